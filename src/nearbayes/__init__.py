@@ -1,0 +1,1 @@
+"""Auto-graded exercises and self-test quizzes."""

@@ -1,0 +1,77 @@
+"""The `nearbayes` command. A subcommand's module is imported only when it is needed."""
+
+import io
+import locale
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from nearbayes.cli.settings import Settings
+from nearbayes.text import LANGUAGES, Language, UserError
+
+COMMANDS = {
+    "start": "start:start",
+    "check": "check:check",
+    "hint": "hint:hint",
+    "quiz": "quiz:quiz",
+    "review": "quiz:review",
+    "progress": "progress:progress",
+    "lab": "lab:lab",
+    "serve": "serve:serve",
+    "grade": "grade:grade",
+    "class": "classroom:classroom",
+    "course": "course:course",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, name = COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(import_module(f"nearbayes.cli.{module}"), name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            click.echo(error.text[ctx.obj.language], err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo(err=True)
+            ctx.exit(130)
+
+
+def locale_language() -> Language:
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, names), None) or locale.getlocale()[0] or ""
+    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--lang", type=click.Choice(LANGUAGES), help="Language 语言 [default: the locale's].")
+@click.option("--course", type=click.Path(path_type=Path), metavar="DIR", help="Another course.")
+@click.version_option(package_name="nearbayes")
+@click.pass_context
+def nearbayes(ctx: click.Context, lang: Language | None, course: Path | None) -> None:
+    """Exercises and quizzes on k-nearest neighbours and naive Bayes.
+
+    k 近邻与朴素贝叶斯的编程练习和自测题。
+    """
+    ctx.obj = Settings(lang or locale_language(), course)
+
+
+def main() -> None:
+    # Our arrays are small, and we use the cores for whole submissions instead.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    nearbayes(prog_name="nearbayes")

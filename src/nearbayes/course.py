@@ -1,0 +1,135 @@
+"""A course folder: its assignments, their tasks, and where each file lives."""
+
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Annotated
+
+import msgspec
+import yaml
+from msgspec import Meta, Struct
+
+from nearbayes.text import COMMA, Text, UserError
+
+PUBLIC_SEED = 0
+
+
+class Task(Struct, frozen=True, forbid_unknown_fields=True):
+    """One function. `zh` is the Chinese of its docstring, without the example."""
+
+    name: str
+    points: Annotated[int, Meta(gt=0)] | Annotated[float, Meta(gt=0)]
+    zh: str = ""
+    hints: tuple[Text, ...] = ()
+
+
+class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
+    """The contents of `assignments/<name>.yaml`. `zh` is the Chinese of the module docstring."""
+
+    name: str
+    title: Text
+    tasks: Annotated[tuple[Task, ...], Meta(min_length=1)]
+    order: int = 0
+    zh: str = ""
+    preload: tuple[str, ...] = ()
+    forbidden: tuple[str, ...] = ()
+    seconds: Annotated[float, Meta(gt=0)] = 2.0
+    megabytes: Annotated[int, Meta(gt=0)] = 1024
+
+    @property
+    def task_names(self) -> tuple[str, ...]:
+        return tuple(task.name for task in self.tasks)
+
+    @property
+    def points(self) -> float:
+        return sum(task.points for task in self.tasks)
+
+
+class Course:
+    """The course in `root`, or the built-in one."""
+
+    def __init__(self, root: Path | None = None) -> None:
+        self.root = (root or _built_in()).resolve()
+        if not (self.root / "assignments").is_dir():
+            raise UserError(
+                Text(
+                    "{root} is not a course: it has no assignments folder. Check --course.",
+                    "{root} 不是课程目录：其中没有 assignments 文件夹。请检查 --course。",
+                ).format(root=root)
+            )
+
+    @cached_property
+    def assignments(self) -> dict[str, Assignment]:
+        """Every assignment by name, in teaching order."""
+        found = [_load(path) for path in (self.root / "assignments").glob("[!.]*.yaml")]
+        return {a.name: a for a in sorted(found, key=lambda a: (a.order, a.name))}
+
+    def assignment(self, name: str) -> Assignment:
+        if name not in self.assignments:
+            raise UserError(
+                Text(
+                    "There is no assignment {name!r}. Choose one of: {known}.",
+                    "没有名为 {name!r} 的作业。可选的有：{known}。",
+                ).format(name=name, known=COMMA.join(self.assignments))
+            )
+        return self.assignments[name]
+
+    def task(self, name: str) -> tuple[Assignment, Task]:
+        tasks = {t.name: (a, t) for a in self.assignments.values() for t in a.tasks}
+        if name not in tasks:
+            raise UserError(
+                Text(
+                    "There is no task {name!r}. Choose one of: {known}.",
+                    "没有名为 {name!r} 的任务。可选的有：{known}。",
+                ).format(name=name, known=COMMA.join(tasks))
+            )
+        return tasks[name]
+
+    def solution_path(self, assignment: str) -> Path:
+        return self.root / "solutions" / f"{assignment}.py"
+
+    def stub_path(self, assignment: str) -> Path:
+        return self.root / "assignments" / f"{assignment}.py"
+
+    def grader_path(self, assignment: str) -> Path:
+        return self.root / "graders" / f"test_{assignment}.py"
+
+    def mistakes_path(self, assignment: str) -> Path:
+        return self.root / "graders" / "mistakes" / f"{assignment}.py"
+
+    def solution(self, assignment: str) -> ModuleType:
+        """Run the reference solution in this process."""
+        return run_module(self.solution_path(assignment))
+
+
+def read_course_file(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise UserError(f"Cannot read the course file {path}: {error}") from None
+
+
+def run_module(path: Path) -> ModuleType:
+    """Run one of the course's own files. It stays out of `sys.modules`: names may repeat."""
+    module = ModuleType(path.stem)
+    module.__file__ = str(path)
+    exec(compile(read_course_file(path), path, "exec"), vars(module))
+    return module
+
+
+def _built_in() -> Path:
+    """A wheel carries the course inside the package; a checkout has it at the top."""
+    package = Path(__file__).parent
+    return package / "content" if (package / "content").is_dir() else package.parents[1]
+
+
+def _load(path: Path) -> Assignment:
+    # The base loader keeps every scalar as text, so a hint that reads "No" stays "No".
+    loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+    try:
+        fields = yaml.load(read_course_file(path), loader)
+        if isinstance(fields, dict):
+            fields["name"] = path.stem
+        return msgspec.convert(fields, Assignment, strict=False)
+    except (yaml.YAMLError, msgspec.ValidationError) as error:
+        raise UserError(f"{path}: {' '.join(str(error).split())}") from None

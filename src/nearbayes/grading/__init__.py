@@ -1,0 +1,1 @@
+"""Runs the pytest graders against a confined submission and explains the result."""

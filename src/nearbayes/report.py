@@ -1,0 +1,99 @@
+"""The one record that grading returns and every interface renders."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from nearbayes.text import EMPTY, Language, Text
+
+Status = Literal["passed", "failed", "missing", "error", "timeout"]
+
+RETURNED = Text("returned", "实际返回")
+RAISED = Text("raised", "抛出了")
+EXPECTED = Text("expected", "应为")
+
+
+class Example(Struct, frozen=True):
+    """A call that went wrong, written as Python."""
+
+    call: str
+    returned: str | None = None
+    raised: str | None = None
+    expected: str | None = None
+
+    def outcomes(self) -> list[tuple[Text, str]]:
+        """The labelled parts that follow the call."""
+        parts = ((RETURNED, self.returned), (RAISED, self.raised), (EXPECTED, self.expected))
+        return [(label, value) for label, value in parts if value is not None]
+
+
+class TaskResult(Struct, frozen=True):
+    name: str
+    score: float
+    max_score: float
+    status: Status
+    mistake: str | None = None
+    explanation: Text = EMPTY
+    example: Example | None = None
+    location: Text = EMPTY
+
+    def message(self, language: Language) -> str:
+        """The explanation, the example and the place, as plain text."""
+        lines = [self.explanation[language]]
+        if self.example:
+            outcomes = (f"{label[language]} {value}" for label, value in self.example.outcomes())
+            lines.append("   ".join([self.example.call, *outcomes]))
+        lines.append(self.location[language])
+        return "\n".join(filter(None, lines))
+
+
+class Report(Struct, frozen=True):
+    """`msgspec.json` stores a report whole, in both languages; `as_json` is the public form."""
+
+    student: str
+    assignment: str
+    tasks: tuple[TaskResult, ...]
+    notes: tuple[Text, ...] = ()
+    file: str = ""
+
+    @property
+    def score(self) -> float:
+        return round(sum(task.score for task in self.tasks), 2)
+
+    @property
+    def max_score(self) -> float:
+        return sum(task.max_score for task in self.tasks)
+
+    @property
+    def next_task(self) -> TaskResult | None:
+        """The first task without full marks."""
+        return next((task for task in self.tasks if task.status != "passed"), None)
+
+    def as_json(self, language: Language) -> dict[str, Any]:
+        return {
+            "student": self.student,
+            "assignment": self.assignment,
+            "score": float(self.score),
+            "max_score": self.max_score,
+            "file": self.file,
+            "notes": [note[language] for note in self.notes],
+            "tasks": [
+                {
+                    "name": task.name,
+                    "score": float(task.score),
+                    "max_score": task.max_score,
+                    "status": task.status,
+                    "mistake": task.mistake,
+                    "message": task.message(language),
+                }
+                for task in self.tasks
+            ],
+        }
+
+
+class Fault(Struct, frozen=True):
+    """A grader broke on this student's work. The instructor is told; there is no score."""
+
+    student: str
+    assignment: str
+    detail: str

@@ -1,0 +1,1 @@
+"""Runs untrusted Python in a separate, limited process. Knows nothing of grading."""

@@ -1,0 +1,1 @@
+"""A .py file, a notebook, a folder or a zip becomes source text."""

@@ -1,0 +1,9 @@
+"""Bytes as people save them, to text."""
+
+from bs4.dammit import UnicodeDammit
+
+
+def decode(data: bytes) -> str:
+    """A byte-order mark decides; without one, the first of these encodings that fits."""
+    encodings = ["utf-8", "gb18030", "cp1252"]
+    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
