@@ -1,0 +1,65 @@
+"""A report as HTML. Everything in it is escaped, and styles are inline so that it fits any page."""
+
+from html import escape
+
+from nearbayes.report import Example, Report, TaskResult
+from nearbayes.text import Language, Text
+
+_PASSED, _PARTLY, _FAILED, _QUIET = "#1a7f37", "#9a6700", "#c62828", "#59636e"
+_CODE = "font-family:ui-monospace,Menlo,Consolas,monospace;font-size:.9em"
+_WRAP = "white-space:pre-wrap;overflow-wrap:anywhere"
+
+
+def points(score: float, maximum: float) -> str:
+    return f"{score:g}/{maximum:g}"
+
+
+def task_html(task: TaskResult, language: Language) -> str:
+    passed = task.status == "passed"
+    colour = _PASSED if passed else _PARTLY if task.score else _FAILED
+    parts = [
+        f'<div><b style="color:{colour}">{"✓" if passed else "✗"}</b> '
+        f'<b style="{_CODE}">{escape(task.name)}</b>'
+        f'<b style="float:right;color:{colour}">{points(task.score, task.max_score)}</b></div>'
+    ]
+    if explanation := task.explanation[language]:
+        parts.append(f'<div style="margin-top:.4em;{_WRAP}">{escape(explanation)}</div>')
+    if task.example:
+        parts.append(_example_html(task.example, language))
+    if place := task.location[language]:
+        parts.append(f'<div style="color:{_QUIET};font-size:.85em">{escape(place)}</div>')
+    style = f"border-left:4px solid {colour};background:#f6f8fa;color:#1f2328;padding:.7em 1em"
+    # `tex2jax_ignore` keeps a notebook page's MathJax away from dollar signs in students' text.
+    return (
+        f'<div class="tex2jax_ignore" style="{style};margin:.6em 0;border-radius:4px">'
+        f"{''.join(parts)}</div>"
+    )
+
+
+def report_html(report: Report, title: Text, language: Language) -> str:
+    """A whole page that needs no other file."""
+    heading = escape(f"{title[language]} · {report.student}")
+    notes = "".join(f"<li>{escape(note[language])}</li>" for note in report.notes)
+    return f"""<!doctype html>
+<html lang="{"zh-Hans" if language == "zh" else "en"}">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width,initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none';style-src 'unsafe-inline'">
+<title>{heading}</title>
+<body style="font:16px/1.55 system-ui,sans-serif;max-width:46em;margin:2em auto;padding:0 1em">
+<h1 style="font-size:1.4em;{_WRAP}">{heading}</h1>
+<p style="font-size:2em;margin:.2em 0"><b>{points(report.score, report.max_score)}</b></p>
+{"".join(task_html(task, language) for task in report.tasks)}
+<ul style="color:{_QUIET};overflow-wrap:anywhere">{notes}</ul>
+</body>
+</html>
+"""
+
+
+def _example_html(example: Example, language: Language) -> str:
+    outcomes = "".join(
+        f'\n<span style="color:{_QUIET}">{label[language]}</span> {escape(value)}'
+        for label, value in example.outcomes()
+    )
+    style = f"{_CODE};{_WRAP};background:#fff;padding:.5em .7em;margin:.5em 0;border-radius:4px"
+    return f'<div style="{style}">{escape(example.call)}{outcomes}</div>'

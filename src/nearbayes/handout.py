@@ -1,0 +1,175 @@
+"""What students are given: stubs and notebooks, all made from an assignment's solution file."""
+
+import ast
+import doctest
+import json
+import re
+import textwrap
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from nearbayes.course import Assignment, Course, read_course_file
+from nearbayes.text import Language, Text, UserError
+
+_SOLUTION = re.compile(r"^([ \t]*)### BEGIN SOLUTION\n.*?^[ \t]*### END SOLUTION\n?", re.M | re.S)
+_YOUR_CODE = Text("# Replace the next line with your code.", "# 用你的代码替换下面这一行。")
+_HEADING = Text("## {number}. `{name}` ({points:g} pt)", "## {number}. `{name}`（{points:g} 分）")
+_HOW = Text(
+    "Run the next cell first. Then fill in each function and run the cell below it, which tries "
+    "the worked example. The marks come from further checks of everything that the docstring says.",
+    "请先运行下一个单元格。然后逐个补全函数，并运行它下方的单元格来检验示例。"
+    "正式评分还会用更多的测试来检查文档字符串中的每一项要求。",
+)
+_MATCHES = Text("Is the value that of the worked example?", "判断结果是否与示例一致。")
+_DIFFERS = Text("expected {wanted}, got {got}", "应为 {wanted}，实际为 {got}")
+_CHECKER = '''
+
+def check_example(got, wanted):
+    """{matches}"""
+    def same(a, b):
+        a = a.toarray() if hasattr(a, "toarray") else a
+        a = a.tolist() if hasattr(a, "tolist") else a
+        if isinstance(b, dict):
+            return isinstance(a, dict) and all(k in a and same(a[k], b[k]) for k in b)
+        if isinstance(b, (list, tuple)):
+            return isinstance(a, (list, tuple)) and len(a) == len(b) and all(map(same, a, b))
+        if isinstance(b, (int, float)):
+            return isinstance(a, (int, float)) and a - 1e-4 <= b <= a + 1e-4
+        return a == b
+
+    assert same(got, wanted), f"{differs}"'''
+
+
+class Cell(Struct, frozen=True):
+    role: Literal["intro", "setup", "heading", "answer", "check"]
+    source: str
+    task: str | None = None
+
+    @property
+    def is_code(self) -> bool:
+        return self.role not in ("intro", "heading")
+
+
+def stub_source(course: Course, assignment: Assignment, language: Language) -> str:
+    """The solution with its marked parts taken out, and its docstrings in `language`."""
+    path = course.solution_path(assignment.name)
+
+    def placeholder(match: re.Match[str]) -> str:
+        indent = match[1]
+        return indent and f"{indent}{_YOUR_CODE[language]}\n{indent}raise NotImplementedError\n"
+
+    source = _SOLUTION.sub(placeholder, read_course_file(path))
+    if re.search(r"#+\s*(BEGIN|END) SOLUTION", source, re.I):
+        raise UserError(f"{path}: each '### BEGIN SOLUTION' line needs its '### END SOLUTION'.")
+    source = re.sub(r"\n{4,}", "\n\n\n", source).rstrip() + "\n"
+    return _in_chinese(source, assignment) if language == "zh" else source
+
+
+def task_docs(course: Course, assignment: Assignment, language: Language) -> dict[str, str]:
+    """Each task's contract: its docstring."""
+    functions = _tasks(ast.parse(stub_source(course, assignment, language)), assignment)
+    return {name: ast.get_docstring(node) or "" for name, node in functions.items()}
+
+
+def notebook_cells(course: Course, assignment: Assignment, language: Language) -> list[Cell]:
+    source = stub_source(course, assignment, language)
+    module, lines = ast.parse(source), source.splitlines()
+    functions = _tasks(module, assignment)
+    intro = ast.get_docstring(module) or ""
+    setup = set(range((module.body[0].end_lineno or 0) if intro else 0, len(lines)))
+    tasks: list[Cell] = []
+    for number, task in enumerate(assignment.tasks, 1):
+        node = functions[task.name]
+        first = min(part.lineno for part in (node, *node.decorator_list))
+        own = range(first - 1, node.end_lineno or first)
+        setup -= set(own)
+        doc = ast.get_docstring(node) or ""
+        heading = _HEADING.format(number=number, name=task.name, points=task.points)[language]
+        summary = doc.partition("\n\n")[0]
+        tasks += [
+            Cell("heading", f"{heading}\n\n{summary}", task.name),
+            Cell("answer", "\n".join(lines[i] for i in own), task.name),
+            Cell("check", _visible_check(doc), task.name),
+        ]
+    differs = _DIFFERS.format(wanted="{wanted!r}", got="{got!r}")[language]
+    checker = _CHECKER.format(matches=_MATCHES[language], differs=differs)
+    imports = "\n".join(lines[i] for i in sorted(setup)).strip()
+    return [
+        Cell("intro", f"# {assignment.title[language]}\n\n{intro}\n\n{_HOW[language]}"),
+        Cell("setup", f"{imports}\n{checker}".lstrip()),
+        *tasks,
+    ]
+
+
+def notebook_source(course: Course, assignment: Assignment, language: Language) -> str:
+    cells = [
+        {
+            "id": f"{cell.role}-{number}",
+            "cell_type": "code" if cell.is_code else "markdown",
+            "metadata": {},
+            "source": cell.source.splitlines(keepends=True),
+            **({"execution_count": None, "outputs": []} if cell.is_code else {}),
+        }
+        for number, cell in enumerate(notebook_cells(course, assignment, language))
+    ]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
+    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, ensure_ascii=False, indent=1) + "\n"
+
+
+def lay_out(
+    course: Course, folder: Path, language: Language, notebooks: bool
+) -> list[tuple[Path, bool]]:
+    """Write every stub that is not there yet. Returns each path, and whether it is new."""
+    folder.mkdir(parents=True, exist_ok=True)
+    render, suffix = (notebook_source, ".ipynb") if notebooks else (stub_source, ".py")
+    results = []
+    for assignment in course.assignments.values():
+        path = folder / f"{assignment.name}{suffix}"
+        source = render(course, assignment, language)
+        try:
+            with path.open("x", encoding="utf-8") as file:
+                file.write(source)
+        except FileExistsError:
+            results.append((path, False))
+        else:
+            results.append((path, True))
+    return results
+
+
+def _tasks(module: ast.Module, assignment: Assignment) -> dict[str, ast.FunctionDef]:
+    functions = {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
+    for name in assignment.task_names:
+        if name not in functions:
+            raise UserError(
+                f"solutions/{assignment.name}.py must define {name} outside the solution markers."
+            )
+    return {name: functions[name] for name in assignment.task_names}
+
+
+def _in_chinese(source: str, assignment: Assignment) -> str:
+    """Swap each docstring's prose for its translation. The worked example is shared."""
+    module, lines = ast.parse(source), source.splitlines(keepends=True)
+    functions = _tasks(module, assignment)
+    translated: list[tuple[ast.Module | ast.FunctionDef, str]] = [(module, assignment.zh)]
+    translated += [(functions[task.name], task.zh) for task in assignment.tasks]
+    translated = [(node, zh) for node, zh in translated if zh and ast.get_docstring(node)]
+    for node, chinese in sorted(translated, key=lambda pair: -pair[0].body[0].lineno):
+        old = node.body[0]
+        example = "".join((ast.get_docstring(node) or "").partition(">>>")[1:])
+        doc = f"{chinese.strip()}\n\n{example}".strip().replace("\\", "\\\\")
+        new = textwrap.indent(f'"""{doc}\n"""\n', " " * old.col_offset)
+        lines[old.lineno - 1 : old.end_lineno] = [new]
+    return "".join(lines)
+
+
+def _visible_check(doc: str) -> str:
+    """The docstring's worked example, as code that raises if the answer is off."""
+    steps = []
+    for example in doctest.DocTestParser().get_examples(doc):
+        code, wanted = ast.unparse(ast.parse(example.source)), " ".join(example.want.split())
+        steps.append(f"check_example(\n    {code},\n    {wanted},\n)" if wanted else code)
+    return "\n".join(steps)

@@ -1,0 +1,161 @@
+"""Landlock for files and seccomp for everything else. Both are allow-lists; neither needs root."""
+
+import errno
+import os
+import site
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nearbayes.text import Text, UserError
+
+if TYPE_CHECKING:
+    from pyseccomp import SyscallFilter
+
+_SYSTEM_PATHS = (
+    "/lib",
+    "/lib64",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/share/zoneinfo",
+    "/etc/ld.so.cache",
+    "/dev/urandom",
+    "/sys/devices/system/cpu",  # joblib counts cores here and in the three files below
+    "/sys/fs/cgroup/cpu.max",
+    "/sys/fs/cgroup/cpu/cpu.cfs_quota_us",
+    "/sys/fs/cgroup/cpu/cpu.cfs_period_us",
+)
+
+# Calls that reach only the process's own memory and descriptors, or paths that Landlock guards.
+_HARMLESS_CALLS = """
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate fsync fdatasync
+    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
+    getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    brk mmap munmap mremap mprotect madvise mbind futex rseq set_robust_list membarrier
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack setitimer getitimer alarm pause
+    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
+    poll ppoll select pselect6 restart_syscall sched_yield sched_getaffinity getcpu
+    getpid getppid gettid getuid geteuid getgid getegid getrandom getrlimit uname sysinfo
+    exit exit_group
+""".split()  # noqa: SIM905
+_CLONE_THREAD = 0x10000
+
+
+def obstacle() -> str | None:
+    """Why this machine cannot confine a process, or None if it can."""
+    if sys.platform != "linux":
+        return "it needs Linux"
+    try:
+        import py_landlock
+        import pyseccomp
+
+        py_landlock.get_abi_version()
+        if pyseccomp.get_api() < 2:
+            return "the kernel lacks seccomp"
+    except Exception as error:  # the bindings raise their own classes, some while being imported
+        return f"it needs Landlock (Linux 5.13 or later) and libseccomp: {error}"
+    return None
+
+
+def require_confinement(trust: bool) -> bool:
+    """Whether to confine other people's code. Without `trust`, refuse to go on unconfined."""
+    if not trust and (reason := obstacle()):
+        raise UserError(
+            Text(
+                "Homework cannot be confined on this machine ({reason}), so it could read or "
+                "change your files. Grade on Linux, or pass --trust if you trust every submission.",
+                "本机无法隔离作业代码（{reason}），作业有可能读取或修改你的文件。"
+                "请在 Linux 上评分；如果你信任所有提交，可以加上 --trust。",
+            ).format(reason=reason)
+        )
+    return not trust
+
+
+def readable_paths(libraries: Iterable[Path], hidden: Iterable[Path]) -> list[Path]:
+    """Python, its packages and the system's libraries, less whatever is `hidden` among them."""
+    sites = {Path(p).resolve() for p in (*site.getsitepackages(), *libraries)}
+    standard = Path(sysconfig.get_path("stdlib")).resolve()
+    roots = {standard, Path(os.__file__).parent, Path(sys.base_prefix, "lib"), *sites}
+    roots = {path.resolve() for path in (*roots, *map(Path, _SYSTEM_PATHS)) if path.exists()}
+    # Any copy of this package may hold solutions, also one in an environment that is not in use.
+    installs = (*sites, standard / "site-packages", Path("/usr/lib/python3/dist-packages"))
+    copies = [copy for folder in installs for copy in folder.glob("nearbayes*")]
+    secrets = {path.resolve() for path in (*hidden, *copies)}
+    return [path for root in sorted(roots) for path in _without(root, secrets)]
+
+
+def _without(path: Path, secrets: set[Path]) -> Iterator[Path]:
+    """Landlock cannot exclude, so a folder that holds a secret is replaced by its other entries."""
+    if path in secrets:
+        return
+    if not any(secret.is_relative_to(path) for secret in secrets):
+        yield path
+        return
+    for entry in sorted(path.iterdir()):
+        if not entry.is_symlink():  # its target is either allowed in its own right, or must not be
+            yield from _without(entry, secrets)
+
+
+class Confinement:
+    """Prepared once, in the template, so that each worker needs only a few system calls."""
+
+    def __init__(self, readable: list[Path], abi: int | None = None) -> None:
+        import py_landlock
+        from py_landlock import AccessFs
+        from py_landlock.abi import ABIVersion, get_supported_fs
+
+        self._handled = get_supported_fs(ABIVersion(abi) if abi else py_landlock.get_abi_version())
+        # Imports list the folders that were split. That shows file names, and no contents.
+        listed = {path.parent for path in readable} & {Path(p).resolve() for p in sys.path}
+        self._rules = [
+            *((str(folder), AccessFs.READ_DIR) for folder in listed),
+            *((str(p), AccessFs.READ_FILE | AccessFs.READ_DIR * p.is_dir()) for p in readable),
+            (os.devnull, AccessFs.READ_FILE | AccessFs.WRITE_FILE),
+        ]
+        self._own = AccessFs.READ_FILE | AccessFs.READ_DIR | AccessFs.WRITE_FILE | AccessFs.TRUNCATE
+        self._own |= AccessFs.MAKE_REG | AccessFs.MAKE_DIR | AccessFs.REFER
+        self._own |= AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR
+        self._filter = _system_call_filter()
+
+    def apply(self, scratch: str) -> None:
+        """Confine this process for good. It must have a single thread."""
+        import py_landlock as landlock
+        from py_landlock.prctl import set_no_new_privs
+
+        ruleset = landlock.create_ruleset(landlock.RulesetAttr(handled_access_fs=self._handled))
+        for path, access in (*self._rules, (scratch, self._own)):
+            descriptor = os.open(path, os.O_PATH)
+            landlock.add_rule(ruleset, landlock.PathBeneathAttr(access & self._handled, descriptor))
+            os.close(descriptor)
+        set_no_new_privs()
+        landlock.restrict_self(ruleset, None)
+        os.close(ruleset)
+        self._filter.load()
+
+
+def _system_call_filter() -> "SyscallFilter":
+    import fcntl
+    import termios
+
+    from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, SyscallFilter
+
+    allowed = SyscallFilter(ERRNO(errno.EPERM))
+    for name in _HARMLESS_CALLS:
+        allowed.add_rule(ALLOW, name)
+    # Before Landlock ABI 3, O_TRUNC empties a file that may only be read.
+    for name, flags in (("open", 1), ("openat", 2)):
+        allowed.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_TRUNC, 0))
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            allowed.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode))
+    # Threads, but no processes. A filter cannot see clone3's flags; ENOSYS makes libc use clone.
+    allowed.add_rule(ALLOW, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    allowed.add_rule(ERRNO(errno.ENOSYS), "clone3")
+    allowed.add_rule(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))  # read its own limits
+    # Not F_SETOWN, which sends signals, nor locks and leases, which block others.
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+        allowed.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
+    for command in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX):
+        allowed.add_rule(ALLOW, "ioctl", Arg(1, EQ, command))
+    return allowed

@@ -1,0 +1,166 @@
+"""Starting and ending worker processes, by fork from a template or, without fork, by spawning."""
+
+import os
+import pickle
+import queue
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Protocol
+
+from nearbayes.sandbox import wire
+from nearbayes.sandbox.protocol import Setup, Start
+
+POLL_SECONDS = 0.05
+_CHUNK = 2**16
+
+_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "PYTHONBREAKPOINT": "0",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "JOBLIB_MULTIPROCESSING": "0",  # so that `n_jobs` needs no new process
+    "LOKY_MAX_CPU_COUNT": "1",
+    "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the address-space limit
+    "MPLBACKEND": "Agg",
+}
+# All that a confined worker learns of our environment: what Python and BLAS need to start.
+_INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX", "OPENBLAS_CORETYPE")
+
+
+class SandboxError(Exception):
+    """The sandbox itself failed, through no fault of the code in it."""
+
+
+class Process(Protocol):
+    pid: int
+
+    def send(self, data: bytes) -> None:
+        """Raises `OSError` if the process has stopped reading."""
+
+    def receive(self) -> bytes | None:
+        """Some bytes; None if there were none for `POLL_SECONDS`; empty at the end."""
+
+    def end(self) -> int:
+        """Kill it, and return its exit code."""
+
+
+def request(message: object) -> bytes:
+    return wire.frame(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+
+
+def can_fork() -> bool:
+    """On macOS, forking after the system's numerical libraries have loaded is not safe."""
+    return sys.platform == "linux" and hasattr(os, "fork")
+
+
+def _launch(mode: str, setup: Setup, **streams: Any) -> subprocess.Popen[bytes]:
+    inherited = {k: v for k, v in os.environ.items() if k in _INHERITED or not setup.confined}
+    # The current folder may hold homework that is named like a library.
+    search_path = [path for path in sys.path if path not in ("", str(Path.cwd()))]
+    search_path.append(str(Path(__file__).parents[2]))
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "nearbayes.sandbox.template", mode],
+        env={**inherited, **_ENVIRONMENT, "PYTHONPATH": os.pathsep.join(search_path)},
+        start_new_session=True,  # Ctrl-C is for the owner, who then closes the connection
+        **streams,
+    )
+
+
+class Template:
+    """Starts warming up at once, in the background; `fork` waits for it."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._control, theirs = socket.socketpair()
+        with theirs:
+            self._process = _launch("fork", setup, stdin=theirs, stdout=subprocess.DEVNULL)
+        self._control.sendall(request(setup))
+
+    def fork(self, start: Start) -> Process:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            return _Forked(self, self.ask(start, theirs.fileno()), ours)
+
+    def ask(self, message: Start | int, *descriptors: int) -> int:
+        try:
+            socket.send_fds(self._control, [pickle.dumps(message)], descriptors)
+            if answer := self._control.recv(4):
+                return int.from_bytes(answer, "big", signed=True)
+        except OSError:
+            pass
+        raise SandboxError("the process that starts workers has ended")
+
+    def close(self) -> None:
+        self._control.close()
+        self._process.kill()  # and the kernel then kills its workers
+        self._process.wait()
+
+
+class _Forked:
+    def __init__(self, template: Template, pid: int, connection: socket.socket) -> None:
+        self.pid = pid
+        self._template, self._connection = template, connection
+        connection.settimeout(POLL_SECONDS)
+
+    def send(self, data: bytes) -> None:
+        patience = 600
+        while data:
+            try:
+                data = data[self._connection.send(data) :]
+            except TimeoutError:
+                if (patience := patience - 1) == 0:
+                    raise
+
+    def receive(self) -> bytes | None:
+        try:
+            return self._connection.recv(_CHUNK)
+        except TimeoutError:
+            return None
+        except ConnectionError:
+            return b""
+
+    def end(self) -> int:
+        with self._connection:
+            return self._template.ask(self.pid)
+
+
+class Spawned:
+    """A thread does the reading, because Windows cannot wait on a pipe with a timeout."""
+
+    def __init__(self, setup: Setup, start: Start) -> None:
+        pipe = subprocess.PIPE
+        self._process = _launch("spawn", setup, stdin=pipe, stdout=pipe)
+        self.pid = self._process.pid
+        self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=wire.MAX_BYTES // _CHUNK)
+        threading.Thread(target=self._read, daemon=True).start()
+        self.send(request(setup) + request(start))
+
+    def _read(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as pipe:
+            while chunk := os.read(pipe.fileno(), _CHUNK):
+                self._chunks.put(chunk)
+        self._chunks.put(b"")
+
+    def send(self, data: bytes) -> None:
+        assert self._process.stdin
+        self._process.stdin.write(data)
+        self._process.stdin.flush()
+
+    def receive(self) -> bytes | None:
+        try:
+            return self._chunks.get(timeout=POLL_SECONDS)
+        except queue.Empty:
+            return None
+
+    def end(self) -> int:
+        assert self._process.stdin
+        self._process.kill()
+        with suppress(OSError):
+            self._process.stdin.close()
+        return self._process.wait()

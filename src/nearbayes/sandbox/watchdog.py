@@ -1,0 +1,69 @@
+"""The limits as the owner enforces them, from outside, on a worker that is slow to answer."""
+
+import os
+
+from nearbayes.sandbox.processes import POLL_SECONDS
+from nearbayes.sandbox.protocol import SCRATCH_BYTES, SCRATCH_ENTRIES, THREADS, Limit
+
+IDLE_SECONDS = 3.0
+_GRACE_SECONDS = 1.0  # so that the worker's own timer, which knows the line, comes first
+
+
+class Watchdog:
+    """Time that a worker spends waiting for a core is never held against it."""
+
+    def __init__(self, pid: int, scratch: str, seconds: float, megabytes: int) -> None:
+        import psutil
+
+        self._psutil = psutil
+        self._pid, self._scratch, self._megabytes = pid, scratch, megabytes
+        self._seconds = seconds
+        self._first: float | None = None
+        self._last = self._idle = 0.0
+
+    def exceeded(self) -> Limit | None:
+        """Call this after each `POLL_SECONDS` without an answer."""
+        try:
+            process = self._psutil.Process(self._pid)
+            # On Windows, a virtual environment's python.exe only starts the real one.
+            process = (process.children() or [process])[0] if os.name == "nt" else process
+            with process.oneshot():
+                used, status = sum(process.cpu_times()[:2]), process.status()
+                memory, threads = process.memory_info().rss, process.num_threads()
+        except self._psutil.NoSuchProcess:
+            return "crash"
+        if self._first is None:
+            self._first = used
+        # Only Linux tells a process that sleeps from one that waits for a core.
+        busy = self._psutil.LINUX and status in ("running", "disk-sleep")
+        if used == self._last and not busy:
+            self._idle += POLL_SECONDS
+        self._last = used
+        exceeded: dict[Limit, bool] = {
+            "time": used - self._first > self._seconds + _GRACE_SECONDS,
+            "waiting": self._idle > max(IDLE_SECONDS, self._seconds),
+            "memory": memory > (self._megabytes + 512) * 2**20,  # the libraries count here too
+            "threads": threads > THREADS,
+            "disk": scratch_is_full(self._scratch),
+        }
+        return next((limit for limit, over in exceeded.items() if over), None)
+
+
+def scratch_is_full(scratch: str) -> bool:
+    size = entries = 0
+    folders = [scratch]
+    while folders:
+        try:
+            with os.scandir(folders.pop()) as listing:
+                for entry in listing:
+                    entries += 1
+                    size += entry.stat(follow_symlinks=False).st_size
+                    if entries > SCRATCH_ENTRIES or size > SCRATCH_BYTES:
+                        return True
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
+        except FileNotFoundError:  # removed while we looked
+            continue
+        except OSError:  # a folder that cannot be measured could hold anything
+            return True
+    return False

@@ -1,0 +1,133 @@
+"""The bytes of one file become a `Submission`. Any bytes do: a bad file carries its reason."""
+
+import re
+from bisect import bisect_right
+from pathlib import PurePath
+
+from msgspec import Struct
+
+from nearbayes.course import Assignment
+from nearbayes.submission.decoding import decode
+from nearbayes.submission.notebook import read_cells
+from nearbayes.submission.statements import Statement, TooBrokenError, split
+from nearbayes.text import Text
+
+SUFFIXES = (".py", ".ipynb")
+MAX_FILE_BYTES = 100 * 2**20
+MAX_CODE_BYTES = 2**20
+MAX_STATEMENTS = 5000
+
+_TOO_LARGE = Text(
+    "{file} is larger than {limit} MB. Clear the notebook's outputs and send it again.",
+    "{file} 超过了 {limit} MB。请清除笔记本的输出后重新提交。",
+).format(file="{file}", limit=MAX_FILE_BYTES // 2**20)
+_TOO_MUCH_CODE = Text(
+    "{file} holds more than {limit} MB of code or {count} statements. Remove pasted data.",
+    "{file} 中的代码超过了 {limit} MB 或 {count} 条语句。请删去粘贴进来的数据。",
+).format(file="{file}", limit=MAX_CODE_BYTES // 2**20, count=MAX_STATEMENTS)
+_WRONG_TYPE = Text(
+    "{file} is neither a .py file nor an .ipynb notebook.",
+    "{file} 既不是 .py 文件，也不是 .ipynb 笔记本。",
+)
+_EMPTY = Text("{file} is empty.", "{file} 是空文件。")
+_NOT_A_NOTEBOOK = Text(
+    "{file} is not a whole notebook: it was cut short, or is another kind of file. "
+    "Save it again from Jupyter.",
+    "{file} 不是完整的笔记本：它可能被截断了，也可能是别的类型的文件。请在 Jupyter 中重新保存。",
+)
+_NOT_PYTHON = Text(
+    "{file} is not Python source. If it is another kind of file with a new name, send the original.",
+    "{file} 不是 Python 源代码。如果它是由别的文件改名而来，请提交原文件。",
+)
+
+
+class Submission(Struct, frozen=True):
+    """A notebook's code cells are joined into one `source`; `place` finds a line's cell again."""
+
+    student: str
+    file: str
+    source: str = ""
+    statements: tuple[Statement, ...] = ()
+    notes: tuple[Text, ...] = ()
+    problem: Text | None = None
+    cell_starts: tuple[int, ...] = ()
+    defined_in_text_cells: dict[str, int] = {}
+
+    def place(self, line: int) -> Text:
+        if not self.cell_starts:
+            return Text.verbatim(f"{self.file}:{line}")
+        cell = max(bisect_right(self.cell_starts, line), 1)
+        return Text(
+            "{file}, cell {cell}, line {line}", "{file} 第 {cell} 个单元格第 {line} 行"
+        ).format(file=self.file, cell=cell, line=line - self.cell_starts[cell - 1] + 1)
+
+    def bindings(self, name: str) -> list[Statement]:
+        """The top-level statements that give `name` a value, in order."""
+        return [statement for statement in self.statements if name in statement.assigns]
+
+    def attempted(self, assignment: Assignment) -> int:
+        """How many of the assignment's tasks have more than a stub."""
+        bound = (self.bindings(name) for name in assignment.task_names)
+        return sum(any(s.kind != "stub" for s in statements) for statements in bound)
+
+
+def unreadable(student: str, file: str, problem: Text) -> Submission:
+    return Submission(student, file, problem=problem.format(file=file))
+
+
+def parse_submission(
+    student: str, filename: str, data: bytes, assignment: Assignment
+) -> Submission:
+    suffix = PurePath(filename).suffix.lower()
+    if suffix not in SUFFIXES:
+        return unreadable(student, filename, _WRONG_TYPE)
+    if len(data) > MAX_FILE_BYTES:
+        return unreadable(student, filename, _TOO_LARGE)
+    if suffix == ".py" and len(data) > 2 * MAX_CODE_BYTES:
+        return unreadable(student, filename, _TOO_MUCH_CODE)
+    text = decode(data)
+    if not text.strip():
+        return unreadable(student, filename, _EMPTY)
+    try:
+        if suffix == ".py":
+            return _from_script(student, filename, text)
+        return _from_notebook(student, filename, text, assignment)
+    except TooBrokenError:
+        return unreadable(student, filename, _NOT_PYTHON)
+
+
+def _from_script(student: str, filename: str, text: str) -> Submission:
+    if "\0" in text.rstrip("\0") or re.match(r'\s*(?:%PDF|\{\\rtf|<[!?h]|\{\s*"\w+":)', text):
+        return unreadable(student, filename, _NOT_PYTHON)
+    source = text.rstrip("\0").replace("\r\n", "\n").replace("\r", "\n")
+    if len(source) > MAX_CODE_BYTES or len(statements := split(source)) > MAX_STATEMENTS:
+        return unreadable(student, filename, _TOO_MUCH_CODE)
+    return Submission(student, filename, source, tuple(statements))
+
+
+def _from_notebook(student: str, filename: str, text: str, assignment: Assignment) -> Submission:
+    try:
+        cells = read_cells(text)
+    except ValueError:
+        return unreadable(student, filename, _NOT_A_NOTEBOOK)
+    codes = [cell.code for cell in cells]
+    source = "\n".join(codes)
+    if len(source) > MAX_CODE_BYTES or len(cells) > MAX_STATEMENTS:
+        return unreadable(student, filename, _TOO_MUCH_CODE)
+    statements: list[Statement] = []
+    starts = [1]
+    for code in codes:
+        statements += split(code, starts[-1]) if code else ()
+        starts.append(starts[-1] + code.count("\n") + 1)
+    if len(statements) > MAX_STATEMENTS:
+        return unreadable(student, filename, _TOO_MUCH_CODE)
+    in_text = {
+        name: number
+        for number, cell in enumerate(cells, 1)
+        if cell.cell_type != "code"
+        for name in re.findall(r"\bdef\s+(\w+)\s*\(", cell.text)
+        if name in assignment.task_names
+    }
+    return Submission(
+        student, filename, source, tuple(statements), (), None, tuple(starts[:-1]), in_text
+    )
