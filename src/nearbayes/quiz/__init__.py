@@ -1,0 +1,1 @@
+"""Question banks: reading, drawing, marking and scheduling. Nothing here prints or saves."""

@@ -1,0 +1,113 @@
+"""What a bank holds, as its author wrote it."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from nearbayes.text import EMPTY, Text
+
+Id = Annotated[str, Meta(pattern=r"^\w[\w.-]*\Z", max_length=80)]
+Name = Annotated[str, Meta(pattern=r"^[^\W\d]\w*\Z")]
+Expression = Annotated[str, Meta(min_length=1, max_length=500)]
+
+
+class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+    """A mapping in a bank's file."""
+
+
+class Choice(Entry, frozen=True):
+    text: Text
+    correct: bool = False
+    why: Text = EMPTY
+
+
+class Slip(Entry, frozen=True):
+    """The number that a known mistake leads to."""
+
+    answer: Expression
+    why: Text
+
+
+class BaseQuestion(Entry, frozen=True, kw_only=True, tag_field="type"):
+    """`draw` makes a question parameterised. `treats` lists the code mistakes that it is about."""
+
+    id: Id
+    prompt: Text
+    explanation: Text = EMPTY
+    draw: Annotated[dict[Name, Expression], Meta(max_length=50)] = {}
+    require: Annotated[tuple[Expression, ...], Meta(max_length=20)] = ()
+    treats: tuple[str, ...] = ()
+
+
+class NumberQuestion(BaseQuestion, frozen=True, kw_only=True, tag="number"):
+    answer: Expression
+    tolerance: Annotated[float, Meta(ge=0, lt=1)] | None = None
+    places: Annotated[int, Meta(ge=0, le=15)] | None = None
+    mistakes: Annotated[tuple[Slip, ...], Meta(max_length=20)] = ()
+
+
+class MultipleQuestion(BaseQuestion, frozen=True, kw_only=True, tag="multiple"):
+    choices: Annotated[tuple[Choice, ...], Meta(min_length=2, max_length=10)]
+
+    def __post_init__(self) -> None:
+        if not any(choice.correct for choice in self.choices):
+            raise ValueError(f"{self.id!r} has no right choice. Mark one with `correct: true`")
+
+
+class SingleQuestion(MultipleQuestion, frozen=True, kw_only=True, tag="single"):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (right := sum(choice.correct for choice in self.choices)) > 1:
+            raise ValueError(
+                f"{self.id!r} is a `single` with {right} right choices."
+                " Keep one, or make it `type: multiple`"
+            )
+
+
+Question = NumberQuestion | SingleQuestion | MultipleQuestion
+
+
+class Card(Entry, frozen=True):
+    id: Id
+    front: Text
+    back: Text
+
+
+class Goal(Entry, frozen=True):
+    """A line of the checklist, met by passing its tasks and answering its questions."""
+
+    text: Text
+    tasks: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.tasks and not self.questions:
+            raise ValueError("nothing can meet this goal. List its `tasks` or `questions`")
+
+
+class Contents(Entry, frozen=True):
+    id: Id
+    title: Text
+    order: int = 0
+    questions: tuple[Question, ...] = ()
+    cards: tuple[Card, ...] = ()
+    goals: tuple[Goal, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.questions and not self.cards:
+            raise ValueError("the bank is empty. Add `questions` or `cards`")
+
+
+class Bank(Contents, frozen=True, kw_only=True):
+    """A bank and its place: `lines` maps a path such as `$.questions[2].id` to a line of `file`."""
+
+    file: str
+    lines: dict[str, int]
+
+    def where(self, path: str) -> str:
+        return f"{self.file}:{self.lines[path]}"
+
+    def items(self) -> list[tuple[str, Question | Card]]:
+        """Every question and card, with its path."""
+        questions = [(f"$.questions[{n}]", item) for n, item in enumerate(self.questions)]
+        return [*questions, *((f"$.cards[{n}]", card) for n, card in enumerate(self.cards))]

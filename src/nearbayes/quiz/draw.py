@@ -1,0 +1,185 @@
+"""One try at a question: its numbers drawn and its choices shuffled, the same for the same seed."""
+
+import math
+import re
+from collections.abc import Callable
+from itertools import combinations
+from random import Random
+from typing import Literal
+
+from msgspec import Struct
+
+from nearbayes.quiz.bank import Bank, Choice, NumberQuestion, Question, SingleQuestion
+from nearbayes.quiz.expressions import BadExpression, Function, Scope
+from nearbayes.quiz.numbers import Unreadable, parse_number, show_number
+from nearbayes.text import EMPTY, LANGUAGES, Text, UserError
+
+ATTEMPTS = 500
+EXACT = 1e-9
+LETTERS = "ABCDEFGHIJ"
+PLACEHOLDER = re.compile(r"<<([^\n]{1,500}?)>>")
+
+PICK_ONE = Text("Choose one.", "单选。")
+PICK_ALL = Text("Choose all that apply.", "多选，请选出所有正确项。")
+ANY_FORM = Text("Give a number or a fraction.", "请填数字或分数。")
+ROUNDINGS = {
+    0: Text("Round to a whole number.", "四舍五入到整数。"),
+    1: Text("Round to 1 decimal place, or give a fraction.", "保留 1 位小数，或填分数。"),
+}
+PLACES = Text("Round to {n} decimal places, or give a fraction.", "保留 {n} 位小数，或填分数。")
+WITHIN = Text("Answer to within {percent}%.", "误差须在 {percent}% 以内。")
+
+
+class Target(Struct, frozen=True):
+    """A number, and how far from it a reply may be."""
+
+    value: float
+    margin: float
+    why: Text = EMPTY
+
+    def admits(self, number: float) -> bool:
+        return abs(number - self.value) <= self.margin
+
+
+class Asked(Struct, frozen=True):
+    """A question ready to show. Texts may hold formulas: pass them through `formulas`."""
+
+    bank: str
+    id: str
+    seed: int
+    kind: Literal["single", "multiple", "number"]
+    prompt: Text
+    instruction: Text
+    explanation: Text
+    choices: tuple[Choice, ...] = ()
+    answer: Target | None = None
+    mistakes: tuple[Target, ...] = ()
+    solution: str = ""
+
+
+class _Rejected(Exception):
+    """These numbers would make an unfair question."""
+
+
+def draw(
+    bank: Bank,
+    question: Question,
+    seed: int,
+    reference: Callable[[str], Function | None],
+    *,
+    shuffle: bool = True,
+) -> Asked:
+    """Numbers are drawn again until they meet `require` and tell all the answers apart."""
+    random = Random(seed)
+    scope = Scope(random, reference)
+    for _ in range(ATTEMPTS if question.draw else 1):
+        try:
+            attempt = _Attempt(bank, question, seed, scope)
+            if isinstance(question, NumberQuestion):
+                return attempt.number(question)
+            choices = question.choices
+            return attempt.choice(random.sample(choices, len(choices)) if shuffle else [*choices])
+        except _Rejected as error:
+            cause = str(error)
+        except BadExpression as error:
+            cause = str(error)
+            break
+    place = bank.where(f"$.questions[{bank.questions.index(question)}]")
+    raise UserError(f"{place}: in {question.id!r}, {cause.rstrip('.')}.")
+
+
+class _Attempt:
+    def __init__(self, bank: Bank, question: Question, seed: int, scope: Scope) -> None:
+        self.question = question
+        self.scope = scope
+        self.identity = (bank.id, question.id, seed)
+        for name, expression in question.draw.items():
+            scope.values[name] = scope.evaluate(expression)
+        for condition in question.require:
+            if not scope.evaluate(condition):
+                raise _Rejected(f"`{condition}` rarely or never holds. Loosen it")
+
+    def choice(self, written: list[Choice]) -> Asked:
+        choices = tuple(Choice(self.fill(c.text), c.correct, self.fill(c.why)) for c in written)
+        if any(len({c.text[language] for c in choices}) < len(choices) for language in LANGUAGES):
+            raise _Rejected("two choices read the same. Change one")
+        single = isinstance(self.question, SingleQuestion)
+        return Asked(
+            *self.identity,
+            kind="single" if single else "multiple",
+            prompt=self.fill(self.question.prompt),
+            instruction=PICK_ONE if single else PICK_ALL,
+            explanation=self.fill(self.question.explanation),
+            choices=choices,
+            solution=", ".join(LETTERS[n] for n, choice in enumerate(choices) if choice.correct),
+        )
+
+    def number(self, question: NumberQuestion) -> Asked:
+        value = self.value(question.answer)
+        self.scope.values["answer"] = value
+        places = _places(question, value)
+        answer = self.target(question, value)
+        mistakes = [self.target(question, self.value(s.answer), s.why) for s in question.mistakes]
+        for one, other in combinations([answer, *mistakes], 2):
+            if abs(one.value - other.value) <= one.margin + other.margin:
+                raise _Rejected("a mistake's answer cannot be told from another answer. Change one")
+        return Asked(
+            *self.identity,
+            kind="number",
+            prompt=self.fill(question.prompt),
+            instruction=_instruction(places, question.tolerance),
+            explanation=self.fill(question.explanation),
+            answer=answer,
+            mistakes=tuple(mistakes),
+            solution=show_number(value if places is None else _round_half_up(value, places), 15),
+        )
+
+    def target(self, question: NumberQuestion, value: float, why: Text = EMPTY) -> Target:
+        places = _places(question, value)
+        rounding = 0 if places is None else 0.5 * 10**-places
+        margin = max(rounding, (question.tolerance or 0) * abs(value))
+        noise = min(EXACT * abs(value), 0.25)
+        return Target(value, margin + noise, self.fill(why))
+
+    def value(self, written: str) -> float:
+        """Anything that a learner could type, or else an expression."""
+        try:
+            return parse_number(written)
+        except Unreadable:
+            value = self.scope.evaluate(written)
+        if not isinstance(value, int | float) or not abs(value) < 1e300:
+            raise BadExpression(f"the answer `{written}` gives {value!r}. It must be one number")
+        return float(f"{value:.13g}")
+
+    def fill(self, text: Text) -> Text:
+        if not self.question.draw:
+            return text
+        return Text(*(PLACEHOLDER.sub(self.shown, text[language]) for language in LANGUAGES))
+
+    def shown(self, placeholder: re.Match[str]) -> str:
+        return _show(self.scope.evaluate(placeholder[1]))
+
+
+def _places(question: NumberQuestion, value: float) -> int | None:
+    """Where the author is silent, a long answer is rounded to about three significant digits."""
+    if question.places is not None or question.tolerance is not None:
+        return question.places
+    if value.is_integer() or float(f"{value:.4g}") == value:
+        return None
+    return max(2, 2 - math.floor(math.log10(abs(value))))
+
+
+def _round_half_up(value: float, places: int) -> float:
+    return round(value + math.copysign(1e-6 * 10**-places, value), places)
+
+
+def _instruction(places: int | None, tolerance: float | None) -> Text:
+    if places is not None:
+        return ROUNDINGS.get(places, PLACES.format(n=places))
+    return WITHIN.format(percent=show_number(tolerance * 100)) if tolerance else ANY_FORM
+
+
+def _show(value: object) -> str:
+    if isinstance(value, list):
+        return f"({', '.join(map(_show, value))})"
+    return show_number(value) if isinstance(value, float) else str(value)

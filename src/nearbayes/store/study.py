@@ -1,0 +1,108 @@
+"""The quiz engine joined to one learner's store: all that an interface needs to call."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+from nearbayes.quiz import schedule
+from nearbayes.quiz.bank import Bank, Card, Question
+from nearbayes.quiz.draw import Asked
+from nearbayes.quiz.history import REVIEW, Answer
+from nearbayes.quiz.library import Library
+from nearbayes.quiz.marking import Verdict, mark
+from nearbayes.quiz.reader import read_bank
+from nearbayes.quiz.schedule import Due, Recall, Sitting
+from nearbayes.quiz.standing import BankStanding, Progress, bank_standing, progress
+from nearbayes.store.learner import Store, now
+from nearbayes.text import COMMA, Text, UserError
+
+NO_BANK = Text(
+    "There is no quiz or file {name!r}. Choose one of: {known}.",
+    "没有名为 {name!r} 的自测或文件。可选的有：{known}。",
+)
+NO_ITEM = Text("The quiz {bank!r} has no {item!r}.", "自测 {bank!r} 中没有 {item!r}。")
+
+
+class Study:
+    """Holds no state of its own, so that terminals and browsers can take turns.
+
+    sitting = study.sitting(bank)
+    asked = library.ask(bank, sitting.remaining[0])      # again later from asked.seed
+    verdict = study.answer(asked, reply, sitting.round)  # or round=REVIEW, for what is due()
+    """
+
+    def __init__(self, library: Library, store: Store, clock: Callable[[], datetime] = now) -> None:
+        self.library = library
+        self.store = store
+        self.clock = clock
+
+    @cached_property
+    def banks(self) -> list[Bank]:
+        """The course's banks, then those that were taken from files and can still be read."""
+        banks = list(self.library.banks.values())
+        for path in self.store.bank_files():
+            with suppress(UserError):
+                banks.append(read_bank(path))
+        return banks
+
+    def bank(self, name: str) -> Bank:
+        bank = self.library.banks.get(name) or next((b for b in self.banks if b.id == name), None)
+        if bank is None:
+            raise UserError(NO_BANK.format(name=name, known=COMMA.join(b.id for b in self.banks)))
+        return bank
+
+    def open_file(self, path: Path) -> Bank:
+        """Read a bank's file. Its answers are kept under its id, wherever the file moves."""
+        bank = read_bank(path)
+        if path.resolve() not in self.library.paths:
+            self.store.record_bank_file(bank.id, path.resolve())
+        return bank
+
+    def find(self, bank: str, item: str) -> tuple[Bank, Question | Card]:
+        """A question or card by its ids."""
+        for candidate in (b for b in self.banks if b.id == bank):
+            for _, found in candidate.items():
+                if found.id == item:
+                    return candidate, found
+        raise UserError(NO_ITEM.format(bank=bank, item=item))
+
+    def sitting(self, bank: Bank, round: int | None = None) -> Sitting:
+        """What is left of `round`; by default of the unfinished pass, or else of a new one."""
+        return schedule.sitting(bank, self.store.rounds(bank.id), round)
+
+    def answer(self, asked: Asked, reply: str, round: int) -> Verdict:
+        """Mark a reply and commit it. An `Unreadable` one saves nothing.
+
+        A draw takes one answer: sent again, as by reloading a page, it gets the first verdict.
+        """
+        verdict = mark(asked, reply)
+        key, at = (asked.bank, asked.id), self.clock()
+        with self.store.database.transaction():
+            if (earlier := self.store.reply(key, round, asked.seed)) is not None:
+                return mark(asked, earlier)
+            answer = Answer(*key, round, asked.seed, verdict.reply, verdict.correct, at)
+            self.store.record_answer(answer)
+            before = self.store.memory(key)
+            if memory := schedule.after_answer(before, verdict.correct, round == REVIEW, at):
+                self.store.record_memory(key, memory, at)
+        return verdict
+
+    def due(self) -> list[Due]:
+        """What review should ask now, in order."""
+        return schedule.due_now(schedule.agenda(self.banks, self.store.history()), self.clock())
+
+    def rate(self, bank: Bank, card: Card, recall: Recall) -> datetime:
+        """Commit how well a card was recalled, and return when it is due again."""
+        key, at = (bank.id, card.id), self.clock()
+        with self.store.database.transaction():
+            memory = schedule.remember(self.store.memory(key), recall, at)
+            self.store.record_memory(key, memory, at)
+        return memory.due
+
+    def standing(self, bank: Bank) -> BankStanding:
+        return bank_standing(bank, self.store.history())
+
+    def progress(self) -> Progress:
+        return progress(self.library.course, self.banks, self.store.history(), self.clock())
