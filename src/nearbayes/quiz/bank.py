@@ -105,9 +105,14 @@ class Bank(Contents, frozen=True, kw_only=True):
     lines: dict[str, int]
 
     def where(self, path: str) -> str:
-        return f"{self.file}:{self.lines[path]}"
+        return f"{self.file}:{line_of(self.lines, path)}"
 
     def items(self) -> list[tuple[str, Question | Card]]:
         """Every question and card, with its path."""
         questions = [(f"$.questions[{n}]", item) for n, item in enumerate(self.questions)]
         return [*questions, *((f"$.cards[{n}]", card) for n, card in enumerate(self.cards))]
+
+
+def line_of(lines: dict[str, int], path: str) -> int:
+    """The line of a value or, for one inside an alias or a `draw`, of what holds it."""
+    return next(lines[path[:end]] for end in range(len(path), 0, -1) if path[:end] in lines)

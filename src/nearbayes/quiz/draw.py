@@ -12,7 +12,7 @@ from msgspec import Struct
 from nearbayes.quiz.bank import Bank, Choice, NumberQuestion, Question, SingleQuestion
 from nearbayes.quiz.expressions import BadExpression, Function, Scope
 from nearbayes.quiz.numbers import Unreadable, parse_number, show_number
-from nearbayes.text import EMPTY, LANGUAGES, Text, UserError
+from nearbayes.text import EMPTY, LANGUAGES, SPACE, Text, UserError
 
 ATTEMPTS = 500
 EXACT = 1e-9
@@ -21,12 +21,12 @@ PLACEHOLDER = re.compile(r"<<([^\n]{1,500}?)>>")
 
 PICK_ONE = Text("Choose one.", "单选。")
 PICK_ALL = Text("Choose all that apply.", "多选，请选出所有正确项。")
-ANY_FORM = Text("Give a number or a fraction.", "请填数字或分数。")
+ANY_FORM = Text("Type a number or a fraction.", "请填数字或分数。")
 ROUNDINGS = {
     0: Text("Round to a whole number.", "四舍五入到整数。"),
-    1: Text("Round to 1 decimal place, or give a fraction.", "保留 1 位小数，或填分数。"),
+    1: Text("Round to 1 decimal place.", "保留 1 位小数。"),
 }
-PLACES = Text("Round to {n} decimal places, or give a fraction.", "保留 {n} 位小数，或填分数。")
+PLACES = Text("Round to {n} decimal places.", "保留 {n} 位小数。")
 WITHIN = Text("Answer to within {percent}%.", "误差须在 {percent}% 以内。")
 
 
@@ -49,12 +49,19 @@ class Asked(Struct, frozen=True):
     seed: int
     kind: Literal["single", "multiple", "number"]
     prompt: Text
-    instruction: Text
     explanation: Text
     choices: tuple[Choice, ...] = ()
     answer: Target | None = None
     mistakes: tuple[Target, ...] = ()
+    precision: Text = EMPTY
     solution: str = ""
+
+    @property
+    def instruction(self) -> Text:
+        """How to reply: show it with the prompt."""
+        if self.precision != EMPTY:
+            return SPACE.join([ANY_FORM, self.precision])
+        return {"single": PICK_ONE, "multiple": PICK_ALL, "number": ANY_FORM}[self.kind]
 
 
 class _Rejected(Exception):
@@ -108,7 +115,6 @@ class _Attempt:
             *self.identity,
             kind="single" if single else "multiple",
             prompt=self.fill(self.question.prompt),
-            instruction=PICK_ONE if single else PICK_ALL,
             explanation=self.fill(self.question.explanation),
             choices=choices,
             solution=", ".join(LETTERS[n] for n, choice in enumerate(choices) if choice.correct),
@@ -127,7 +133,7 @@ class _Attempt:
             *self.identity,
             kind="number",
             prompt=self.fill(question.prompt),
-            instruction=_instruction(places, question.tolerance),
+            precision=_precision(places, question.tolerance),
             explanation=self.fill(question.explanation),
             answer=answer,
             mistakes=tuple(mistakes),
@@ -173,10 +179,10 @@ def _round_half_up(value: float, places: int) -> float:
     return round(value + math.copysign(1e-6 * 10**-places, value), places)
 
 
-def _instruction(places: int | None, tolerance: float | None) -> Text:
+def _precision(places: int | None, tolerance: float | None) -> Text:
     if places is not None:
         return ROUNDINGS.get(places, PLACES.format(n=places))
-    return WITHIN.format(percent=show_number(tolerance * 100)) if tolerance else ANY_FORM
+    return WITHIN.format(percent=show_number(tolerance * 100)) if tolerance else EMPTY
 
 
 def _show(value: object) -> str:

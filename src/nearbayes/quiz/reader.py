@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 import yaml
 
-from nearbayes.quiz.bank import Bank, Contents
+from nearbayes.quiz.bank import Bank, Contents, line_of
 from nearbayes.text import LANGUAGES, UserError
 
 MAX_BYTES = 2_000_000
@@ -56,22 +56,22 @@ def parse_bank(source: str, file: str) -> Bank:
     except msgspec.ValidationError as error:
         raise document.explain(str(error)) from None
     bank = Bank(**msgspec.structs.asdict(contents), file=file, lines=document.lines)
-    _check_ids(bank, document)
+    _check_ids(bank)
     return bank
 
 
-def _check_ids(bank: Bank, document: "_Document") -> None:
+def _check_ids(bank: Bank) -> None:
     first: dict[str, str] = {}
     for path, item in bank.items():
         if first.setdefault(item.id, path) != path:
-            line = bank.lines[first[item.id]]
+            line = line_of(bank.lines, first[item.id])
             cause = f"the id {item.id!r} is repeated from line {line}. Rename one"
-            raise document.error(document.line(f"{path}.id"), cause)
+            raise UserError(f"{bank.where(f'{path}.id')}: {cause}.")
     questions = {question.id for question in bank.questions}
     for number, goal in enumerate(bank.goals):
         if unknown := [name for name in goal.questions if name not in questions]:
             cause = f"this bank has no question {unknown[0]!r}. Correct the id"
-            raise document.error(document.line(f"$.goals[{number}].questions"), cause)
+            raise UserError(f"{bank.where(f'$.goals[{number}].questions')}: {cause}.")
 
 
 class _Document:
@@ -102,11 +102,6 @@ class _Document:
     def error(self, line: int, cause: str) -> UserError:
         return UserError(f"{self.file}:{line}: {cause}.")
 
-    def line(self, path: str) -> int:
-        while path not in self.lines:  # inside an alias or a `draw`
-            path = path[:-1]
-        return self.lines[path]
-
     def explain(self, message: str) -> UserError:
         """Turn msgspec's "<cause> - at `<path>`" into an error for an author."""
         cause, _, place = message.partition(" - at ")
@@ -117,7 +112,7 @@ class _Document:
             cause = f"`{field[1]}`: {cause}"
         for theirs, ours in REWORDINGS.items():
             cause = re.sub(theirs, ours, cause)
-        return self.error(self.line(path), cause)
+        return self.error(line_of(self.lines, path), cause)
 
     def _value(self, event: Any, path: str, depth: int) -> object:
         self.lines.setdefault(path, _line(event))

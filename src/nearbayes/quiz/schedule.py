@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from nearbayes.quiz.bank import Bank, Card, Question
 from nearbayes.quiz.history import History, Key, Memory, TaskMark
+from nearbayes.quiz.numbers import ASCII, Unreadable
 from nearbayes.text import Text
 
 
@@ -58,6 +59,14 @@ def sitting(bank: Bank, rounds: Mapping[str, int], round: int | None = None) -> 
         answered = {rounds.get(question.id, 0) for question in bank.questions} or {0}
         round = max(answered) + (len(answered) == 1)
     return Sitting(round, tuple(q for q in bank.questions if rounds.get(q.id, 0) < round))
+
+
+def parse_recall(reply: str) -> Recall:
+    typed = reply.translate(ASCII).strip().lower()
+    for recall, label in RECALL_LABELS.items():
+        if typed in (str(recall), recall.name.lower(), label.en, label.zh):
+            return recall
+    raise Unreadable(Text("Give a number from 1 to 4.", "请输入 1 到 4 中的一个数字。"))
 
 
 def remember(memory: Memory | None, recall: Recall, now: datetime) -> Memory:

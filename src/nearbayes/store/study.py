@@ -5,6 +5,9 @@ from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from typing import Any
+
+from msgspec import to_builtins
 
 from nearbayes.quiz import schedule
 from nearbayes.quiz.bank import Bank, Card, Question
@@ -16,7 +19,7 @@ from nearbayes.quiz.reader import read_bank
 from nearbayes.quiz.schedule import Due, Recall, Sitting
 from nearbayes.quiz.standing import BankStanding, Progress, bank_standing, progress
 from nearbayes.store.learner import Store, now
-from nearbayes.text import COMMA, Text, UserError
+from nearbayes.text import COMMA, LANGUAGES, Language, Text, UserError
 
 NO_BANK = Text(
     "There is no quiz or file {name!r}. Choose one of: {known}.",
@@ -106,3 +109,16 @@ class Study:
 
     def progress(self) -> Progress:
         return progress(self.library.course, self.banks, self.store.history(), self.clock())
+
+    def as_json(self, language: Language) -> dict[str, Any]:
+        """The public form of `progress`, with every saved answer."""
+        summary = _in_language(to_builtins(self.progress()), language)
+        return {**summary, "answers": to_builtins(self.store.answers())}
+
+
+def _in_language(value: Any, language: Language) -> Any:
+    if isinstance(value, dict) and value.keys() == set(LANGUAGES):
+        return value[language]
+    if isinstance(value, dict):
+        return {key: _in_language(field, language) for key, field in value.items()}
+    return [_in_language(entry, language) for entry in value] if isinstance(value, tuple) else value

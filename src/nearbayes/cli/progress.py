@@ -1,0 +1,106 @@
+"""`progress`: tasks, quizzes, the checklist and what to do next, on one screen."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from typing import TYPE_CHECKING
+
+import click
+
+from nearbayes.cli.quiz import next_review, open_study
+from nearbayes.cli.settings import Settings
+from nearbayes.quiz import layout
+from nearbayes.quiz.formulas import plain
+from nearbayes.text import Language, Text
+
+if TYPE_CHECKING:
+    from nearbayes.quiz.standing import AssignmentStanding, GoalStanding, Progress
+    from nearbayes.store.study import Study
+
+TASKS = Text("Tasks", "编程任务")
+QUIZZES = Text("Quizzes (right)", "自测（答对）")
+CHECKLIST = Text("Checklist", "学习目标")
+NEXT = Text("Next", "下一步")
+ALL_DONE = Text("Everything is done.", "全部完成了。")
+CONFIRM = Text(
+    "Erase every saved answer, review, check and hint? Your code stays as it is. [y/N] ",
+    "要清除所有已保存的作答、复习、检查和提示记录吗？你的代码不受影响。[y/N] ",
+)
+ERASED = Text("Your progress has been reset.", "进度已清除。")
+KEPT = Text("Nothing was erased.", "没有清除任何内容。")
+COMMANDS = {"review": "review", "task": "check {}.py", "quiz": "quiz {}"}
+
+DONE, FAILED, OPEN = click.style("✓", fg="green"), click.style("✗", fg="red"), "·"
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print it all, with every saved answer.")
+@click.option("--reset", is_flag=True, help="Erase your saved progress, after a confirmation.")
+@click.pass_obj
+def progress(settings: Settings, as_json: bool, reset: bool) -> None:
+    """Show where you stand and what to do next. 学习进度"""
+    language = settings.language
+    with open_study(settings) as study:
+        if reset:
+            _reset(study, language)
+        elif as_json:
+            click.echo(json.dumps(study.as_json(language)))
+        else:
+            click.echo("\n".join(_screen(study.progress(), language)))
+
+
+def _reset(study: Study, language: Language) -> None:
+    click.echo(CONFIRM[language], nl=False)
+    agreed = click.get_text_stream("stdin").readline().strip().lower() in ("y", "yes", "是")
+    if agreed:
+        study.store.reset()
+    click.echo((ERASED if agreed else KEPT)[language])
+    click.get_current_context().exit(0 if agreed else 1)
+
+
+def _screen(standing: Progress, language: Language) -> list[str]:
+    def section(title: Text, lines: list[str]) -> list[str]:
+        return [click.style(title[language], bold=True), *lines] if lines else []
+
+    columns = shutil.get_terminal_size().columns
+    tasks = layout.table([_assignment(assignment) for assignment in standing.assignments])
+    quizzes = layout.table(
+        [(_tick(b.right == b.total), b.id, f"{b.right}/{b.total}") for b in standing.banks], gap=1
+    )
+    goals = [_goal(goal, language) for goal in standing.goals]
+    half = (len(goals) + 1) // 2
+    checklist = layout.beside(layout.table(goals[:half], 1), layout.table(goals[half:], 1), columns)
+    blocks = (
+        layout.beside(section(TASKS, tasks), section(QUIZZES, quizzes), columns),
+        section(CHECKLIST, checklist),
+        section(NEXT, _next(standing, language)),
+    )
+    return [line for block in blocks if block for line in (*block, "")][:-1]
+
+
+def _assignment(assignment: AssignmentStanding) -> tuple[str, ...]:
+    marks = ({"passed": DONE, None: OPEN}.get(task.status, FAILED) for task in assignment.tasks)
+    return assignment.name, " ".join(marks), f"{assignment.score:g}/{assignment.max_score:g}"
+
+
+def _goal(goal: GoalStanding, language: Language) -> tuple[str, ...]:
+    return _tick(goal.met), plain(goal.text[language]), f"{goal.done}/{goal.total}"
+
+
+def _next(standing: Progress, language: Language) -> list[str]:
+    if not standing.steps:
+        later = [next_review(standing.next_due)] if standing.next_due else []
+        return [text[language] for text in (ALL_DONE, *later)]
+    rows = [
+        (
+            click.style("nearbayes " + COMMANDS[step.kind].format(step.target), fg="cyan"),
+            plain(step.text[language]),
+        )
+        for step in standing.steps
+    ]
+    return layout.table(rows)
+
+
+def _tick(done: bool) -> str:
+    return DONE if done else OPEN

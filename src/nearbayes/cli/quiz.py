@@ -1,0 +1,241 @@
+"""`quiz` and `review`: questions and cards, one at a time."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from nearbayes.cli.settings import Settings
+from nearbayes.quiz import layout
+from nearbayes.quiz.bank import Bank, Card, Question
+from nearbayes.quiz.formulas import plain
+from nearbayes.quiz.history import REVIEW
+from nearbayes.quiz.numbers import Unreadable
+from nearbayes.quiz.schedule import RECALL_LABELS, parse_recall
+from nearbayes.text import EMPTY, Language, Text
+
+if TYPE_CHECKING:
+    from datetime import datetime
+
+    from nearbayes.store.study import Study
+
+T = TypeVar("T")
+
+QUIT = {"q", "ｑ", "quit", "exit", "退出"}
+HEADINGS = (Text("Quiz", "自测"), EMPTY, Text("Right", "答对"), Text("Answered", "已答"))
+HOW_TO_START = Text("Take one with: nearbayes quiz {bank}", "开始自测：nearbayes quiz {bank}")
+NO_BANKS = Text("This course has no quizzes.", "这门课程没有自测题。")
+ONLY_CARDS = Text(
+    "This bank holds only cards: nearbayes review", "该题库只有复习卡：nearbayes review"
+)
+HOW_TO_STOP = Text(
+    "Every answer is saved. Type q to stop.", "每次作答都会自动保存。输入 q 可退出。"
+)
+RESUMING = Text("Going on from where you stopped.", "从上次停下的地方继续。")
+STOPPED = Text("Saved. Run the same command to go on.", "进度已保存，再次运行同一命令即可继续。")
+RIGHT = Text("✓ Right.", "✓ 答对了。")
+WRONG = Text("✗ Not quite. The answer is {solution}.", "✗ 不对。正确答案是 {solution}。")
+SCORE = Text("{title}: {right} of {total} right.", "{title}：共 {total} 题，答对 {right} 题。")
+TO_REVIEW = Text("Try what you missed again: nearbayes review", "重做错题：nearbayes review")
+LEFT = Text("{reason} · {count} to go", "{reason} · 还剩 {count} 项")
+REVEAL = Text("Recall the answer, then press Enter.", "先回想答案，再按回车。")
+NOTHING_DUE = Text("Nothing is due now.", "现在没有到期的复习内容。")
+NEXT_DUE = Text("Next review: {time}.", "下次复习：{time}。")
+
+
+@click.command()
+@click.argument("name", metavar="[BANK|FILE]", required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON line per marked answer.")
+@click.pass_obj
+def quiz(settings: Settings, name: str | None, as_json: bool) -> None:
+    """List the quizzes, or take one. 自测
+
+    A quiz goes on from where you stopped. Piped input is read as one answer per line: a number,
+    or a choice's letter or text. The choices then keep the order of the file.
+    """
+    with open_study(settings) as study:
+        terminal = Terminal(study, settings.language, as_json)
+        if name is None:
+            terminal.list_banks()
+        elif name not in study.library.banks and Path(name).is_file():
+            terminal.take(study.open_file(Path(name)))
+        else:
+            terminal.take(study.bank(name))
+
+
+@click.command()
+@click.pass_obj
+def review(settings: Settings) -> None:
+    """Go over the cards and missed questions that are due. 复习"""
+    with open_study(settings) as study:
+        Terminal(study, settings.language).review()
+
+
+@contextmanager
+def open_study(settings: Settings) -> Iterator[Study]:
+    from nearbayes.quiz.library import Library
+    from nearbayes.store.learner import open_store
+    from nearbayes.store.study import Study
+
+    library = Library(settings.course)
+    with open_store() as store:
+        yield Study(library, store)
+
+
+def next_review(due: datetime) -> Text:
+    return NEXT_DUE.format(time=f"{due.astimezone():%Y-%m-%d %H:%M}")
+
+
+class Terminal:
+    """With `as_json`, stdout carries only JSON and the dialogue moves to stderr."""
+
+    def __init__(self, study: Study, language: Language, as_json: bool = False) -> None:
+        self.study = study
+        self.language = language
+        self.as_json = as_json
+        self.interactive = sys.stdin.isatty()
+
+    def list_banks(self) -> None:
+        from msgspec.structs import asdict
+
+        banks = self.study.progress().banks
+        if self.as_json:
+            for bank in banks:
+                click.echo(json.dumps(asdict(bank) | {"title": bank.title[self.language]}))
+        elif banks:
+            rows = [
+                (
+                    b.id,
+                    plain(b.title[self.language]),
+                    *(f"{n}/{b.total}" for n in (b.right, b.answered)),
+                )
+                for b in banks
+            ]
+            heading, *lines = layout.table([[text[self.language] for text in HEADINGS], *rows])
+            click.echo("\n".join([click.style(heading, bold=True), *lines, ""]))
+            unfinished = next((b for b in banks if b.answered < b.total), banks[0])
+            self.say(HOW_TO_START.format(bank=unfinished.id))
+        else:
+            self.say(NO_BANKS)
+
+    def take(self, bank: Bank) -> None:
+        total, sitting = len(bank.questions), self.study.sitting(bank)
+        if not total:
+            self.say(ONLY_CARDS)
+            return
+        with self.dialogue():
+            if len(sitting.remaining) < total:
+                self.say(RESUMING, dim=True)
+            while sitting.remaining:
+                number = f"{total - len(sitting.remaining) + 1}/{total}"
+                self.heading(Text.verbatim(" · ").join([bank.title, number]))
+                self.ask(bank, sitting.remaining[0], sitting.round)
+                sitting = self.study.sitting(bank, sitting.round)
+            right = self.study.standing(bank).right
+            self.heading(SCORE.format(title=bank.title, right=right, total=total))
+            if right < total:
+                self.say(TO_REVIEW)
+
+    def review(self) -> None:
+        with self.dialogue():
+            while due := self.study.due():
+                bank, item = due[0].bank, due[0].item
+                self.heading(LEFT.format(reason=due[0].reason, count=len(due)))
+                if isinstance(item, Card):
+                    self.show_card(bank, item)
+                else:
+                    self.ask(bank, item, REVIEW)
+            self.heading(NOTHING_DUE)
+            if later := self.study.progress().next_due:
+                self.say(next_review(later))
+
+    def ask(self, bank: Bank, question: Question, round: int) -> None:
+        from nearbayes.quiz.draw import LETTERS
+
+        asked = self.study.library.ask(bank, question, shuffle=self.interactive)
+        self.say(asked.prompt)
+        for letter, choice in zip(LETTERS, asked.choices, strict=False):
+            self.say(choice.text, f"  {letter}) ")
+        self.say(asked.instruction, dim=True)
+        verdict = self.read(lambda reply: self.study.answer(asked, reply, round))
+        if self.as_json:
+            click.echo(json.dumps({"question": asked.id, "correct": verdict.correct}))
+        if verdict.correct:
+            self.say(RIGHT, fg="green", bold=True)
+        else:
+            self.say(WRONG.format(solution=asked.solution), fg="red", bold=True)
+        for remark in verdict.remarks:
+            self.say(remark.why, f"  {remark.letter}) " if remark.letter else "  ")
+        if asked.explanation != EMPTY:
+            self.say(asked.explanation, "  ")
+
+    def show_card(self, bank: Bank, card: Card) -> None:
+        self.say(card.front)
+        if self.interactive:
+            self.say(REVEAL, dim=True)
+            self.read(_unless_quit)
+        self.say(card.back, "  ")
+        scale = (Text.verbatim(" ").join([f"{n})", label]) for n, label in RECALL_LABELS.items())
+        self.say(Text.verbatim("   ").join(scale), dim=True)
+        self.say(next_review(self.study.rate(bank, card, self.read(parse_recall))), dim=True)
+
+    @contextmanager
+    def dialogue(self) -> Iterator[None]:
+        if self.interactive:
+            with suppress(ImportError):
+                import_module("readline")  # gives input() arrow keys, and erases wide characters
+            self.say(HOW_TO_STOP, dim=True)
+        try:
+            yield
+        except EOFError:
+            self.heading(STOPPED)
+
+    def read(self, understand: Callable[[str], T]) -> T:
+        """Read lines until one is understood. Quitting is the end of the input."""
+        while True:
+            reply = self.line()
+            try:
+                return understand(reply)
+            except Unreadable as error:
+                _unless_quit(reply)
+                self.say(error.text, fg="yellow")
+
+    def line(self) -> str:
+        if self.interactive and self.as_json:
+            click.echo("> ", nl=False, err=True)
+        if self.interactive:
+            return input("" if self.as_json else "> ")
+        if not (line := sys.stdin.buffer.readline()):
+            raise EOFError
+        from nearbayes.submission.decoding import decode
+
+        return decode(line)
+
+    def heading(self, text: Text) -> None:
+        click.echo(err=self.as_json)
+        self.say(text, fg="cyan", bold=True)
+
+    def say(
+        self,
+        text: Text,
+        label: str = "",
+        fg: str | None = None,
+        bold: bool | None = None,
+        dim: bool | None = None,
+    ) -> None:
+        columns = min(shutil.get_terminal_size().columns, 100) if self.interactive else sys.maxsize
+        lines = layout.wrap(plain(text[self.language]), columns - 1, label)
+        click.secho(lines, fg=fg, bold=bold, dim=dim, err=self.as_json)
+
+
+def _unless_quit(reply: str) -> None:
+    if reply.strip().lower() in QUIT:
+        raise EOFError
