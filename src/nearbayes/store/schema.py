@@ -69,4 +69,20 @@ CREATE TABLE bank_files (
     path TEXT NOT NULL,
     at TEXT NOT NULL
 );
+
+CREATE TABLE logins (
+    learner TEXT PRIMARY KEY,
+    digest TEXT NOT NULL UNIQUE,
+    at TEXT NOT NULL
+);
+
+CREATE TABLE inbox (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    learner TEXT NOT NULL,
+    assignment TEXT NOT NULL,
+    filename TEXT NOT NULL,
+    at TEXT NOT NULL,
+    fault TEXT,
+    data BLOB NOT NULL
+);
 """
