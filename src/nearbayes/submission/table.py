@@ -19,6 +19,7 @@ MAX_SHEET_ROWS = 500_000
 MAX_SHEET_COLUMNS = 1000
 HEADER_SEARCH_ROWS = 50
 SEPARATORS = ",;\t|"
+HEADING = re.compile(r"[^;\t|]{1,200}")  # with a separator in it, the line was split wrongly
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 Columns = Mapping[str, Sequence[str]]
@@ -97,7 +98,7 @@ def heading_key(heading: str) -> str:
 
 
 def _locate(row: Row, columns: Columns) -> dict[str, int]:
-    keys = [heading_key(cell) if len(cell) < 200 else "" for cell in row.cells]
+    keys = [heading_key(cell) if HEADING.fullmatch(cell.strip()) else "" for cell in row.cells]
     found: dict[str, int] = {}
     for column, names in columns.items():
         matches = (keys.index(key) for key in map(heading_key, names) if key in keys)
@@ -149,7 +150,7 @@ def _sheets(path: Path, data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             for sheet in book.worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 grid = []
                 for line, cells in enumerate(sheet.iter_rows(), 1):
                     if line > MAX_SHEET_ROWS:

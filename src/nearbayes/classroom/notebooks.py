@@ -1,0 +1,81 @@
+"""An assignment's source notebook: the students' lab sheet, with solutions and nbgrader's marks."""
+
+import ast
+import re
+from typing import Any
+
+import msgspec
+
+from nearbayes.course import Assignment, Course, read_course_file
+from nearbayes.handout import Cell, notebook_cells
+from nearbayes.text import Language
+
+CHECK_PREFIX = "test_"
+"""A task's answer cell has the task's name; the cell that holds its points has this prefix."""
+
+BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
+REGION = re.compile(rf"^(?P<indent>[ \t]*){BEGIN}\n(?P<code>.*?)^[ \t]*{END}$", re.M | re.S)
+PLACEHOLDER = re.compile(r"^[ \t]*#.*\n[ \t]*raise NotImplementedError$", re.M)
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+Json = dict[str, Any]
+
+
+def source_notebook(course: Course, assignment: Assignment, language: Language) -> bytes:
+    cells = notebook_cells(course, assignment, language)
+    solved = _solved(read_course_file(course.solution_path(assignment.name)), cells)
+    points = {task.name: task.points for task in assignment.tasks}
+    made = []
+    for cell in cells:
+        task = cell.task or ""
+        if cell.role == "answer":
+            made.append(new_cell("code", solved[task], _marks(task, solution=True)))
+        elif cell.role == "check":
+            marks = _marks(CHECK_PREFIX + task, grade=True, locked=True, points=points[task])
+            made.append(new_cell("code", cell.source, marks))
+        else:
+            made.append(new_cell("code" if cell.is_code else "markdown", cell.source))
+    return notebook_bytes(made)
+
+
+def new_cell(kind: str, source: str, metadata: Json | None = None) -> Json:
+    cell = {"cell_type": kind, "metadata": metadata or {}, "source": source}
+    return {**cell, "execution_count": None, "outputs": []} if kind == "code" else cell
+
+
+def notebook_bytes(cells: list[Json], **metadata: object) -> bytes:
+    notebook = {
+        "cells": [{**cell, "id": f"cell-{number}"} for number, cell in enumerate(cells)],
+        "metadata": {"kernelspec": KERNEL, "language_info": {"name": "python"}, **metadata},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return msgspec.json.format(msgspec.json.encode(notebook), indent=1) + b"\n"
+
+
+def _marks(name: str, **flags: object) -> Json:
+    unset = dict.fromkeys(("grade", "solution", "locked", "task"), False)
+    return {"nbgrader": {"schema_version": 3, "grade_id": name, **unset, **flags}}
+
+
+def _solved(solution: str, cells: list[Cell]) -> dict[str, str]:
+    """Each answer cell with the solution's marked regions back in place of its placeholders."""
+    starts = {n.lineno: n.name for n in ast.parse(solution).body if isinstance(n, ast.FunctionDef)}
+    answers = {cell.task or "": cell.source for cell in cells if cell.role == "answer"}
+    helpers = ""
+    for region in REGION.finditer(solution):
+        line = solution.count("\n", 0, region.start()) + 1
+        owner = starts.get(max((start for start in starts if start < line), default=0))
+        if not region["indent"]:
+            helpers += f"\n\n{region['code'].strip()}\n"
+        elif owner in answers:
+            answers[owner] = PLACEHOLDER.sub(
+                region[0].replace("\\", r"\\"), answers[owner], count=1
+            )
+    # A region of their own would leave `raise NotImplementedError` at the top level of the
+    # release, so the solution's helper functions extend the first region that ends a cell.
+    for task, source in answers.items():
+        if helpers and source.endswith(END):
+            answers[task] = f"{source.removesuffix(END).rstrip()}\n{helpers}{END}"
+            break
+    return answers

@@ -1,0 +1,48 @@
+"""Handing out: an assignment, and later its feedback."""
+
+import sys
+from datetime import datetime
+
+from nearbayes.classroom.config import nbgrader_api, succeed
+from nearbayes.classroom.creation import ensure_source
+from nearbayes.classroom.folder import ClassFolder
+from nearbayes.classroom.gradebook import opened_book
+from nearbayes.classroom.recording import write_feedback
+from nearbayes.classroom.times import to_gradebook
+from nearbayes.text import UserError
+
+HAS_EXCHANGE = sys.platform != "win32"
+
+
+def release(folder: ClassFolder, assignment: str, due: datetime | None) -> datetime | None:
+    """Generate and release, or do so again. Returns the due date; None keeps the present one."""
+    with folder.lock():
+        ensure_source(folder, assignment)
+        api = nbgrader_api(folder)
+        api.config.ExchangeReleaseAssignment.force = True
+        succeed(f"generate {assignment}", api.generate_assignment(assignment))
+        with opened_book(folder) as book:
+            page = book.page(assignment)
+            page.row.duedate = to_gradebook(due or page.due)
+            due = page.due
+            entries = page.entries()
+            for entry in entries.values():
+                entry.store_penalties()
+            book.db.commit()
+            write_feedback(page, entries)
+        if HAS_EXCHANGE:
+            succeed(f"release {assignment}", api.release_assignment(assignment))
+    return due
+
+
+def return_feedback(folder: ClassFolder, assignment: str) -> int:
+    """Put up-to-date feedback where `nbgrader fetch_feedback` finds it. Returns how many pages."""
+    if not HAS_EXCHANGE:
+        raise UserError(
+            "nbgrader has no exchange on Windows. Send the pages in feedback/ yourself."
+        )
+    with folder.lock():
+        with opened_book(folder) as book:
+            pages = write_feedback(book.page(assignment))
+        succeed("release the feedback", nbgrader_api(folder).release_feedback(assignment))
+    return pages

@@ -1,0 +1,236 @@
+"""Files out of a zip or a folder, within limits and never outside their destination."""
+
+import io
+import lzma
+import os
+import re
+import stat
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from nearbayes.submission.decoding import decode
+from nearbayes.submission.reader import MAX_FILE_BYTES, SUFFIXES
+from nearbayes.text import Text, UserError
+
+MEGABYTE = 2**20
+MAX_STUDENT_BYTES = 128 * MEGABYTE
+MAX_STUDENT_FILES = 200
+MAX_CLASS_BYTES = 4096 * MEGABYTE
+MAX_ZIP_ENTRIES = 200_000
+MAX_DEPTH = 12
+MAX_NOTES = 5
+CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
+UTF8_NAMES = 0x800
+
+Files = dict[tuple[str, ...], bytes]
+
+# What zipfile raises for a damaged, encrypted or oddly compressed entry.
+BROKEN = (
+    OSError,
+    EOFError,
+    ValueError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+)
+
+SKIPPED = Text("Left out {name}: {why}", "未收入 {name}：{why}")
+UNSAFE = Text("its path is not allowed.", "其路径不合规。")
+NOT_A_FILE = Text("it is a link or a special file.", "它是链接或特殊文件。")
+DAMAGED = Text("it is damaged, encrypted or unreadable.", "文件已损坏、被加密或无法读取。")
+TOO_LARGE = Text("it is larger than {size} MB.", "文件超过 {size} MB。").format(
+    size=MAX_FILE_BYTES // MEGABYTE
+)
+TOO_MUCH = Text(
+    "a submission may hold {count} files and {size} MB.", "一份作业最多 {count} 个文件、{size} MB。"
+).format(count=MAX_STUDENT_FILES, size=MAX_STUDENT_BYTES // MEGABYTE)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One file, not read yet. `open` is None for a link or a special file."""
+
+    parts: tuple[str, ...]
+    size: int
+    open: Callable[[], IO[bytes]] | None
+
+    @property
+    def name(self) -> str:
+        return "/".join(self.parts)
+
+    @property
+    def is_zip(self) -> bool:
+        return self.parts[-1].lower().endswith(".zip")
+
+    @property
+    def is_work(self) -> bool:
+        return self.parts[-1].lower().endswith(SUFFIXES)
+
+    def at(self, *parts: str) -> "Entry":
+        return replace(self, parts=parts)
+
+
+@contextmanager
+def listed(path: Path) -> Iterator[list[Entry]]:
+    """The files in a folder or a zip, or else the file itself; hidden files are passed over."""
+    if path.is_dir():
+        yield list(_folder_entries(path, ()))
+    elif not path.is_file():
+        missing = Text("There is no file or folder {path}.", "找不到文件或文件夹 {path}。")
+        raise UserError(missing.format(path=path))
+    elif path.suffix.lower() != ".zip":
+        yield [Entry((path.name,), path.stat().st_size, partial(io.FileIO, path))]
+    else:
+        with _opened_zip(path) as archive:
+            yield _zip_entries(archive)
+
+
+def _opened_zip(path: Path) -> zipfile.ZipFile:
+    try:
+        archive = zipfile.ZipFile(path)
+    except BROKEN:
+        message = Text(
+            "{path} is not a sound zip file. Download it again.",
+            "{path} 不是完好的 zip 文件。请重新下载。",
+        )
+        raise UserError(message.format(path=path)) from None
+    if len(archive.infolist()) > MAX_ZIP_ENTRIES:
+        archive.close()
+        message = Text("{path} holds more than {limit} files.", "{path} 中的文件超过 {limit} 个。")
+        raise UserError(message.format(path=path, limit=MAX_ZIP_ENTRIES))
+    return archive
+
+
+def _is_clutter(name: str) -> bool:
+    return name in CLUTTER or (name.startswith((".", "~$")) and name != "..")
+
+
+def _folder_entries(folder: Path, above: tuple[str, ...]) -> Iterator[Entry]:
+    try:
+        with os.scandir(folder) as scan:
+            children = [(c.name, c.stat(follow_symlinks=False)) for c in scan]
+    except OSError:
+        yield Entry((*above, "*"), 0, partial(io.FileIO, folder))  # reported when it is read
+        return
+    for name, status in sorted(children):
+        path, parts = folder / name, (*above, name)
+        if _is_clutter(name):
+            continue
+        if stat.S_ISDIR(status.st_mode) and len(parts) <= MAX_DEPTH:
+            yield from _folder_entries(path, parts)
+        else:
+            regular = stat.S_ISREG(status.st_mode)
+            yield Entry(parts, status.st_size, partial(io.FileIO, path) if regular else None)
+
+
+def _zip_entries(archive: zipfile.ZipFile) -> list[Entry]:
+    entries = []
+    for info in archive.infolist():
+        # Without the UTF-8 flag, zipfile reads a name as cp437; Chinese Windows wrote GBK.
+        flagged = info.flag_bits & UTF8_NAMES or info.filename != info.orig_filename
+        name = info.filename if flagged else decode(info.filename.encode("cp437"))
+        parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
+        if parts and not name.endswith(("/", "\\")) and not any(map(_is_clutter, parts)):
+            link = stat.S_ISLNK(info.external_attr >> 16)
+            entries.append(
+                Entry(parts, info.file_size, None if link else partial(archive.open, info))
+            )
+    return entries
+
+
+def is_safe_name(name: str) -> bool:
+    """Whether `name` is one file's name, which cannot lead to another folder on any system."""
+    leads_away = re.search(r"[/\\\x00-\x1f]|^[A-Za-z]:|^[. ]*$", name)
+    return not leads_away and len(name.encode(errors="replace")) <= 255
+
+
+@dataclass
+class Contents:
+    """One student's files in memory, and notes on those that were left out."""
+
+    files: Files = field(default_factory=dict)
+    skipped: list[Text] = field(default_factory=list)
+    spent: int = 0
+
+    @property
+    def notes(self) -> tuple[Text, ...]:
+        more = Text("Left out {count} more files.", "另有 {count} 个文件未收入。")
+        extra = len(self.skipped) - MAX_NOTES
+        return (*self.skipped[:MAX_NOTES], *([more.format(count=extra)] if extra > 0 else []))
+
+    def write(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for parts, data in self.files.items():
+            path = folder.joinpath(*parts)
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
+            except (FileExistsError, IsADirectoryError, NotADirectoryError, UnicodeError):
+                self.skip("/".join(parts), UNSAFE)
+
+    def skip(self, name: str, why: Text) -> None:
+        self.skipped.append(SKIPPED.format(name=name[:200], why=why))
+
+
+def read_entries(entries: Iterable[Entry]) -> Contents:
+    """Read one student's files, and those in their own zips. Code has first call on the limits."""
+    contents = Contents()
+    _read_into(contents, entries, zips=2)
+    return contents
+
+
+def _read_into(contents: Contents, entries: Iterable[Entry], zips: int) -> None:
+    for entry in sorted(entries, key=lambda e: (not (e.is_work or e.is_zip), len(e.parts))):
+        if entry.open is None:
+            contents.skip(entry.name, NOT_A_FILE)
+        elif why := _refusal(entry, contents):
+            contents.skip(entry.name, why)
+        else:
+            contents.spent += entry.size
+            try:
+                with entry.open() as file:
+                    data = file.read(entry.size)
+                if entry.is_zip and zips:
+                    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                        inner = [e.at(*entry.parts[:-1], *e.parts) for e in _zip_entries(archive)]
+                        _read_into(contents, inner, zips - 1)
+                else:
+                    contents.files.setdefault(entry.parts, data)
+            except BROKEN:
+                contents.skip(entry.name, DAMAGED)
+
+
+def _refusal(entry: Entry, contents: Contents) -> Text | None:
+    if (
+        len(entry.parts) > MAX_DEPTH
+        or len(entry.name) > 250
+        or not all(map(is_safe_name, entry.parts))
+    ):
+        return UNSAFE
+    if entry.size > MAX_FILE_BYTES:
+        return TOO_LARGE
+    if len(contents.files) >= MAX_STUDENT_FILES or contents.spent + entry.size > MAX_STUDENT_BYTES:
+        return TOO_MUCH
+    return None
+
+
+def read_class(students: Iterable[Iterable[Entry]]) -> Iterator[Contents]:
+    """Read each student's files in turn, up to the limit for a whole class."""
+    total = 0
+    for entries in students:
+        contents = read_entries(entries)
+        total += contents.spent
+        if total > MAX_CLASS_BYTES:
+            message = Text(
+                "The submissions unpack to more than {size} MB. Split them into several parts.",
+                "这些作业解压后超过 {size} MB。请分成几批处理。",
+            )
+            raise UserError(message.format(size=MAX_CLASS_BYTES // MEGABYTE))
+        yield contents
