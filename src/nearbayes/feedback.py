@@ -1,9 +1,12 @@
 """A report as HTML. Everything in it is escaped, and styles are inline so that it fits any page."""
 
+import os
+import re
 from html import escape
+from pathlib import Path
 
 from nearbayes.report import Example, Report, TaskResult
-from nearbayes.text import Language, Text
+from nearbayes.text import Language, Text, UserError
 
 _PASSED, _PARTLY, _FAILED, _QUIET = "#1a7f37", "#9a6700", "#c62828", "#59636e"
 _CODE = "font-family:ui-monospace,Menlo,Consolas,monospace;font-size:.9em"
@@ -54,6 +57,28 @@ def report_html(report: Report, title: Text, language: Language) -> str:
 </body>
 </html>
 """
+
+
+class Pages:
+    """A folder with one page per student, named after the student."""
+
+    def __init__(self, folder: Path, title: Text, language: Language) -> None:
+        self._folder, self._title, self._language = folder, title, language
+        self._taken: set[str] = set()
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UserError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+
+    def write(self, report: Report) -> None:
+        stem = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", report.student)
+        stem = stem.encode(errors="replace")[:200].decode(errors="ignore")
+        while stem.casefold() in self._taken:  # some file systems ignore case
+            stem += "_"
+        self._taken.add(stem.casefold())
+        page = report_html(report, self._title, self._language)
+        path = os.fsencode(self._folder) + f"/{stem}.html".encode()  # UTF-8 in any locale
+        Path(os.fsdecode(path)).write_text(page, encoding="utf-8", errors="replace")
 
 
 def _example_html(example: Example, language: Language) -> str:

@@ -82,7 +82,7 @@ def notebook_cells(course: Course, assignment: Assignment, language: Language) -
     tasks: list[Cell] = []
     for number, task in enumerate(assignment.tasks, 1):
         node = functions[task.name]
-        first = min(part.lineno for part in (node, *node.decorator_list))
+        first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
         own = range(first - 1, node.end_lineno or first)
         setup -= set(own)
         doc = ast.get_docstring(node) or ""
@@ -104,7 +104,7 @@ def notebook_cells(course: Course, assignment: Assignment, language: Language) -
 
 
 def notebook_source(course: Course, assignment: Assignment, language: Language) -> str:
-    cells = [
+    cells: list[dict[str, object]] = [
         {
             "id": f"{cell.role}-{number}",
             "cell_type": "code" if cell.is_code else "markdown",

@@ -97,3 +97,7 @@ class Fault(Struct, frozen=True):
     student: str
     assignment: str
     detail: str
+
+
+class GraderError(Exception):
+    """A check broke, as opposed to failing."""

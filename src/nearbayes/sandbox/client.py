@@ -79,7 +79,7 @@ class Worker:
     ) -> None:
         self._process, self._scratch, self._megabytes = process, scratch, megabytes
         self._buffer = bytearray()
-        self._lender: Lender | None = None
+        self._lenders: dict[str, Lender] = {}
         self._watchdog: Watchdog | None = None
         self._next_look = 0.0
         self.alive = True
@@ -98,8 +98,8 @@ class Worker:
         return self.ask(Watch(_START_SECONDS, value))
 
     def lend(self, names: Iterable[str], lender: Lender) -> None:
-        self._lender = lender
-        self.ask(Lend(_START_SECONDS, tuple(names)))
+        self._lenders = dict.fromkeys(names, lender)
+        self.ask(Lend(_START_SECONDS, tuple(self._lenders)))
 
     def ask(self, message: Request) -> Reply:
         return self._exchange(request(message), message.seconds)
@@ -122,12 +122,15 @@ class Worker:
         self.close()
 
     def _exchange(self, data: bytes, seconds: float) -> Reply:
+        if not self.alive:
+            return Reply(limit="crash")
         self._watchdog = None
         self._next_look = time.monotonic() + POLL_SECONDS
         reply = self._send_and_wait(data, seconds)
         borrowed = 0.0
         while reply.borrow and not reply.limit:
-            answer = self._lender(*reply.borrow) if self._lender else Reply(limit="crash")
+            lender = self._lenders.get(reply.borrow[0])
+            answer = lender(*reply.borrow) if lender else Reply(limit="crash")
             borrowed += answer.seconds + _SECONDS_PER_BORROWED_CALL
             if answer.limit or borrowed > seconds:
                 reply = Reply(limit=answer.limit or "time")

@@ -75,7 +75,7 @@ def require_confinement(trust: bool) -> bool:
 
 def readable_paths(libraries: Iterable[Path], hidden: Iterable[Path]) -> list[Path]:
     """Python, its packages and the system's libraries, less whatever is `hidden` among them."""
-    sites = {Path(p).resolve() for p in (*site.getsitepackages(), *libraries)}
+    sites = {path.resolve() for path in (*map(Path, site.getsitepackages()), *libraries)}
     standard = Path(sysconfig.get_path("stdlib")).resolve()
     roots = {standard, Path(os.__file__).parent, Path(sys.base_prefix, "lib"), *sites}
     roots = {path.resolve() for path in (*roots, *map(Path, _SYSTEM_PATHS)) if path.exists()}

@@ -47,7 +47,7 @@ def own_line(frame: FrameType | None) -> int | None:
 
 @contextmanager
 def tracing(names: Collection[str], calls: list[dict[str, Any]]) -> Iterator[None]:
-    """Collect the outermost calls of library methods with these names, with their first argument."""
+    """Collect the outermost calls of library methods so named, with their first argument."""
     outermost: FrameType | None = None
 
     def observe(frame: FrameType, event: str, _: object) -> None:

@@ -77,6 +77,7 @@ class Template:
 
     def __init__(self, setup: Setup) -> None:
         self._control, theirs = socket.socketpair()
+        self._warm = False
         with theirs:
             self._process = _launch("fork", setup, stdin=theirs, stdout=subprocess.DEVNULL)
         self._control.sendall(request(setup))
@@ -90,14 +91,17 @@ class Template:
         try:
             socket.send_fds(self._control, [pickle.dumps(message)], descriptors)
             if answer := self._control.recv(4):
+                self._warm = True
                 return int.from_bytes(answer, "big", signed=True)
         except OSError:
             pass
         raise SandboxError("the process that starts workers has ended")
 
     def close(self) -> None:
-        self._control.close()
-        self._process.kill()  # and the kernel then kills its workers
+        if not self._warm:
+            self._process.kill()
+        with suppress(OSError), self._control:
+            self._control.shutdown(socket.SHUT_RDWR)  # it then ends its workers, and itself
         self._process.wait()
 
 

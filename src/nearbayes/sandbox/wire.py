@@ -4,7 +4,7 @@ Requests go to the worker as pickles, because we wrote them. Nothing that comes 
 """
 
 import builtins
-from collections.abc import Callable, Mapping, MappingView, Sequence
+from collections.abc import Callable, KeysView, Mapping, Sequence, ValuesView
 from dataclasses import dataclass
 from math import prod
 from numbers import Number
@@ -13,7 +13,8 @@ from typing import Any
 from msgpack import ExtType, packb, unpackb
 from numpy import asarray, frombuffer, generic, ndarray
 
-__builtins__ = dict(vars(builtins))  # a private copy: the code under test may patch the real ones
+# A private copy for the functions below: the code under test may patch the real builtins.
+globals()["__builtins__"] = dict(vars(builtins))
 
 HEADER_BYTES = 4
 MAX_BYTES = 4 * 2**20
@@ -51,9 +52,9 @@ def encode(value: object, keep: Callable[[object], Remote]) -> bytes:
             return _reduce_number(item)
         if isinstance(item, Mapping):
             return dict(item)
-        if isinstance(item, Sequence | MappingView):
+        if isinstance(item, Sequence | KeysView | ValuesView):
             _check_size(len(item))
-            return list(item)  # type: ignore[call-overload]
+            return list(item)
         if hasattr(type(item), "toarray"):  # a sparse matrix
             _check_size(prod(item.shape))
             return _reduce_array(item.toarray())

@@ -25,7 +25,8 @@ from typing import Any, NoReturn
 from nearbayes.sandbox import instruments, standins, wire
 from nearbayes.sandbox.protocol import FILENAME, Call, Lend, Request, Run, Start, Watch
 
-__builtins__ = dict(vars(builtins))  # a private copy: the code under test may patch the real ones
+# A private copy for the functions below: the code under test may patch the real builtins.
+globals()["__builtins__"] = dict(vars(builtins))
 
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 _MESSAGE_LENGTH = 300

@@ -88,6 +88,12 @@ def read_upload(upload: Upload, assignment: Assignment) -> Submission:
     return replace(submission, notes=(*upload.notes, *submission.notes))
 
 
+def own_files(folder: Path, course: Course) -> dict[Path, Assignment]:
+    """The files in a learner's folder that bear an assignment's name, in teaching order."""
+    named = ((folder / f"{a.name}{s}", a) for a in course.assignments.values() for s in SUFFIXES)
+    return {path: assignment for path, assignment in named if path.is_file()}
+
+
 def guess_assignment(path: Path, course: Course) -> Assignment:
     """The assignment that a file is named after or, failing that, whose tasks it defines."""
     _require(path)

@@ -36,7 +36,7 @@ _NOT_A_NOTEBOOK = Text(
     "{file} 不是完整的笔记本：它可能被截断了，也可能是别的类型的文件。请在 Jupyter 中重新保存。",
 )
 _NOT_PYTHON = Text(
-    "{file} is not Python source. If it is another kind of file with a new name, send the original.",
+    "{file} is not Python source. If it is another kind of file, renamed, send the original.",
     "{file} 不是 Python 源代码。如果它是由别的文件改名而来，请提交原文件。",
 )
 

@@ -79,7 +79,7 @@ class _Splitter:
         return [*after_code, len(self._lines)]
 
     def _shortest_run(self, start: int, ends: list[int]) -> tuple[int, ast.Module | SyntaxError]:
-        """A string or a bracket may run on over several blocks. If it never ends, blame the first."""
+        """A string or bracket may span several blocks. If it never ends, blame the first."""
         first = result = self._parse(start, ends[0])
         count = 1
         while isinstance(result, SyntaxError):
@@ -157,8 +157,20 @@ def _statement(node: ast.stmt, source: str, line: int) -> Statement:
         return Statement(source, line, "stub" if stub else "function", (node.name,))
     if isinstance(node, ast.ClassDef):
         return Statement(source, line, "function", (node.name,))
-    stored = (n for n in ast.walk(node) if isinstance(n, ast.Name) and type(n.ctx) is not ast.Load)
-    return Statement(source, line, "other", tuple(dict.fromkeys(name.id for name in stored)))
+    return Statement(source, line, "other", tuple(dict.fromkeys(_assigned(node))))
+
+
+def _assigned(statement: ast.stmt) -> Iterator[str]:
+    nodes: list[ast.AST] = [statement]
+    for node in nodes:
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            yield node.id
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.alias):
+            yield node.asname or node.name
+        elif not isinstance(node, ast.Lambda | ast.comprehension | ast.Call):
+            nodes += ast.iter_child_nodes(node)
 
 
 def _single_imports(node: ast.Import | ast.ImportFrom, line: int) -> Iterator[Statement]:

@@ -1,0 +1,69 @@
+"""KD-trees: find a neighbour without looking at every point, and see why dimension defeats that.
+
+Use NumPy and the standard library only. Points are lists or NumPy arrays, of integers or floats,
+with values up to about a million. Leave the inputs unchanged, do not round the results, and keep
+nothing between calls.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Tree = dict[str, Any]
+
+
+def build_kdtree(points: ArrayLike, depth: int = 0) -> Tree | None:
+    """Return a KD-tree of n points with D coordinates each, or None if there are no points.
+
+    A tree is a dict {"point", "axis", "left", "right"}:
+
+        axis    depth % D
+        point   element n // 2 of the points sorted on that axis (ties may come in any order)
+        left    the tree of the elements before it, built with depth + 1
+        right   the tree of the elements after it, built with depth + 1
+
+    >>> build_kdtree([[5, 1], [2, 8]])
+    {'point': [5, 1], 'axis': 0,
+     'left': {'point': [2, 8], 'axis': 1, 'left': None, 'right': None},
+     'right': None}
+    """
+    # Replace the next line with your code.
+    raise NotImplementedError
+
+
+def kdtree_nearest(tree: Tree, query: ArrayLike) -> list[float]:
+    """Return the point in the tree that is nearest to query, by Euclidean distance.
+
+    If several are equally near, return any of them. The tree is not empty, has the form of
+    build_kdtree, and may have been built from any depth: use each node's own "axis".
+
+    Search the query's side of a node first. Skip the other side when the splitting plane is
+    farther away than the best point so far:
+
+        |query[axis] - point[axis]| > distance from query to the best point
+
+    On 1,023 uniform 2-D points, a search must read under a quarter of the nodes on average.
+
+    >>> leaf = {"point": [4, 5], "axis": 1, "left": None, "right": None}
+    >>> kdtree_nearest({"point": [5, 0], "axis": 0, "left": leaf, "right": None}, [6, 5])
+    [4, 5]
+    """
+    # Replace the next line with your code.
+    raise NotImplementedError
+
+
+def distance_contrast(X: ArrayLike, query: ArrayLike) -> float:
+    """Return how much farther the farthest row of X is from query than the nearest row.
+
+        contrast = (farthest - nearest) / nearest
+
+    Distances are Euclidean, and query is not one of the rows. The contrast collapses towards 0
+    as the dimension grows: that is the curse of dimensionality.
+
+    >>> distance_contrast([[0, 2], [3, 4], [0, 3]], [0, 0])
+    1.5
+    """
+    # Replace the next line with your code.
+    raise NotImplementedError

@@ -1,0 +1,142 @@
+"""Honest evaluation: learn everything, preprocessing included, from the training rows alone.
+
+You may use scikit-learn and SciPy. Vectorisers, scalers and models have scikit-learn's default
+settings, and so do the tokens. Each function is handed all the data, so it can leak: see that it
+does not.
+
+X, y and labels are NumPy arrays, and texts is a list. Text labels are 0 and 1, and both occur in
+every fit. train and test are disjoint NumPy arrays of row indices; they need not be sorted or
+cover every row, and results follow their order. folds is a list of (fit, validate) index arrays,
+as scikit-learn's `cv=` takes them; the validate parts cover each row once and may differ in size.
+Leave the inputs unchanged, do not round the results, and keep nothing between calls.
+"""
+
+from typing import Any
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.model_selection import GridSearchCV
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
+
+Folds = list[tuple[np.ndarray, np.ndarray]]
+
+
+def scale_split(
+    X: np.ndarray, train: np.ndarray, test: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return (Z_train, Z_test): the rows X[train] and X[test], z-scored.
+
+        Z = (rows - mean of X[train]) / population standard deviation of X[train]
+
+    Statistics are per column. As in StandardScaler, a column that is constant in training is
+    divided by 1.
+
+    >>> scale_split(np.array([[1], [9], [5]]), np.array([2, 0]), np.array([1]))
+    ([[1.0], [-1.0]], [[3.0]])
+    """
+    # Replace the next line with your code.
+    raise NotImplementedError
+
+
+def vectorize_split(
+    texts: list[str], train: np.ndarray, test: np.ndarray
+) -> tuple[list[str], Any, Any]:
+    """Return (vocabulary, train_counts, test_counts), as a default CountVectorizer makes them.
+
+    The vocabulary is the sorted list of the tokens in the training texts. A token is a run of two
+    or more letters, digits or underscores, in lower case. The counts, dense or sparse, have one
+    row per index and one column per word of the vocabulary.
+
+    >>> vectorize_split(["Win a prize, win!", "win cash"], np.array([0]), np.array([1]))
+    (['prize', 'win'], [[1, 2]], [[0, 1]])
+    """
+    # Replace the next line with your code.
+    raise NotImplementedError
+
+
+def text_pipeline(alpha: float = 1.0) -> Any:
+    """Return a new, unfitted estimator over raw texts.
+
+        texts -> word counts (CountVectorizer) -> MultinomialNB with this alpha
+
+    Any object will do that has fit(texts, labels), predict(texts) and predict_proba(texts).
+    It learns only in fit, and each fit starts afresh.
+
+    >>> model = text_pipeline()
+    >>> _ = model.fit(["win free", "win deal", "meeting project", "meeting free"], [1, 1, 0, 0])
+    >>> model.predict_proba(["win free"])
+    [[0.25, 0.75]]
+    """
+    # Replace the next line with your code.
+    raise NotImplementedError
+
+
+def out_of_fold_probabilities(
+    texts: list[str], labels: np.ndarray, folds: Folds, alpha: float = 1.0
+) -> np.ndarray:
+    """Return P(label 1) for each text, in the order of texts: shape (len(texts),).
+
+    For each (fit, validate) in folds, train the model of text_pipeline, vocabulary included,
+    on the fit rows alone, and let it score the validate rows.
+
+    >>> texts = ["win free", "meeting free", "win deal", "meeting project"]
+    >>> folds = [(np.array([0, 1]), np.array([2, 3])), (np.array([2, 3]), np.array([0, 1]))]
+    >>> out_of_fold_probabilities(texts, np.array([1, 0, 1, 0]), folds)
+    [0.6667, 0.3333, 0.6667, 0.3333]
+    """
+    # Replace the next line with your code.
+    raise NotImplementedError
+
+
+def tune_knn(
+    X: np.ndarray, y: np.ndarray, train: np.ndarray, test: np.ndarray, folds: Folds, ks: list[int]
+) -> dict[str, Any]:
+    """Choose k and the weighting of a z-score-then-kNN model by cross-validation.
+
+    The indices in folds are positions within X[train]. Try each k in the order of ks, and for
+    each k first "uniform", then "distance". In every fold, fit the scaler (StandardScaler) and
+    the classifier (KNeighborsClassifier) anew on the fit rows.
+
+        score of a setting = the plain mean of its accuracies on the folds' validate rows
+
+    The first best setting wins. Refit it on all of X[train], then predict X[test].
+    Return {"k", "weights", "cv_accuracy", "predictions"}.
+
+    >>> X, y = np.array([[0], [1], [8], [9], [7]]), np.array([0, 0, 1, 1, 1])
+    >>> folds = [(np.array([0, 2]), np.array([1, 3])), (np.array([1, 3]), np.array([0, 2]))]
+    >>> tune_knn(X, y, np.array([0, 1, 2, 3]), np.array([4]), folds, [2, 1])
+    {'k': 2, 'weights': 'distance', 'cv_accuracy': 1.0, 'predictions': [1]}
+    """
+    # Replace the next line with your code.
+    raise NotImplementedError
+
+
+def tune_spam(
+    texts: list[str],
+    labels: np.ndarray,
+    train: np.ndarray,
+    test: np.ndarray,
+    folds: Folds,
+    alphas: list[float],
+) -> dict[str, Any]:
+    """Choose the alpha of text_pipeline by cross-validation.
+
+    The indices in folds are positions within the training texts. Try each alpha in the order of
+    alphas. In every fold, fit the vocabulary and the model anew on the fit rows.
+
+        F1 of label 1     = 2 TP / (2 TP + FP + FN)
+        score of an alpha = the plain mean of its F1 on the folds' validate rows
+
+    The first best alpha wins. Refit it on all the training texts, then predict the test texts.
+    Return {"alpha", "cv_f1", "predictions"}.
+
+    >>> texts = ["win free", "meeting free", "win deal", "meeting project", "win now"]
+    >>> folds = [(np.array([0, 1]), np.array([2, 3])), (np.array([2, 3]), np.array([0, 1]))]
+    >>> tune_spam(texts, np.array([1, 0, 1, 0, 1]), np.arange(4), np.array([4]), folds, [0.5, 1])
+    {'alpha': 0.5, 'cv_f1': 1.0, 'predictions': [1]}
+    """
+    # Replace the next line with your code.
+    raise NotImplementedError

@@ -1,0 +1,69 @@
+"""How right the marks and the mistake names are, on the synthetic corpus in tests/corpus.
+
+python benchmarks/accuracy.py [ASSIGNMENT...] [--seeds 20] [--wrong FOLDER]
+"""
+
+import argparse
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+from samples import CORPUS, LEAKS, right_solutions, submission, wrong_cases
+
+from nearbayes.course import Course
+from nearbayes.grading.grader import Grader
+
+
+def try_right(grader, assignment, seed, tally):
+    for style, source in right_solutions(assignment.name).items():
+        tally["right solutions graded"] += 1
+        if failed := grader.grade(submission(assignment, source)).next_task:
+            tally["FALSE FAILS"] += 1
+            print(f"FALSE FAIL {assignment.name}/{style} seed {seed}: {failed.message('en')}")
+
+
+def try_wrong(grader, assignment, folder, tally):
+    for case in wrong_cases(assignment.name, folder):
+        (result,) = grader.grade(submission(assignment, case.source), [case.task]).tasks
+        if result.status == "passed":
+            verdict = "FULL MARKS"
+        elif not case.mistake:
+            verdict = "uncatalogued, given a name" if result.mistake else "uncatalogued, unnamed"
+        elif result.mistake == case.mistake:
+            verdict = "named"
+        else:
+            verdict = "misnamed" if result.mistake else "unnamed"
+        tally[verdict] += 1
+        if (case.mistake in LEAKS) != (result.mistake in LEAKS):
+            tally["LEAK MISSED" if case.mistake in LEAKS else "FALSE LEAK"] += 1
+        tally["leaks"] += case.mistake in LEAKS
+        if verdict not in ("named", "uncatalogued, unnamed"):
+            print(f"{verdict}: {case.place} {case.task} {case.mistake} -> {result.mistake}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--seeds", type=int, default=1, help="seeds for the right solutions")
+    parser.add_argument("--wrong-seeds", type=int, default=1, help="seeds for the wrong ones")
+    parser.add_argument("--wrong", type=Path, default=CORPUS / "wrong")
+    options = parser.parse_args()
+    course, total = Course(), Counter()
+    for name in options.names or course.assignments:
+        assignment, tally, started = course.assignment(name), Counter(), time.monotonic()
+        for seed in range(max(options.seeds, options.wrong_seeds)):
+            with Grader(course, assignment, seed) as grader:
+                if seed < options.seeds:
+                    try_right(grader, assignment, seed, tally)
+                if seed < options.wrong_seeds:
+                    try_wrong(grader, assignment, options.wrong, tally)
+        print(f"== {name} ({time.monotonic() - started:.0f} s): {dict(+tally)}", flush=True)
+        total += tally
+    print(f"== all: {dict(total)}")
+
+
+if __name__ == "__main__":
+    main()

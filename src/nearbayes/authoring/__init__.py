@@ -1,0 +1,1 @@
+"""Tools for whoever writes a course: scaffold it, build its stubs, prove it."""

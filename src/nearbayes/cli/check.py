@@ -1,0 +1,161 @@
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from nearbayes.cli.settings import Settings
+from nearbayes.course import PUBLIC_SEED, Assignment, Course
+from nearbayes.report import GraderError, Report
+from nearbayes.text import Text, UserError
+
+if TYPE_CHECKING:
+    from nearbayes.grading.grader import Grader
+
+WATCH_SECONDS = 0.02
+
+_NO_FILES = Text(
+    "There are no assignment files in {folder}. Run `nearbayes start`, or name the file to check.",
+    "{folder} 中没有作业文件。请先运行 `nearbayes start`，或者指定要检查的文件。",
+)
+_ELSEWHERE = Text(
+    "{task} is a task of {name}. Check {name}.py instead.",
+    "{task} 是作业 {name} 的任务，请检查 {name}.py。",
+)
+_WATCHING = Text(
+    "Watching for changes. Press Ctrl-C to stop.", "正在监视文件的改动。按 Ctrl-C 退出。"
+)
+_NOT_SAVED = Text("This result was not saved. {cause}", "本次结果未能保存。{cause}")
+
+
+@click.command()
+@click.argument("paths", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--task", metavar="TASK", help="Only this task. 只检查这个任务。")
+@click.option("--watch", is_flag=True, help="Check again on every save. 每次保存后重新检查。")
+@click.option("--json", "as_json", is_flag=True, help="One JSON report per line.")
+@click.option(
+    "--seed", type=click.IntRange(min=0), default=PUBLIC_SEED, help="Of the random inputs."
+)
+@click.pass_obj
+def check(
+    settings: Settings,
+    paths: tuple[Path, ...],
+    task: str | None,
+    watch: bool,
+    as_json: bool,
+    seed: int,
+) -> None:
+    """Score and explain your work. 检查你的作业。
+
+    Without FILE, checks the assignments in this folder. Exits 0 only on full marks.
+    """
+    files = _files(settings.course, paths or (Path(),), task)
+    with Checker(settings, task, seed, as_json, watch) as checker:
+        if watch:
+            for path in _saves(list(files)):
+                checker.check(path, files[path])
+        reports = [checker.check(path, assignment) for path, assignment in files.items()]
+    if any(report.next_task for report in reports):
+        raise SystemExit(1)
+
+
+class Checker(ExitStack):
+    """Grades, saves and shows one file after another, keeping its graders warm."""
+
+    def __init__(
+        self, settings: Settings, task: str | None, seed: int, as_json: bool, watching: bool
+    ) -> None:
+        super().__init__()
+        self._settings, self._only, self._seed = settings, [task] if task else [], seed
+        self._as_json, self._watching = as_json, watching
+        self._graders: dict[str, Grader] = {}
+
+    def check(self, path: Path, assignment: Assignment) -> Report:
+        from nearbayes.submission.folders import find_uploads, read_upload
+
+        grader = self._grader(assignment)
+        submission = read_upload(find_uploads(path, assignment)[0], assignment)
+        try:
+            report = grader.grade(submission, self._only)
+        except GraderError as error:
+            raise UserError(f"The course's grader is at fault, not your code. {error}") from None
+        self._show(report)
+        self._save(report, submission.source)
+        return report
+
+    def _grader(self, assignment: Assignment) -> "Grader":
+        from nearbayes.grading.grader import Grader
+        from nearbayes.sandbox.confinement import obstacle
+
+        if assignment.name not in self._graders:
+            grader = Grader(self._settings.course, assignment, self._seed, confined=not obstacle())
+            self._graders[assignment.name] = self.enter_context(grader)
+        return self._graders[assignment.name]
+
+    def _show(self, report: Report) -> None:
+        from nearbayes.cli import display
+
+        language = self._settings.language
+        if self._as_json:
+            display.print_json(report, language)
+        elif self._watching:
+            click.clear()
+            display.print_report(report, language, next_first=True)
+            click.secho(f"\n{_WATCHING[language]}", dim=True)
+        else:
+            display.print_report(report, language)
+            click.echo()
+
+    def _save(self, report: Report, source: str) -> None:
+        from nearbayes.store.learner import open_store
+
+        try:
+            with open_store() as store:
+                store.record_check(report, source)
+        except UserError as error:  # the verdict stands, even where progress cannot be kept
+            click.echo(_NOT_SAVED.format(cause=error.text)[self._settings.language], err=True)
+
+
+def _files(course: Course, paths: tuple[Path, ...], task: str | None) -> dict[Path, Assignment]:
+    from nearbayes.submission.folders import guess_assignment, own_files
+
+    files: dict[Path, Assignment] = {}
+    for path in paths:
+        if not path.is_dir():
+            files[path] = guess_assignment(path, course)
+        elif found := own_files(path, course):
+            files |= found
+        else:
+            raise UserError(_NO_FILES.format(folder=path.resolve()))
+    if task:
+        wanted, _ = course.task(task)
+        files = {path: a for path, a in files.items() if task in a.task_names}
+        if not files:
+            raise UserError(_ELSEWHERE.format(task=task, name=wanted.name))
+    return files
+
+
+def _saves(paths: list[Path]) -> Iterator[Path]:
+    """The file that was edited last, and from then on each file that is saved."""
+
+    def stamps() -> dict[Path, tuple[int, int]]:
+        found = {}
+        for path in paths:
+            with suppress(OSError):  # an editor may save by replacing the file
+                found[path] = (path.stat().st_mtime_ns, path.stat().st_size)
+        return found
+
+    seen = previous = stamps()
+    # `start` writes all the stubs within a moment, and of those the first should come first.
+    newest = max(modified for modified, _ in seen.values())
+    yield next(path for path, (modified, _) in seen.items() if newest - modified < 10**9)
+    while True:
+        time.sleep(WATCH_SECONDS)
+        current = stamps()
+        for path, stamp in current.items():
+            if stamp == previous.get(path) and stamp != seen.get(path):  # the write has settled
+                seen = {**seen, path: stamp}
+                yield path
+        previous = current

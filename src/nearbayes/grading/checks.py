@@ -1,0 +1,162 @@
+"""What a grader is written with.
+
+    @task("smoothed_probability")
+    def test_worked_example(student):
+        '''Count 2, total 10 and five words give 3/15.
+
+        词频 2、总数 10、词表大小 5，结果是 3/15。
+        '''
+        expect(student.smoothed_probability(2, 10, 5), 0.2)
+
+A student can return anything at all. Take a result apart only through `parts`, `fields`, `numbers`
+and `having`: they fail the check, where plain indexing would crash the grader.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import numpy as np
+import pytest
+
+from nearbayes.grading.compare import ABSOLUTE, RELATIVE, difference, is_sequence, same, shape_of
+from nearbayes.grading.examiner import Raised, RemoteObject
+from nearbayes.grading.notation import show
+from nearbayes.text import COMMA, Text
+
+_UNSTATED: Any = object()
+
+
+@dataclass(frozen=True)
+class Scoring:
+    task: str
+    weight: float
+    blames: str | None
+    property_only: bool
+    seconds: float | None
+
+
+def task(
+    name: str,
+    *,
+    weight: float = 1,
+    blames: str | None = None,
+    property_only: bool = False,
+    seconds: float | None = None,
+) -> pytest.MarkDecorator:
+    """Count a test towards a task's points.
+
+    `blames` is the mistake to name when this check fails and the ordinary ones pass.
+    `property_only` marks a check that a wrong value can pass, such as "rows sum to 1": passing only
+    such checks earns nothing. `seconds` replaces the assignment's processor time per check.
+    """
+    return pytest.mark.task.with_args(Scoring(name, weight, blames, property_only, seconds))
+
+
+class Failure(AssertionError):
+    """A check has failed. The runner adds the student's last call."""
+
+    def __init__(
+        self,
+        detail: Text | None = None,
+        *,
+        got: object = _UNSTATED,
+        expected: object = _UNSTATED,
+        mistake: str | None = None,
+        accepts: Callable[[object], bool] | None = None,
+    ) -> None:
+        self.detail, self.mistake, self.accepts = detail, mistake, accepts
+        self.got = None if got is _UNSTATED else show(got)
+        self.expected = None if expected is _UNSTATED else show(expected)
+        said = (detail.en if detail else None, self.got and f"got {self.got}")
+        wanted = self.expected and f"expected {self.expected}"
+        super().__init__("; ".join(filter(None, (*said, wanted))))
+
+
+class Leak(Failure):
+    """Held-out data moved something that is learnt. The task earns at most half its points."""
+
+    def __init__(self, mistake: str, evidence: Text, line: int | None = None) -> None:
+        super().__init__(evidence, mistake=mistake)
+        self.line = line
+
+
+def expect(
+    got: object, expected: object, *, atol: float = ABSOLUTE, rtol: float = RELATIVE
+) -> None:
+    """`got` must hold the values of `expected`, in its shape."""
+    __tracebackhide__ = True
+    found = difference(got, expected, atol, rtol)
+    if not found:
+        return
+    detail = None
+    if not found.path and is_sequence(got) and shape_of(got) != shape_of(expected):
+        detail = Text(
+            "The shape is {got}, not {expected}.", "结果的形状是 {got}，应为 {expected}。"
+        )
+        detail = detail.format(got=shape_of(got), expected=shape_of(expected))
+    elif found.path and "…" in show(got) + show(expected):
+        detail = Text(
+            "At {path} it has {got}, not {expected}.", "{path} 处是 {got}，应为 {expected}。"
+        )
+        path = "".join(f"[{key!r}]" for key in found.path)
+        detail = detail.format(path=path, got=show(found.got), expected=show(found.expected))
+    raise Failure(
+        detail, got=got, expected=expected, accepts=lambda v: same(v, expected, atol, rtol)
+    )
+
+
+def fail(detail: Text, *, expected: object = _UNSTATED, mistake: str | None = None) -> NoReturn:
+    """Fail for a reason that `expect` cannot state. `mistake` acts as `blames` does."""
+    __tracebackhide__ = True
+    raise Failure(detail, expected=expected, mistake=mistake)
+
+
+@contextmanager
+def raises(kind: type[Exception]) -> Iterator[None]:
+    """The student's call in this block must raise `kind`."""
+    __tracebackhide__ = True
+    try:
+        yield
+    except Raised as error:
+        if isinstance(error, kind):
+            return
+    failure = Failure(mistake="missing-validation")
+    failure.expected = kind.__name__
+    raise failure from None
+
+
+def parts(value: Any, count: int) -> list[Any]:
+    """The items of a result that should be a tuple of `count`."""
+    if not is_sequence(value) or len(value) != count:
+        fail(Text("It should return {n} values.", "应当返回 {n} 个值。").format(n=count))
+    return list(value)
+
+
+def fields(value: Any, *keys: str) -> list[Any]:
+    """The values under `keys`, of a result that should be a dict."""
+    if not isinstance(value, dict) or not value.keys() >= set(keys):
+        detail = Text(
+            "A dict with the keys {keys} is needed.", "需要一个包含 {keys} 这些键的字典。"
+        )
+        fail(detail.format(keys=COMMA.join(map(repr, keys))))
+    return [value[key] for key in keys]
+
+
+def numbers(value: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """A result that should be finite numbers of this shape, as a float array."""
+    if difference(value, np.zeros(shape), atol=1e300):
+        detail = Text(
+            "Finite numbers of shape {shape} are needed.", "需要形状为 {shape} 的有限数值。"
+        )
+        fail(detail.format(shape=shape))
+    return np.array(value, dtype=float)
+
+
+def having(value: Any, *methods: str) -> Any:
+    """A result that should be an object. Calling a method that it lacks fails the check."""
+    if not isinstance(value, RemoteObject) and not all(hasattr(value, name) for name in methods):
+        detail = Text("An object with {methods} is needed.", "需要一个带有 {methods} 方法的对象。")
+        fail(detail.format(methods=COMMA.join(methods)))
+    return value

@@ -1,0 +1,146 @@
+"""The one grading function that every interface calls: a submission in, a report out."""
+
+import math
+from collections.abc import Collection, Iterable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from nearbayes.course import PUBLIC_SEED, Assignment, Course, Task
+from nearbayes.grading.program import Program
+from nearbayes.grading.reference import ReferenceLender
+from nearbayes.report import GraderError, Report, TaskResult
+from nearbayes.sandbox.client import Sandbox
+from nearbayes.submission.reader import Submission
+from nearbayes.text import COMMA, EMPTY, SPACE, Text
+
+if TYPE_CHECKING:
+    from nearbayes.grading.suite import Attempt
+
+__all__ = ["Grader", "GraderError"]
+
+_CARRIED = Text(
+    "This is right once {helpers} is. That mistake is charged there, not here.",
+    "只要 {helpers} 改对，这个函数就是对的。那个错误只在原处扣分，这里不重复扣。",
+)
+_MARKED_WITH = Text("(Marked with a correct {helpers}.)", "（评分时已换用正确的 {helpers}。）")
+
+
+class Grader:
+    """Keeps a warm sandbox and the collected checks. For one thread at a time."""
+
+    def __init__(
+        self,
+        course: Course,
+        assignment: Assignment,
+        seed: int = PUBLIC_SEED,
+        confined: bool = True,
+        hidden: Iterable[Path] = (),
+    ) -> None:
+        self._assignment = assignment
+        self.sandbox = Sandbox(assignment.preload, confined=confined, hidden=[course.root, *hidden])
+        self._lender = ReferenceLender(self.sandbox, course, assignment)
+        try:
+            # pytest is imported only now, while the sandbox warms up on another core.
+            from nearbayes.grading.diagnosis import Diagnoser
+            from nearbayes.grading.suite import Suite
+
+            self.suite = Suite(course, assignment, seed)
+            self._diagnoser = Diagnoser(course, assignment)
+        except BaseException:
+            self.sandbox.close()
+            raise
+
+    def grade(self, submission: Submission, only: Collection[str] = ()) -> Report:
+        """Report on every task, or `only` on these. Raises `GraderError` if a check breaks."""
+        tasks = [task for task in self._assignment.tasks if not only or task.name in only]
+        notes = submission.notes
+        if submission.problem:
+            notes += (submission.problem,)
+            results = [
+                TaskResult(task.name, 0, task.points, "missing", explanation=submission.problem)
+                for task in tasks
+            ]
+        else:
+            with closing(Program(self.sandbox, self._assignment, submission)) as program:
+                results = self._mark_all(tasks, program)
+                notes += tuple(program.notes())
+        name = self._assignment.name
+        return Report(submission.student, name, tuple(results), notes, submission.file)
+
+    def passes(self, submission: Submission) -> bool:
+        """Whether it earns full marks. Stops at the first task that fails, and explains nothing."""
+        with closing(Program(self.sandbox, self._assignment, submission)) as program:
+            return all(self.suite.attempt(t, program).flawless for t in self._assignment.task_names)
+
+    def close(self) -> None:
+        try:
+            self._lender.close()
+        finally:
+            self.sandbox.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _mark_all(self, wanted: list[Task], program: Program) -> list[TaskResult]:
+        """A wanted task's helpers are marked too, since its own mark may depend on theirs."""
+        needed = {task.name for task in wanted}
+        if len(wanted) < len(self._assignment.tasks):
+            needed.update(*(program.reaches(task.name) for task in wanted))
+        results: dict[str, TaskResult] = {}
+        for task in self._assignment.tasks:
+            if task.name in needed:
+                failed = [name for name, result in results.items() if result.status != "passed"]
+                results[task.name] = self._mark(task, program, failed)
+        return [results[task.name] for task in wanted]
+
+    def _mark(self, task: Task, program: Program, failed: list[str]) -> TaskResult:
+        attempt = self.suite.attempt(task.name, program)
+        if attempt.flawless:
+            return TaskResult(task.name, task.points, task.points, "passed")
+        attempt, lent = self._follow_through(task.name, attempt, program, failed)
+        helpers = COMMA.join(lent)
+        if attempt.flawless:
+            carried = _CARRIED.format(helpers=helpers)
+            result = TaskResult(task.name, task.points, task.points, "passed", explanation=carried)
+        else:
+            finding = self._diagnoser.diagnose(task.name, attempt, program)
+            remark = [_MARKED_WITH.format(helpers=helpers)] if lent else []
+            definitions = program.submission.bindings(task.name)
+            line = finding.line or (definitions[-1].line if definitions else None)
+            result = TaskResult(
+                task.name,
+                math.floor(task.points * attempt.share * 100 + 1e-9) / 100,
+                task.points,
+                finding.status,
+                finding.mistake,
+                SPACE.join([finding.explanation, *remark]),
+                finding.example,
+                program.submission.place(line) if line else EMPTY,
+            )
+        program.restart()  # what a wrong function left behind must not cost the next task
+        return result
+
+    def _follow_through(
+        self, task: str, attempt: "Attempt", program: Program, failed: list[str]
+    ) -> tuple["Attempt", list[str]]:
+        """Try again with right versions of the earlier, failed tasks that this one calls.
+
+        Returns the attempt that counts and the helpers that it was lent, which `program` keeps.
+        """
+        used_forbidden_library = attempt.stop and not attempt.stop.reply.limit
+        if not failed or used_forbidden_library:
+            return attempt, []
+        calls = program.reaches(task)
+        helpers = [name for name in failed if name in calls and task not in program.reaches(name)]
+        if not helpers:
+            return attempt, []
+        program.restart((helpers, self._lender))
+        retry = self.suite.attempt(task, program)
+        if retry.share >= attempt.share:
+            return retry, helpers
+        program.restart()
+        return attempt, []

@@ -1,0 +1,177 @@
+"""An assignment's pytest file, collected once and then run again for each student."""
+
+import inspect
+import os
+import shlex
+import traceback
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pytest
+from _pytest.config import _prepareconfig
+
+from nearbayes.course import Assignment, Course
+from nearbayes.grading.checks import Failure, Leak, Scoring
+from nearbayes.grading.examiner import Examiner, Exchange, Raised, Stopped
+from nearbayes.grading.plugin import SITTING, Sitting, scoring
+from nearbayes.grading.program import Program
+from nearbayes.grading.reference import Reference
+from nearbayes.report import GraderError
+from nearbayes.sandbox.processes import SandboxError
+from nearbayes.text import Text, UserError
+
+# Built-in plugins that would take over this process's output, signals or working folder.
+_UNWANTED = """
+    terminal capture logging warnings faulthandler cacheprovider stepwise doctest junitxml pastebin
+    unraisableexception threadexception debugging subtests unittest setuponly setupplan legacypath
+"""
+
+
+@dataclass(frozen=True)
+class Check:
+    item: pytest.Function
+    scoring: Scoring
+    title: Text
+
+
+@dataclass(frozen=True)
+class Miss:
+    """A check that failed. Without a `failure`, the student's code raised or an `assert` did."""
+
+    check: Check
+    exchange: Exchange
+    failure: Failure | None = None
+
+    @property
+    def blames(self) -> str | None:
+        return (self.failure and self.failure.mistake) or self.check.scoring.blames
+
+
+@dataclass
+class Attempt:
+    """How one task did on its checks."""
+
+    weight: float
+    passed: float = 0.0
+    right_value: bool = False
+    misses: list[Miss] = field(default_factory=list)
+    mutation: Exchange | None = None
+    stop: Exchange | None = None
+
+    @property
+    def flawless(self) -> bool:
+        return not (self.misses or self.mutation or self.stop)
+
+    @property
+    def leaks(self) -> list[Miss]:
+        return [miss for miss in self.misses if isinstance(miss.failure, Leak)]
+
+    @property
+    def share(self) -> float:
+        """Changing an input counts as one more check, failed. Leaving it alone earns nothing."""
+        if self.flawless:
+            return 1.0
+        if not self.right_value or (self.stop and not self.stop.reply.limit):
+            return 0.0
+        share = self.passed / (self.weight + bool(self.mutation))
+        return min(share, 0.5) if self.leaks else share
+
+
+class Suite:
+    def __init__(self, course: Course, assignment: Assignment, seed: int) -> None:
+        self.reference, self._seed = Reference(course, assignment), seed
+        path = course.grader_path(assignment.name)
+        self._session = _collect(path)
+        self.checks: dict[str, list[Check]] = {name: [] for name in assignment.task_names}
+        for item in self._session.items:
+            rules = scoring(item)
+            if not (isinstance(item, pytest.Function) and rules and rules.task in self.checks):
+                tasks = ", ".join(assignment.task_names)
+                raise UserError(f"{path}: mark {item.name} with @task and one of: {tasks}.")
+            self.checks[rules.task].append(Check(item, rules, _title(item)))
+        for name, checks in self.checks.items():
+            if not checks:
+                raise UserError(f'{path}: no test is marked @task("{name}"). Add one.')
+
+    def attempt(self, task: str, program: Program) -> Attempt:
+        checks = self.checks[task]
+        attempt = Attempt(weight=sum(check.scoring.weight for check in checks))
+        for check in checks:
+            examiner = Examiner(program, check.scoring.seconds or program.assignment.seconds)
+            try:
+                self._run(check.item, Sitting(examiner, self.reference, self._seed))
+            except Stopped:
+                attempt.stop = examiner.last
+                break
+            except (Raised, AssertionError, pytest.fail.Exception) as error:
+                if not examiner.last:
+                    raise _fault(check) from None
+                failure = error.with_traceback(None) if isinstance(error, Failure) else None
+                attempt.misses.append(Miss(check, examiner.last, failure))
+            except SandboxError:
+                raise
+            except (Exception, pytest.skip.Exception):
+                raise _fault(check) from None
+            else:
+                if not examiner.last:
+                    raise GraderError(f"{check.item.nodeid} never calls the student's code")
+                attempt.passed += check.scoring.weight
+                attempt.right_value |= examiner.returned and not check.scoring.property_only
+            attempt.mutation = attempt.mutation or examiner.mutation
+        return attempt
+
+    def _run(self, item: pytest.Function, sitting: Sitting) -> None:
+        """Set up, call and tear down, without the reports that pytest would format on a failure."""
+        item.config.stash[SITTING] = sitting
+        item._initrequest()
+        hook = item.ihook
+        try:
+            hook.pytest_runtest_setup(item=item)
+            item.runtest()
+        finally:
+            # Naming the module as what comes next keeps its wider-scoped fixtures alive.
+            hook.pytest_runtest_teardown(item=item, nextitem=item.parent)
+
+
+class _CollectionErrors:
+    def __init__(self) -> None:
+        self.found: list[str] = []
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if not report.passed:
+            self.found.append(report.longreprtext)
+
+
+def _collect(path: Path) -> pytest.Session:
+    """Nothing in the environment or the current folder may configure this session."""
+    if not path.is_file():
+        raise UserError(f"The course has no grader {path}. Write it, or check --course.")
+    folder, errors = str(path.parent), _CollectionErrors()
+    arguments = [str(path), "-c", os.devnull, "--rootdir", folder, "--confcutdir", folder]
+    arguments += ["--disable-plugin-autoload", "--assert=plain", "--import-mode=importlib"]
+    arguments += ["-o", f"pythonpath={shlex.quote(folder)}", "-p", "nearbayes.grading.plugin"]
+    arguments += [f"-pno:{name}" for name in _UNWANTED.split()]
+    outside = {
+        name: os.environ.pop(name) for name in list(os.environ) if name.startswith("PYTEST_")
+    }
+    try:
+        config = _prepareconfig(arguments, [errors])
+    finally:
+        os.environ.update(outside)
+    config._do_configure()
+    session = pytest.Session.from_config(config)
+    config.hook.pytest_sessionstart(session=session)
+    session.perform_collect()
+    if errors.found:
+        raise UserError(f"The grader {path} cannot be loaded:\n{errors.found[0]}")
+    return session
+
+
+def _title(item: pytest.Function) -> Text:
+    """A check's docstring: an English paragraph, then a Chinese one."""
+    english, _, chinese = (inspect.getdoc(item.function) or item.name).partition("\n\n")
+    return Text(english.replace("\n", " "), chinese.replace("\n", "") or english)
+
+
+def _fault(check: Check) -> GraderError:
+    return GraderError(f"{check.item.nodeid} is broken:\n{traceback.format_exc(limit=-3)}")
