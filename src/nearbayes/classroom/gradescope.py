@@ -11,8 +11,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-import nearbayes
-from nearbayes.classroom.sources import course_files
+from nearbayes.classroom.sources import PACKAGE, course_files, engine_files
 from nearbayes.course import Assignment, Course
 from nearbayes.report import Report
 from nearbayes.text import Language, UserError
@@ -85,10 +84,8 @@ def export_gradescope(
 
 def _carried(course: Course, assignment: Assignment) -> Iterator[tuple[Path, str]]:
     """The engine itself, which no package index has, and this assignment's part of the course."""
-    package = Path(nearbayes.__file__).parent
-    for file in sorted(package.rglob("*.py")):
-        if (name := file.relative_to(package)).parts[0] != "content":
-            yield file, f"engine/nearbayes/{name.as_posix()}"
+    for file in engine_files():
+        yield file, f"engine/nearbayes/{file.relative_to(PACKAGE).as_posix()}"
     for file in course_files(course, assignment.name):
         yield file, f"course/{file.relative_to(course.root).as_posix()}"
 

@@ -32,7 +32,7 @@ class _WarmGrader:
             self._open.clear()
             self._stack.close()
             spec = folder.course.assignment(assignment)
-            grader = Grader(folder.course, spec, seed=folder.seed, confined=confined)
+            grader = Grader(folder.course, spec, folder.seed, confined, hidden=[folder.root])
             self._open[version, confined] = self._stack.enter_context(grader)
         return self._open[version, confined]
 

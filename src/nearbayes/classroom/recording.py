@@ -6,7 +6,6 @@ work it is for, so whatever a killed run left half done is seen as ungraded and 
 
 import hashlib
 from collections.abc import Collection, Sequence
-from importlib.metadata import version
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -14,13 +13,15 @@ from msgspec.structs import replace
 from nearbayes.classroom.folder import ClassFolder, write_if_changed
 from nearbayes.classroom.gradebook import Entry, Mark, Page, opened_book
 from nearbayes.classroom.graded import Graded, graded_notebook, read_graded, rescaled
-from nearbayes.classroom.sources import course_files
+from nearbayes.classroom.sources import course_files, engine_files
 from nearbayes.classroom.standings import Standing, page_standings
 from nearbayes.classroom.submitted import SECRET, TIMESTAMP, fingerprint, new_secret, read_timestamp
 from nearbayes.classroom.times import show_time, to_gradebook
 from nearbayes.feedback import report_html
 from nearbayes.report import Report, TaskResult
 from nearbayes.text import Language, Text
+
+MARKING = ("submission", "sandbox", "grading")
 
 BY_HAND = Text("Your instructor set this score.", "此题分数由教师评定。")
 COMMENT = Text("Instructor's comment: {comment}", "教师评语：{comment}")
@@ -32,8 +33,12 @@ NEWLINE = Text.verbatim("\n")
 
 def grader_fingerprint(folder: ClassFolder, assignment: str) -> str:
     """Changes with anything but the work itself that could change a report or its notebook."""
-    paths = [*course_files(folder.course, assignment), folder.released_notebook(assignment)]
-    digest = hashlib.sha256(f"{version('nearbayes')} {folder.seed} {folder.language}".encode())
+    paths = [
+        *engine_files(*MARKING),
+        *course_files(folder.course, assignment),
+        folder.released_notebook(assignment),
+    ]
+    digest = hashlib.sha256(f"{folder.seed} {folder.language}".encode())
     for path in paths:
         digest.update(path.read_bytes() if path.is_file() else b"")
     return digest.hexdigest()

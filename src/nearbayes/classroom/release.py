@@ -3,6 +3,8 @@
 import sys
 from datetime import datetime
 
+from nbgrader.utils import capture_log
+
 from nearbayes.classroom.config import nbgrader_api, succeed
 from nearbayes.classroom.creation import ensure_source
 from nearbayes.classroom.folder import ClassFolder
@@ -44,5 +46,9 @@ def return_feedback(folder: ClassFolder, assignment: str) -> int:
     with folder.lock():
         with opened_book(folder) as book:
             pages = write_feedback(book.page(assignment))
-        succeed("release the feedback", nbgrader_api(folder).release_feedback(assignment))
+        # The API's own method passes a misspelt argument, which traitlets means to refuse.
+        api = nbgrader_api(folder)
+        api.coursedir.assignment_id = assignment
+        app = api.exchange.ReleaseFeedback(coursedir=api.coursedir, parent=api)
+        succeed("release the feedback", capture_log(app))
     return pages

@@ -1,8 +1,16 @@
-"""Which of a course's files decide an assignment's marks."""
+"""Which files decide an assignment's marks."""
 
 from pathlib import Path
 
 from nearbayes.course import Course
+
+PACKAGE = Path(__file__).parents[1]
+
+
+def engine_files(*parts: str) -> list[Path]:
+    """The modules in these subpackages, or all; not the course that a wheel has among them."""
+    found = (path for part in parts or (".",) for path in (PACKAGE / part).rglob("*.py"))
+    return sorted(path for path in found if not path.is_relative_to(PACKAGE / "content"))
 
 
 def course_files(course: Course, assignment: str) -> list[Path]:

@@ -1,0 +1,155 @@
+import csv
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from classroom.kit import (
+    COURSE,
+    DISTANCES,
+    FULL,
+    POINTS,
+    RIGHT,
+    WITHOUT_MANHATTAN,
+    written,
+)
+from openpyxl import load_workbook
+
+from nearbayes.classroom.folder import ClassFolder
+from nearbayes.classroom.gradescope import export_gradescope
+from nearbayes.classroom.recording import record_report
+from nearbayes.classroom.submitted import submit_file
+from nearbayes.report import Report, TaskResult
+from nearbayes.text import Text
+
+BOB = round(WITHOUT_MANHATTAN * 0.8, 2)
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Distances (8),Final Score\r
+,,,,,,Manual Posting,\r
+    Points Possible,,,,,5.00,{points},(read only)\r
+"Lee, Ann",11,00429,alee,A,4.50,{ann},90\r
+"Ray, Bob",12,,bob,A,N/A,{bob},80\r
+张三,13,2021003,zs,A,,3,70\r
+"Else, Someone",14,555,se,A,,,60\r
+"""
+MOODLE = """\
+\ufeff标识符;全名;电子邮件地址;状态;成绩;最高分;反馈
+参与人7;A. Lee;ANN@example.edu;已提交;{ann};100,00;好
+参与人8;Bob Ray;b@example.edu;已提交;{bob};100,00;
+"""
+
+
+def fill(run, text, *options):
+    sheet = written(run.root / "sheet.csv", text)
+    output = run("export", "distances", "--into", sheet, *options)
+    assert sheet.read_bytes() == text.encode()
+    return (run.root / "sheet-filled.csv").read_bytes().decode(), output
+
+
+def test_the_table_has_task_scores_and_status(graded):
+    rows = graded.grades()
+    statuses = {student: row["status"] for student, row in rows.items()}
+    assert statuses == {"00429": "graded", "bob": "late", "2021003": "missing"}
+    assert {task: float(rows["bob"][task]) for task in POINTS} == {**POINTS, "manhattan": 0}
+    assert float(rows["bob"]["late_penalty"]) == pytest.approx(WITHOUT_MANHATTAN * 0.2)
+
+
+def test_no_name_becomes_a_formula(graded):
+    graded("roster", written(graded.root / "r.csv", 'id,name\n@me,"=1+1;-2"\n'))
+    assert graded.grades()["'@me"]["name"] == "'=1+1;'-2"
+    graded("export", "-o", graded.root / "g.xlsx")
+    rows = {row[0].value: row for row in load_workbook(graded.root / "g.xlsx").active.rows}
+    assert (rows["@me"][1].value, rows["@me"][1].data_type) == ("=1+1;-2", "s")
+    assert rows["00429"][5].value == FULL
+
+
+def test_a_canvas_sheet_changes_only_in_its_column(graded):
+    filled, output = fill(graded, CANVAS.format(points=FULL, ann="", bob="1"))
+    assert filled == CANVAS.format(points=FULL, ann=FULL, bob=BOB)
+    assert "555 (Someone Else)" in output
+    assert "2021003 (张三) as it was (missing)" in output
+
+
+def test_scores_are_scaled_and_an_excused_student_stays_so(graded):
+    filled, output = fill(graded, CANVAS.format(points="50.00", ann="", bob="EX"))
+    assert filled == CANVAS.format(points="50.00", ann=50, bob="EX")
+    assert "scaled" in output
+
+
+def test_a_new_or_a_chosen_canvas_column(graded):
+    sheet = CANVAS.format(points=FULL, ann="", bob="").replace("Distances", "HW 1")
+    rows = list(csv.reader(fill(graded, sheet)[0].splitlines()))
+    assert [row[-1] for row in rows] == ["distances", "", str(FULL), str(FULL), str(BOB), "", ""]
+    assert [row[:-1] for row in rows] == list(csv.reader(sheet.splitlines()))
+    expected = CANVAS.format(points=FULL, ann=FULL, bob=BOB).replace("Distances", "HW 1")
+    assert fill(graded, sheet, "--column", "hw 1")[0] == expected
+    into = "export", "--into", graded.root / "sheet.csv"
+    assert "'HW 1 (8)'" in graded(*into, "--column", "HW 2", exit_code=2)
+    assert "another name" in graded(*into, "-o", graded.root / "sheet.csv", exit_code=2)
+
+
+def test_a_moodle_worksheet_keeps_its_language_and_format(graded):
+    graded("mark", "distances", "00429", "euclidean", POINTS["euclidean"] - FULL / 40)
+    filled, _ = fill(graded, MOODLE.format(ann="", bob=""))
+    assert filled == MOODLE.format(ann="97,5", bob=f"{BOB / FULL * 100:g}".replace(".", ","))
+
+
+def test_the_report(graded):
+    folder, why = ClassFolder(graded.root), Text("You left out the root.", "漏了开方。")
+    wrong = tuple(TaskResult(n, 0, p, "failed", "no-root", why) for n, p in POINTS.items())
+    time = datetime(2030, 1, 1, tzinfo=UTC)
+    receipt = submit_file(folder, "cy", "distances", "a.py", b"#", time)
+    record_report(folder, Report("cy", "distances", wrong), receipt)
+    submit_file(folder, "di", "distances", "a.py", b"#", time)
+
+    figures = json.loads(graded("report", "distances", "--json"))
+    assert (figures["scored"], figures["median"]) == (3, BOB)
+    assert [tenth for tenth, count in enumerate(figures["distribution"]) if count] == [
+        0,
+        int(BOB / FULL * 10),
+        9,
+    ]
+    assert figures["hardest_tasks"][0]["name"] == "manhattan"
+    counts = {mistake["id"]: mistake["students"] for mistake in figures["mistakes"]}
+    assert counts == {"no-root": 1, "not-implemented": 1}
+    text = graded("report", "distances")
+    for part in (
+        "You left out the root.",
+        "bob (Bob Ray): 25.0 hours late",
+        "Missing (1)\n  2021003 (张三)",
+        "not graded (1)\n  di",
+    ):
+        assert part in text
+
+
+def test_an_empty_class_has_a_report(empty):
+    assert "0 of 0 students" in empty("report", "distances")
+
+
+def test_gradescope_scripts_on_its_layout(tmp_path):
+    root = tmp_path / "autograder"
+    with zipfile.ZipFile(export_gradescope(COURSE, DISTANCES, tmp_path)) as archive:
+        archive.extractall(root / "source")
+        assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
+        written(root / "run_autograder", archive.read("run_autograder")).chmod(0o755)
+    assert not (root / "source/course/solutions/knn.py").exists()
+    solution = str(root / "source/course/solutions/distances.py")
+    cheat = RIGHT + f"\ndef manhattan(x, y):\n    open({solution!r})\n    return minkowski(x, y, 1)"
+    written(root / "submission/my work.py", cheat)
+    # The engine must come from the zip, so its copy there is told apart from the installed one.
+    with (root / "source/engine/nearbayes/__init__.py").open("a") as package:
+        package.write("\nprint('from the zip')\n")
+
+    env = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.defpath}", "PIP_NO_INDEX": "1"}
+    subprocess.run(["bash", root / "source/setup.sh"], env=env, check=True)
+    run = subprocess.run([root / "run_autograder"], env=env, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    assert "from the zip" in run.stdout
+    results = json.loads((root / "results/results.json").read_text())
+    assert {test["name"]: test["score"] for test in results["tests"]} == {**POINTS, "manhattan": 0}
+    assert "PermissionError" in results["tests"][1]["output"]
+    assert "my work.py" in results["output"]

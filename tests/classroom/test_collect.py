@@ -1,0 +1,122 @@
+import pytest
+from classroom.kit import gbk_zipped, written, zipped
+
+
+def collect(run, files, *options, pack=zipped):
+    return run("collect", "distances", written(run.root / "in.zip", pack(files)), *options)
+
+
+def submitted(run):
+    found = run.root.glob("submitted/*/distances/distances.py")
+    return {path.parents[1].name: path.read_text() for path in found}
+
+
+def earlier(run):
+    return sorted(path.read_text() for path in run.root.glob("private/earlier/*/*/*/distances.py"))
+
+
+def to_exchange(run, student, day, source):
+    stamp = f"2030-03-0{day} 10:00:00.000000 UTC"
+    folder = run.root / "exchange/ml101/inbound" / f"{student}+distances+{stamp}+random"
+    written(folder / "timestamp.txt", stamp)
+    return written(folder / "distances.py", source)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("leeann_11_1_distances.py", "张三_13_2_distances.py", "who_14_3_distances.py"),
+        [f"{n}_assignsubmission_file/distances.py" for n in ("Ann Lee_1", "三 张_2", "who_3")],
+        [f"HW_{n}_attempt_2030-03-01-10-00-00_distances.py" for n in ("00429", "2021003", "who")],
+        ("00429/distances.py", "2021003/distances.py", "who/distances.py"),
+    ],
+)
+def test_work_goes_to_its_student_and_the_rest_is_listed(enrolled, names):
+    output = collect(enrolled, {**dict(zip(names, "abc", strict=True)), "index.html": ""})
+    assert submitted(enrolled) == {"00429": "a", "2021003": "b"}
+    assert "Not collected (2)" in output
+    assert "who" in output
+    assert "index.html" in output
+
+
+def test_xuexitong_never_takes_an_id_for_its_lookalike(enrolled):
+    own = zipped({"distances.py": "a"})
+    files = {"2021003-张三.zip": own, "429-李安.zip": own}
+    output = collect(enrolled, files, "--enrol", pack=gbk_zipped)
+    assert submitted(enrolled) == {"2021003": "a"}
+    assert "429-李安.zip: not on the roster, but differs from 00429" in output
+
+
+def test_namesakes_wait_for_the_sheet_that_tells_them_apart(enrolled):
+    enrolled("roster", written(enrolled.root / "r.csv", "id,name,email\n7,Ann Lee,a2@example.edu"))
+    files = {f"Ann Lee_{n}_assignsubmission_file/distances.py": str(n) for n in (51, 52)}
+    assert "could be 00429 (Ann Lee) or 7 (Ann Lee)" in collect(enrolled, files)
+    assert submitted(enrolled) == {}
+    sheet = (
+        "Identifier,Email address\nParticipant 51,a2@example.edu\nParticipant 52,ann@example.edu"
+    )
+    enrolled("roster", written(enrolled.root / "r.csv", sheet))
+    collect(enrolled, files)
+    assert submitted(enrolled) == {"7": "51", "00429": "52"}
+
+
+def test_no_guess_from_a_coinciding_number_or_a_shared_name(enrolled):
+    files = [f"{sender}_1_distances.py" for sender in ("other_2021003", "raybob_1", "raybob_2")]
+    assert "Not collected (3)" in collect(enrolled, dict.fromkeys(files, "a"))
+    assert submitted(enrolled) == {}
+
+
+def test_an_empty_roster_takes_everyone(empty):
+    collect(empty, {"ann.py": "a", "bob/distances.py": "b"})
+    assert "2 on the roster" in empty("roster")
+    assert "1 new" in collect(empty, {"cy/distances.py": "c"}, "--enrol")
+
+
+def test_nothing_is_destroyed_and_an_old_download_rolls_nothing_back(enrolled):
+    first, second = ({"bob/distances.py": text} for text in ("first", "second"))
+    assert "1 new" in collect(enrolled, first)
+    assert "1 updated" in collect(enrolled, second)
+    assert "1 collected before" in collect(enrolled, first)
+    assert submitted(enrolled) == {"bob": "second"}
+    assert earlier(enrolled) == ["first"]
+
+
+def test_blackboard_times_are_local_and_the_last_attempt_counts(enrolled, in_shanghai):
+    name = "HW_bob_attempt_2030-03-0{}-20-30-00_distances.py".format
+    collect(enrolled, {name(5): "third", name(1): "first"})
+    assert "kept the later" in collect(enrolled, {name(2): "second"})
+    assert (submitted(enrolled), earlier(enrolled)) == ({"bob": "third"}, ["first", "second"])
+    stamp = enrolled.root / "submitted/bob/distances/timestamp.txt"
+    assert stamp.read_text() == "2030-03-05 12:30:00.000000 UTC"
+
+
+def test_canvas_lateness_is_shown_and_a_student_cannot_supply_a_time(enrolled):
+    files = {"raybob_LATE_1_1_distances.py": "a", "raybob_LATE_1_2_timestamp.txt": "2020-01-01"}
+    assert "Canvas says LATE" in collect(enrolled, files)
+    assert not (enrolled.root / "submitted/bob/distances/timestamp.txt").exists()
+    assert "bob (Bob Ray): late, says the LMS" in enrolled("report", "distances")
+
+
+def test_the_exchange_with_resubmissions_strangers_and_rubbish(enrolled):
+    to_exchange(enrolled, "bob", 1, "first")
+    assert "1 new" in enrolled("collect", "distances")
+    to_exchange(enrolled, "bob", 2, "second")
+    to_exchange(enrolled, "guest", 1, "guest's")
+    link = to_exchange(enrolled, "00429", 1, "")
+    link.unlink()
+    link.symlink_to(enrolled.root / "source/distances/distances.ipynb")
+    (enrolled.root / "exchange/ml101/inbound/eve+distances+never+x").mkdir()
+    output = enrolled("collect", "distances")
+    assert submitted(enrolled) == {"bob": "second", "guest": "guest's"}
+    assert earlier(enrolled) == ["first"]
+    for told in ("2 new, 1 updated", "guest: collected, though not", "a link", "eve+distances"):
+        assert told in output
+    assert "0 new, 0 updated, 3 collected before" in enrolled("collect", "distances")
+
+
+def test_errors_name_their_cause(enrolled, tmp_path):
+    assert "class release knn" in enrolled("collect", "knn", exit_code=2)
+    assert "Choose one of" in enrolled("collect", "nope", exit_code=2)
+    assert "no file or folder" in enrolled("collect", "distances", tmp_path / "x", exit_code=2)
+    own = written(tmp_path / "a.py", "")
+    assert "00429" in enrolled("collect", "distances", own, "--student", "429", exit_code=2)
