@@ -120,3 +120,9 @@ def test_errors_name_their_cause(enrolled, tmp_path):
     assert "no file or folder" in enrolled("collect", "distances", tmp_path / "x", exit_code=2)
     own = written(tmp_path / "a.py", "")
     assert "00429" in enrolled("collect", "distances", own, "--student", "429", exit_code=2)
+
+
+def test_a_folder_from_nbgrader_keeps_its_times_and_others_are_said_to_have_none(enrolled):
+    files = {"bob/distances/timestamp.txt": "2030-03-06 12:00:00 UTC", "00429/a.py": ""}
+    assert "No hand-in time for 1" in collect(enrolled, files)
+    assert "bob (Bob Ray): 24.0 hours late" in enrolled("report", "distances")

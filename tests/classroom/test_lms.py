@@ -115,6 +115,7 @@ def test_a_bad_entry_costs_only_its_student(tmp_path, monkeypatch):
         zip_file.writestr("good/distances.py", A)
         zip_file.writestr("big/distances.py", "#" * 5001)
         zip_file.writestr("damaged/distances.py", "# checksummed")
+        zip_file.writestr("odd/distances.py", B, zipfile.ZIP_BZIP2)
         zip_file.writestr("nested.zip", "not a zip")
         zip_file.writestr("climber/../../../escaped.py", B)
         zip_file.writestr("clash/distances.py", B)
@@ -129,7 +130,12 @@ def test_a_bad_entry_costs_only_its_student(tmp_path, monkeypatch):
         "hoarder": B,
     }
     causes = {"link": "a link", "big": "larger", "damaged": "damaged", "nested": "damaged"}
-    for student, cause in {**causes, "climber": "not allowed", "hoarder": "200 files"}.items():
+    for student, cause in {
+        **causes,
+        "odd": "oddly",
+        "climber": "not allowed",
+        "hoarder": "200 files",
+    }.items():
         assert cause in found[student].notes[0].en
     assert len(found["hoarder"].notes) < 10
 

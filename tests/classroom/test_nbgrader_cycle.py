@@ -89,6 +89,8 @@ def test_stock_commands_from_release_to_export(tmp_path):
     for student, name in (("late", "distances.ipynb"), ("renamed", "distances (1).ipynb")):
         ours.hand_in(student, json.dumps(solved(release)), at="2999-01-02 12:00 UTC", name=name)
 
+    ours("collect", "distances", written(tmp_path / "script.py", RIGHT), "--enrol")
+
     nbgrader("autograde", "distances")
     ours("mark", "distances", "ann", "manhattan", "-m", "See me")
     nbgrader("generate_feedback", "distances")
@@ -97,17 +99,17 @@ def test_stock_commands_from_release_to_export(tmp_path):
     nbgrader("export", "--to", "stock.csv")
 
     expected = {student: score for student, (_, score) in damaged.items()}
-    expected |= {"ann": WITHOUT_MANHATTAN, "late": FULL * 0.9, "renamed": FULL}
+    expected |= {"ann": WITHOUT_MANHATTAN, "late": FULL * 0.9, "renamed": FULL, "script": FULL}
     with (root / "stock.csv").open() as file:
         assert {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)} == expected
     [page] = home.glob("distances/feedback/*/distances.html")
     for part in (f"Score: {WITHOUT_MANHATTAN:.1f} / {FULL:.1f}", "returned</span> -1.0", "See me"):
         assert part in page.read_text(encoding="utf-8")
 
-    assert "0 graded, 7 unchanged" in ours("grade", "distances")
+    assert "0 graded, 8 unchanged" in ours("grade", "distances")
     ours("grade", "distances", "--force", "--jobs", 2)
     assert ours.scores() == expected
-    assert "returned: 7" in ours("return", "distances")
+    assert "returned: 8" in ours("return", "distances")
 
     assert "_gaps" not in release.read_text()
     secrets = [(root / "private/seed.txt").read_text().strip(), "BEGIN SOLUTION"]

@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -26,9 +26,9 @@ from nearbayes.classroom.submitted import (
     read_timestamp,
 )
 from nearbayes.classroom.times import from_gradebook
-from nearbayes.submission.archive import listed, read_class, read_entries
+from nearbayes.submission.archive import Contents, listed, read_class, read_entries
 from nearbayes.submission.lms import Delivery, Sender, opened_deliveries
-from nearbayes.text import UserError
+from nearbayes.text import Text, UserError
 
 
 @dataclass
@@ -39,10 +39,11 @@ class Collection:
     unmatched: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
-    def add(self, student: str, outcome: Outcome) -> None:
+    def add(self, student: str, outcome: Outcome, notes: Iterable[Text] = ()) -> None:
         """Of several attempts, the first that changed the submission describes them all."""
         if self.outcomes.get(student) not in ("new", "updated"):
             self.outcomes[student] = outcome
+        self.warnings += [f"{student}: {note.en}" for note in notes]
 
 
 class KeepingCollect(ExchangeCollect):  # type: ignore[misc]
@@ -98,8 +99,7 @@ class KeepingCollect(ExchangeCollect):  # type: ignore[misc]
             secret=secret if secret.isalnum() else None,
             insist=self.before_duedate,
         )
-        self.collection.add(student, outcome)
-        self.collection.warnings += [f"{student}: {note.en}" for note in contents.notes]
+        self.collection.add(student, outcome, contents.notes)
         with suppress(KeyError):
             if self.check_owner and (owner := find_owner(str(source))) != student:
                 self.collection.warnings.append(f"{student}: submitted by the account {owner}.")
@@ -143,42 +143,44 @@ def collect_download(
     senders who resemble nobody on it are added.
     """
     with opened_book(folder) as book:
-        book.page(assignment)
-        roster = book.roster()
-    collection = Collection()
+        due, roster = book.page(assignment).due, book.roster()
+    collection, enrol = Collection(), enrol or not roster.people
     if student:
-        person = Person(student) if enrol or not roster.people else roster.person(student)
+        student = student if enrol else roster.person(student).id
         with listed(path) as entries:
             contents = read_entries(entries)
-        collection.add(
-            person.id, deposit(folder, person.id, assignment, contents, time, insist=True)
-        )
-        collection.warnings += [f"{person.id}: {note.en}" for note in contents.notes]
+        outcome = deposit(folder, student, assignment, contents, time, insist=True)
+        collection.add(student, outcome, contents.notes)
         return collection
 
+    undated = 0
     with opened_deliveries(path, folder.course.assignment(assignment)) as deliveries:
-        matches = list(_matched(deliveries, roster, enrol or not roster.people, collection))
+        matches = list(_matched(deliveries, roster, enrol, collection))
         with folder.lock(), opened_book(folder) as book:
             book.enrol({person for person, _ in matches if person.id not in roster.people})
         attempts = read_class(delivery.entries for _, delivery in matches)
         for (person, delivery), contents in zip(matches, attempts, strict=True):
-            try:
-                stamp = b"" if delivery.sender.system else contents.files.get((TIMESTAMP,), b"")
-                when = delivery.time or time or parse_timestamp(stamp)
-                late = delivery.late and not when
-                collection.add(
-                    person.id, deposit(folder, person.id, assignment, contents, when, late=late)
-                )
-            except (UserError, ValueError, OverflowError) as error:
-                collection.unmatched[delivery.origin] = str(error)
-                continue
-            collection.warnings += [f"{person.id}: {note.en}" for note in contents.notes]
+            when = delivery.time or time or _own_timestamp(delivery, contents, assignment)
+            late = delivery.late and not when
+            outcome = deposit(folder, person.id, assignment, contents, when, late=late)
+            collection.add(person.id, outcome, contents.notes)
+            undated += not when
             if late:
-                collection.warnings.append(
-                    f"{person.id}: Canvas says LATE but gives no time, so there is no penalty. "
-                    f"Collect the file with --student {person.id} --at TIME to apply one."
-                )
+                collection.warnings.append(f"{person.id}: Canvas says LATE, but not how late.")
+    if due and undated:
+        collection.warnings.append(
+            f"No hand-in time for {undated}, so no late penalty. To apply one, collect that "
+            "student's file with --student ID --at TIME."
+        )
     return collection
+
+
+def _own_timestamp(delivery: Delivery, contents: Contents, assignment: str) -> datetime | None:
+    """A folder laid out by nbgrader has one. In an LMS's download, the student wrote it."""
+    stamp = contents.files.get((TIMESTAMP,)) or contents.files.get((assignment, TIMESTAMP))
+    with suppress(ValueError, OverflowError):
+        return parse_timestamp(stamp) if stamp and not delivery.sender.system else None
+    return None
 
 
 def _matched(

@@ -34,11 +34,12 @@ def grade_rows(results: Sequence[Standing]) -> list[list[Value]]:
 
 def write_rows(path: Path, rows: list[list[Value]]) -> None:
     """As a workbook if `path` ends in .xlsx, else as CSV. In neither can a name be a formula."""
-    if path.suffix.lower() == ".xlsx":
-        save(path, _workbook(rows))
-    else:
-        # Without the byte-order mark, Excel garbles Chinese names.
-        save(path, codecs.BOM_UTF8 + csv_bytes([[_inert(value) for value in row] for row in rows]))
+    save(path, _workbook(rows) if path.suffix.lower() == ".xlsx" else inert_csv(rows))
+
+
+def inert_csv(rows: list[list[Value]]) -> bytes:
+    # Without the byte-order mark, Excel garbles Chinese names.
+    return codecs.BOM_UTF8 + csv_bytes([[_inert(value) for value in row] for row in rows])
 
 
 def _inert(value: Value) -> str:

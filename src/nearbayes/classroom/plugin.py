@@ -70,7 +70,7 @@ def _grade(folder: ClassFolder, student: str, assignment: str) -> None:
 
 
 def accept_renamed(notebooks: list[str], **_: str) -> None:
-    """A `pre_convert_hook`. nbgrader would refuse `knn (1).ipynb`, and keep the old score."""
+    """A `pre_convert_hook`. nbgrader would refuse a renamed notebook, and keep the old score."""
     work = Path(notebooks[0]).parent
     folder, student, assignment = ClassFolder.open(work.parents[2]), work.parent.name, work.name
     usual = str(work / f"{assignment}.ipynb")

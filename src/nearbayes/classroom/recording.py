@@ -93,14 +93,15 @@ def record(
 
 def _store_scores(entry: Entry, report: Report, review: bool) -> None:
     entry.ensure_cells()
-    grades = entry.grades
-    for task in report.tasks:
-        if grade := grades.get(task.name):
-            score = rescaled(task, entry.page.points[task.name]).score
-            if review or grade.auto_score != score:
-                # As in nbgrader, a manual score stays, and is flagged for a second look.
-                grade.needs_manual_grade = grade.manual_score is not None
-            grade.auto_score = score
+    tasks = {task.name: task for task in report.tasks}
+    for name, grade in entry.grades.items():
+        if "/" in name:  # in another notebook, which nbgrader's kernel scores
+            continue
+        score = rescaled(tasks[name], entry.page.points[name]).score if name in tasks else None
+        if review or grade.auto_score != score:
+            # As in nbgrader, a manual score stays, and is flagged for a second look.
+            grade.needs_manual_grade = score is None or grade.manual_score is not None
+        grade.auto_score = score
     entry.store_penalties()
 
 

@@ -13,6 +13,7 @@ import msgspec
 from nbgrader.utils import parse_utc, rmtree
 
 from nearbayes.classroom.folder import ClassFolder, is_student_id
+from nearbayes.classroom.notebooks import new_cell, notebook_bytes
 from nearbayes.classroom.times import from_gradebook
 from nearbayes.submission.archive import Contents, Files, listed
 from nearbayes.submission.reader import MAX_FILE_BYTES, SUFFIXES
@@ -22,7 +23,8 @@ TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
 LATE_FLAG = "late_in_lms.txt"
 LEFT_OUT = "left_out.json"
-OUR_FILES = (TIMESTAMP, SECRET, LATE_FLAG, LEFT_OUT)
+STAND_IN = "~stand-in.ipynb"
+OUR_FILES = (TIMESTAMP, SECRET, LATE_FLAG, LEFT_OUT, STAND_IN)
 
 Outcome = Literal["new", "updated", "unchanged", "older"]
 
@@ -82,6 +84,9 @@ def _with_our_files(contents: Contents, time: datetime | None, late: bool) -> Fi
         files[TIMESTAMP,] = f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f} UTC".encode()
     if late:
         files[LATE_FLAG,] = b"The LMS marked this work as late, and gave no time.\n"
+    if not any(parts[0].endswith(".ipynb") and len(parts) == 1 for parts in files):
+        why = "Without a notebook here, `nbgrader autograde` would pass over this work."
+        files[STAND_IN,] = notebook_bytes([new_cell("markdown", why)])
     if contents.skipped:
         files[LEFT_OUT,] = msgspec.json.encode(contents.notes)
     return files

@@ -67,7 +67,9 @@ def show_time(moment: datetime) -> str:
     offset = f"{local:%z}"
     name = local.tzname() or ""
     zone = f"UTC{offset[:3]}:{offset[3:5]}"
-    return f"{local:%Y-%m-%d %H:%M:%S} " + (f"{name} ({zone})" if name.isalpha() else zone)
+    if name.isalpha():
+        zone = name if name == "UTC" else f"{name} ({zone})"
+    return f"{local:%Y-%m-%d %H:%M:%S} {zone}"
 
 
 def to_gradebook(moment: datetime | None) -> datetime | None:

@@ -1,7 +1,6 @@
 """Files out of a zip or a folder, within limits and never outside their destination."""
 
 import io
-import lzma
 import os
 import re
 import stat
@@ -38,13 +37,14 @@ BROKEN = (
     RuntimeError,
     zipfile.BadZipFile,
     zlib.error,
-    lzma.LZMAError,
 )
 
 SKIPPED = Text("Left out {name}: {why}", "未收入 {name}：{why}")
 UNSAFE = Text("its path is not allowed.", "其路径不合规。")
 NOT_A_FILE = Text("it is a link or a special file.", "它是链接或特殊文件。")
-DAMAGED = Text("it is damaged, encrypted or unreadable.", "文件已损坏、被加密或无法读取。")
+DAMAGED = Text(
+    "it is damaged, encrypted or oddly compressed.", "文件已损坏、被加密，或压缩方式不受支持。"
+)
 TOO_LARGE = Text("it is larger than {size} MB.", "文件超过 {size} MB。").format(
     size=MAX_FILE_BYTES // MEGABYTE
 )
@@ -108,6 +108,10 @@ def _opened_zip(path: Path) -> zipfile.ZipFile:
     return archive
 
 
+def _text(name: bytes) -> str:
+    return name.decode() if name.isascii() else decode(name)
+
+
 def _is_clutter(name: str) -> bool:
     return name in CLUTTER or (name.startswith((".", "~$")) and name != "..")
 
@@ -120,7 +124,7 @@ def _folder_entries(folder: Path, above: tuple[str, ...]) -> Iterator[Entry]:
         yield Entry((*above, "*"), 0, partial(io.FileIO, folder))  # reported when it is read
         return
     for name, status in sorted(children):
-        path, parts = folder / name, (*above, name)
+        path, parts = folder / name, (*above, _text(os.fsencode(name)))
         if _is_clutter(name):
             continue
         if stat.S_ISDIR(status.st_mode) and len(parts) <= MAX_DEPTH:
@@ -135,14 +139,21 @@ def _zip_entries(archive: zipfile.ZipFile) -> list[Entry]:
     for info in archive.infolist():
         # Without the UTF-8 flag, zipfile reads a name as cp437; Chinese Windows wrote GBK.
         flagged = info.flag_bits & UTF8_NAMES or info.filename != info.orig_filename
-        name = info.filename if flagged else decode(info.filename.encode("cp437"))
+        name = info.filename if flagged else _text(info.filename.encode("cp437"))
         parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
         if parts and not name.endswith(("/", "\\")) and not any(map(_is_clutter, parts)):
             link = stat.S_ISLNK(info.external_attr >> 16)
             entries.append(
-                Entry(parts, info.file_size, None if link else partial(archive.open, info))
+                Entry(parts, info.file_size, None if link else partial(_open_member, archive, info))
             )
     return entries
+
+
+def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    # zipfile puts no bound on the memory that the other methods take to unpack a few bytes.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("unusual compression")
+    return archive.open(info)
 
 
 def is_safe_name(name: str) -> bool:
@@ -157,6 +168,7 @@ class Contents:
 
     files: Files = field(default_factory=dict)
     skipped: list[Text] = field(default_factory=list)
+    opened: int = 0
     spent: int = 0
 
     @property
@@ -193,6 +205,7 @@ def _read_into(contents: Contents, entries: Iterable[Entry], zips: int) -> None:
         elif why := _refusal(entry, contents):
             contents.skip(entry.name, why)
         else:
+            contents.opened += 1
             contents.spent += entry.size
             try:
                 with entry.open() as file:
@@ -216,7 +229,7 @@ def _refusal(entry: Entry, contents: Contents) -> Text | None:
         return UNSAFE
     if entry.size > MAX_FILE_BYTES:
         return TOO_LARGE
-    if len(contents.files) >= MAX_STUDENT_FILES or contents.spent + entry.size > MAX_STUDENT_BYTES:
+    if contents.opened >= MAX_STUDENT_FILES or contents.spent + entry.size > MAX_STUDENT_BYTES:
         return TOO_MUCH
     return None
 

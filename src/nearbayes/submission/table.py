@@ -113,7 +113,7 @@ def _unreadable(path: Path, cause: str | Text) -> UserError:
 
 def _splittings(data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
     """The text split by each separator in turn; only the right one shows the header."""
-    text = decode(data)
+    text = decode(data) if data else ""
     csv.field_size_limit(MAX_BYTES)
     for separator in SEPARATORS:
         yield separator, _csv_rows(text, separator)
