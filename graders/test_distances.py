@@ -20,8 +20,10 @@ def point_pairs(rng):
 
 def extreme_pairs(rng):
     yield [1, 2], [1, 2]
+    yield [1, 1, 5], [3, 3, 3]
+    yield [0.1234567], [0.0]
     yield [0.0001, 0.0], [0.0003, 0.0001]
-    yield [1_000_000.25, 999_999.5], [1_000_000.5, 999_999.0]
+    yield [1_000_000.1, 999_999.7], [1_000_000.3, 999_999.2]
     yield integers(rng, 6, spread=10**6), integers(rng, 6, spread=10**6)
 
 
@@ -168,17 +170,21 @@ def test_pairwise_random_sets(student, reference, rng):
     expect_pairwise(student, reference, integers(rng, 2, 3), integers(rng, 4, 3), 2)
     expect_pairwise(student, reference, *lists(integers(rng, 3, 2), decimals(rng, 2, 2)), 1)
     expect_pairwise(student, reference, *decimals(rng, 2, 2, 3) / 10_000)
+    expect_pairwise(student, reference, np.array([[1, 1, 5], [1, 1, 5]]), np.full((2, 3), 3.0), 3)
+    expect_pairwise(student, reference, np.array([[2, 7]]), np.array([[0.5, 0.25], [9.5, 1.5]]))
 
 
 @task("pairwise_distances", blames="negative-under-root")
 def test_pairwise_equal_rows(student, reference, rng):
-    """A row is at distance 0 from an equal row, never at NaN.
+    """Rows that are equal, or nearly so, are at a distance near 0, never at NaN.
 
-    相同的两行之间距离为 0，而不是 NaN。
+    相同或几乎相同的两行，距离应接近 0，而不是 NaN。
     """
     for rows, features in (2, 3), (9, 7), (8, 33):
         A = decimals(rng, rows, features)
         expect_pairwise(student, reference, A, A.copy())
+    close_together = 987_654.321 + decimals(rng, 2, 8, 3) / 10_000
+    expect_pairwise(student, reference, *close_together)
 
 
 @task("pairwise_distances", blames="integer-overflow")

@@ -13,16 +13,17 @@ def points(rng):
     yield [1, 2], [4, 6]
     yield [1, 6], [4, 2]
     yield [5, 1], [2, 0]
-    yield [7], [3]
+    yield [-17.25], [13.5]
     yield [0.5, 2], [2, 0.25]
     for length in (2, 3, 3, 4, 5):
         yield tuple((rng.integers(-30, 30, (2, length)) / 4).tolist())
-    yield [0.123456, 1.0], [1.0, 0.7654321]
+    yield [0.1234567, 1.0], [1.0, 0.7654321]
+    yield [0.0, 0.0], [0.00123456789, 0.0]
 
 
 @catalogue.probes("minkowski")
 def points_and_p(rng):
-    for (x, y), p in zip(points(rng), (3, 1, 3, 2, 2, 3, 4, 1, 3, 2, 3), strict=True):
+    for (x, y), p in zip(points(rng), (3, 1, 3, 2, 2, 3, 4, 1, 3, 2, 3, 2), strict=True):
         yield x, y, p
 
 
@@ -31,6 +32,7 @@ def sets_of_points(rng):
     yield [[1, 6]], [[4, 2], [0, 0]], 1
     yield [[1, 6]], [[4, 2], [0, 0]], 2
     yield [[0, 0], [3, 1]], [[2, 5]], 3
+    yield [[0, 0], [3, 1]], [[2, 5], [1, 1]], 2
     for rows, columns, p in (2, 2, 2), (2, 3, 1), (3, 2, 3), (2, 2, 4), (3, 3, 3), (2, 3, 2):
         A, B = rng.integers(-30, 30, (rows, 3)) / 4, rng.integers(-30, 30, (columns, 3)) / 4
         yield A.tolist(), B.tolist(), p
@@ -130,6 +132,23 @@ truncation = catalogue.mistake(
     "小数部分被截掉了：某处的值被转换成了整数，可能是因为存进了整数数组。",
 )
 register(truncation, lambda d, p: int(np.sum(abs(d) ** p) ** (1 / p)), ALL)
+register(truncation, lambda d, p: np.sum(abs(np.trunc(d)) ** p) ** (1 / p), ALL)
+
+
+def on_integer_points(task):
+    def wrong(x, y, *args, **kwargs):
+        return getattr(reference, task)(np.trunc(x), np.trunc(y), *args, **kwargs)
+
+    return wrong
+
+
+for name in ALL:
+    truncation.on(name)(on_integer_points(name))
+
+
+@truncation.on("pairwise_distances")
+def stored_like_the_input(A, B, p=2):
+    return reference.pairwise_distances(A, B, p).astype(np.asarray(A).dtype)
 
 
 @catalogue.mistake(
@@ -143,9 +162,9 @@ def transposed(A, B, p=2):
 
 @catalogue.mistake(
     "negative-under-root",
-    "Between equal rows, rounding makes |a|² + |b|² − 2a·b slightly negative, and its root is NaN. "
+    "Between close rows, rounding makes |a|² + |b|² − 2a·b slightly negative, and its root is NaN. "
     "Nothing below 0 may reach the root.",
-    "两行相同时，舍入误差会使 |a|² + |b|² − 2a·b 略小于 0，开方后就成了 NaN。开方前不能留有负数。",
+    "两行非常接近时，舍入误差会使 |a|² + |b|² − 2a·b 略小于 0，开方后就成了 NaN。开方前不能留有负数。",
 ).on("pairwise_distances")
 def unclipped_gram(A, B, p=2):
     if p != 2:

@@ -113,7 +113,11 @@ def run_module(path: Path) -> ModuleType:
     """Run one of the course's own files. It stays out of `sys.modules`: names may repeat."""
     module = ModuleType(path.stem)
     module.__file__ = str(path)
-    exec(compile(read_course_file(path), path, "exec"), vars(module))
+    source = read_course_file(path)
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    except Exception as error:
+        raise UserError(f"{path} cannot be run: {type(error).__name__}: {error}") from error
     return module
 
 

@@ -15,7 +15,7 @@ from nearbayes.handout import task_docs
 _COMMON = {
     "not-implemented": "pass",
     "returns-none": "right(*args, **kwargs)",
-    "forbidden-library": "import {forbidden}; {forbidden}.anything(); return right(*args, **kwargs)",
+    "forbidden-library": "import {forbidden}; {forbidden}.use(); return right(*args, **kwargs)",
     "rounds-result": "return rounded(right(*args, **kwargs))",
     "missing-validation": """try:
         return right(*args, **kwargs)

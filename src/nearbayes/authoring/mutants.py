@@ -22,10 +22,8 @@ def mutants(source: str) -> Iterator[Mutant]:
     seen = {source}
     for function in module.body:
         for node in _mutable(function) if isinstance(function, libcst.FunctionDef) else ():
-            operators = (
-                operator for kind, operator in mutation_operators if isinstance(node, kind)
-            )
-            for changed in (changed for operator in operators for changed in operator(node)):
+            operators = [apply for kind, _, apply in mutation_operators if isinstance(node, kind)]
+            for changed in (changed for apply in operators for changed in apply(node)):
                 mutated = module.code_for_node(module.deep_replace(node, changed))
                 if mutated not in seen:
                     seen.add(mutated)

@@ -1,15 +1,13 @@
 """Reports in a terminal. Students' text is printed as text: never as markup or control codes."""
 
 import json
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import click
-from rich.console import Console
-from rich.padding import Padding
-from rich.table import Table
-from rich.text import Text as Styled
 
 from nearbayes.course import Assignment
 from nearbayes.feedback import points
@@ -28,8 +26,8 @@ _SUMMARY = Text(
 )
 
 
-def plain(text: str, style: str = "") -> Styled:
-    return Styled("".join(c if c.isprintable() else repr(c)[1:-1] for c in text), style)
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\u3000" else repr(c)[1:-1] for c in text)
 
 
 def with_progress(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
@@ -46,24 +44,24 @@ def print_json(report: Report, language: Language) -> None:
 
 
 def print_report(report: Report, language: Language, next_first: bool = False) -> None:
-    console = Console(highlight=False)
-    task = report.next_task
-    advice = _NEXT.format(task=task.name) if task else _DONE
-    lead = plain(advice[language], "bold cyan" if task else "bold green")
-    if next_first:
-        console.print(lead, end="\n\n")
+    upcoming = report.next_task
+    advice = _NEXT.format(task=upcoming.name) if upcoming else _DONE
+    lead = click.style(advice[language], fg="cyan" if upcoming else "green", bold=True)
     heading = f"{report.file or report.assignment}  {points(report.score, report.max_score)}"
-    console.print(plain(heading, "bold"))
-    for result in report.tasks:
-        _print_task(console, result, language)
+    lines = [click.style(printable(heading), bold=True)]
+    for task in report.tasks:
+        lines += _task_lines(task, language)
     for note in report.notes:
-        console.print(plain(f"· {note[language]}", "dim"))
-    if not next_first:
-        console.print(lead)
+        lines.append(click.style(_wrapped(note[language], "· ", language), dim=True))
+    click.echo("\n".join([lead, "", *lines] if next_first else [*lines, lead]))
 
 
 def print_class(reports: Sequence[Report], assignment: Assignment, language: Language) -> None:
     """Tasks are numbered in the header, so that the table fits a narrow terminal."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text as Styled
+
     table = Table(box=None, pad_edge=False, header_style="bold")
     table.add_column(Text("student", "学生")[language], overflow="fold")
     for number in range(1, len(assignment.tasks) + 1):
@@ -74,35 +72,41 @@ def print_class(reports: Sequence[Report], assignment: Assignment, language: Lan
         scores = (Styled(f"{task.score:g}", _colour(task)) for task in report.tasks)
         faults = dict.fromkeys(t.mistake or t.status for t in report.tasks if t.status != "passed")
         total = Styled(points(report.score, report.max_score), "bold")
-        table.add_row(plain(report.student), *scores, total, plain(", ".join(faults)))
-    console = Console(highlight=False)
-    console.print(table)
+        table.add_row(Styled(printable(report.student)), *scores, total, Styled(", ".join(faults)))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)
     legend = "  ".join(f"#{i} {name}" for i, name in enumerate(assignment.task_names, 1))
-    console.print(plain(legend, "dim"))
+    click.secho(legend, dim=True)
     summary = _SUMMARY.format(
         n=len(reports),
         mean=sum(report.score for report in reports) / len(reports),
         maximum=assignment.points,
         full=sum(report.next_task is None for report in reports),
     )
-    console.print(plain(summary[language]))
+    click.echo(summary[language])
 
 
-def _print_task(console: Console, task: TaskResult, language: Language) -> None:
+def _task_lines(task: TaskResult, language: Language) -> Iterator[str]:
     mark = "✓" if task.status == "passed" else "✗"
-    line = plain(f"{mark} {task.name}  {points(task.score, task.max_score)}", _colour(task))
-    if place := task.location[language]:
-        line = Styled.assemble(line, plain(f"   {place}", "dim"))
-    console.print(line)
-    body = [plain(task.explanation[language])] if task.explanation[language] else []
+    head = click.style(f"{mark} {task.name}  {points(task.score, task.max_score)}", _colour(task))
+    place = printable(task.location[language])
+    yield f"{head}   {click.style(place, dim=True)}" if place else head
+    if explanation := task.explanation[language]:
+        yield _wrapped(explanation, "  ", language)
     if task.example:
-        pieces = [plain(task.example.call, "cyan")]
+        pieces = [click.style(task.example.call, "cyan")]
         for label, value in task.example.outcomes():
-            pieces.append(Styled.assemble((f"{label[language]} ", "dim"), plain(value)))
-        together = Styled("   ").join(pieces)
-        body += [together] if together.cell_len < console.width - 2 else pieces
-    for part in body:
-        console.print(Padding(part, (0, 0, 0, 2), expand=False))
+            pieces.append(f"{click.style(label[language], dim=True)} {value}")
+        together = "  " + "   ".join(pieces)
+        fits = len(click.unstyle(together)) < shutil.get_terminal_size().columns - 6
+        yield together if fits else "  " + "\n  ".join(pieces)
+
+
+def _wrapped(text: str, indent: str, language: Language) -> str:
+    """Chinese may break anywhere, so the terminal's own wrapping suits it."""
+    if language == "zh" or not sys.stdout.isatty():
+        return indent + printable(text)
+    width = min(shutil.get_terminal_size().columns, 100)
+    return textwrap.fill(printable(text), width, initial_indent=indent, subsequent_indent="  ")
 
 
 def _colour(task: TaskResult) -> str:

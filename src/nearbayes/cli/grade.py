@@ -61,6 +61,7 @@ def grade(
     if reports and not as_json:
         if len(uploads) == 1:
             display.print_report(reports[0], language)
+            click.echo()
         display.print_class(reports, assignment, language)
     if len(reports) < len(uploads):
         raise SystemExit(1)

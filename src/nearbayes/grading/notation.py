@@ -1,5 +1,6 @@
 """Values and calls written as short Python, for a student to read."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
@@ -63,6 +64,8 @@ def _joined(opening: str, items: Iterator[Iterator[str]], closing: str) -> Itera
 def _scalar(value: object, digits: int) -> str:
     if isinstance(value, Remote):
         return f"<{tidy(value.type_name)}>"
+    if isinstance(value, float) and math.isinf(value):
+        return f"float('{value}')"
     if isinstance(value, float):
         return repr(float(f"{value:.{digits}g}"))
     if isinstance(value, complex):

@@ -3,6 +3,7 @@
 import inspect
 import os
 import shlex
+import sys
 import traceback
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -162,6 +163,7 @@ def _collect(path: Path) -> pytest.Session:
     session = pytest.Session.from_config(config)
     config.hook.pytest_sessionstart(session=session)
     session.perform_collect()
+    sys.modules.pop(path.stem, None)  # another course may have a grader of the same name
     if errors.found:
         raise UserError(f"The grader {path} cannot be loaded:\n{errors.found[0]}")
     return session

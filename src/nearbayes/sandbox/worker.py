@@ -43,7 +43,7 @@ class Server:
         self._may_sleep = 0.0
         sys.modules["submission"] = module = ModuleType("submission")
         self._names = vars(module)
-        self._names["__file__"] = "submission.py"
+        self._names.update(__file__="submission.py", __builtins__=builtins)
         self._prepare_interpreter(start)
 
     def serve(self) -> NoReturn:

@@ -43,8 +43,10 @@ class TooBrokenError(Exception):
 
 
 def split(text: str, first_line: int = 1) -> list[Statement]:
+    if re.match(r"(?:[ \t]*\n)*[ \t]+\S", text):  # Jupyter runs a cell that is indented as a whole
+        text = textwrap.dedent(text)
     with warnings.catch_warnings(action="ignore"):  # about escapes such as "\d"
-        return list(_Splitter(textwrap.dedent(text).split("\n"), first_line).statements())
+        return list(_Splitter(text.split("\n"), first_line).statements())
 
 
 class _Splitter:

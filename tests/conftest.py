@@ -1,0 +1,11 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_progress_folder(tmp_path_factory, monkeypatch):
+    """No test may touch the progress of whoever runs it."""
+    monkeypatch.setenv("NEARBAYES_HOME", str(tmp_path_factory.mktemp("progress")))

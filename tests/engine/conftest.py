@@ -1,0 +1,24 @@
+import pytest
+from msgspec.structs import replace
+from samples import submission
+
+from nearbayes.course import Course
+from nearbayes.grading.grader import Grader
+from nearbayes.sandbox.confinement import obstacle
+
+
+@pytest.fixture(scope="session")
+def course():
+    return Course()
+
+
+@pytest.fixture(scope="session")
+def distances(course):
+    """With small limits, so that runaway homework is stopped soon and is harmless if it is not."""
+    return replace(course.assignment("distances"), seconds=0.5, megabytes=200)
+
+
+@pytest.fixture(scope="session")
+def grade(course, distances):
+    with Grader(course, distances, confined=not obstacle()) as grader:
+        yield lambda source, suffix=".py": grader.grade(submission(distances, source, suffix))

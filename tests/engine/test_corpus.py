@@ -1,0 +1,31 @@
+"""The graders on synthetic work that was written without sight of them."""
+
+import pytest
+from samples import LEAKS, right_solutions, submission, wrong_cases
+
+from nearbayes.course import Course
+from nearbayes.grading.grader import Grader
+from nearbayes.sandbox.confinement import obstacle
+
+SEED = 2718  # not the public one, which `course verify` covers
+
+
+@pytest.mark.parametrize("name", Course().assignments)
+def test_right_work_passes_and_wrong_work_is_named(course, name):
+    assignment = course.assignment(name)
+    # A sample where each case costs a second; benchmarks/accuracy.py tries them all.
+    cases = list(wrong_cases(name))[:: 1 if assignment.forbidden else 5]
+    with Grader(course, assignment, SEED, confined=not obstacle()) as grader:
+        for style, source in right_solutions(name).items():
+            assert grader.grade(submission(assignment, source)).next_task is None, style
+        results = {
+            case: grader.grade(submission(assignment, case.source), [case.task]).tasks[0]
+            for case in cases
+        }
+    assert [c.place for c, r in results.items() if r.score == r.max_score] == []
+    assert [
+        c.place for c, r in results.items() if (c.mistake in LEAKS) != (r.mistake in LEAKS)
+    ] == []
+    assert all(r.score <= r.max_score / 2 for r in results.values() if r.mistake in LEAKS)
+    named = [r.mistake == c.mistake for c, r in results.items() if c.mistake]
+    assert sum(named) >= 0.9 * len(named)

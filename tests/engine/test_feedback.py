@@ -1,0 +1,108 @@
+import pytest
+from homework import FUNCTIONS, lost, manhattan_that, script
+
+from nearbayes.feedback import report_html
+from nearbayes.report import Example
+from nearbayes.text import Text
+
+NO_ROOT = FUNCTIONS["minkowski"].replace(" ** (1 / p)", "")
+
+
+def test_a_mistake_is_named_with_a_small_example(grade):
+    source = script(euclidean="def euclidean(x, y):\n    return math.dist(x, y) ** 2")
+    task = lost(grade(source))["euclidean"]
+    assert (task.score, task.mistake) == (0, "missing-root")
+    assert task.example == Example("euclidean([1, 2], [4, 6])", "25.0", expected="5.0")
+    assert "没有开方" in task.message("zh")
+
+
+def test_an_error_shows_the_students_own_line(grade):
+    source = script(manhattan=manhattan_that("total = 0", "x[99]"))
+    task = lost(grade(source))["manhattan"]
+    assert (task.status, task.mistake) == ("error", None)
+    assert task.example.raised == "IndexError: list index out of range"
+    assert task.location.en == f"distances.py:{source.splitlines().index('    x[99]') + 1}"
+
+
+@pytest.mark.parametrize(
+    ("function", "mistake", "score"),
+    [
+        (manhattan_that("if len(x) != len(y): return 0"), "missing-validation", 1.5),
+        (manhattan_that("old = list(x); x[0] = 99; x = old"), "mutates-input", 1.6),
+        ("def manhattan(x, y):\n    raise ValueError", None, 0),
+        ("def manhattan(x, y):\n    ...", "not-implemented", 0),
+        ("def manhattan(x, y):\n    print(x)", "returns-none", 0),
+    ],
+)
+def test_partial_credit(grade, function, mistake, score):
+    task = lost(grade(script(manhattan=function)))["manhattan"]
+    assert (task.mistake, task.score) == (mistake, score)
+
+
+def test_state_between_calls_is_named(grade):
+    leaky = """def manhattan(x, y, gaps=[]):
+    gaps += [abs(a - b) for a, b in zip(x, y, strict=True)]
+    return sum(gaps)"""
+    assert lost(grade(script(manhattan=leaky)))["manhattan"].mistake == "keeps-state"
+
+
+@pytest.mark.parametrize(
+    "helper",
+    [NO_ROOT, "", "def minkowski(x, y, p):\n    pass", "def minkowski(x, y, p)\n    oops"],
+)
+def test_a_helpers_bug_is_charged_once(grade, helper):
+    report = grade(script(minkowski=helper))
+    assert list(lost(report)) == ["minkowski"]
+    assert "right once minkowski is" in report.tasks[-1].message("en")
+
+
+def test_follow_through_sees_aliases_and_other_helpers(grade):
+    indirect = """
+def row(a, B, p, metric=minkowski):
+    return [metric(a, b, p=p) for b in B]
+pairwise_distances = lambda A, B, p=2: [row(a, B, p) for a in A]"""
+    assert list(lost(grade(script(minkowski=NO_ROOT, pairwise_distances=indirect)))) == [
+        "minkowski"
+    ]
+
+
+def test_a_second_mistake_is_still_charged_and_named(grade):
+    swapped = FUNCTIONS["pairwise_distances"].replace("b in B] for a in A", "a in A] for b in B")
+    failures = lost(grade(script(minkowski=NO_ROOT, pairwise_distances=swapped)))
+    assert [task.mistake for task in failures.values()] == ["missing-root", "transposed"]
+
+
+def test_a_later_task_is_never_lent(grade):
+    source = script(
+        euclidean="def euclidean(x, y):\n    return minkowski(x, y, 2)", minkowski=NO_ROOT
+    )
+    assert list(lost(grade(source))) == ["euclidean", "minkowski"]
+
+
+def test_tasks_that_only_call_each_other_earn_nothing(grade):
+    circular = "def minkowski(x, y, p):\n    return pairwise_distances([x], [y], p)[0][0]"
+    failures = lost(grade(script(minkowski=circular)))
+    assert {name: task.score for name, task in failures.items()} == {
+        "minkowski": 0,
+        "pairwise_distances": 0,
+    }
+
+
+def test_a_lent_helper_brings_no_source_with_it(grade):
+    search = """
+def pairwise_distances(A, B, p=2):
+    import gc, types
+    minkowski([0], [1], 2)
+    functions = [f for f in gc.get_objects() if isinstance(f, types.FunctionType)]
+    assert not any(f.__name__ == "_" + "gaps" for f in functions)
+    assert "sqrt" not in minkowski.__code__.co_names and "isinf" not in minkowski.__code__.co_names
+    return [[minkowski(a, b, p) for b in B] for a in A]"""
+    assert list(lost(grade(script(minkowski=NO_ROOT, pairwise_distances=search)))) == ["minkowski"]
+
+
+def test_students_text_stays_text(grade):
+    report = grade(script(manhattan=manhattan_that("raise KeyError('<script>' + chr(27) + '[2J')")))
+    page = report_html(report, Text("Distances", "距离"), "en")
+    assert "&lt;script&gt;" in page
+    assert "<script>" not in page
+    assert "\x1b" not in lost(report)["manhattan"].message("en")
