@@ -66,7 +66,7 @@ def lab(settings: Settings, name: str | None, data: Path | None, full: bool, out
         path = out / f"{chosen.name}-{figure.name}.png"
         try:
             out.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(figure.png)
+            path.write_bytes(figure.image)
         except OSError as error:
             raise UserError(UNSAVED.format(path=path, cause=error.strerror)) from None
         click.echo(SAVED.format(path=path)[language])

@@ -1,6 +1,10 @@
 """What a lab script shows, in order. The terminal and the web app each render it."""
 
+import re
+
 from msgspec import Struct
+
+_NUMBER = re.compile(r"[-+\d.,/%e]+")
 
 
 class Printed(Struct, tag=True):
@@ -16,15 +20,17 @@ class Table(Struct, tag=True):
     header: list[str]
     rows: list[list[str]]
 
-    def is_numeric(self, column: int) -> bool:
-        """Whether the column reads best aligned to the right."""
-        cells = [cell for row in self.rows for cell in row[column : column + 1]]
-        return all(cell[:1].isdigit() and cell.isascii() and " " not in cell for cell in cells)
+    @property
+    def numeric_columns(self) -> set[int]:
+        """Those that read best aligned to the right."""
+        cells = ((column, cell) for row in self.rows for column, cell in enumerate(row))
+        wordy = {column for column, cell in cells if not _NUMBER.fullmatch(cell)}
+        return set(range(len(self.header))) - wordy
 
 
 class Figure(Struct, tag=True):
     name: str
-    png: bytes
+    image: bytes
 
 
 class Failure(Struct, tag=True):

@@ -28,22 +28,22 @@ AT_LINE = Text("Line {line}: {error}", "第 {line} 行：{error}")
 CUT = Text("The rest of the output was left out.", "其余的输出已省略。")
 
 
-def run_script(source: str, filename: str, setting: Setting) -> None:
+def run_script(source: str, filename: str, setting: Setting, image_format: str = "png") -> None:
     """Run it. `plt.show()` and the script's end show its figures, and an error is a `Failure`."""
 
     def show_figures(*_: object, **__: object) -> None:
         for number in plt.get_fignums():
-            figure, png = plt.figure(number), io.BytesIO()
-            figure.savefig(png, format="png")
+            figure, image = plt.figure(number), io.BytesIO()
+            figure.savefig(image, format=image_format)
             plt.close(figure)
-            setting.show(Figure(str(figure.get_label() or number), png.getvalue()))
+            setting.show(Figure(str(figure.get_label() or number), image.getvalue()))
 
     matplotlib.use("agg")
     logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
     token = SETTING.set(setting)
     try:
         with (
-            plt.rc_context(_style()),
+            plt.rc_context(_style(image_format)),
             patch.object(plt, "show", show_figures),
             warnings.catch_warnings(),
         ):
@@ -68,7 +68,7 @@ def record_script(
     """Run it and return its blocks, printing included, as plain data for a worker's wire."""
     recorder = _Recorder()
     with contextlib.redirect_stdout(recorder), contextlib.redirect_stderr(recorder):
-        run_script(source, filename, Setting(language, datasets, recorder.show))
+        run_script(source, filename, Setting(language, datasets, recorder.show), "svg")
     blocks = [*recorder.blocks, Printed(CUT[language])] if recorder.cut else recorder.blocks
     return msgspec.to_builtins(blocks, builtin_types=(bytes,))
 
@@ -97,12 +97,14 @@ class _Recorder(io.StringIO):
         return len(text)
 
 
-def _style() -> Any:
-    installed = set(fontManager.get_font_names())
+def _style(image_format: str) -> Any:
+    # A confined worker cannot read the system's fonts, so an SVG leaves its text to the browser.
+    installed = set(fontManager.get_font_names() if image_format == "png" else ())
     return {
-        "font.family": ["DejaVu Sans", *[font for font in CHINESE_FONTS if font in installed][:1]],
+        "font.family": ["sans-serif", *[font for font in CHINESE_FONTS if font in installed][:1]],
         "figure.constrained_layout.use": True,
         "savefig.dpi": 120,
+        "svg.fonttype": "none",
         "text.parse_math": False,  # a topic may be called "$5 to $10"
     }
 

@@ -17,7 +17,7 @@ def print_block(block: Block) -> None:
     elif isinstance(block, Table):
         table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, collapse_padding=True)
         for column, heading in enumerate(block.header):
-            numeric = block.is_numeric(column)
+            numeric = column in block.numeric_columns
             table.add_column(
                 _plain(heading), justify="right" if numeric else "left", overflow="fold"
             )

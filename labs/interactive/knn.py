@@ -1,0 +1,111 @@
+"""The numbers behind the kNN lab. Every one of them comes from the reference solutions."""
+
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from nearbayes.course import Course
+from nearbayes.text import Text, UserError
+
+course = Course(Path(__file__).parents[2])
+knn, distances = course.solution("knn"), course.solution("distances")
+
+LOW, HIGH = np.array([20, 20_000]), np.array([70, 120_000])  # age and income
+COLUMNS, ROWS = 80, 60
+NOT_LABELS = Text(
+    "Your knn_predict should return one label, 0 or 1, for each of the {n} test rows.",
+    "你的 knn_predict 应当为 {n} 个测试样本各返回一个标签（0 或 1）。",
+)
+
+
+class Model(Struct, frozen=True):
+    k: Annotated[int, Meta(ge=1, le=15)]
+    p: Literal[1, 2]
+    scaled: bool
+
+
+class Query(Model, frozen=True):
+    age: Annotated[float, Meta(ge=20, le=70)]
+    income: Annotated[float, Meta(ge=20_000, le=120_000)]
+
+
+def _customers():
+    """Synthetic people whose choice depends mostly on age, the feature with the small numbers."""
+    rng = np.random.default_rng(11)
+    cells = np.array([(column, row) for column in range(8) for row in range(6)])
+    spots = (cells + rng.uniform(0.12, 0.88, cells.shape)) / (8, 6)
+    edge = 0.5 + 0.14 * np.sin(6 * spots[:, 1]) + rng.normal(0, 0.09, len(spots))
+    labels = (spots[:, 0] > edge).astype(int)
+    labels[[7, 40]] ^= 1  # two strays, for k = 1 to trip over
+    return LOW + spots * (HIGH - LOW), labels
+
+
+X, y = _customers()
+_centres = [(c + 0.5, r + 0.5) for r in range(ROWS) for c in range(COLUMNS)]
+GRID = LOW + np.array(_centres) / (COLUMNS, ROWS) * (HIGH - LOW)
+
+
+def _prepared(model, train, test):
+    """The training and test rows as the classifier sees them, and each feature's unit."""
+    mean, scale = knn.zscore_fit(train) if model.scaled else (np.zeros(2), np.ones(2))
+    return knn.zscore_apply(train, mean, scale), knn.zscore_apply(test, mean, scale), scale
+
+
+def _predict(model, train, labels, test, predict=knn.knn_predict):
+    train, test, _ = _prepared(model, train, test)
+    return predict(train, labels, test, model.k, model.p)
+
+
+@cache
+def scene(model: Model):
+    """The data, the decision regions from the bottom row up, and the leave-one-out accuracy."""
+    others = ~np.eye(len(X), dtype=bool)
+    held_out = np.concatenate([_predict(model, X[rest], y[rest], X[~rest]) for rest in others])
+    return {
+        "low": LOW.tolist(),
+        "high": HIGH.tolist(),
+        "columns": COLUMNS,
+        "points": X.tolist(),
+        "labels": y.tolist(),
+        "regions": _predict(model, X, y, GRID).tolist(),
+        "accuracy": float(np.mean(held_out == y)),
+    }
+
+
+def vote(query: Query):
+    """A point's neighbours, nearest first, their vote, and how far the last one reaches."""
+    point = [query.age, query.income]
+    train, test, scale = _prepared(query, X, [point])
+    neighbours = knn.k_nearest(train, test[0], query.k, query.p)
+    gaps = [float(distances.minkowski(train[i], test[0], query.p)) for i in neighbours]
+    return {
+        "point": point,
+        "p": query.p,
+        "neighbours": neighbours.tolist(),
+        "distances": gaps,
+        "reach": (gaps[-1] * scale).tolist(),
+        "votes": np.bincount(y[neighbours], minlength=2).tolist(),
+        "winner": int(_predict(query, X, y, [point])[0]),
+    }
+
+
+def compare(model: Model, learner):
+    """The regions by the learner's own `knn_predict`, and the cells where they are wrong."""
+    answer = _predict(model, X, y, GRID, learner("knn", "knn_predict"))
+    labels = answer.tolist() if isinstance(answer, np.ndarray) else answer
+    if not (
+        isinstance(labels, list | tuple)
+        and len(labels) == len(GRID)
+        and all(isinstance(label, int | float) and label in (0, 1) for label in labels)
+    ):
+        raise UserError(NOT_LABELS.format(n=len(GRID)))
+    regions = np.array(labels, dtype=int)
+    wrong = np.flatnonzero(regions != scene(model)["regions"])
+    return {"regions": regions.tolist(), "wrong": wrong.tolist()}
+
+
+ACTIONS = [scene, vote]
+LEARNER_ACTIONS = [compare]

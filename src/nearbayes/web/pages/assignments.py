@@ -1,0 +1,142 @@
+"""An assignment's page: its tasks, the editor, submitting, hints and attempts."""
+
+import ast
+from functools import cache
+from pathlib import PureWindowsPath
+from typing import Annotated, Any, Literal
+
+from anyio import to_thread
+from fastapi import APIRouter, Form, Query, UploadFile
+from fastapi.responses import Response
+
+from nearbayes.course import Assignment, Course
+from nearbayes.handout import notebook_source, stub_source, task_docs
+from nearbayes.store import inbox
+from nearbayes.store.learner import now
+from nearbayes.submission.reader import SUFFIXES
+from nearbayes.text import Language, Text
+from nearbayes.web.gate import MAX_FILE_BYTES, TOO_LARGE
+from nearbayes.web.refusal import Refusal
+from nearbayes.web.visit import Visit, Visitor, redirect
+
+router = APIRouter(prefix="/assignments/{name}")
+
+MAX_WAITING = 3
+ATTEMPTS_SHOWN = 20
+EVERY_ATTEMPT = -1
+WRONG_TYPE = Text(
+    "Choose a .py file or an .ipynb notebook. Nothing was submitted.",
+    "请选择 .py 文件或 .ipynb 笔记本。本次没有提交任何内容。",
+)
+EMPTY = Text("That is empty, so nothing was submitted.", "内容为空，本次没有提交。")
+STILL_WAITING = Text(
+    "{count} of your submissions are still being graded. Send this one when they are done.",
+    "你还有 {count} 份提交正在评分，请等它们完成后再提交。",
+).format(count=MAX_WAITING)
+
+
+@router.get("")
+async def show(visit: Visitor, name: str, wait: Annotated[int, Query(ge=0, le=30)] = 0) -> Response:
+    """With `wait`, the page is held back that many seconds for a score that is on its way."""
+    if wait:
+        await visit.site.queue.wait(visit.learner, wait)
+    return await to_thread.run_sync(_page, visit, name)
+
+
+@router.get("/stub.{suffix}")
+def download(visit: Visitor, name: str, suffix: Literal["py", "ipynb"]) -> Response:
+    source = stub_source if suffix == "py" else notebook_source
+    text = source(visit.site.course, visit.assignment(name), visit.language)
+    headers = {"content-disposition": f'attachment; filename="{name}.{suffix}"'}
+    return Response(text, headers=headers, media_type="application/octet-stream")
+
+
+@router.post("/submit")
+def submit(
+    visit: Visitor,
+    name: str,
+    code: Annotated[str, Form()] = "",
+    late: Annotated[bool, Form()] = False,
+) -> Response:
+    code = code.replace("\r\n", "\n")
+    return _accept(visit, name, ".py", code.encode(errors="replace"), late) or _page(
+        visit, name, 409, code=code
+    )
+
+
+@router.post("/upload")
+def upload(
+    visit: Visitor, name: str, file: UploadFile, late: Annotated[bool, Form()] = False
+) -> Response:
+    suffix = PureWindowsPath(file.filename or "").suffix.lower()
+    if suffix not in SUFFIXES:
+        raise Refusal(400, WRONG_TYPE)
+    if (file.size or 0) > MAX_FILE_BYTES:
+        raise Refusal(413, TOO_LARGE)
+    return _accept(visit, name, suffix, file.file.read(), late) or _page(visit, name, 409)
+
+
+@router.post("/hints/{task}")
+def hint(visit: Visitor, name: str, task: str) -> Response:
+    hints = {each.name: each.hints for each in visit.assignment(name).tasks}
+    if task not in hints:
+        raise Refusal(404)
+    if visit.store.hints_taken(task) < len(hints[task]):
+        visit.store.next_hint(task)
+    return redirect(f"/assignments/{name}#hints-{task}")
+
+
+@router.get("/attempts/{attempt}")
+def attempt(visit: Visitor, name: str, attempt: int) -> Response:
+    assignment = visit.assignment(name)
+    for check in visit.store.checks(name, EVERY_ATTEMPT):
+        if check.id == attempt:
+            return visit.page("attempt.html", assignment=assignment, check=check)
+    raise Refusal(404)
+
+
+def _accept(visit: Visit, name: str, suffix: str, data: bytes, late: bool) -> Response | None:
+    """Store the work and acknowledge it, unless the learner must first agree to its being late."""
+    site, learner, at = visit.site, visit.learner, now()
+    visit.assignment(name)
+    if not data.strip():
+        raise Refusal(400, EMPTY)
+    if not late and site.venue.replaces_timely_work(learner, name, at):
+        return None
+    site.rates.count("submission", learner)
+    if site.queue.waiting(learner) >= MAX_WAITING:
+        raise Refusal(429, STILL_WAITING)
+    site.queue.submit(visit.store, name, name + suffix, data, at)
+    return redirect(f"/assignments/{name}?wait=1")
+
+
+def _page(visit: Visit, name: str, status: int = 200, code: str | None = None) -> Response:
+    site, store, assignment = visit.site, visit.store, visit.assignment(name)
+    site.queue.warm_up(name)
+    # Read in the order in which work moves, so that it is never missing from both.
+    parcels = [p for p in inbox.parcels(store.database, visit.learner) if p.assignment == name]
+    checks = store.checks(name, ATTEMPTS_SHOWN)
+    handout = _handout(site.course, assignment, visit.language)
+    return visit.page(
+        "assignment.html",
+        status,
+        assignment=assignment,
+        **handout,
+        code=code or next((check.source for check in checks if check.source), handout["stub"]),
+        checks=checks,
+        parcel=parcels[-1] if parcels else None,
+        marks=store.history().tasks,
+        hints={task.name: task.hints[: store.hints_taken(task.name)] for task in assignment.tasks},
+        terms=site.venue.terms(visit.learner, [name])[name],
+        warn_late=site.venue.replaces_timely_work(visit.learner, name, now()),
+        now=now(),
+        max_bytes=MAX_FILE_BYTES,
+        too_large=TOO_LARGE,
+    )
+
+
+@cache
+def _handout(course: Course, assignment: Assignment, language: Language) -> dict[str, Any]:
+    stub = stub_source(course, assignment, language)
+    rules = ast.get_docstring(ast.parse(stub)) or ""
+    return {"stub": stub, "rules": rules, "contracts": task_docs(course, assignment, language)}

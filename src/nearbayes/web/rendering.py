@@ -1,0 +1,105 @@
+"""Templates, and the few functions that they use. All that is not marked up here is escaped."""
+
+import base64
+import re
+import textwrap
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, urlencode
+
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    PrefixLoader,
+    StrictUndefined,
+    pass_context,
+)
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from nearbayes.feedback import points, task_html
+from nearbayes.quiz import formulas
+from nearbayes.report import TaskResult
+from nearbayes.text import Language, Text
+
+if TYPE_CHECKING:
+    from nearbayes.web.visit import Visit
+
+
+def render(visit: "Visit", template: str, values: dict[str, Any]) -> str:
+    request, language = visit.request, visit.language
+    # A page that answers a form has no address of its own to reopen in the other language.
+    here, query = ("", {**request.query_params}) if request.method == "GET" else ("/", {})
+    other = f"{here}?{urlencode(query | {'lang': 'en' if language == 'zh' else 'zh'})}"
+    environment = _environment(visit.site.course.root, language)
+    return environment.get_template(template).render(values, visit=visit, other_language=other)
+
+
+@cache
+def _environment(course: Path, language: Language) -> Environment:
+    """`{{ text }}` shows a `Text` in the language, and `t(english, chinese)` makes one."""
+
+    @pass_context  # which keeps Jinja from applying it to the template's own text
+    def localise(_: Context, value: object) -> object:
+        return value[language] if isinstance(value, Text) else value
+
+    def translate(en: str, zh: str, **values: object) -> str:
+        return Text(en, zh).format(**values)[language]
+
+    def typeset(text: Text) -> Markup:
+        return Markup(formulas.html(text[language]))
+
+    def feedback(task: TaskResult) -> Markup:
+        return Markup(task_html(task, language))
+
+    ours = FileSystemLoader(Path(__file__).with_name("templates"))
+    labs = PrefixLoader({"labs": FileSystemLoader(course / "labs" / "interactive")})
+    environment = Environment(
+        loader=ChoiceLoader([ours, labs]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=localise,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(t=translate, language=language, points=points, formula=_formula)
+    environment.filters.update(typeset=typeset, feedback=feedback, time=_time, contract=_contract)
+    environment.filters.update(
+        number="{:g}".format, segment=lambda text: quote(text, safe=""), svg=_svg
+    )
+    return environment
+
+
+def _formula(latex: str, display: str = "block") -> Markup:
+    return Markup(
+        formulas.html(rf"\({latex}\)").replace('display="inline"', f'display="{display}"')
+    )
+
+
+def _time(moment: datetime, zone: bool = False) -> Markup:
+    """In the server's zone, until the page's script puts it into the reader's."""
+    shown = f"{moment.astimezone():%Y-%m-%d %H:%M %Z}"
+    tag = Markup('<time datetime="{}"{}>{}</time>')
+    return tag.format(moment.isoformat(timespec="seconds"), " data-zone" * zone, shown)
+
+
+def _contract(docstring: str) -> Markup:
+    """A docstring's prose as paragraphs, and its formulas and example as they are written."""
+    blocks = []
+    for block in filter(str.strip, docstring.split("\n\n")):
+        if block.startswith((" ", ">>>")):
+            blocks.append(Markup('<pre tabindex="0">{}</pre>').format(textwrap.dedent(block)))
+        else:
+            prose = Markup.escape(re.sub(r"(?<=[^\x00-\x7f])\n(?=[^\x00-\x7f])", "", block))
+            blocks.append(
+                Markup("<p>{}</p>").format(Markup(re.sub("`(.+?)`", r"<code>\1</code>", prose)))
+            )
+    return Markup().join(blocks)
+
+
+def _svg(image: bytes) -> str:
+    """For an `<img>`, where a browser runs none of an SVG's scripts and follows no link."""
+    return f"data:image/svg+xml;base64,{base64.b64encode(image).decode()}"
