@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import shutil
+import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -52,7 +53,7 @@ def progress(settings: Settings, as_json: bool, reset: bool) -> None:
 
 def _reset(study: Study, language: Language) -> None:
     click.echo(CONFIRM[language], nl=False)
-    agreed = click.get_text_stream("stdin").readline().strip().lower() in ("y", "yes", "是")
+    agreed = sys.stdin.readline().strip().lower() in ("y", "yes", "是")
     if agreed:
         study.store.reset()
     click.echo((ERASED if agreed else KEPT)[language])

@@ -8,6 +8,7 @@ from random import Random
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from nearbayes.quiz.bank import Bank, Choice, NumberQuestion, Question, SingleQuestion
 from nearbayes.quiz.expressions import BadExpression, Function, Scope
@@ -15,7 +16,7 @@ from nearbayes.quiz.numbers import Unreadable, parse_number, show_number
 from nearbayes.text import EMPTY, LANGUAGES, SPACE, Text, UserError
 
 ATTEMPTS = 500
-EXACT = 1e-9
+NOISE = 1e-11  # the relative error of floats that is forgiven
 LETTERS = "ABCDEFGHIJ"
 PLACEHOLDER = re.compile(r"<<([^\n]{1,500}?)>>")
 
@@ -124,8 +125,8 @@ class _Attempt:
         value = self.value(question.answer)
         self.scope.values["answer"] = value
         places = _places(question, value)
-        answer = self.target(question, value)
-        mistakes = [self.target(question, self.value(s.answer), s.why) for s in question.mistakes]
+        answer = _target(question, value)
+        mistakes = [_target(question, self.value(s.answer), s.why) for s in question.mistakes]
         for one, other in combinations([answer, *mistakes], 2):
             if abs(one.value - other.value) <= one.margin + other.margin:
                 raise _Rejected("a mistake's answer cannot be told from another answer. Change one")
@@ -136,16 +137,9 @@ class _Attempt:
             precision=_precision(places, question.tolerance),
             explanation=self.fill(question.explanation),
             answer=answer,
-            mistakes=tuple(mistakes),
+            mistakes=tuple(replace(slip, why=self.fill(slip.why)) for slip in mistakes),
             solution=show_number(value if places is None else _round_half_up(value, places), 15),
         )
-
-    def target(self, question: NumberQuestion, value: float, why: Text = EMPTY) -> Target:
-        places = _places(question, value)
-        rounding = 0 if places is None else 0.5 * 10**-places
-        margin = max(rounding, (question.tolerance or 0) * abs(value))
-        noise = min(EXACT * abs(value), 0.25)
-        return Target(value, margin + noise, self.fill(why))
 
     def value(self, written: str) -> float:
         """Anything that a learner could type, or else an expression."""
@@ -164,6 +158,13 @@ class _Attempt:
 
     def shown(self, placeholder: re.Match[str]) -> str:
         return _show(self.scope.evaluate(placeholder[1]))
+
+
+def _target(question: NumberQuestion, value: float, why: Text = EMPTY) -> Target:
+    places = _places(question, value)
+    rounding = 0 if places is None else 0.5 * 10**-places
+    margin = max(rounding, (question.tolerance or 0) * abs(value))
+    return Target(value, margin + min(NOISE * abs(value), 0.25), why)
 
 
 def _places(question: NumberQuestion, value: float) -> int | None:

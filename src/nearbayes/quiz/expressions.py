@@ -4,7 +4,7 @@ import ast
 import math
 import operator
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 from typing import Any
 
@@ -59,8 +59,7 @@ class Scope:
 
     def evaluate(self, expression: str) -> Any:
         try:
-            tree = ast.parse(expression.strip(), mode="eval").body
-            return _plain(self._evaluator.eval(expression, tree))
+            return _plain(self._evaluator.eval(expression, _parse(expression)))
         except (InvalidExpression, SyntaxError) as error:
             raise BadExpression(f"cannot read `{expression}`: {error}") from None
         except Exception as error:  # a reference solution may raise anything
@@ -81,6 +80,11 @@ class _Functions(dict[str, Function]):
 
     def __missing__(self, name: str) -> Function:
         return self._find(name)
+
+
+@lru_cache(maxsize=1024)
+def _parse(expression: str) -> ast.expr:
+    return ast.parse(expression.strip(), mode="eval").body
 
 
 def _sample(random: Random, low: int, high: int, count: int) -> list[int]:

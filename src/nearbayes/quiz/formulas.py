@@ -2,7 +2,7 @@ r"""A bank's text is plain, but for LaTeX between `\(` and `\)`. Render it to be
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from html import escape, unescape
 from typing import Any
 
@@ -14,8 +14,9 @@ SCRIPTS = {
 }
 # pylatexenc drops the space between two commands, so these bring their own.
 SPACED = {"mid": "|", "times": "×", "cdot": "·", "approx": "≈", "propto": "∝", "ne": "≠"}
-SPACED |= {"le": "≤", "ge": "≥", "ln": "ln", "log": "log"}
-SYMBOLS = {name: f"{sign} " for name, sign in SPACED.items()} | {"left": "", "right": ""}
+SPACED |= {"le": "≤", "ge": "≥"}
+SYMBOLS = {name: f" {sign} " for name, sign in SPACED.items()}
+SYMBOLS |= {"ln": "ln ", "log": "log ", "left": "", "right": ""}
 ATOM = re.compile(r"[\d.]+|[^\W\d]+|[^\W\d]\w?|\w*\([^()]*\)")
 
 
@@ -69,7 +70,7 @@ def _escaped(text: str) -> str:
     return escape(CONTROL.sub("\ufffd", text)).replace("\n", "<br>")
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _mathml(formula: str) -> str:
     from xml.etree.ElementTree import tostring
 
@@ -84,6 +85,7 @@ def _mathml(formula: str) -> str:
     return tostring(root, encoding="unicode", short_empty_elements=False)
 
 
+@lru_cache(maxsize=1024)
 def _unicode(formula: str) -> str:
     from pylatexenc.latex2text import LatexNodes2Text
     from pylatexenc.latexwalker import LatexWalker

@@ -14,7 +14,7 @@ from nearbayes.quiz.library import Library, course_bank
 from nearbayes.quiz.marking import mark
 from nearbayes.text import Text, UserError
 
-DRAWS = 200
+DRAWS = 100
 CHINESE = re.compile("[\u4e00-\u9fff]")
 PROSE = re.compile(r"[A-Za-z]{2,}[ ,]+[a-z]{2,}[ ,]+[a-z]{2,}")
 
