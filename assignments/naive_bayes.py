@@ -3,6 +3,7 @@
 Use NumPy and the standard library only. The tokens of a text are `text.lower().split()`.
 Numeric inputs are lists or NumPy arrays, of integers or floats. Labels are integers or strings,
 and the K classes are always in sorted order. There are n texts and V words; alpha is above 0.
+A count may be 0 or fractional, and a text may be thousands of words long.
 Leave the inputs unchanged, do not round the results, and keep nothing between calls.
 """
 
@@ -77,7 +78,8 @@ def normalize_log_scores(scores: ArrayLike) -> np.ndarray:
         P[i][c] = exp(scores[i][c]) / (sum over k of exp(scores[i][k]))
 
     This must also be right when one row is near -10,000, where exp gives 0, and another is
-    near 0. Adding one number to a whole row does not change that row's probabilities.
+    near 0, and when the scores within a row lie thousands apart. Scores may be positive too.
+    Adding one number to a whole row does not change that row's probabilities.
 
     >>> normalize_log_scores([[-10000, -10001], [-1, -1]])
     [[0.7311, 0.2689], [0.5, 0.5]]

@@ -1,8 +1,8 @@
 """Bayes' rule and smoothing: from counts to probabilities that are never zero.
 
 Use NumPy and the standard library only. Inputs are lists or NumPy arrays, of integers or floats.
-There are K classes and V words in the vocabulary. Leave the inputs unchanged, and do not round
-the results.
+There are K classes and V words in the vocabulary; a count may be 0 or fractional. Leave the
+inputs unchanged, do not round the results, and keep nothing between calls.
 """
 
 import numpy as np

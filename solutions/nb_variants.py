@@ -14,12 +14,15 @@ def bernoulli_log_scores(
 ) -> np.ndarray:
     """Return the Bernoulli log score of each of the n test rows for each class: shape (n, K).
 
-    In both X_train and X_test, a value above 0 means that the word is present. With alpha > 0:
+    In both X_train and X_test, a value above 0 means that the word is present, and any other
+    value that it is absent. With alpha > 0:
 
         prior[c]     = rows of class c / all training rows
         P[c][w]      = (rows of class c with word w + alpha) / (rows of class c + 2 * alpha)
         scores[i][c] = ln prior[c] + sum over the words present in row i of ln P[c][w]
                                    + sum over the words absent from row i of ln(1 - P[c][w])
+
+    There may be so many words that the product of their probabilities would be rounded to 0.
 
     >>> np.exp(bernoulli_log_scores([[3, 0], [0, 1]], ["a", "b"], [[2, 0]]))  # 2/9 and 1/18
     [[0.2222, 0.0556]]
