@@ -89,7 +89,7 @@ def test_a_bad_roster_changes_nothing(empty, text, cause):
 
 
 def test_an_id_that_cannot_name_a_folder_is_reported(empty):
-    output = load(empty, "id\n../up\na*\nfine\n")
+    output = load(empty, "id\n../up\na*\nfine\n---\n")
     assert "line 2" in output
     assert "line 3" in output
     assert people(empty) == [Person("fine")]

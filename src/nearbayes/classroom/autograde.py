@@ -1,6 +1,7 @@
 """`class grade`: grade in parallel what has changed, and record it as it comes."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 from time import monotonic
 
@@ -71,7 +72,7 @@ def grade_class(
         else:
             pending[student] = work
 
-    def results() -> Iterator[Graded]:
+    def results() -> Generator[Graded]:
         uploads = [upload_of(folder, student, assignment) for student in pending]
         spec = folder.course.assignment(assignment)
         outcomes = grade_uploads(
@@ -84,11 +85,12 @@ def grade_class(
             else:
                 yield Graded(outcome, pending[outcome.student], grader)
 
-    for source, recorded in ((kept, run.unchanged), (results() if pending else (), run.graded)):
-        for batch in _batches(source):
-            done = record(folder, assignment, batch)
-            recorded += done
-            run.overtaken += sorted({graded.report.student for graded in batch} - set(done))
+    with closing(results()) as fresh:  # so that an interruption ends the graders at once
+        for source, recorded in ((kept, run.unchanged), (fresh, run.graded)):
+            for batch in _batches(source):
+                done = record(folder, assignment, batch)
+                recorded += done
+                run.overtaken += sorted({graded.report.student for graded in batch} - set(done))
     return run
 
 

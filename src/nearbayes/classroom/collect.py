@@ -67,7 +67,7 @@ class KeepingCollect(ExchangeCollect):  # type: ignore[misc]
             source = Path(self.inbound_path, record["filename"])
             try:
                 self._collect(folder, name, source, record["username"], record["timestamp"])
-            except UserError as error:
+            except (UserError, OSError) as error:
                 self.collection.unmatched[source.name] = str(error)
                 self.log.warning("Not collected: %s: %s", source.name, error)
         for student, outcome in self.collection.outcomes.items():

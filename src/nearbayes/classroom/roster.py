@@ -140,7 +140,7 @@ def _people(path: Path, table: Table, before: Roster, warnings: list[str]) -> di
                 "Export the list again, with the id column as text."
             )
         footer = has_names and not person.name and (" " in person.id or person.id in FOOTERS)
-        if footer or not is_student_id(person.id):
+        if footer or not (is_student_id(person.id) and re.search(r"\w", person.id)):
             shown = " ".join(filter(None, row.cells))[:80]
             warnings.append(f"Skipped line {row.line}, which has no usable student id: {shown}")
         elif (first := people.setdefault(person.id, person)).name != person.name:
