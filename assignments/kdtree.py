@@ -36,8 +36,9 @@ def build_kdtree(points: ArrayLike, depth: int = 0) -> Tree | None:
 def kdtree_nearest(tree: Tree, query: ArrayLike) -> list[float]:
     """Return the point in the tree that is nearest to query, by Euclidean distance.
 
-    If several are equally near, return any of them. The tree is not empty, has the form of
-    build_kdtree, and may have been built from any depth: use each node's own "axis".
+    If several are equally near, return any of them. The tree is not empty, and has the form of
+    build_kdtree with each "point" a list. It may have been built from any depth: use each node's
+    own "axis".
 
     Search the query's side of a node first. Skip the other side when the splitting plane is
     farther away than the best point so far:

@@ -1,8 +1,8 @@
 """k-nearest neighbours: scale the features, find the neighbours, let them vote.
 
 Use NumPy and the standard library only. Numeric inputs are lists or NumPy arrays, of integers or
-floats, with values up to about a million; `p` is from 1 to 10. Labels are integers or strings.
-Leave the inputs unchanged, do not round the results, and keep nothing between calls.
+floats, with values up to about a million; `p` is any real number from 1 to 10. Labels are
+integers or strings. Leave the inputs unchanged, do not round, and keep nothing between calls.
 """
 
 import numpy as np
@@ -16,7 +16,8 @@ def zscore_fit(X: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         scale[j] = sqrt((sum over i of (X[i][j] - mean[j]) ** 2) / n)
 
     This is the population standard deviation: divide by n, not n - 1.
-    A constant column has scale 1, so that it is safe to divide by.
+    A constant column has scale 1, so that it is safe to divide by. Every other column keeps
+    its own standard deviation, however small.
 
     >>> zscore_fit([[1, 10, 7], [5, 30, 7]])
     ([3.0, 20.0, 7.0], [2.0, 10.0, 1.0])
