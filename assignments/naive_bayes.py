@@ -3,7 +3,7 @@
 Use NumPy and the standard library only. The tokens of a text are `text.lower().split()`.
 Numeric inputs are lists or NumPy arrays, of integers or floats. Labels are integers or strings,
 and the K classes are always in sorted order. There are n texts and V words; alpha is above 0.
-A count may be 0 or fractional, and a text may be thousands of words long.
+A count may be 0 or fractional, and a text may have no tokens at all, or thousands.
 Leave the inputs unchanged, do not round the results, and keep nothing between calls.
 """
 

@@ -1,4 +1,5 @@
 import numpy as np
+from blame import blaming
 from inputs import lists
 from labelled import CLASSES, every_kind, labellings, word_counts
 
@@ -22,9 +23,9 @@ WORDS = ["win", "free", "cash", "deal", "the", "team", "lunch", "report"]
 UNTIDY = [" win  free\tdeal\n", "win! a e-mail, it's 100% win", "免费 straße\u3000winner 9 10"]
 
 _OTHER_TEXT = Text(
-    "Adding words that no training text has to a different test text changed the result for "
-    "{text} from {before} to {after}.",
-    "只是在另一条测试文本里加了几个训练文本中没有的词，{text} 的结果就从 {before} 变成了 {after}。",
+    "Changing only another test text, from {old} to {new}, moved the result for {text} from "
+    "{before} to {after}.",
+    "只是把另一条测试文本从 {old} 改成 {new}，{text} 的结果就从 {before} 变成了 {after}。",
 )
 _OWN_TEXT = Text(
     "No training text has slate, stale or steal, yet {text} gives {before} and {other} gives "
@@ -36,6 +37,11 @@ _OWN_TEXT = Text(
 
 def random_texts(rng, count):
     return [" ".join(rng.choice(WORDS, length)) for length in rng.integers(1, 6, count)]
+
+
+def numbered(count):
+    """A text of this many different words."""
+    return " ".join(f"w{number}" for number in range(count))
 
 
 def logs(rng, *shape):
@@ -54,8 +60,8 @@ def test_vocabulary_sorted_and_distinct(student, reference, rng):
     """
     expect(student.build_vocabulary(["win free win"]), ["free", "win"])
     expect(student.build_vocabulary(EMAILS), VOCABULARY)
-    for count in 1, 4, 12:
-        agree(student, reference, "build_vocabulary", random_texts(rng, count))
+    for texts in random_texts(rng, 4), random_texts(rng, 12), [numbered(300)]:
+        agree(student, reference, "build_vocabulary", texts)
 
 
 @task("build_vocabulary", blames="case-sensitive")
@@ -87,6 +93,7 @@ def test_counts_follow_the_vocabulary(student, reference, rng):
     expect(student.count_words(["win win"], ["win"]), [[2]])
     expect(student.count_words(["win free win", "win"], ["win", "free"]), [[2, 1], [1, 0]])
     expect(student.count_words(["win", "win"], ["deal", "win"]), [[0, 1], [0, 1]])
+    expect(student.count_words(["", "win", " "], ["win"]), [[0], [1], [0]])
     expect(student.count_words(EMAILS, VOCABULARY), EMAIL_COUNTS)
     for count in 3, 3, 10:
         vocabulary = rng.permutation(WORDS).tolist()
@@ -148,6 +155,7 @@ def test_fit_extreme_counts(student, reference):
     """
     for args in (
         ([[2, 0, 1]], [0]),
+        ([[2, 1], [2, 1], [2, 1]], [0, 1, 1]),
         ([[0, 0, 0], [2, 0, 1], [0, 0, 0]], [0, 1, 1]),
         ([[0.5, 1.25], [0.0, 0.1]], [0, 1]),
         (np.array([[1_000_000, 0], [70_000, 300]]), [0, 1], 0.3),
@@ -212,6 +220,7 @@ def test_scores_any_shape(student, reference, rng):
         agree(student, reference, "log_scores", *args)
     agree(student, reference, "log_scores", *lists(*args))
     expect(student.log_scores([[0.5, 1.25]], [-0.5], [[-1.0, -2.0]]), [[-3.5]])
+    expect(student.log_scores([[1]], [-0.0001], [[-0.000023456]]), [[-0.000123456]])
 
 
 @task("log_scores", blames="underflow")
@@ -282,6 +291,9 @@ def test_text_any_training_set(student, reference, rng):
     agree(student, reference, "text_probabilities", *UNEVEN, tests, alpha=0.5)
     agree(student, reference, "text_probabilities", texts, [1, 1, 0], tests, alpha=0.5)
     agree(student, reference, "text_probabilities", texts, [0, 0, 0], tests)
+    agree(student, reference, "text_probabilities", texts * 2, [0, 1, 1, 1, 1, 1], tests * 2)
+    agree(student, reference, "text_probabilities", [numbered(120), "win"], [0, 1], ["w99 win w0"])
+    agree(student, reference, "text_probabilities", *UNEVEN, ["meeting " * 8])
     agree(student, reference, "text_probabilities", UNTIDY, [0, 1, 1], ["win!\ta  straße 9"])
     for labels, alpha in zip(labellings(), (1, 2, 0.1, 1.5, 0.001), strict=True):
         texts = [*random_texts(rng, 8), " ".join(WORDS)]
@@ -296,7 +308,7 @@ def test_text_unknown_words(student, reference):
     """
     got = student.text_probabilities(EMAILS, IS_SPAM, ["win free quantum", "quantum"])
     expect(got, [[0.25, 0.75], [0.5, 0.5]])
-    expect(student.text_probabilities(*UNEVEN, ["quantum"]), [[1 / 3, 2 / 3]])
+    expect(student.text_probabilities(*UNEVEN, ["quantum", " "]), [[1 / 3, 2 / 3]] * 2)
     agree(student, reference, "text_probabilities", *UNEVEN, ["apple win zoo winner", "free"])
 
 
@@ -311,20 +323,25 @@ def test_text_lower_case(student):
     expect(got, [[4 / 13, 9 / 13]])
 
 
-@task("text_probabilities", blames="underflow")
+@task("text_probabilities")
 def test_text_thousands_of_words(student):
     """Texts of thousands of words work, also beside a short one.
 
     长达数千词的文本也能处理，即使同时还有很短的文本。
     """
-    texts = ["win meeting " * 1000 + "win", "meeting", "win " * 1000]
-    got = student.text_probabilities(EMAILS, IS_SPAM, texts)
-    expect(got, [[0.25, 0.75], [0.75, 0.25], [0, 1]])
+    with blaming("underflow"):
+        got = student.text_probabilities(EMAILS, IS_SPAM, ["win " * 1000, "meeting"])
+        expect(got, [[0, 1], [0.75, 0.25]])
+    # Only the last word tips the balance, so a text that is cut short fails here.
+    got = student.text_probabilities(EMAILS, IS_SPAM, ["win meeting " * 1000 + "win"])
+    expect(got, [[0.25, 0.75]])
 
 
-# The unknown words are anagrams that sort side by side, so that code which misreads tokens, say as
+# A test text, and what can be added to one: its own word, a word of the training texts, or unknown
+# words. Those are anagrams that sort side by side, so that code which misreads tokens, say as
 # letters or by their place in the sorted vocabulary, still treats them alike.
-WATCHED, REPEATED, DISTINCT = "deal free deal", " slate slate slate", " slate stale steal"
+WATCHED, TESTED, TRAINED = "deal free deal", " deal deal deal", " win win win"
+REPEATED, DISTINCT = " slate slate slate", " slate stale steal"
 
 
 @task("text_probabilities", property_only=True)
@@ -345,20 +362,23 @@ def test_text_no_leak(student, reference):
 def look_for_a_shared_vocabulary(answer):
     """Watch a text, before and after another one that gains words.
 
-    Bugs that merely couple the rows move it too. But they also move it when the words are known,
-    and they cannot tell one unknown word, three times over, from three unknown words.
+    Bugs that merely couple the rows move it too. But they move it whichever words are gained,
+    where a leak needs words that are new to the test texts.
     """
-    plain, again, known, repeated, distinct = (
-        answer(WATCHED, "meeting" + words, WATCHED)[::2]
-        for words in ("", "", " win win win", REPEATED, DISTINCT)
-    )
-    if not same(plain, again, atol=1e-12, rtol=0):
+    gains = "", "", TESTED, TRAINED, REPEATED, DISTINCT
+    # The one-word text keeps the watched one from being every column's maximum.
+    results = [answer(WATCHED, "meeting" + gain, WATCHED, "deal") for gain in gains]
+    if not same(results[0], results[1], atol=1e-12, rtol=0):
         return
-    for row in 0, 1:
-        before = plain[row] if same(plain[row], known[row]) else repeated[row]
-        if not same(distinct[row], before):
-            shown = {"text": WATCHED, "before": before, "after": distinct[row]}
-            raise leak(_OTHER_TEXT, shown)
+    for row in 0, 2:
+        watched = {gain: result[row] for gain, result in zip(gains, results, strict=True)}
+        coupled = not same(watched[""], watched[TESTED])
+        for old, new in [(REPEATED, DISTINCT)] if coupled else [("", DISTINCT), ("", TRAINED)]:
+            if not same(watched[old], watched[new]):
+                other = {"old": "meeting" + old, "new": "meeting" + new}
+                raise leak(
+                    _OTHER_TEXT, text=WATCHED, before=watched[old], after=watched[new], **other
+                )
 
 
 def look_for_a_vocabulary_per_text(answer):
@@ -366,8 +386,8 @@ def look_for_a_vocabulary_per_text(answer):
     text, other = WATCHED + REPEATED, WATCHED + DISTINCT
     (before,), (after,) = answer(text), answer(other)
     if not same(before, after) and same(answer(text)[0], before, atol=1e-12, rtol=0):
-        raise leak(_OWN_TEXT, {"text": text, "other": other, "before": before, "after": after})
+        raise leak(_OWN_TEXT, text=text, other=other, before=before, after=after)
 
 
-def leak(evidence, values):
+def leak(evidence, **values):
     return Leak("vocabulary-leak", evidence.format(**{k: show(v) for k, v in values.items()}))

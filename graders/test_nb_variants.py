@@ -1,11 +1,11 @@
 import math
 
 import numpy as np
+from blame import blaming
 from inputs import decimals, lists
 from labelled import CLASSES, every_kind, labellings
 
-from nearbayes.grading.checks import Failure, expect, task
-from nearbayes.grading.examiner import Raised
+from nearbayes.grading.checks import expect, task
 
 IN_ORDER = np.sort(CLASSES)
 
@@ -63,6 +63,7 @@ def test_bernoulli_any_shape(student, reference, rng):
         X, tests = bits(rng, 9, words), bits(rng, rows, words)
         expect_bernoulli(student, reference, X, IN_ORDER, tests, alpha)
     expect_bernoulli(student, reference, [[1, 0], [0, 1]], [0, 1], [[1, 0]], 1e-8)
+    expect_bernoulli(student, reference, [[1]], [0], [[1]], 0.0003)  # a score near 0 shows rounding
 
 
 @task("bernoulli_log_scores", weight=2)
@@ -84,15 +85,10 @@ def test_bernoulli_presence(student, reference):
 
     无论训练集还是测试集，大于 0 的值都表示出现，其余的值都表示未出现。
     """
-    try:
+    with blaming("not-binarized"):
         for X, tests in every_kind([[3, 0], [0, 1]], [[2, 0]]):
             expect(student.bernoulli_log_scores(X, [0, 1], tests), np.log([[2 / 9, 1 / 18]]))
         expect_bernoulli(student, reference, [[2], [0], [256], [1]], [0, 0, 1, 1], [[256], [0]])
-    except Failure as failure:
-        failure.mistake = "not-binarized"
-        raise
-    except Raised:
-        raise Failure(mistake="not-binarized") from None
     # Code that fails only from here on does binarise, but at the wrong threshold.
     X, tests = [[0.5, -1], [0, 1e-12]], [[0.25, -2], [-0.5, 1e-12]]
     expect_bernoulli(student, reference, X, [0, 1], tests)
@@ -135,6 +131,7 @@ def test_gaussian_any_shape(student, reference, rng):
         expect_gaussian(student, reference, X, IN_ORDER, tests)
     expect_gaussian(student, reference, *lists(X, IN_ORDER, tests))
     for X, tests in (
+        ([[0.0], [0.4], [0.0], [3.0]], [[0.2]]),  # a score near 0 shows rounding
         ([[0.001], [0.002], [0.002], [0.005]], [[0.003]]),
         ([[1000.1], [1000.4], [1000.2], [1001.3]], [[1000.7]]),
         (np.array([[-900_000], [200_000], [300_000], [1_000_000]]), np.array([[500_000]])),

@@ -46,6 +46,8 @@ def counts_and_labels(rng):
 def counts_and_models(rng):
     yield [[2, 0]], [-1.0, -0.5], [[-1.0, -2.0], [-3.0, -0.5]]
     yield [[1, 3]], [-2.0, -0.25], [[-0.5, -1.5], [-2.0, -1.0]]
+    for prior in -0.01234567, -0.07654321:  # these show rounding
+        yield [[0, 2]], [prior, -2.0], [[-3.0, -0.01], [-1.0, -0.5]]
     for texts, classes, words in (1, 2, 3), (2, 2, 2), (2, 3, 2), (3, 2, 4), (2, 2, 3), (3, 3, 3):
         model = (-rng.integers(1, 12, shape) / 4 for shape in (classes, (classes, words)))
         yield rng.integers(0, 4, (texts, words)).tolist(), *(part.tolist() for part in model)
@@ -167,6 +169,17 @@ def own_vocabulary(texts, vocabulary):
 mismatch.on("count_words")(lambda texts, words: reference.count_words(texts, sorted(words)))
 mismatch.on("text_probabilities")(partial(end_to_end, count_tests=own_vocabulary))
 
+
+@mismatch.on("text_probabilities")
+def own_vocabulary_in_a_loop(*args, **kwargs):
+    """A loop over a text's counts does not notice that the model has more columns."""
+
+    def log_scores(counts, log_prior, log_likelihood):
+        return reference.log_scores(counts, log_prior, log_likelihood[:, : counts.shape[1]])
+
+    return end_to_end(*args, **kwargs, count_tests=own_vocabulary, log_scores=log_scores)
+
+
 transposed = catalogue.mistake(
     "transposed",
     "Your rows and columns are swapped. Each text has one row.",
@@ -175,7 +188,7 @@ transposed = catalogue.mistake(
 for name in "count_words", "log_scores", "text_probabilities":
     transposed.on(name)(lambda *args, name=name, **kw: getattr(reference, name)(*args, **kw).T)
 
-# From end to end, a uniform prior and no prior at all give the same probabilities.
+# `inline=False` marks a version that, from end to end, cannot be told from another mistake.
 on_fit(
     catalogue.mistake(
         "uniform-prior",
@@ -197,7 +210,7 @@ on_fit(
     lambda rows, words: words / words.sum(),
 )
 on_fit(
-    catalogue.mistake(
+    documents := catalogue.mistake(
         "documents-as-total",
         "You divide a word's count by a number of documents. In the multinomial model the total "
         "is the number of words in the class.",
@@ -206,8 +219,8 @@ on_fit(
     "smooth",
     lambda c, n, V, a, rows: (c + a) / (rows + a * V),
     lambda c, n, V, a, rows: (c + a) / (rows + a * 2),
-    lambda c, n, V, a, rows: (c + a) / (rows.sum() + a * V),
 )
+on_fit(documents, "smooth", lambda c, n, V, a, rows: (c + a) / (rows.sum() + a * V), inline=False)
 on_fit(
     catalogue.mistake(
         "first-seen-class-order",
@@ -228,14 +241,15 @@ on_fit(
     lambda labels: range(max(labels) + 1),
 )
 on_fit(
-    catalogue.mistake(
+    log_base := catalogue.mistake(
         "wrong-log-base",
-        "You take logarithms to base 2 or 10. Use natural ones: only they are undone by exp.",
-        "你用的是以 2 或 10 为底的对数。应当使用自然对数，它才是 exp 的逆运算。",
+        "You work in base 2 or 10. All the logarithms here are natural, and exp undoes them.",
+        "你用的底数是 2 或 10。这里的对数都是自然对数，要用 exp 还原。",
     ),
     "logs",
     *(pair for log in (np.log2, np.log10) for pair in ((log, log), (np.log, log), (log, np.log))),
 )
+on_normalize(log_base, lambda s: shares(2**s), lambda s: shares(10**s))
 not_logged = catalogue.mistake(
     "prior-not-logged",
     "Your prior is a plain probability. It is added to log likelihoods, so it has to be a "
@@ -306,10 +320,9 @@ on_fit(
     lambda c, n, V, a, rows: c + a / n + a * V,
     lambda c, n, V, a, rows: (c + a) / n + a * V,
     lambda c, n, V, a, rows: c + a / (n + a * V),
-    lambda c, n, V, a, rows: (c + a) / ((n + a) * V),
 )
 on_fit(
-    catalogue.mistake(
+    pools := catalogue.mistake(
         "pools-classes",
         "You total the words of all classes together. Each class is divided by its own total.",
         "你把所有类别的词合在一起求了总数。每个类别应当除以它自己的总词数。",
@@ -317,8 +330,8 @@ on_fit(
     "smooth",
     lambda c, n, V, a, rows: (c + a) / (n.sum() + a * V),
     lambda c, n, V, a, rows: shares(c + a, axis=None),
-    lambda c, n, V, a, rows: shares(c.sum(axis=0) + np.full_like(c, a)),
 )
+on_fit(pools, "smooth", lambda c, n, V, a, _: shares(c.sum(0) + np.full_like(c, a)), inline=False)
 on_fit(
     catalogue.mistake(
         "seen-words-as-vocabulary",

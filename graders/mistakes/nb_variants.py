@@ -18,12 +18,14 @@ def present_and_absent(rng):
     yield [[1, 0, 1], [0, 1, 0], [1, 1, 0]], [1, 0, 0], [[1, 0, 0]]
     yield [[1], [0], [1]], [1, 1, 0], [[1], [0]], 2
     yield [[1, 1, 0], [0, 1, 0], [1, 0, 0]], [0, 1, 0], [[0, 1, 1]], 0.5
-    for tests, alpha in ([1, 0, 0], 2), ([0, 1, 1], 0.5), ([1, 1, 0], 3), ([0, 0, 1], 1.5):
+    for tests, alpha in ([1, 0, 0], 0.25), ([0, 1, 1], 0.5), ([1, 1, 0], 0.1), ([0, 0, 1], 0.75):
         yield mixed, halves, [tests], alpha
     yield mixed, [2, 0, 1, 2, 0], [[1, 0, 1], [0, 1, 0]], 2
     yield mixed, [0, 2, 1, 1, 1], [[1, 1, 0], [0, 0, 0], [1, 0, 0]], 0.25
-    yield mixed, ["spam", "spam", "ham", "ham", "ham"], [[1, 0, 1]], 2
+    yield mixed, ["spam", "spam", "ham", "ham", "ham"], [[1, 0, 1]], 0.5
     yield [[1], [0], [1]], ["a", "b", "b"], [[0]]
+    for alpha in 0.01, 0.03:  # scores near 0 show rounding
+        yield [[1], [1]], [0, 0], [[1]], alpha
 
 
 @catalogue.probes("gaussian_log_scores")
@@ -41,6 +43,8 @@ def measurements(rng):
     yield plane, ["a", "b", "a", "b", "b"], [[3, 2]]
     yield [[0], [0], [1], [5]], [0, 0, 1, 1], [[0]]
     yield [[1], [6], [0], [0], [0]], [0, 0, 1, 1, 1], [[0]]
+    for width in 0.8, 0.82:  # scores near 0 show rounding
+        yield [[0], [width]], [0, 0], [[0.4]]
 
 
 def scores(
@@ -48,14 +52,25 @@ def scores(
     y_train,
     log_likelihoods,
     order=lambda labels: sorted(set(labels)),
+    learn_from=lambda rows, X: rows,
     log_prior=lambda share, K: np.log(share),
     total=lambda terms: terms.sum(axis=1),
     finish=np.column_stack,
 ):
     """`log_likelihoods` turns one class's rows into a term for each test row and feature."""
-    classes = [np.asarray(X_train, dtype=float)[np.equal(y_train, c)] for c in order(y_train)]
-    priors = [log_prior(len(rows) / len(y_train), len(classes)) for rows in classes]
-    return finish([p + total(log_likelihoods(r)) for p, r in zip(priors, classes, strict=True)])
+    X, classes, columns = np.asarray(X_train, dtype=float), order(y_train), []
+    for label in classes:
+        rows = X[np.equal(y_train, label)]
+        terms = log_likelihoods(learn_from(rows, X))
+        columns.append(log_prior(len(rows) / len(X), len(classes)) + total(terms))
+    return finish(columns)
+
+
+# Both are right, but they break down in different places once P is not between 0 and 1.
+TERMS = (
+    lambda x, p: x * np.log(p) + (1 - x) * np.log(1 - p),
+    lambda x, p: np.log(np.where(x, p, 1 - p)),
+)
 
 
 def bernoulli(
@@ -65,7 +80,7 @@ def bernoulli(
     alpha=1.0,
     binarize=lambda X: np.greater(X, 0),
     smooth=lambda c, n, a, N: (c + a) / (n + 2 * a),
-    term=lambda x, p: x * np.log(p) + (1 - x) * np.log(1 - p),
+    term=TERMS[0],
     **parts,
 ):
     """`smooth` takes a class's rows with each word, its rows, alpha, and all training rows."""
@@ -82,21 +97,23 @@ def gaussian(
     y_train,
     X_test,
     epsilon=1e-9,
+    mean=lambda rows: rows.mean(axis=0),
     variance=lambda rows, X, y, e: rows.var(axis=0) + e,
     term=lambda gap, v: -np.log(2 * np.pi * v) / 2 - gap**2 / (2 * v),
     **parts,
 ):
     def log_likelihoods(rows):
         spread = variance(rows, np.asarray(X_train), np.asarray(y_train), epsilon)
-        return term(X_test - rows.mean(axis=0), spread)
+        return term(X_test - mean(rows), spread)
 
     return scores(X_train, y_train, log_likelihoods, **parts)
 
 
-def register(mistake, models, part, *versions):
+def register(mistake, models, part, *versions, **other_parts):
     for model in models:
         for version in versions:
-            mistake.on(f"{model.__name__}_log_scores")(partial(model, **{part: version}))
+            function = partial(model, **{part: version}, **other_parts)
+            mistake.on(f"{model.__name__}_log_scores")(function)
 
 
 BERNOULLI, GAUSSIAN, BOTH = [bernoulli], [gaussian], [bernoulli, gaussian]
@@ -241,8 +258,9 @@ register(
         "你给分子加了 alpha，分母却没有相应增加，所以 P 可能大于 1。",
     ),
     BERNOULLI,
-    "smooth",
-    lambda c, n, a, N: (c + a) / n,
+    "term",
+    *TERMS,
+    smooth=lambda c, n, a, N: (c + a) / n,
 )
 register(
     catalogue.mistake(
@@ -251,8 +269,9 @@ register(
         "你增大了分母，却没有给分子加上 alpha，所以 P 仍然可能是 0。",
     ),
     BERNOULLI,
-    "smooth",
-    lambda c, n, a, N: c / (n + 2 * a),
+    "term",
+    *TERMS,
+    smooth=lambda c, n, a, N: c / (n + 2 * a),
 )
 register(
     catalogue.mistake(
@@ -289,15 +308,16 @@ register(
     lambda c, n, a, N: (c + a) / (n + 2),
 )
 register(
-    catalogue.mistake(
+    pools := catalogue.mistake(
         "pools-classes",
-        "You divide by the number of all training rows. Each class is divided by its own.",
-        "你用全部训练样本的数量作分母。每个类别应当使用它自己的样本数。",
+        "You count the rows of all classes together. Each class's P comes from its own rows alone.",
+        "你把所有类别的样本合在一起统计了。每个类别的 P 只能由它自己的样本算出。",
     ),
     BERNOULLI,
     "smooth",
     lambda c, n, a, N: (c + a) / (N + 2 * a),
 )
+register(pools, BERNOULLI, "learn_from", lambda rows, X: X)
 
 register(
     catalogue.mistake(
@@ -368,17 +388,15 @@ register(
     lambda rows, X, y, e: within_classes(X, y, weighted=True) + e,
     lambda rows, X, y, e: within_classes(X, y, weighted=False) + e,
 )
-register(
-    catalogue.mistake(
-        "wrong-axis",
-        "You take one variance over all of a class's values. Each feature, that is each column, "
-        "has its own.",
-        "你对一个类别的所有数值只算了一个方差。每个特征（即每一列）都有自己的方差。",
-    ),
-    GAUSSIAN,
-    "variance",
-    lambda rows, X, y, e: rows.var() + e,
+wrong_axis = catalogue.mistake(
+    "wrong-axis",
+    "You take one mean or variance over all of a class's values. Each feature, that is each "
+    "column, has its own.",
+    "你对一个类别的所有数值只算了一个均值或方差。每个特征（即每一列）都要单独计算。",
 )
+register(wrong_axis, GAUSSIAN, "mean", np.mean)
+for mean in np.mean, partial(np.mean, axis=0):
+    register(wrong_axis, GAUSSIAN, "variance", lambda rows, X, y, e: rows.var() + e, mean=mean)
 register(
     catalogue.mistake(
         "zero-variance",

@@ -28,7 +28,8 @@ def single_counts(rng):
     yield 4, 9, 6, 3
     yield 5, 20, 8, 0.25
     yield 6, 11, 7, 0.1
-    yield 2, 13, 9, 5
+    yield 0, 13, 9, 5
+    yield 0, 6, 4
 
 
 @catalogue.probes("word_probabilities")

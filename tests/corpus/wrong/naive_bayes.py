@@ -401,7 +401,7 @@ def fit_multinomial(counts, labels, alpha=1.0):
     like = (words + alpha) / (words.sum(axis=1, keepdims=True) + alpha * X.shape[1])
     return np.log(prior), np.log(like)
 
-# case: fit_multinomial -
+# case: fit_multinomial integer-labels-only
 def fit_multinomial(counts, labels, alpha=1.0):
     X, y = np.array(counts, dtype=float), np.array(labels)
     if (X < 0).any():
@@ -1008,7 +1008,7 @@ def text_probabilities(train_texts, train_labels, test_texts, alpha=1.0):
         scores.append(row)
     return normalize_log_scores(scores)
 
-# case: text_probabilities uniform-prior
+# case: text_probabilities ignores-prior
 from collections import Counter
 
 def text_probabilities(train_texts, train_labels, test_texts, alpha=1.0):

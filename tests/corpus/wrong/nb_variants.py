@@ -595,19 +595,6 @@ def gaussian_log_scores(X_train, y_train, X_test, epsilon=1e-9):
     for i, c in enumerate(classes):
         Xc = X[y == c]
         mu = Xc.mean(axis=0)
-        var = (Xc ** 2).mean(axis=0) - mu ** 2 + epsilon
-        density = -0.5 * np.log(2 * np.pi * var) - (T - mu) ** 2 / (2 * var)
-        out[:, i] = np.log(len(Xc) / len(X)) + density.sum(axis=1)
-    return out
-
-# case: gaussian_log_scores -
-def gaussian_log_scores(X_train, y_train, X_test, epsilon=1e-9):
-    X, T, y = np.array(X_train, float), np.array(X_test, float), np.array(y_train)
-    classes = np.unique(y)
-    out = np.zeros((len(T), len(classes)))
-    for i, c in enumerate(classes):
-        Xc = X[y == c]
-        mu = Xc.mean(axis=0)
         var = Xc.var(axis=0) + epsilon
         density = -0.5 * np.log(2 * np.pi * var) - (T - mu) ** 2 / 2 * var
         out[:, i] = np.log(len(Xc) / len(X)) + density.sum(axis=1)
