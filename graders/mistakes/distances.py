@@ -164,7 +164,7 @@ def transposed(A, B, p=2):
     "negative-under-root",
     "Between close rows, rounding makes |a|² + |b|² − 2a·b slightly negative, and its root is NaN. "
     "Nothing below 0 may reach the root.",
-    "两行非常接近时，舍入误差会使 |a|² + |b|² − 2a·b 略小于 0，开方后就成了 NaN。开方前不能留有负数。",
+    "两行很接近时，舍入会使 |a|² + |b|² − 2a·b 略小于 0，开方后就成了 NaN。开方前不能留有负数。",
 ).on("pairwise_distances")
 def unclipped_gram(A, B, p=2):
     if p != 2:

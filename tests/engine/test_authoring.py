@@ -1,5 +1,8 @@
 """A tiny course on another subject, built in a temporary folder."""
 
+import subprocess
+import sys
+
 import pytest
 from homework import nearbayes, reports, write
 
@@ -31,6 +34,10 @@ def test_a_new_course_verifies_and_grades(tmp_path):
     assert nearbayes(*course, "course", "new", "stats").returncode == 0
     verified = nearbayes(*course, "course", "verify")
     assert verified.returncode == 0, verified.stdout
+    plain = subprocess.run(
+        [sys.executable, "-m", "pytest", "graders"], cwd=course[1], capture_output=True
+    )
+    assert b"2 passed" in plain.stdout
     work = write(tmp_path / "class", {"a.py": RIGHT, "b.py": RIGHT.replace("/", "//")})
     graded = reports(nearbayes(*course, "grade", "stats", work, "--json", "--trust"))
     assert graded["a"]["score"] == 10

@@ -144,12 +144,12 @@ def test_stopping_a_run_leaves_no_process(tmp_path, jobs, stop):
     assert len(family) >= 2 * jobs
     _, alive = psutil.wait_procs(family, timeout=5)
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
-    assert stop == signal.SIGKILL or not list(tmp_path.rglob("started"))
+    assert not list(tmp_path.rglob("started"))
 
 
 def test_plain_pytest_takes_a_submission(course, tmp_path):
-    write(tmp_path, {"mine.py": WRONG})
-    command = [sys.executable, "-m", "pytest", "graders/", f"--submission={tmp_path / 'mine.py'}"]
+    write(tmp_path, {"mine.py": WRONG, "conftest.py": "1 / 0"})
+    command = [sys.executable, "-m", "pytest", "graders/", "--submission", tmp_path / "mine.py"]
     result = subprocess.run(
         [*command, "-q", "-p", "no:cacheprovider"], cwd=course.root, capture_output=True, text=True
     )

@@ -8,7 +8,8 @@ from nearbayes.authoring.stubs import build
 from nearbayes.course import Course
 from nearbayes.text import UserError
 
-_CONFTEST = 'pytest_plugins = ["nearbayes.grading.plugin"]\n'
+# Not a conftest.py: pytest would then take `--submission FILE` for a path, and run the one there.
+_PYTEST_INI = "[pytest]\naddopts = -p nearbayes.grading.plugin\n"
 _FILES = {
     "solutions/{name}.py": '''\
 """Averages. Inputs are non-empty lists of numbers; leave them unchanged."""
@@ -105,8 +106,8 @@ def new_assignment(root: Path, name: str) -> list[Path]:
     stub = root / "assignments" / f"{name}.py"
     if taken := [path for path in (*files, stub) if path.exists()]:
         raise UserError(f"{taken[0]} already exists. Choose another name.")
-    if not (conftest := root / "graders" / "conftest.py").exists():
-        files[conftest] = _CONFTEST
+    if not (settings := root / "graders" / "pytest.ini").exists():
+        files[settings] = _PYTEST_INI
     for path in files:
         path.parent.mkdir(parents=True, exist_ok=True)
     order = max((a.order for a in Course(root).assignments.values()), default=0) + 1

@@ -1,5 +1,7 @@
 """The `nearbayes` command. A subcommand's module is imported only when it is needed."""
 
+import atexit
+import gc
 import io
 import locale
 import os
@@ -71,7 +73,9 @@ def nearbayes(ctx: click.Context, lang: Language | None, course: Path | None) ->
 def main() -> None:
     # Our arrays are small, and we use the cores for whole submissions instead.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # most of a short run is imports, which make no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    atexit.register(gc.freeze)  # nor need the modules be searched for garbage on the way out
     nearbayes(prog_name="nearbayes")

@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import signal
-import tempfile
 import threading
 import traceback
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -53,8 +52,7 @@ def _in_parallel(
     context = multiprocessing.get_context("fork" if forkable else "spawn")
     lifeline, held = context.Pipe(duplex=False)
     with (
-        tempfile.TemporaryDirectory(prefix="nearbayes-", ignore_cleanup_errors=True) as scratch,
-        ProcessPoolExecutor(jobs, context, _enlist, (make_grader, scratch, lifeline, held)) as pool,
+        ProcessPoolExecutor(jobs, context, _enlist, (make_grader, lifeline, held)) as pool,
         lifeline,
         held,
     ):
@@ -63,11 +61,9 @@ def _in_parallel(
             yield pending.pop().result()
 
 
-def _enlist(
-    make_grader: Callable[[], Grader], scratch: str, lifeline: Connection, held: Connection
-) -> None:
+def _enlist(make_grader: Callable[[], Grader], lifeline: Connection, held: Connection) -> None:
     global _make_grader
-    _make_grader, tempfile.tempdir = make_grader, scratch
+    _make_grader = make_grader
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     held.close()
     threading.Thread(target=_leave_when_cut, args=(lifeline,), daemon=True).start()

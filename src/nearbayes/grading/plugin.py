@@ -24,6 +24,7 @@ from nearbayes.text import UserError
 class Sitting:
     """What the fixtures of one check are made from."""
 
+    check: str
     examiner: Examiner
     reference: Reference
     seed: int
@@ -99,7 +100,8 @@ def sitting(request: pytest.FixtureRequest) -> Sitting:
     program, reference = request.getfixturevalue("_loaded")
     rules = scoring(request.node)
     seconds = (rules and rules.seconds) or program.assignment.seconds
-    return Sitting(Examiner(program, seconds), reference, request.config.getoption("seed"))
+    examiner = Examiner(program, seconds)
+    return Sitting(request.node.name, examiner, reference, request.config.getoption("seed"))
 
 
 @pytest.fixture
@@ -124,9 +126,9 @@ def seed(sitting: Sitting) -> int:
 
 
 @pytest.fixture
-def rng(request: pytest.FixtureRequest, sitting: Sitting) -> np.random.Generator:
+def rng(sitting: Sitting) -> np.random.Generator:
     """The same numbers for every student, and other numbers for every check and seed."""
-    return np.random.default_rng([sitting.seed, zlib.crc32(request.node.name.encode())])
+    return np.random.default_rng([sitting.seed, zlib.crc32(sitting.check.encode())])
 
 
 def _course_of(grader: Path) -> Course:

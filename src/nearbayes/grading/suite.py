@@ -100,7 +100,7 @@ class Suite:
         for check in checks:
             examiner = Examiner(program, check.scoring.seconds or program.assignment.seconds)
             try:
-                self._run(check.item, Sitting(examiner, self.reference, self._seed))
+                _run(check.item, Sitting(check.item.name, examiner, self.reference, self._seed))
             except Stopped:
                 attempt.stop = examiner.last
                 break
@@ -121,17 +121,25 @@ class Suite:
             attempt.mutation = attempt.mutation or examiner.mutation
         return attempt
 
-    def _run(self, item: pytest.Function, sitting: Sitting) -> None:
-        """Set up, call and tear down, without the reports that pytest would format on a failure."""
-        item.config.stash[SITTING] = sitting
-        item._initrequest()
-        hook = item.ihook
-        try:
-            hook.pytest_runtest_setup(item=item)
-            item.runtest()
-        finally:
-            # Naming the module as what comes next keeps its wider-scoped fixtures alive.
-            hook.pytest_runtest_teardown(item=item, nextitem=item.parent)
+
+def _run(item: pytest.Function, sitting: Sitting) -> None:
+    """Set up, call and tear down, without the reports that pytest would format on a failure."""
+    item.config.stash[SITTING] = sitting
+    item._initrequest()
+    # Resolving a fixture costs pytest more than a call of the student's code does, and ours are
+    # plain functions of the sitting. Any other fixture is still pytest's to resolve.
+    for name, definitions in item._fixtureinfo.name2fixturedefs.items():
+        fixture = definitions[-1]
+        if fixture.func.__module__ == Sitting.__module__:
+            item.funcargs[name] = sitting if name == "sitting" else fixture.func(sitting)
+    item.funcargs["request"] = item._request
+    hook = item.ihook
+    try:
+        hook.pytest_runtest_setup(item=item)
+        item.runtest()
+    finally:
+        # Naming the module as what comes next keeps its wider-scoped fixtures alive.
+        hook.pytest_runtest_teardown(item=item, nextitem=item.parent)
 
 
 class _CollectionErrors:

@@ -45,14 +45,15 @@ class Sandbox:
         landlock_abi: int | None = None,
     ) -> None:
         secrets = tuple(str(path.resolve()) for path in hidden)
-        self._setup = Setup(tuple(preload), confined, secrets, landlock_abi)
+        self._scratch = _scratch_folder()
+        self._setup = Setup(tuple(preload), confined, secrets, self._scratch.name, landlock_abi)
         self._template = Template(self._setup) if can_fork() else None
 
     def worker(
         self, *, megabytes: int = 1024, forbidden: Iterable[str] = (), inert: Iterable[str] = ()
     ) -> "Worker":
         """A new process. See `standins` for `forbidden` and `inert` libraries."""
-        scratch = tempfile.TemporaryDirectory(prefix="nearbayes-", ignore_cleanup_errors=True)
+        scratch = _scratch_folder(self._scratch.name)
         start = Start(scratch.name, megabytes, tuple(forbidden), tuple(inert))
         process = self._template.fork(start) if self._template else Spawned(self._setup, start)
         return Worker(process, scratch, megabytes)
@@ -60,6 +61,7 @@ class Sandbox:
     def close(self) -> None:
         if self._template:
             self._template.close()
+        _remove(self._scratch)
 
     def __enter__(self) -> Self:
         return self
@@ -112,8 +114,7 @@ class Worker:
         try:
             return self._process.end()
         finally:
-            with suppress(RecursionError):  # folders nested deeper than Python can follow
-                self._scratch.cleanup()
+            _remove(self._scratch)
 
     def __enter__(self) -> Self:
         return self
@@ -169,6 +170,15 @@ class Worker:
             pid, scratch = self._process.pid, self._scratch.name
             self._watchdog = Watchdog(pid, scratch, seconds, self._megabytes)
         return self._watchdog.exceeded()
+
+
+def _scratch_folder(parent: str | None = None) -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="nearbayes-", dir=parent, ignore_cleanup_errors=True)
+
+
+def _remove(scratch: tempfile.TemporaryDirectory[str]) -> None:
+    with suppress(RecursionError):  # folders nested deeper than Python can follow
+        scratch.cleanup()
 
 
 def _parse(message: bytes) -> Reply:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from nearbayes.text import Text, UserError
 
 if TYPE_CHECKING:
+    from py_landlock import RulesetFd
     from pyseccomp import SyscallFilter
 
 _SYSTEM_PATHS = (
@@ -73,17 +74,20 @@ def require_confinement(trust: bool) -> bool:
     return not trust
 
 
-def readable_paths(libraries: Iterable[Path], hidden: Iterable[Path]) -> list[Path]:
-    """Python, its packages and the system's libraries, less whatever is `hidden` among them."""
-    sites = {path.resolve() for path in (*map(Path, site.getsitepackages()), *libraries)}
-    standard = Path(sysconfig.get_path("stdlib")).resolve()
-    roots = {standard, Path(os.__file__).parent, Path(sys.base_prefix, "lib"), *sites}
-    roots = {path.resolve() for path in (*roots, *map(Path, _SYSTEM_PATHS)) if path.exists()}
+def library_roots(libraries: Iterable[Path]) -> list[Path]:
+    """Where Python, its packages and the system's libraries are."""
+    python = (sysconfig.get_path("stdlib"), f"{sys.base_prefix}/lib", *site.getsitepackages())
+    paths = (*map(Path, (*python, *_SYSTEM_PATHS)), *libraries)
+    return sorted({path.resolve() for path in paths if path.exists()})
+
+
+def readable_paths(roots: list[Path], hidden: Iterable[Path]) -> list[Path]:
+    """The roots, less whatever is `hidden` among them."""
     # Any copy of this package may hold solutions, also one in an environment that is not in use.
-    installs = (*sites, standard / "site-packages", Path("/usr/lib/python3/dist-packages"))
-    copies = [copy for folder in installs for copy in folder.glob("nearbayes*")]
+    patterns = ("nearbayes*", "*-packages/nearbayes*", "python3*/*-packages/nearbayes*")
+    copies = [copy for root in roots for pattern in patterns for copy in root.glob(pattern)]
     secrets = {path.resolve() for path in (*hidden, *copies)}
-    return [path for root in sorted(roots) for path in _without(root, secrets)]
+    return [path for root in roots for path in _without(root, secrets)]
 
 
 def _without(path: Path, secrets: set[Path]) -> Iterator[Path]:
@@ -99,40 +103,50 @@ def _without(path: Path, secrets: set[Path]) -> Iterator[Path]:
 
 
 class Confinement:
-    """Prepared once, in the template, so that each worker needs only a few system calls."""
+    """Two Landlock layers, of which a worker gets what both allow.
 
-    def __init__(self, readable: list[Path], abi: int | None = None) -> None:
-        import py_landlock
-        from py_landlock import AccessFs
+    The first has a rule for every readable path and is built once, in the template. The second is
+    short, is built by each worker, and narrows the sandbox's scratch folder to the worker's own.
+    """
+
+    def __init__(
+        self, roots: list[Path], hidden: Iterable[Path], scratch: str, abi: int | None = None
+    ) -> None:
+        from py_landlock import get_abi_version
         from py_landlock.abi import ABIVersion, get_supported_fs
 
-        self._handled = get_supported_fs(ABIVersion(abi) if abi else py_landlock.get_abi_version())
-        # Imports list the folders that were split. That shows file names, and no contents.
-        listed = {path.parent for path in readable} & {Path(p).resolve() for p in sys.path}
-        self._rules = [
-            *((str(folder), AccessFs.READ_DIR) for folder in listed),
-            *((str(p), AccessFs.READ_FILE | AccessFs.READ_DIR * p.is_dir()) for p in readable),
-            (os.devnull, AccessFs.READ_FILE | AccessFs.WRITE_FILE),
-        ]
-        self._own = AccessFs.READ_FILE | AccessFs.READ_DIR | AccessFs.WRITE_FILE | AccessFs.TRUNCATE
-        self._own |= AccessFs.MAKE_REG | AccessFs.MAKE_DIR | AccessFs.REFER
-        self._own |= AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR
+        self._handled = get_supported_fs(ABIVersion(abi) if abi else get_abi_version())
+        self._roots = [(str(root), root.is_dir()) for root in roots]
+        readable = [(str(path), path.is_dir()) for path in readable_paths(roots, hidden)]
+        self._shared = self._ruleset(readable, scratch)
         self._filter = _system_call_filter()
 
     def apply(self, scratch: str) -> None:
         """Confine this process for good. It must have a single thread."""
-        import py_landlock as landlock
+        from py_landlock import restrict_self
         from py_landlock.prctl import set_no_new_privs
 
-        ruleset = landlock.create_ruleset(landlock.RulesetAttr(handled_access_fs=self._handled))
-        for path, access in (*self._rules, (scratch, self._own)):
-            descriptor = os.open(path, os.O_PATH)
-            landlock.add_rule(ruleset, landlock.PathBeneathAttr(access & self._handled, descriptor))
-            os.close(descriptor)
         set_no_new_privs()
-        landlock.restrict_self(ruleset, None)
-        os.close(ruleset)
+        for ruleset in (self._ruleset(self._roots, scratch), self._shared):
+            restrict_self(ruleset, None)
+            os.close(ruleset)
         self._filter.load()
+
+    def _ruleset(self, readable: list[tuple[str, bool]], scratch: str) -> "RulesetFd":
+        from py_landlock import AccessFs, PathBeneathAttr, RulesetAttr, add_rule, create_ruleset
+
+        read, write, listing = AccessFs.READ_FILE, AccessFs.WRITE_FILE, AccessFs.READ_DIR
+        own = read | write | listing | AccessFs.TRUNCATE | AccessFs.REFER | AccessFs.MAKE_REG
+        own |= AccessFs.MAKE_DIR | AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR
+        rules = {path: read | listing if is_folder else read for path, is_folder in readable}
+        # Imports list even a root that was split. That shows file names, and no contents.
+        rules = {path: listing for path, is_folder in self._roots if is_folder} | rules
+        ruleset = create_ruleset(RulesetAttr(handled_access_fs=self._handled))
+        for path, access in (rules | {os.devnull: read | write, scratch: own}).items():
+            descriptor = os.open(path, os.O_PATH)
+            add_rule(ruleset, PathBeneathAttr(access & self._handled, descriptor))
+            os.close(descriptor)
+        return ruleset
 
 
 def _system_call_filter() -> "SyscallFilter":

@@ -19,6 +19,7 @@ class Setup(Struct, frozen=True):
     preload: tuple[str, ...]
     confined: bool
     hidden: tuple[str, ...]
+    scratch: str
     landlock_abi: int | None
 
 

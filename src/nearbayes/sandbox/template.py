@@ -8,6 +8,7 @@ import ctypes
 import gc
 import os
 import pickle
+import shutil
 import signal
 import socket
 import sys
@@ -20,7 +21,7 @@ from typing import NoReturn
 
 import numpy.random
 
-from nearbayes.sandbox.confinement import Confinement, readable_paths
+from nearbayes.sandbox.confinement import Confinement, library_roots
 from nearbayes.sandbox.protocol import FILE_BYTES, Setup, Start
 from nearbayes.sandbox.worker import Server, receive
 
@@ -35,6 +36,8 @@ def main(mode: str) -> None:
     confinement = _warm_up(setup)
     if mode == "fork":
         _fork_on_request(socket.socket(fileno=0), confinement)
+        shutil.rmtree(setup.scratch, ignore_errors=True)  # an owner that was killed cannot
+        os._exit(0)
     _become_worker(os.dup(0), os.dup(1), receive(0), confinement)
 
 
@@ -51,10 +54,10 @@ def _warm_up(setup: Setup) -> Confinement | None:
         for path in getattr(package, "__path__", ())
     }
     hidden = [Path(__file__).parents[1], *map(Path, setup.hidden)]
-    return Confinement(readable_paths(folders, hidden), setup.landlock_abi)
+    return Confinement(library_roots(folders), hidden, setup.scratch, setup.landlock_abi)
 
 
-def _fork_on_request(control: socket.socket, confinement: Confinement | None) -> NoReturn:
+def _fork_on_request(control: socket.socket, confinement: Confinement | None) -> None:
     """A `Start` with a descriptor is answered by a pid; a pid, by that worker's exit code."""
     gc.freeze()  # or each worker's collector would touch, and so copy, every page
     libc = ctypes.CDLL(None)
@@ -76,7 +79,6 @@ def _fork_on_request(control: socket.socket, confinement: Confinement | None) ->
             control.sendall(answer.to_bytes(4, "big", signed=True))
     for pid in workers:
         _reap(pid)
-    os._exit(0)
 
 
 def _reap(pid: int) -> int:
