@@ -207,7 +207,7 @@ questions:
 
   - id: refit
     type: single
-    treats: [trains-on-test]
+    treats: [trains-on-test, no-refit]
     prompt:
       en: >
         Cross-validation has chosen α. On which rows do you fit the model whose test score you will
@@ -242,6 +242,78 @@ questions:
         preprocessing included, then predict the test rows.
       zh: α 选定后，各折的任务就完成了。用全部训练样本重新拟合（包括预处理），再预测测试样本。
 
+  - id: fold-positions
+    type: single
+    treats: [positions-as-rows]
+    prompt:
+      en: >
+        train is (7, 2, 9, 4). A fold, given as positions within the training part, validates on (0,
+        2). Which rows of the whole data are those?
+      zh: train 是 (7, 2, 9, 4)。某一折以“训练部分中的位置”给出，验证部分是 (0, 2)。它们是完整数据的哪几行？
+    choices:
+      - text:
+          en: Rows 0 and 2
+          zh: 第 0 行和第 2 行
+        why:
+          en: Those are the positions themselves. Row 0 is not in train, and may be a test row.
+          zh: 这只是位置本身。第 0 行不在 train 中，还可能是测试样本。
+      - text:
+          en: Rows 2 and 7
+          zh: 第 2 行和第 7 行
+        why:
+          en: That sorts train first. Positions refer to it as it is given.
+          zh: 这是先把 train 排了序。位置是相对于原来的顺序而言的。
+      - text:
+          en: Rows 7 and 9
+          zh: 第 7 行和第 9 行
+        correct: true
+      - text:
+          en: Rows 2 and 4
+          zh: 第 2 行和第 4 行
+        why:
+          en: Those are the rows left for fitting.
+          zh: 这是留下来用于拟合的两行。
+    explanation:
+      en: >
+        Cross-validation sees only X[train], so position i means row train[i]. Using positions on
+        all of X can draw test rows into the search.
+      zh: 交叉验证只看得到 X[train]，所以位置 i 指的是第 train[i] 行。把位置直接用在整个 X 上，可能会把测试样本带进调参过程。
+
+  - id: row-order
+    type: single
+    treats: [wrong-row-order]
+    prompt:
+      en: >
+        Two folds validate rows (0, 2) and (1, 3). You join their predictions end to end, and score
+        them against the labels in row order. What happens?
+      zh: 两折的验证样本分别是第 (0, 2) 行和第 (1, 3) 行。你把两折的预测首尾拼接，再与按行排列的标签对比打分。会发生什么？
+    choices:
+      - text:
+          en: Nothing is wrong, as each row is predicted just once
+          zh: 没有问题，因为每一行都恰好预测了一次
+        why:
+          en: All the predictions are there, but in the order 0, 2, 1, 3.
+          zh: 预测确实齐全，但顺序成了 0、2、1、3。
+      - text:
+          en: Rows 1 and 2 are scored against each other's labels
+          zh: 第 1 行和第 2 行的预测对上了彼此的标签
+        correct: true
+      - text:
+          en: NumPy raises an error, as the shapes do not match
+          zh: 形状不匹配，NumPy 会报错
+        why:
+          en: Both have four entries, so the mix-up is silent.
+          zh: 两者都是四个元素，所以错位了也不会报错。
+      - text:
+          en: The folds leak into each other, which inflates the score
+          zh: 两折之间发生了数据泄漏，使分数虚高
+        why:
+          en: No model has seen its own validation rows. The mix-up usually lowers the score.
+          zh: 没有哪个模型见过自己的验证样本。错位通常只会拉低分数。
+    explanation:
+      en: 'Write each fold''s predictions back to their own places: out[validate] = predictions.'
+      zh: 应把每一折的预测写回各自的位置：out[validate] = predictions。
+
   - id: split-by-what
     type: multiple
     prompt:
@@ -254,6 +326,12 @@ questions:
           en: Copies of one message on both sides of the split
           zh: 同一封邮件的副本分别落在训练集和测试集
         correct: true
+      - text:
+          en: The same share of spam on both sides of the split
+          zh: 训练集和测试集中垃圾邮件的比例相同
+        why:
+          en: Stratifying only keeps the classes in proportion. It passes on no message's content.
+          zh: 分层抽样只是保持类别比例，不会泄露任何邮件的内容。
       - text:
           en: Common words such as “free” on both sides
           zh: 两边都出现“free”这样的常见词
@@ -268,12 +346,6 @@ questions:
           en: One sender's mail on both sides of the split
           zh: 同一发件人的邮件分别落在两边
         correct: true
-      - text:
-          en: The same share of spam on both sides of the split
-          zh: 训练集和测试集中垃圾邮件的比例相同
-        why:
-          en: Stratifying only keeps the classes in proportion. It passes on no message's content.
-          zh: 分层抽样只是保持类别比例，不会泄露任何邮件的内容。
     explanation:
       en: >
         The split should imitate real use: remove duplicates, keep each sender on one side, and test
@@ -288,6 +360,10 @@ questions:
         1.0 on the 4 test texts. What has been shown?
       zh: 在 16 条短文本上，没有泄漏的搜索选出 α = 0.5，交叉验证的 F1 是 1.0，在 4 条测试文本上也是 1.0。这说明了什么？
     choices:
+      - text:
+          en: That the pipeline runs, and little about real mail
+          zh: 流程跑得通，但说明不了它在真实邮件上的表现
+        correct: true
       - text:
           en: That the filter is ready, since two scores agree
           zh: 两个分数一致，过滤器可以上线了
@@ -306,10 +382,6 @@ questions:
         why:
           en: A perfect score on four easy texts needs no leak.
           zh: 在四条简单的文本上得满分，用不着泄漏。
-      - text:
-          en: That the pipeline runs, and little about real mail
-          zh: 流程跑得通，但说明不了它在真实邮件上的表现
-        correct: true
     explanation:
       en: >
         A sound method cannot make up for a tiny sample. One error would have moved the accuracy by
@@ -365,8 +437,6 @@ questions:
             That is spam called ham. Rows are the truth, and they follow the given order, not the
             sorted one.
           zh: 这是被判成正常邮件的垃圾邮件。行表示真实标签，且按给定的顺序排列，而不是按字母排序。
-      - text: 5
-        correct: true
       - text: 7
         why:
           en: That adds both kinds of error.
@@ -375,6 +445,8 @@ questions:
         why:
           en: That is all the mail that was called spam, rightly or wrongly.
           zh: 这是所有被判为垃圾邮件的数量，判对的也算在内了。
+      - text: 5
+        correct: true
     explanation:
       en: >
         Take the row of the true label, ham, and the column of the prediction, spam. Each given
@@ -417,10 +489,6 @@ questions:
       zh: 某过滤器的准确率是 90%，但它对每个判断都声称有 99.9% 的把握。该怎样评价它？
     choices:
       - text:
-          en: Fairly accurate, but badly calibrated
-          zh: 比较准确，但校准很差
-        correct: true
-      - text:
           en: Well calibrated, as both figures are high
           zh: 校准良好，因为两个数都很高
         why:
@@ -432,6 +500,10 @@ questions:
         why:
           en: Its confidence is above its accuracy, so it is overconfident.
           zh: 它的把握高于实际准确率，属于过度自信。
+      - text:
+          en: Fairly accurate, but badly calibrated
+          zh: 比较准确，但校准很差
+        correct: true
       - text:
           en: Useless, as its probabilities are wrong
           zh: 毫无用处，因为它的概率是错的

@@ -262,6 +262,7 @@ questions:
 
   - id: outside-vocabulary
     type: single
+    treats: [scores-unknown-words]
     prompt:
       en: >
         “quantum” is in no training text. It appears in a test email, and \(\alpha = 1\). What does

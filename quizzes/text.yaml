@@ -421,6 +421,7 @@ questions:
 
   - id: tf-idf
     type: single
+    treats: [wrong-features]
     prompt:
       en: >
         “the” and “orbit” each occur 3 times in one article. “the” is in every article, and “orbit”

@@ -64,7 +64,7 @@ def _screen(standing: Progress, language: Language) -> list[str]:
     def section(title: Text, lines: list[str]) -> list[str]:
         return [click.style(title[language], bold=True), *lines] if lines else []
 
-    columns = shutil.get_terminal_size().columns
+    columns, height = shutil.get_terminal_size()
     tasks = layout.table([_assignment(assignment) for assignment in standing.assignments])
     quizzes = layout.table(
         [(_tick(b.right == b.total), b.id, f"{b.right}/{b.total}") for b in standing.banks], gap=1
@@ -77,7 +77,8 @@ def _screen(standing: Progress, language: Language) -> list[str]:
         section(CHECKLIST, checklist),
         section(NEXT, _next(standing, language)),
     )
-    return [line for block in blocks if block for line in (*block, "")][:-1]
+    spaced = [line for block in blocks if block for line in (*block, "")][:-1]
+    return spaced if len(spaced) < height else list(filter(None, spaced))
 
 
 def _assignment(assignment: AssignmentStanding) -> tuple[str, ...]:

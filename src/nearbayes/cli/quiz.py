@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
@@ -65,7 +66,7 @@ def quiz(settings: Settings, name: str | None, as_json: bool) -> None:
         terminal = Terminal(study, settings.language, as_json)
         if name is None:
             terminal.list_banks()
-        elif name not in study.library.banks and Path(name).is_file():
+        elif name not in study.library.banks and os.path.isfile(name):  # noqa: PTH113
             terminal.take(study.open_file(Path(name)))
         else:
             terminal.take(study.bank(name))
@@ -106,7 +107,8 @@ class Terminal:
     def list_banks(self) -> None:
         from msgspec.structs import asdict
 
-        banks = self.study.progress().banks
+        progress = self.study.progress()
+        banks = progress.banks
         if self.as_json:
             for bank in banks:
                 click.echo(json.dumps(asdict(bank) | {"title": bank.title[self.language]}))
@@ -121,8 +123,8 @@ class Terminal:
             ]
             heading, *lines = layout.table([[text[self.language] for text in HEADINGS], *rows])
             click.echo("\n".join([click.style(heading, bold=True), *lines, ""]))
-            unfinished = next((b for b in banks if b.answered < b.total), banks[0])
-            self.say(HOW_TO_START.format(bank=unfinished.id))
+            suggested = (step.target for step in progress.steps if step.kind == "quiz")
+            self.say(HOW_TO_START.format(bank=next(suggested, banks[0].id)))
         else:
             self.say(NO_BANKS)
 

@@ -6,8 +6,11 @@ from msgspec import Meta, Struct
 
 from nearbayes.text import EMPTY, Text
 
+MAX_ITEMS = 2000
+
 Id = Annotated[str, Meta(pattern=r"^\w[\w.-]*\Z", max_length=80)]
 Name = Annotated[str, Meta(pattern=r"^[^\W\d]\w*\Z")]
+Names = Annotated[tuple[str, ...], Meta(max_length=200)]
 Expression = Annotated[str, Meta(min_length=1, max_length=500)]
 
 
@@ -36,7 +39,7 @@ class BaseQuestion(Entry, frozen=True, kw_only=True, tag_field="type"):
     explanation: Text = EMPTY
     draw: Annotated[dict[Name, Expression], Meta(max_length=50)] = {}
     require: Annotated[tuple[Expression, ...], Meta(max_length=20)] = ()
-    treats: tuple[str, ...] = ()
+    treats: Names = ()
 
 
 class NumberQuestion(BaseQuestion, frozen=True, kw_only=True, tag="number"):
@@ -77,8 +80,8 @@ class Goal(Entry, frozen=True):
     """A line of the checklist, met by passing its tasks and answering its questions."""
 
     text: Text
-    tasks: tuple[str, ...] = ()
-    questions: tuple[str, ...] = ()
+    tasks: Names = ()
+    questions: Names = ()
 
     def __post_init__(self) -> None:
         if not self.tasks and not self.questions:
@@ -89,9 +92,9 @@ class Contents(Entry, frozen=True):
     id: Id
     title: Text
     order: int = 0
-    questions: tuple[Question, ...] = ()
-    cards: tuple[Card, ...] = ()
-    goals: tuple[Goal, ...] = ()
+    questions: Annotated[tuple[Question, ...], Meta(max_length=MAX_ITEMS)] = ()
+    cards: Annotated[tuple[Card, ...], Meta(max_length=MAX_ITEMS)] = ()
+    goals: Annotated[tuple[Goal, ...], Meta(max_length=MAX_ITEMS)] = ()
 
     def __post_init__(self) -> None:
         if not self.questions and not self.cards:

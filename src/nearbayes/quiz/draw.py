@@ -12,10 +12,11 @@ from msgspec.structs import replace
 
 from nearbayes.quiz.bank import Bank, Choice, NumberQuestion, Question, SingleQuestion
 from nearbayes.quiz.expressions import BadExpression, Function, Scope
-from nearbayes.quiz.numbers import Unreadable, parse_number, show_number
+from nearbayes.quiz.numbers import Unreadable, parse_number, round_half_up, show_number
 from nearbayes.text import EMPTY, LANGUAGES, SPACE, Text, UserError
 
 ATTEMPTS = 500
+TOLERANCE = 1e-3  # by default, for an answer that is neither whole nor to be rounded
 NOISE = 1e-11  # the relative error of floats that is forgiven
 LETTERS = "ABCDEFGHIJ"
 PLACEHOLDER = re.compile(r"<<([^\n]{1,500}?)>>")
@@ -138,7 +139,7 @@ class _Attempt:
             explanation=self.fill(question.explanation),
             answer=answer,
             mistakes=tuple(replace(slip, why=self.fill(slip.why)) for slip in mistakes),
-            solution=show_number(value if places is None else _round_half_up(value, places), 15),
+            solution=show_number(value if places is None else round_half_up(value, places), 15),
         )
 
     def value(self, written: str) -> float:
@@ -164,6 +165,8 @@ def _target(question: NumberQuestion, value: float, why: Text = EMPTY) -> Target
     places = _places(question, value)
     rounding = 0 if places is None else 0.5 * 10**-places
     margin = max(rounding, (question.tolerance or 0) * abs(value))
+    if places is None and question.tolerance is None and not value.is_integer():
+        margin = min(TOLERANCE * abs(value), 0.005)
     return Target(value, margin + min(NOISE * abs(value), 0.25), why)
 
 
@@ -174,10 +177,6 @@ def _places(question: NumberQuestion, value: float) -> int | None:
     if value.is_integer() or float(f"{value:.4g}") == value:
         return None
     return max(2, 2 - math.floor(math.log10(abs(value))))
-
-
-def _round_half_up(value: float, places: int) -> float:
-    return round(value + math.copysign(1e-6 * 10**-places, value), places)
 
 
 def _precision(places: int | None, tolerance: float | None) -> Text:

@@ -39,7 +39,7 @@ def _variants(library: Library, bank: Bank, question: Question) -> list[Asked]:
     """Draws that differ, the same on every export."""
     found: dict[Text, Asked] = {}
     for seed in range(10 * VARIANTS if question.draw else 1):
-        asked = library.ask(bank, question, seed)
+        asked = library.ask(bank, question, seed, shuffle=False)
         found.setdefault(asked.prompt, asked)
         if len(found) == VARIANTS:
             break

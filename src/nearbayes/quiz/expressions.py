@@ -10,6 +10,8 @@ from typing import Any
 
 from simpleeval import DEFAULT_OPERATORS, EvalWithCompoundTypes, InvalidExpression
 
+from nearbayes.quiz.numbers import round_half_up
+
 Function = Callable[..., Any]
 
 MAX_ITEMS = 1000
@@ -31,7 +33,7 @@ ARITHMETIC: dict[type, Function] = {
 }
 FUNCTIONS: dict[str, Function] = {
     **{f.__name__: f for f in (abs, len, max, min, sorted, sum, math.exp, math.log, math.sqrt)},
-    "round": lambda number, places=0: round(float(number), places),
+    "round": round_half_up,
 }
 
 

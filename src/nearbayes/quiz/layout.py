@@ -23,12 +23,13 @@ def wrap(text: str, columns: int, label: str = "") -> str:
     room = columns - width(label)
     lines = []
     for paragraph in text.split("\n"):
-        line = ""
-        for piece in PIECE.findall(paragraph):
-            if line and width(line + piece) > room:
+        line, used = "", 0
+        for piece in PIECE.findall(paragraph.rstrip()):
+            if line and used + width(piece) > room:
                 lines.append(line)
-                line, piece = "", piece.lstrip()
+                line, used, piece = "", 0, piece.lstrip()
             line += piece
+            used += width(piece)
         lines.append(line)
     return label + ("\n" + " " * width(label)).join(lines)
 

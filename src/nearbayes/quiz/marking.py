@@ -48,7 +48,7 @@ def mark(asked: Asked, reply: str) -> Verdict:
 
 
 def _picked(asked: Asked, reply: str) -> tuple[int, ...]:
-    parts = re.split(r"[,;、，；]", reply)
+    parts = re.split(r"[,;、，；]", reply, maxsplit=len(LETTERS))
     named = [_named(asked, reply)]
     if not named[0]:
         named = [_named(asked, part) or _lettered(asked, part) for part in parts if part.strip()]

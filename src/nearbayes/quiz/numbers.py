@@ -50,6 +50,11 @@ def show_number(value: float, digits: int = 10) -> str:
     return f"{Decimal(rounded):f}" if 1e-9 <= abs(value) < 1e15 else rounded
 
 
+def round_half_up(value: float, places: int = 0) -> float:
+    """As at school: 0.5625 becomes 0.563, though floats would have it a hair below or even."""
+    return round(value + math.copysign(1e-6 * 10.0**-places, value), places)
+
+
 def _term(text: str) -> Decimal:
     match = TERM.fullmatch(text.strip())
     if not match or abs(exponent := int(match["exponent"] or match["power"] or 0)) > 400:

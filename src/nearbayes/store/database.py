@@ -98,7 +98,8 @@ class Database:
         return UserError(DAMAGED.format(path=self.path, cause=cause))
 
     def _prepare(self) -> None:
-        if self._stamp() == (0, 0, 0):
+        # SQLite takes a file of one byte for an empty one, and would write over it.
+        if self._stamp() == (0, 0, 0) and self.path.stat().st_size != 1:
             with self.transaction():
                 if self._stamp() == (0, 0, 0):  # another process may have got here first
                     for statement in SCHEMA.split(";"):

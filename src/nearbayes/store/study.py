@@ -29,7 +29,7 @@ NO_ITEM = Text("The quiz {bank!r} has no {item!r}.", "自测 {bank!r} 中没有 
 
 
 class Study:
-    """Holds no state of its own, so that terminals and browsers can take turns.
+    """All standing is read from the store, so that terminals and browsers can take turns.
 
     sitting = study.sitting(bank)
     asked = library.ask(bank, sitting.remaining[0])      # again later from asked.seed
@@ -40,6 +40,7 @@ class Study:
         self.library = library
         self.store = store
         self.clock = clock
+        self._opened: dict[str, Path] = {}
 
     @cached_property
     def banks(self) -> list[Bank]:
@@ -60,7 +61,7 @@ class Study:
         """Read a bank's file. Its answers are kept under its id, wherever the file moves."""
         bank = read_bank(path)
         if path.resolve() not in self.library.paths:
-            self.store.record_bank_file(bank.id, path.resolve())
+            self._opened[bank.id] = path.resolve()
         return bank
 
     def find(self, bank: str, item: str) -> tuple[Bank, Question | Card]:
@@ -87,6 +88,8 @@ class Study:
                 return mark(asked, earlier)
             answer = Answer(*key, round, asked.seed, verdict.reply, verdict.correct, at)
             self.store.record_answer(answer)
+            if path := self._opened.get(asked.bank):
+                self.store.record_bank_file(asked.bank, path)
             before = self.store.memory(key)
             if memory := schedule.after_answer(before, verdict.correct, round == REVIEW, at):
                 self.store.record_memory(key, memory, at)
