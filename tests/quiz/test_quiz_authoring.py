@@ -54,7 +54,7 @@ def course_of(root, source):
         (bank_of(f"{NUMBER}, prompt: {{zh: 多少}}"), 4, "English is missing"),
         (bank_of(f"{NUMBER}, prompt: {{en: A, zh: 甲}}, explanation: It is so"), 4, "Chinese is"),
         (bank_of(rf"{NUMBER}, prompt: \(\nosuch\)"), 4, "cannot be shown"),
-        (bank_of(f"{NUMBER}, prompt: P, treats: [triple/adds]"), 4, "no task 'triple'"),
+        (bank_of(f"{NUMBER}, prompt: P, treats: [double/adds]"), 4, "mistake 'double/adds'"),
         (bank_of(*ones("q"), rest="goals: [{text: G, tasks: [triple]}]"), 5, "no task 'triple'"),
         (bank_of(*ones("q", "q")), 5, "repeated"),
     ],

@@ -13,6 +13,7 @@ from nearbayes.quiz.bank import SingleQuestion
 from nearbayes.quiz.formulas import plain
 from nearbayes.quiz.marking import mark
 from nearbayes.quiz.numbers import show_number
+from nearbayes.quiz.reader import parse_bank
 from nearbayes.quiz.verify import problems
 from nearbayes.text import EMPTY, LANGUAGES
 
@@ -176,3 +177,14 @@ def test_each_drawn_answer_follows_from_its_prompt_and_ends_its_explanation(libr
                 verdict = mark(asked, show_number(slip.value))
                 assert not verdict.correct
                 assert [remark.why for remark in verdict.remarks] == [slip.why]
+
+
+def test_the_bank_in_the_manual_runs(library):
+    manual = "".join(page.read_text("utf-8") for page in library.course.root.glob("docs/*.md"))
+    (source,) = re.findall(r"```yaml\n(id: my-smoothing\n.*?)```", manual, re.S)
+    bank = parse_bank(source, "manual")
+    assert [library.ask(bank, q, shuffle=False).solution for q in bank.questions[:2]] == [
+        "0.2",
+        "A",
+    ]
+    assert library.ask(bank, bank.questions[2]).mistakes

@@ -16,9 +16,17 @@ from nearbayes.text import LANGUAGES, UserError
 
 MAX_BYTES = 2_000_000
 MAX_DEPTH = 10
-TEXT_FIELDS = {"title", "prompt", "explanation", "text", "why", "front", "back"}
+REQUIRED_TEXTS = {"title", "prompt", "text", "front", "back"}
+TEXT_FIELDS = REQUIRED_TEXTS | {"explanation", "why"}
 FLAGS = {"yes": "true", "no": "false", "on": "true", "off": "false"}
 QUOTE = "If this is text, put it in single quotes"
+# What breaks YAML and is hard to see.
+STRAYS = {
+    r"^ *\t": "Indent with spaces, not tabs",
+    r"^```": "Remove the ``` lines",
+    r"^ *[\xa0\u3000]|:[\xa0\u3000]": "Replace the no-break or wide spaces with plain ones",
+    r"^[ -]*[a-z]+：": "Replace the ： after the field's name with a plain colon and a space",
+}
 # msgspec's words, and an author's.
 REWORDINGS = {
     r"Object contains unknown field (`.*`)": r"unknown field \1. Correct it, or quote text that"
@@ -93,7 +101,9 @@ class _Document:
                 raise self.error(_line(extra), "a file holds one bank. Remove the `---`")
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise self.error(line, f"bad YAML: {error.problem}. {QUOTE}") from None
+            nearby = "\n".join(self.source.splitlines()[max(line - 2, 0) : line])
+            advice = (advice for sign, advice in STRAYS.items() if re.search(sign, nearby, re.M))
+            raise self.error(line, f"bad YAML: {error.problem}. {next(advice, QUOTE)}") from None
         except yaml.reader.ReaderError as error:
             line = self.source.partition(chr(int(error.character)))[0].count("\n") + 1
             raise self.error(line, "a control character. Remove it") from None
@@ -146,23 +156,23 @@ class _Document:
                 raise self.error(_line(event), f"the key `{key}` is repeated. Remove one")
             self.lines[f"{path}.{key}"] = _line(event)
             value = self._value(next(self._events), f"{path}.{key}", depth)
-            fields[key] = value if path.endswith(".draw") else _standard(key, value)
+            fields[key] = value if path.endswith(".draw") else self._standard(event, value)
         return fields
 
     def _next_entry(self) -> Any:
         event = next(self._events)
         return None if isinstance(event, yaml.CollectionEndEvent) else event
 
-
-def _standard(key: str, value: object) -> object:
-    """Spell out the short forms: one text for every language, and `correct: yes`."""
-    if key in TEXT_FIELDS and isinstance(value, str):
-        return dict.fromkeys(LANGUAGES, value)
-    if key in TEXT_FIELDS and isinstance(value, dict) and value:
-        return dict.fromkeys(LANGUAGES, next(iter(value.values()))) | value
-    if key == "correct" and isinstance(value, str):
-        return FLAGS.get(value.lower(), value)
-    return value
+    def _standard(self, key: yaml.ScalarEvent, value: object) -> object:
+        """Spell out the short forms: `correct: yes`, and one text for every language."""
+        if key.value == "correct" and isinstance(value, str):
+            return FLAGS.get(value.lower(), value)
+        if key.value not in TEXT_FIELDS or isinstance(value, list) or value == {}:
+            return value
+        texts = value if isinstance(value, dict) else {"en": value}
+        if key.value in REQUIRED_TEXTS and "" in texts.values():
+            raise self.error(_line(key), f"`{key.value}` is empty. Quote text that starts with #")
+        return dict.fromkeys(LANGUAGES, next(iter(texts.values()))) | texts
 
 
 def _line(event: Any) -> int:

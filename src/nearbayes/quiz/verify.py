@@ -1,12 +1,15 @@
 """What `course verify` asks of the banks, beyond what reading them checks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import product
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from nearbayes.course import Course
+from nearbayes.grading.twins import load_catalogue
+from nearbayes.grading.wording import COMMON_MISTAKES
 from nearbayes.quiz.bank import Bank, Question
 from nearbayes.quiz.draw import PLACEHOLDER
 from nearbayes.quiz.formulas import FORMULA, formula_problems
@@ -27,7 +30,7 @@ def problems(course: Course, draws: int = DRAWS) -> list[str]:
     except UserError as error:
         return list(_unreadable(library)) or [str(error)]
     tasks = {name for assignment in course.assignments.values() for name in assignment.task_names}
-    found = []
+    found = list(_unknown_mistakes(course, banks, tasks))
     for bank in banks:
         found += [*_unknown_tasks(bank, tasks), *_untranslated(bank), *_bad_formulas(bank)]
         for number, question in enumerate(bank.questions):
@@ -44,16 +47,32 @@ def _unreadable(library: Library) -> Iterator[str]:
 
 
 def _unknown_tasks(bank: Bank, tasks: set[str]) -> Iterator[str]:
-    named = [(f"$.goals[{n}].tasks", t) for n, goal in enumerate(bank.goals) for t in goal.tasks]
-    named += [
-        (f"$.questions[{n}].treats", name.partition("/")[0])
-        for n, question in enumerate(bank.questions)
+    for number, goal in enumerate(bank.goals):
+        for task in (task for task in goal.tasks if task not in tasks):
+            place = bank.where(f"$.goals[{number}].tasks")
+            yield f"{place}: the course has no task {task!r}. Correct the name."
+
+
+def _unknown_mistakes(course: Course, banks: Iterable[Bank], tasks: set[str]) -> Iterator[str]:
+    treated = [
+        (bank.where(f"$.questions[{number}].treats"), name)
+        for bank in banks
+        for number, question in enumerate(bank.questions)
         for name in question.treats
-        if "/" in name
     ]
-    for path, task in named:
-        if task not in tasks:
-            yield f"{bank.where(path)}: the course has no task {task!r}. Correct the name."
+    pairs = set(product(tasks, COMMON_MISTAKES))
+    for assignment in course.assignments.values() if treated else ():
+        try:
+            catalogue = load_catalogue(course, assignment)
+        except Exception as error:
+            path = course.mistakes_path(assignment.name)
+            yield f"{path}: it fails to load ({error}), so `treats` is unchecked. Mend it."
+            return
+        pairs |= {(wrong.task, wrong.mistake.id) for wrong in catalogue.implementations}
+    known = {name for task, mistake in pairs for name in (mistake, f"{task}/{mistake}")}
+    for place, name in treated:
+        if name not in known:
+            yield f"{place}: `check` never names the mistake {name!r}. Correct the id."
 
 
 def _untranslated(bank: Bank) -> Iterator[str]:
