@@ -38,6 +38,8 @@ def counts_and_labels(rng):
     yield [[0, 3, 0], [2, 1, 0], [1, 1, 0]], [0, 0, 1], 0.5
     yield [[1, 2], [3, 1], [2, 5], [1, 1]], [2, 0, 1, 2], 3
     yield [[1, 0, 4], [0, 2, 0], [3, 1, 1], [2, 0, 0]], [1, 2, 0, 1], 1.5
+    yield [[1.5, 2], [1, 3], [2, 1]], [0, 1, 1]
+    yield [[1, 2.5], [3, 1], [1.5, 1]], [1, 0, 1], 2
     yield [[2, 1], [1, 3], [1, 1]], ["spam", "ham", "ham"], 2
     yield [[2, 0, 1], [0, 3, 0], [1, 1, 4]], ["a", "b", "a"]
 
@@ -46,6 +48,8 @@ def counts_and_labels(rng):
 def counts_and_models(rng):
     yield [[2, 0]], [-1.0, -0.5], [[-1.0, -2.0], [-3.0, -0.5]]
     yield [[1, 3]], [-2.0, -0.25], [[-0.5, -1.5], [-2.0, -1.0]]
+    for count in 1.5, 2.5:
+        yield [[count, 0, 2]], [-1.0, -0.5], [[-1.0, -2.0, -0.5], [-3.0, -0.5, -1.0]]
     for prior in -0.01234567, -0.07654321:  # these show rounding
         yield [[0, 2]], [prior, -2.0], [[-3.0, -0.01], [-1.0, -0.5]]
     for texts, classes, words in (1, 2, 3), (2, 2, 2), (2, 3, 2), (3, 2, 4), (2, 2, 3), (3, 3, 3):
@@ -102,7 +106,7 @@ def fit(
     labels,
     alpha=1.0,
     order=lambda labels: sorted(set(labels)),
-    prior=lambda rows, words: rows / rows.sum(),
+    prior=lambda rows, table, a: shares(rows, None),
     smooth=lambda c, n, V, a, rows: (c + a) / (n + a * V),
     logs=(np.log, np.log),
 ):
@@ -111,7 +115,7 @@ def fit(
     table = np.array([counts[member].sum(axis=0) for member in members])
     rows, words = np.sum(members, axis=1), table.sum(axis=1)
     likelihood = smooth(table, words[:, None], table.shape[1], alpha, rows[:, None])
-    return logs[0](prior(rows, words)), logs[1](likelihood)
+    return logs[0](prior(rows, table, alpha)), logs[1](likelihood)
 
 
 def on_fit(mistake, part, *versions, inline=True):
@@ -196,7 +200,8 @@ on_fit(
         "你给每个类别设了相同的先验。先验应当是该类别的样本在训练集中所占的比例。",
     ),
     "prior",
-    lambda rows, words: np.full(len(rows), 1 / len(rows)),
+    lambda rows, table, a: np.full(len(rows), 1 / len(rows)),
+    lambda rows, table, a: np.full(len(rows), 0.5),
     inline=False,
 )
 on_fit(
@@ -207,7 +212,8 @@ on_fit(
         "你用各类别的词数占比作为先验。先验是文档数的占比，与文档的长短无关。",
     ),
     "prior",
-    lambda rows, words: words / words.sum(),
+    lambda rows, table, a: shares(table, None).sum(axis=1),
+    lambda rows, table, a: shares(table + a, None).sum(axis=1),
 )
 on_fit(
     documents := catalogue.mistake(
@@ -218,6 +224,7 @@ on_fit(
     ),
     "smooth",
     lambda c, n, V, a, rows: (c + a) / (rows + a * V),
+    lambda c, n, V, a, rows: (c + a) / (rows + a * len(c)),
     lambda c, n, V, a, rows: (c + a) / (rows + a * 2),
 )
 on_fit(documents, "smooth", lambda c, n, V, a, rows: (c + a) / (rows.sum() + a * V), inline=False)
@@ -366,10 +373,12 @@ register(
 
 truncation = catalogue.mistake(
     "integer-truncation",
-    "Fractions are cut off: somewhere a value is stored in an integer array.",
-    "小数部分被截掉了：某处的值被存进了整数数组。",
+    "Fractions are cut off: somewhere a value becomes an integer, perhaps in an integer array.",
+    "小数部分被截掉了：某处的值变成了整数，可能是因为存进了整数数组。",
 )
 truncation.on("log_scores")(lambda *args: np.trunc(reference.log_scores(*args)))
+truncation.on("log_scores")(lambda c, *model: reference.log_scores(np.trunc(c), *model))
+truncation.on("fit_multinomial")(lambda c, y, alpha=1.0: fit(np.trunc(c), y, alpha))
 on_fit(truncation, "logs", (np.log, lambda p: np.trunc(np.log(p))), inline=False)
 
 underflow = catalogue.mistake(
@@ -390,6 +399,7 @@ on_normalize(
         "你直接用对数得分除以它们的和。对数与概率不成比例，要先用 exp 还原，再归一化。",
     ),
     shares,
+    lambda s: 1 - shares(s),
     lambda s: shares(shifted(s)),
     lambda s: shares(s - s.min(axis=1, keepdims=True)),
 )
@@ -401,6 +411,7 @@ on_normalize(
     ),
     np.exp,
     lambda s: np.exp(shifted(s)),
+    lambda s: np.exp(shifted(s, None)),
 )
 on_normalize(
     catalogue.mistake(

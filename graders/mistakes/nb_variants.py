@@ -193,15 +193,16 @@ register(
     lambda columns: np.column_stack(columns) / np.log(10),
 )
 register(
-    catalogue.mistake(
+    truncation := catalogue.mistake(
         "integer-truncation",
-        "Fractions are cut off: the scores are stored in an integer array.",
-        "小数部分被截掉了：得分被存进了整数数组。",
+        "Fractions are cut off: somewhere a value is stored in an integer array.",
+        "小数部分被截掉了：某处的值被存进了整数数组。",
     ),
     BOTH,
     "finish",
     lambda columns: np.trunc(np.column_stack(columns)),
 )
+register(truncation, GAUSSIAN, "mean", lambda rows: np.trunc(rows.mean(axis=0)))
 register(
     catalogue.mistake(
         "underflow",
@@ -385,6 +386,7 @@ register(
     GAUSSIAN,
     "variance",
     lambda rows, X, y, e: X.var(axis=0) + e,
+    lambda rows, X, y, e: X.var() + e,
     lambda rows, X, y, e: within_classes(X, y, weighted=True) + e,
     lambda rows, X, y, e: within_classes(X, y, weighted=False) + e,
 )

@@ -40,7 +40,8 @@ def tables(rng):
     yield [[3, 0], [1, 4]], 0.5
     yield [[1, 0, 5], [2, 0, 1]], 2
     yield [[4, 1, 0], [0, 2, 0]], 0.5
-    yield [[1, 2], [3, 0], [2, 5]], 3
+    yield [[1.5, 2, 0], [3, 0, 1]], 1
+    yield [[1, 2.5], [3, 0], [2, 5]], 3
     yield [[1, 2, 0], [3, 0, 4], [2, 5, 1]], 0.25
     yield [[2, 0, 1, 4], [1, 0, 0, 2]], 1.5
     yield [[5, 1, 2, 3], [1, 1, 0, 2], [0, 3, 3, 1]], 2
@@ -213,6 +214,7 @@ truncation = catalogue.mistake(
 on_both(truncation, lambda c, n, V, a: (c + a) // (n + a * V))
 on_tables(
     truncation,
+    lambda c, n, V, a: (np.trunc(c) + a) / (np.trunc(c) + a).sum(axis=1, keepdims=True),
     lambda c, n, V, a: np.trunc(c + a) / (n + a * V),
     lambda c, n, V, a: np.trunc(c + a) / np.trunc(c + a).sum(axis=1, keepdims=True),
 )
