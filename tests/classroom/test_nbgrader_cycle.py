@@ -51,7 +51,8 @@ def test_stock_commands_from_release_to_export(tmp_path):
         "JUPYTER_DATA_DIR": str(tmp_path / "jupyter"),
     }
     # Hiding this optional grammar of jsonschema's halves each command's start-up.
-    env["PYTHONPATH"] = str(written(tmp_path / "lib/rfc3987_syntax.py", "raise ImportError").parent)
+    shim = written(tmp_path / "lib/rfc3987_syntax.py", "raise ImportError")
+    env["PYTHONPATH"] = os.pathsep.join(filter(None, [str(shim.parent), env.get("PYTHONPATH")]))
     config = f"c.CourseDirectory.course_id = 'ml101'\nc.Exchange.root = {str(root / 'exchange')!r}"
     written(home / "nbgrader_config.py", config)
 
