@@ -1,9 +1,8 @@
 import numpy as np
-from blame import blaming
 from inputs import lists
 from labelled import CLASSES, every_kind, labellings, word_counts
 
-from nearbayes.grading.checks import Leak, expect, numbers, raises, task
+from nearbayes.grading.checks import Leak, blaming, expect, numbers, raises, task
 from nearbayes.grading.compare import same
 from nearbayes.grading.notation import show
 from nearbayes.text import Text

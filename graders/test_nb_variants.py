@@ -1,11 +1,10 @@
 import math
 
 import numpy as np
-from blame import blaming
 from inputs import decimals, lists
 from labelled import CLASSES, every_kind, labellings
 
-from nearbayes.grading.checks import expect, task
+from nearbayes.grading.checks import blaming, expect, task
 
 IN_ORDER = np.sort(CLASSES)
 

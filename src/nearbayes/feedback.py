@@ -14,7 +14,7 @@ _WRAP = "white-space:pre-wrap;overflow-wrap:anywhere"
 
 
 def points(score: float, maximum: float) -> str:
-    return f"{score:g}/{maximum:g}"
+    return f"{score:g}/{maximum:g}" if maximum else f"{score:g}"
 
 
 def task_html(task: TaskResult, language: Language) -> str:

@@ -81,7 +81,9 @@ def export(
     quizzes = tuple(name for name in formats or FORMATS if name != "gradescope")
     written = export_quizzes(settings.course, folder, settings.language, quizzes) if quizzes else []
     if not formats or "gradescope" in formats:
-        written += [export_gradescope(settings.course, a, folder) for a in assignments]
+        written += [
+            export_gradescope(settings.course, a, folder, settings.language) for a in assignments
+        ]
     for path in written:
         click.echo(f"wrote {path}")
 

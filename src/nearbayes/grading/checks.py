@@ -127,6 +127,18 @@ def raises(kind: type[Exception]) -> Iterator[None]:
     raise failure from None
 
 
+@contextmanager
+def blaming(mistake: str) -> Iterator[None]:
+    """As `blames=` of `task`, but only for what fails inside this block."""
+    try:
+        yield
+    except Failure as failure:
+        failure.mistake = mistake
+        raise
+    except Raised:
+        raise Failure(mistake=mistake) from None
+
+
 def parts(value: Any, count: int) -> list[Any]:
     """The items of a result that should be a tuple of `count`."""
     if not is_sequence(value) or len(value) != count:

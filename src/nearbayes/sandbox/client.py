@@ -161,15 +161,15 @@ class Worker:
             if chunk == b"":
                 return Reply(limit="crash")
             self._buffer += chunk or b""
-            if time.monotonic() >= self._next_look and (limit := self._look(seconds)):
+            if time.monotonic() >= self._next_look and (limit := self._look(seconds, not chunk)):
                 return Reply(limit=limit)
 
-    def _look(self, seconds: float) -> Limit | None:
+    def _look(self, seconds: float, silent: bool) -> Limit | None:
         self._next_look = time.monotonic() + POLL_SECONDS
         if not self._watchdog:
             pid, scratch = self._process.pid, self._scratch.name
             self._watchdog = Watchdog(pid, scratch, seconds, self._megabytes)
-        return self._watchdog.exceeded()
+        return self._watchdog.exceeded(silent)
 
 
 def _scratch_folder(parent: str | None = None) -> tempfile.TemporaryDirectory[str]:

@@ -87,19 +87,20 @@ def readable_paths(roots: list[Path], hidden: Iterable[Path]) -> list[Path]:
     patterns = ("nearbayes*", "*-packages/nearbayes*", "python3*/*-packages/nearbayes*")
     copies = [copy for root in roots for pattern in patterns for copy in root.glob(pattern)]
     secrets = {path.resolve() for path in (*hidden, *copies)}
-    return [path for root in roots for path in _without(root, secrets)]
+    holders = {folder for secret in secrets for folder in secret.parents}
+    return [path for root in roots for path in _without(root, secrets, holders)]
 
 
-def _without(path: Path, secrets: set[Path]) -> Iterator[Path]:
+def _without(path: Path, secrets: set[Path], holders: set[Path]) -> Iterator[Path]:
     """Landlock cannot exclude, so a folder that holds a secret is replaced by its other entries."""
     if path in secrets:
         return
-    if not any(secret.is_relative_to(path) for secret in secrets):
+    if path not in holders:
         yield path
         return
     for entry in sorted(path.iterdir()):
         if not entry.is_symlink():  # its target is either allowed in its own right, or must not be
-            yield from _without(entry, secrets)
+            yield from _without(entry, secrets, holders)
 
 
 class Confinement:
