@@ -37,8 +37,8 @@ def confusion_counts(y_true: ArrayLike, y_pred: ArrayLike, labels: ArrayLike) ->
         counts[i][j] = the number of rows whose true label is labels[i]
                        and whose predicted label is labels[j]
 
-    The arguments are lists or NumPy arrays. labels may be in any order, and may hold a label that
-    never occurs.
+    The arguments are lists or NumPy arrays. labels holds every label that occurs, in any order,
+    and may hold others too.
 
     >>> confusion_counts(["b", "b", "b", "a"], ["b", "a", "a", "a"], ["b", "a"])
     [[1, 2], [0, 1]]

@@ -7,8 +7,9 @@ does not.
 X, y and labels are NumPy arrays, and texts is a list. Text labels are 0 and 1, and both occur in
 every fit. train and test are disjoint NumPy arrays of row indices; they need not be sorted or
 cover every row, and results follow their order. folds is a list of (fit, validate) index arrays,
-as scikit-learn's `cv=` takes them; the validate parts cover each row once and may differ in size.
-Leave the inputs unchanged, do not round the results, and keep nothing between calls.
+as scikit-learn's `cv=` takes them; the validate parts cover each row once and may differ in size,
+and a fit part need not hold all the other rows. Leave the inputs unchanged, do not round the
+results, and keep nothing between calls.
 """
 
 from typing import Any
@@ -63,7 +64,8 @@ def text_pipeline(alpha: float = 1.0) -> Any:
         texts -> word counts (CountVectorizer) -> MultinomialNB with this alpha
 
     Any object will do that has fit(texts, labels), predict(texts) and predict_proba(texts).
-    It learns only in fit, and each fit starts afresh.
+    It learns only in fit, and each fit starts afresh. predict gives one label per text, and
+    predict_proba one row of [P(label 0), P(label 1)].
 
     >>> model = text_pipeline()
     >>> _ = model.fit(["win free", "win deal", "meeting project", "meeting free"], [1, 1, 0, 0])
@@ -98,7 +100,9 @@ def tune_knn(
 
     The indices in folds are positions within X[train]. Try each k in the order of ks, and for
     each k first "uniform", then "distance". In every fold, fit the scaler (StandardScaler) and
-    the classifier (KNeighborsClassifier) anew on the fit rows.
+    the classifier (KNeighborsClassifier) anew on the fit rows. If you write those two yourself:
+    scale as in scale_split, measure Euclidean distance d, let "distance" weigh a vote by 1 / d,
+    and give a tied vote to the smallest label. Labels are integers or strings.
 
         score of a setting = the plain mean of its accuracies on the folds' validate rows
 
@@ -125,7 +129,8 @@ def tune_spam(
     """Choose the alpha of text_pipeline by cross-validation.
 
     The indices in folds are positions within the training texts. Try each alpha in the order of
-    alphas. In every fold, fit the vocabulary and the model anew on the fit rows.
+    alphas. In every fold, fit the vocabulary and the model anew on the fit rows. Every validate
+    part has a text of label 1, so F1 is defined even where no text is predicted to be 1.
 
         F1 of label 1     = 2 TP / (2 TP + FP + FN)
         score of an alpha = the plain mean of its F1 on the folds' validate rows

@@ -45,7 +45,7 @@ def scale_split(X, train, test):
     scaler = StandardScaler().fit(X[train])
     return X[train], X[test]
 
-# case: scale_split -
+# case: scale_split scaler-leak
 def scale_split(X, train, test):
     scaler = StandardScaler().fit(np.delete(X, test, axis=0))
     return scaler.transform(X[train]), scaler.transform(X[test])
