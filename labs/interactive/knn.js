@@ -133,7 +133,7 @@ const updateVote = latest(async () => {
   $("tie").hidden = vote.votes[0] !== vote.votes[1];
   const shown = (value, digits) => value.toLocaleString("en", { maximumFractionDigits: digits });
   $("position").textContent = `${shown(vote.point[0], 1)} · ${shown(vote.point[1], 0)}`;
-  $("reach").textContent = shown(vote.distances.at(-1), 2);
+  $("reach").textContent = shown(vote.distance, 2);
   draw();
 });
 

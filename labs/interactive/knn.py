@@ -80,13 +80,13 @@ def vote(query: Query):
     point = [query.age, query.income]
     train, test, scale = _prepared(query, X, [point])
     neighbours = knn.k_nearest(train, test[0], query.k, query.p)
-    gaps = [float(distances.minkowski(train[i], test[0], query.p)) for i in neighbours]
+    farthest = float(distances.minkowski(train[neighbours[-1]], test[0], query.p))
     return {
         "point": point,
         "p": query.p,
         "neighbours": neighbours.tolist(),
-        "distances": gaps,
-        "reach": (gaps[-1] * scale).tolist(),
+        "distance": farthest,
+        "reach": (farthest * scale).tolist(),
         "votes": np.bincount(y[neighbours], minlength=2).tolist(),
         "winner": int(_predict(query, X, y, [point])[0]),
     }

@@ -1,5 +1,6 @@
 """`nearbayes lab`: run one of the course's experiments."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,6 +40,7 @@ def lab(settings: Settings, name: str | None, data: Path | None, full: bool, out
     """
     from nearbayes.labs.listing import script_lab, script_labs
 
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # on data this small, threads only wait
     language = settings.language
     if name is None:
         for each in script_labs(settings.course).values():

@@ -11,7 +11,7 @@ from nearbayes.course import Assignment, Course
 from nearbayes.grading.program import Program
 from nearbayes.labs.datasets import built_in_datasets
 from nearbayes.labs.listing import Lab, script_labs
-from nearbayes.labs.output import Block, Failure
+from nearbayes.labs.output import Block, Failure, Table
 from nearbayes.sandbox.client import Sandbox
 from nearbayes.sandbox.processes import SandboxError
 from nearbayes.sandbox.protocol import Reply
@@ -21,6 +21,7 @@ from nearbayes.text import Language, Text, UserError
 SEATS = 2
 SCRIPT_SECONDS = 30
 CALL_SECONDS = 10
+MAX_CELLS = 20_000
 RUNNER = "nearbayes.labs.script"
 
 TOO_SLOW = Text("It was stopped after {seconds} seconds.", "运行超过 {seconds} 秒，已被终止。")
@@ -51,7 +52,8 @@ class Workbench:
     def warm_up(self) -> None:
         """Start the slow imports now, in the background, if nothing has started them."""
         if not self._opened:
-            self._seats.put(self._seats.get() or self._open())
+            with self._seat():
+                pass
 
     def run_script(self, lab: Lab, source: str, language: Language) -> list[Block]:
         arguments = (source, lab.path.name, language, built_in_datasets(lab.data_folder, language))
@@ -60,9 +62,12 @@ class Workbench:
             if not (reply.limit or reply.error):
                 reply = worker.call("record_script", *arguments, seconds=SCRIPT_SECONDS)
         try:
-            return msgspec.convert(reply.value, list[Block])
+            blocks = msgspec.convert(reply.value, list[Block])
         except msgspec.ValidationError:
             return [Failure((_trouble(reply, SCRIPT_SECONDS) or ENDED)[language])]
+        rows = (row for b in blocks if isinstance(b, Table) for row in (b.header, *b.rows))
+        too_large = len(blocks) + sum(1 + len(row) for row in rows) > MAX_CELLS
+        return [Failure(LIMITS["size"][language])] if too_large else blocks
 
     def call(self, assignment: Assignment, source: str, task: str, *arguments: object) -> Any:
         """Call one function of a submission, which is loaded just as it is for grading."""

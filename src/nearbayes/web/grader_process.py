@@ -1,27 +1,33 @@
-"""Graders in a process of their own, so that pytest never competes with the pages."""
+"""Graders in a process of their own, so that pytest and nbgrader never compete with the pages."""
 
 import multiprocessing
 import signal
-import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Any
 
+from nearbayes.classroom.extra import require_nbgrader
+from nearbayes.classroom.folder import ClassFolder
 from nearbayes.course import Course
+from nearbayes.grading.grader import Grader
 from nearbayes.report import Report
 from nearbayes.store.inbox import Parcel
 from nearbayes.submission.reader import parse_submission
 from nearbayes.text import UserError
-from nearbayes.web.venue import Venue
+from nearbayes.web.venue import OWNER, Venue
 
 WARM_GRADERS = 3
+
+Answer = tuple[Report, str] | str | None
+"""A report with its code, the description of a fault, or nothing after a warm-up."""
 
 
 class GraderProcess:
     """Started on first use, and again if it dies. Use each from one thread."""
 
     def __init__(self, venue: Venue) -> None:
-        self._setup = (venue.course.root, venue.seed, venue.confined)
+        self._setup = (venue.course.root, venue.seed, venue.confined, venue.folder)
         self._process: multiprocessing.process.BaseProcess | None = None
 
     def warm_up(self, assignment: str) -> None:
@@ -29,8 +35,8 @@ class GraderProcess:
             self._ask(assignment, None)
 
     def grade(self, parcel: Parcel, data: bytes) -> tuple[Report, str]:
-        """The report, and the code that it is about."""
-        result = self._ask(parcel.assignment, (parcel.learner, parcel.filename, data))
+        """The report, and the code that it is about. In a class, both are filed by now."""
+        result = self._ask(parcel.assignment, (parcel, data))
         assert result
         return result
 
@@ -50,7 +56,7 @@ class GraderProcess:
             self._process = process
         try:
             self._pipe.send(request)
-            answer: tuple[Report, str] | str | None = self._pipe.recv()
+            answer: Answer = self._pipe.recv()
         except (EOFError, OSError):
             self.stop()
             answer = "The grading process ended."
@@ -59,31 +65,64 @@ class GraderProcess:
         return answer
 
 
-def _serve(pipe: Connection, root: Path, seed: int, confined: bool) -> None:
+class _Desk:
+    """The process's own side. Every step may be repeated after a kill."""
+
+    def __init__(self, root: Path, seed: int, confined: bool, folder: ClassFolder | None) -> None:
+        self._course, self._seed, self._confined, self._folder = (
+            Course(root),
+            seed,
+            confined,
+            folder,
+        )
+        self._warm: dict[str, Grader] = {}  # the most recently used comes last
+        if folder:
+            require_nbgrader()
+
+    def answer(self, name: str, work: tuple[Parcel, bytes] | None) -> Answer:
+        try:
+            if work:
+                return self._file(*work) if self._folder else self._grade(*work)
+            self._grader(name)
+        except Exception as error:
+            if name in self._warm:
+                self._warm.pop(name).close()
+            return f"{type(error).__name__}: {error}"
+        return None
+
+    def _file(self, parcel: Parcel, data: bytes) -> tuple[Report, str]:
+        """Grade into the class folder. The instructor's own work is a trial, and stays out."""
+        from nearbayes.classroom.recording import record_report
+        from nearbayes.classroom.submitted import submit_file
+
+        if not self._folder or parcel.learner == OWNER:
+            return self._grade(parcel, data)
+        receipt = submit_file(
+            self._folder, parcel.learner, parcel.assignment, parcel.filename, data, parcel.at
+        )
+        report, source = self._grade(parcel, data)
+        record_report(self._folder, report, receipt)
+        return report, source
+
+    def _grade(self, parcel: Parcel, data: bytes) -> tuple[Report, str]:
+        assignment = self._course.assignment(parcel.assignment)
+        submission = parse_submission(parcel.learner, parcel.filename, data, assignment)
+        return self._grader(assignment.name).grade(submission), submission.source
+
+    def _grader(self, name: str) -> Grader:
+        warm, assignment = self._warm, self._course.assignment(name)
+        if name not in warm:
+            if len(warm) == WARM_GRADERS:
+                warm.pop(next(iter(warm))).close()
+            warm[name] = Grader(self._course, assignment, self._seed, self._confined)
+        warm[name] = warm.pop(name)
+        return warm[name]
+
+
+def _serve(pipe: Connection, *setup: Any) -> None:
     """Answer until the server's end of the pipe closes, as it does when the server is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    from nearbayes.grading.grader import Grader
-
-    course = Course(root)
-    warm: dict[str, Grader] = {}  # the most recently used comes last
-
-    def answer(name: str, work: tuple[str, str, bytes] | None) -> tuple[Report, str] | None:
-        assignment = course.assignment(name)
-        warm[name] = warm.pop(name) if name in warm else Grader(course, assignment, seed, confined)
-        if len(warm) > WARM_GRADERS:
-            warm.pop(next(iter(warm))).close()
-        if work is None:
-            return None
-        submission = parse_submission(*work, assignment)
-        return warm[name].grade(submission), submission.source
-
+    desk = _Desk(*setup)
     with suppress(EOFError, ConnectionError):
         while True:
-            name, work = pipe.recv()
-            try:
-                result: object = answer(name, work)
-            except Exception as error:
-                result = "".join(traceback.format_exception_only(error)).strip()
-                if name in warm:
-                    warm.pop(name).close()
-            pipe.send(result)
+            pipe.send(desk.answer(*pipe.recv()))

@@ -44,6 +44,8 @@ class GradingQueue:
             for parcel in inbox.parcels(database):
                 inbox.set_fault(database, parcel, None)
                 self._jobs.append(_Job(parcel))
+        if self._venue.folder:  # a class's lanes take seconds to import nbgrader
+            self.warm_up(next(iter(self._venue.course.assignments)))
         for lane in self._lanes:
             lane.start()
 
@@ -118,9 +120,7 @@ class GradingQueue:
             if (data := inbox.contents(database, parcel)) is None:
                 return
             try:
-                receipt = self._venue.hand_in(parcel, data)
                 report, source = grader.grade(parcel, data)
-                self._venue.record(report, receipt)
             except Exception as error:  # a fault is never a score, and never stops the queue
                 if not self._closed:
                     log.error("Cannot grade %s of %r: %s", parcel.assignment, parcel.learner, error)

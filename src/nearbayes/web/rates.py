@@ -1,17 +1,27 @@
 """How often one person may ask. Only strangers are counted by address: a class may share one."""
 
-from limits import RateLimitItemPerMinute
+import math
+import time
+
+from limits import parse
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
 from nearbayes.text import Text
 from nearbayes.web.refusal import Refusal
 
-PER_MINUTE = {"request": 1200, "lab": 6000, "submission": 20, "run": 60, "stranger": 1200}
+LIMITS = {
+    "request": parse("1200/minute"),
+    "lab": parse("12000/minute"),  # dragging asks once a frame
+    "run": parse("60/minute"),
+    "submission": parse("20/minute"),
+    "megabyte": parse("500/hour"),
+    "stranger": parse("1200/minute"),
+}
 
 TOO_OFTEN = Text(
-    "That is too many requests for one minute. Wait a moment and try again.",
-    "一分钟内的请求太多了，请稍等片刻再试。",
+    "That is too much in a short time. Try again in {minutes} min.",
+    "短时间内的请求太多了，请在 {minutes} 分钟后重试。",
 )
 
 
@@ -19,6 +29,8 @@ class Rates:
     def __init__(self) -> None:
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
 
-    def count(self, kind: str, who: str) -> None:
-        if not self._limiter.hit(RateLimitItemPerMinute(PER_MINUTE[kind]), kind, who):
-            raise Refusal(429, TOO_OFTEN)
+    def count(self, kind: str, who: str, amount: int = 1) -> None:
+        if amount and not self._limiter.hit(LIMITS[kind], kind, who, cost=amount):
+            window = self._limiter.get_window_stats(LIMITS[kind], kind, who)
+            minutes = math.ceil((window.reset_time - time.time()) / 60)
+            raise Refusal(429, TOO_OFTEN.format(minutes=max(minutes, 1)))

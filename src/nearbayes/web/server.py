@@ -1,6 +1,8 @@
 """Choose whom to serve, listen, and run until interrupted."""
 
+import gc
 import socket
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -65,6 +67,9 @@ def serve(
             timeout_keep_alive=60,
             timeout_graceful_shutdown=2,
         )
+        # A drag must not wait long for a thread that renders a page, nor for the collector.
+        sys.setswitchinterval(0.0005)
+        gc.freeze()
         announce(site.link(token))
         uvicorn.Server(config).run([listener])
 

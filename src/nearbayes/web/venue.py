@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from nearbayes.classroom.folder import ClassFolder
 from nearbayes.course import Course
 from nearbayes.report import Report
-from nearbayes.store.inbox import Parcel
 from nearbayes.text import Language
 
 OWNER = ""
@@ -18,6 +18,7 @@ class Terms(Struct, frozen=True):
     """One learner's due date for an assignment, and what the gradebook holds for it."""
 
     due: datetime | None = None
+    submitted: datetime | None = None
     late: bool = False
     report: Report | None = None
 
@@ -25,13 +26,17 @@ class Terms(Struct, frozen=True):
 class Venue:
     """Every assignment is open, nothing is due, and the store is the only record."""
 
-    is_class = False
+    folder: ClassFolder | None = None
 
     def __init__(
         self, course: Course, store_path: Path, seed: int, confined: bool, language: Language
     ) -> None:
         self.language = language
         self.course, self.store_path, self.seed, self.confined = course, store_path, seed, confined
+
+    @property
+    def is_class(self) -> bool:
+        return self.folder is not None
 
     def name(self, learner: str) -> str | None:
         """What to call them, or None if they may not sign in."""
@@ -46,10 +51,3 @@ class Venue:
 
     def replaces_timely_work(self, learner: str, assignment: str, at: datetime) -> bool:
         return False
-
-    def hand_in(self, parcel: Parcel, data: bytes) -> str:
-        """File the work before it is graded, and return a receipt. Repeating it is harmless."""
-        return ""
-
-    def record(self, report: Report, receipt: str) -> None:
-        """File the report on that work. Repeating it is harmless."""

@@ -60,7 +60,7 @@ def submit(
 ) -> Response:
     code = code.replace("\r\n", "\n")
     return _accept(visit, name, ".py", code.encode(errors="replace"), late) or _page(
-        visit, name, 409, code=code
+        visit, name, 409, unsent=code
     )
 
 
@@ -104,13 +104,14 @@ def _accept(visit: Visit, name: str, suffix: str, data: bytes, late: bool) -> Re
     if not late and site.venue.replaces_timely_work(learner, name, at):
         return None
     site.rates.count("submission", learner)
+    site.rates.count("megabyte", learner, len(data) >> 20)
     if site.queue.waiting(learner) >= MAX_WAITING:
         raise Refusal(429, STILL_WAITING)
     site.queue.submit(visit.store, name, name + suffix, data, at)
     return redirect(f"/assignments/{name}?wait=1")
 
 
-def _page(visit: Visit, name: str, status: int = 200, code: str | None = None) -> Response:
+def _page(visit: Visit, name: str, status: int = 200, unsent: str = "") -> Response:
     site, store, assignment = visit.site, visit.store, visit.assignment(name)
     site.queue.warm_up(name)
     # Read in the order in which work moves, so that it is never missing from both.
@@ -122,7 +123,8 @@ def _page(visit: Visit, name: str, status: int = 200, code: str | None = None) -
         status,
         assignment=assignment,
         **handout,
-        code=code or next((check.source for check in checks if check.source), handout["stub"]),
+        unsent=unsent,
+        code=next((check.source for check in checks if check.source), handout["stub"]),
         checks=checks,
         parcel=parcels[-1] if parcels else None,
         marks=store.history().tasks,

@@ -33,4 +33,5 @@ def _standing(visit: Visit) -> dict[str, Any]:
     terms = visit.site.venue.terms(visit.learner, names)
     # In a class, the gradebook has the last word: it knows of penalties and of marks by hand.
     scores = {a.name: terms[a.name].report or a for a in standing.assignments}
-    return {"progress": standing, "terms": terms, "scores": scores, "now": now()}
+    owners = {task.name: a.name for a in standing.assignments for task in a.tasks}
+    return {"progress": standing, "terms": terms, "scores": scores, "owners": owners, "now": now()}

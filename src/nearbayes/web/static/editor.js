@@ -55,27 +55,27 @@ function edit(area, event) {
   event.preventDefault();
 }
 
+// What differs from the server's text is a draft. Without one, the editor follows the server.
 function keepDraft(area) {
   const key = `nearbayes/${area.dataset.draft}`;
-  const notice = area.form.querySelector("[data-restored]");
-  const draft = localStorage.getItem(key);
-  if (draft !== null && draft !== area.value) {
-    area.value = draft;
-    notice.hidden = false;
-  }
-  area.addEventListener("input", () => localStorage.setItem(key, area.value));
-  // Once the server has this very text, a later upload or check may take its place.
-  area.form.addEventListener("sent", ({ detail: sent }) => {
-    if (area.form.dataset.kept === undefined || sent.get(area.name) !== area.value) return;
-    localStorage.removeItem(key);
-    area.defaultValue = area.value;
-    notice.hidden = true;
+  const notice = area.form.querySelector("[data-drafted]");
+  const onServer = () => document.querySelector("#sent input")?.value ?? area.defaultValue;
+  let known = onServer();
+  area.value = localStorage.getItem(key) ?? area.value;
+  area.addEventListener("input", () => {
+    notice.hidden = area.value === known;
+    if (notice.hidden) localStorage.removeItem(key);
+    else localStorage.setItem(key, area.value);
+  });
+  document.addEventListener("swapped", () => {
+    if (area.value === known && known !== onServer()) area.value = onServer();
+    known = onServer();
+    area.dispatchEvent(new Event("input"));
   });
   notice.querySelector("button").addEventListener("click", () => {
+    area.focus();
     area.select();
-    type(area.defaultValue);
-    localStorage.removeItem(key);
-    notice.hidden = true;
+    type(known);
   });
 }
 
@@ -102,5 +102,5 @@ for (const editor of document.querySelectorAll(".editor")) {
   });
   area.addEventListener("input", () => paint(area.value));
   editor.classList.add("live");
-  paint(area.value);
+  area.dispatchEvent(new Event("input"));
 }

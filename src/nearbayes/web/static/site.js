@@ -33,6 +33,7 @@ async function swap(response) {
     document.getElementById(region.id)?.replaceChildren(...region.childNodes);
   }
   for (const id of folds) document.getElementById(id)?.setAttribute("open", "");
+  document.dispatchEvent(new Event("swapped"));
   localiseTimes();
 }
 
@@ -59,7 +60,6 @@ async function send(form, submitter) {
   }
   const response = await request(form.action, { method: "POST", body });
   await swap(response);
-  if (response.ok) form.dispatchEvent(new CustomEvent("sent", { detail: body }));
   const target = document.getElementById(response.ok ? form.dataset.swap : "late");
   // Stay in the editor, so that the next fix needs no click.
   if (!response.ok || document.activeElement.tagName !== "TEXTAREA") target.focus({ preventScroll: true });

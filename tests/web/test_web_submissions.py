@@ -1,0 +1,165 @@
+"""What becomes of a submission: for one learner, in a class, and when things break."""
+
+import json
+import shutil
+import signal
+from datetime import UTC, datetime, timedelta
+
+import psutil
+import pytest
+from click.testing import CliRunner
+from web.served import Server, User, eventually, set_due, solution, soup, without_root, words
+
+from nearbayes.cli.main import nearbayes
+from nearbayes.course import Course
+from nearbayes.report import Report
+from nearbayes.store import inbox
+from nearbayes.store.learner import now, open_store
+
+
+def standing(school, assignment, student):
+    from nearbayes.classroom.standings import standings
+
+    return standings(school.folder, assignment, [student.id])[0]
+
+
+def test_one_learner_shares_progress_with_the_terminal(solo, tmp_path):
+    def terminal(*arguments):
+        environment = {"NEARBAYES_HOME": str(solo.folder / "home")}
+        return CliRunner(env=environment).invoke(nearbayes, ["--lang", "en", *arguments])
+
+    (path := tmp_path / "distances.py").write_text(without_root(), encoding="utf-8")
+    assert terminal("check", str(path)).exit_code == 1
+    terminal("hint", "euclidean")
+    with User(solo.link) as learner:
+        page = learner.page("/assignments/distances")
+        assert words(page, "#score") == "8 / 10"
+        assert page.select_one("textarea").text.lstrip() == without_root()
+        assert len(page.select(".hint")) == 1
+        learner.submit("distances", solution("distances"))
+    assignments = json.loads(terminal("progress", "--json").stdout)["assignments"]
+    assert [a["score"] for a in assignments if a["name"] == "distances"] == [10]
+
+
+def test_the_downloaded_notebook_can_be_filled_in_and_uploaded(school, student):
+    notebook = json.loads(student.get("/assignments/distances/stub.ipynb").text)
+    assert "SOLUTION" not in student.get("/assignments/distances/stub.py").text
+    plots = [{"output_type": "display_data", "data": {"image/png": "A" * 30 * 2**20}}]
+    notebook["cells"].append({"cell_type": "code", "source": without_root(), "outputs": plots})
+    files = {"file": ("C:\\work\\../distances (1).ipynb", json.dumps(notebook))}
+    student.send_form("/assignments/distances/upload", files=files).raise_for_status()
+    assert words(student.page("/assignments/distances?wait=30"), "#score") == "8 / 10"
+    assert (school.folder.submitted(student.id, "distances") / "distances.ipynb").is_file()
+
+
+def test_a_wrong_or_empty_file_replaces_nothing(school, student):
+    student.submit("distances", solution("distances"))
+    for name, data, cause in (("work.pdf", "%PDF", "Choose a .py"), ("work.py", " \n", "empty")):
+        response = student.send_form("/assignments/distances/upload", files={"file": (name, data)})
+        assert response.status_code == 400
+        assert cause in response.text
+    assert standing(school, "distances", student).score == 10
+
+
+def test_the_last_submission_is_in_nbgraders_folder_and_gradebook(school, student):
+    from nbgrader.api import Gradebook
+
+    from nearbayes.classroom.autograde import grade_class
+
+    slow = f"{solution('distances')}\nsum(range(10**7))\n"
+    student.send_form("/assignments/distances/submit", follow=False, code=slow)
+    page = student.submit("distances", without_root())
+    assert words(page, "#attempts .badge") == "8/10 10/10"
+    work = school.folder.submitted(student.id, "distances") / "distances.py"
+    assert work.read_text(encoding="utf-8") == without_root()
+    with Gradebook(f"sqlite:///{school.folder.gradebook_path}") as gradebook:
+        assert gradebook.find_submission("distances", student.id).score == 8
+    assert grade_class(school.folder, "distances", students=[student.id]).unchanged == [student.id]
+
+
+def test_a_student_sees_a_mark_by_hand(school, student):
+    from nearbayes.classroom.marks import mark
+
+    student.submit("distances", without_root())
+    mark(school.folder, "distances", student.id, "euclidean", score=1, comment="Nearly there")
+    page = student.page("/assignments/distances")
+    assert words(page, "#score") == "9 / 10"
+    assert "Nearly there" in words(page, "#result")
+    assert "9/10" in words(student.page("/"), ".standing")
+
+
+def test_only_replacing_timely_work_needs_consent(school, new_student):
+    from nearbayes.classroom.marks import extend
+
+    timely, excused, absent = new_student(), new_student(), new_student()
+    code, path = solution("smoothing"), "/assignments/smoothing"
+    set_due(school.folder, "smoothing", datetime.now(UTC) + timedelta(1))
+    for user in (timely, excused):
+        user.submit("smoothing", code)
+    set_due(school.folder, "smoothing", datetime.now(UTC))
+    extend(school.folder, "smoothing", excused.id, timedelta(1))
+    eventually(lambda: timely.page(path).select("[name=late]"))
+
+    refused = timely.send_form(f"{path}/submit", code="unsent = 1")
+    assert refused.status_code == 409
+    assert words(soup(refused), "textarea") == "unsent = 1"
+    assert standing(school, "smoothing", timely).status == "graded"
+    assert words(excused.submit("smoothing", code), "#score") == "10 / 10"
+    for _ in range(2):
+        assert words(absent.submit("smoothing", code), "#score") == "9 / 10"
+
+
+def test_the_instructors_trial_stays_out_of_the_gradebook(school):
+    page = school.instructor.submit("distances", without_root())
+    assert words(page, "#score") == "8 / 10"
+    assert not (school.folder.root / "submitted/distances").exists()
+
+
+def test_an_acknowledged_submission_is_graded_once_after_a_kill(tmp_path):
+    with Server(tmp_path) as first, User(first.link) as learner:
+        ack = learner.send_form("/assignments/distances/submit", follow=False, code=without_root())
+        children = psutil.Process(first.process.pid).children(recursive=True)
+        first.stop(signal.SIGKILL)
+    assert ack.status_code == 303
+    with open_store(tmp_path / "home/progress.db") as store:
+        assert (len(inbox.parcels(store.database)), store.checks("distances")) == (1, [])
+    with Server(tmp_path) as second, User(second.link) as learner:
+        page = learner.page("/assignments/distances?wait=30")
+        children += psutil.Process(second.process.pid).children(recursive=True)
+    assert words(page, "#attempts .badge") == "8/10"
+    assert second.process.returncode == 130
+    eventually(lambda: not any(map(alive, children)))
+
+
+def alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_broken_grader_gives_no_score_and_a_restart_tries_again(tmp_path):
+    for part in ("assignments", "graders", "solutions"):
+        shutil.copytree(Course().root / part, tmp_path / "course" / part)
+    grader = Course(tmp_path / "course").grader_path("distances")
+    sound = grader.read_bytes()
+    grader.write_text("raise RuntimeError('half edited')")
+    with Server(tmp_path, course=tmp_path / "course") as server, User(server.link) as learner:
+        page = learner.submit("distances", solution("distances"))
+    assert "the grader broke" in words(page, "#result")
+    assert not page.select("#score")
+    grader.write_bytes(sound)
+    with Server(tmp_path, course=tmp_path / "course") as server, User(server.link) as learner:
+        assert words(learner.page("/assignments/distances?wait=30"), "#score") == "10 / 10"
+
+
+@pytest.mark.parametrize("order", [(0, 1, 1), (1, 0)])
+def test_settling_twice_or_out_of_turn_keeps_the_last_submission_last(tmp_path, order):
+    with open_store(tmp_path / "progress.db") as store:
+        times = [now() - timedelta(hours) for hours in (2, 1)]
+        parcels = [inbox.receive(store, "knn", "knn.py", b"", at) for at in times]
+        for n in order:
+            inbox.settle(store.database, parcels[n], Report("", "knn", ()), f"version {n}")
+        checks = store.checks("knn")
+    assert (checks[0].source, checks[0].at) == ("version 1", times[1])
+    assert len({check.source for check in checks}) == len(checks)
