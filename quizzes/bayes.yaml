@@ -90,7 +90,7 @@ questions:
       en: >
         The prior of spam is <<p>>. “prize” has the likelihood <<a>> in spam and <<b>> in other
         mail. What is \(P(\text{spam} \mid \text{prize})\)?
-      zh: 垃圾邮件的先验是 <<p>>。“prize”在垃圾邮件中的似然是 <<a>>，在正常邮件中是 <<b>>。\(P(\text{垃圾} \mid \text{prize})\) 是多少？
+      zh: 垃圾邮件的先验是 <<p>>。“prize”在垃圾邮件中的似然是 <<a>>，在正常邮件中是 <<b>>。\(P(\text{垃圾邮件} \mid \text{prize})\) 是多少？
     answer: posterior([p, 1 - p], [[a], [b]])[0]
     places: 3
     mistakes:
@@ -259,35 +259,35 @@ questions:
     type: multiple
     prompt:
       en: >
-        You have each class's score, prior times likelihood. For which jobs must you first divide by
-        the evidence?
-      zh: 你已经算出每个类别的得分（先验乘似然）。做下面哪些事之前，必须先除以边际概率？
+        You have each class's score, prior times likelihood, and have not divided by the evidence.
+        Which of these uses of the scores are sound?
+      zh: 你已经算出每个类别的得分（先验乘似然），但没有除以边际概率。下列哪些用法是正确的？
     choices:
       - text:
-          en: Finding one email's odds of spam against other mail
-          zh: 求一封邮件是垃圾邮件与正常邮件的概率之比
+          en: Reading a spam score of 0.144 as a 14.4% chance that the email is spam
+          zh: 垃圾类得分为 0.144，就认为这封邮件有 14.4% 的可能是垃圾邮件
         why:
-          en: The evidence cancels in a ratio of two classes.
-          zh: 两类相比时，边际概率会被约掉。
+          en: If the other class scores 0.0035, that email is 97.6% likely to be spam.
+          zh: 如果另一类的得分是 0.0035，它是垃圾邮件的概率其实是 97.6%。
       - text:
-          en: Naming the likeliest class of a single email
-          zh: 给出一封邮件最可能的类别
-        why:
-          en: The largest score stays the largest after the division.
-          zh: 最大的得分除完之后仍然最大。
-      - text:
-          en: Blocking mail that is over 90% likely to be spam
-          zh: 拦截垃圾概率超过 90% 的邮件
+          en: Predicting the class with the largest score for an email
+          zh: 把一封邮件判为得分最高的那一类
         correct: true
       - text:
-          en: Saying which of two emails is more surely spam
-          zh: 判断两封邮件中哪一封更像垃圾邮件
+          en: Taking the ratio of an email's two scores as its odds of being spam
+          zh: 把一封邮件两类得分之比当作两类后验概率之比
         correct: true
+      - text:
+          en: Ranking different emails by their spam scores alone, to find the surest spam
+          zh: 只按垃圾类得分给不同的邮件排序，找出最像垃圾邮件的一封
+        why:
+          en: Each email has its own evidence. A long one scores low in every class.
+          zh: 每封邮件的边际概率各不相同，长邮件在每一类的得分都很低。
     explanation:
       en: >
-        The evidence cancels among the classes of one email. It differs from email to email, so
-        thresholds and comparisons between emails need it.
-      zh: 在同一封邮件的各类别之间，边际概率可以约掉；但它因邮件而异，所以设阈值或比较不同邮件时不能省。
+        The evidence cancels when the classes of one email are compared. It differs from email to
+        email, so a score by itself is no probability.
+      zh: 比较同一封邮件的各个类别时，边际概率可以约掉；但它因邮件而异，所以单独一个得分不能当作后验概率。
 
   - id: conditional-independence
     type: single

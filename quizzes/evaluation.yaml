@@ -296,7 +296,7 @@ questions:
           zh: 预测确实齐全，但顺序成了 0、2、1、3。
       - text:
           en: Rows 1 and 2 are scored against each other's labels
-          zh: 第 1 行和第 2 行的预测对上了彼此的标签
+          zh: 第 1 行和第 2 行的预测与标签错位了
         correct: true
       - text:
           en: NumPy raises an error, as the shapes do not match
@@ -427,9 +427,9 @@ questions:
     treats: [confusion_counts/transposed, ignores-label-order, drops-absent-class]
     prompt:
       en: >
-        With the labels given as (spam, ham), a confusion matrix has the rows (8, 2) and (5, 85).
-        How many good emails were called spam?
-      zh: 标签顺序指定为 (spam, ham)，混淆矩阵的两行是 (8, 2) 和 (5, 85)。有多少封正常邮件被判成了垃圾邮件？
+        With the labels given as (spam, ham), this course's confusion_counts returns the rows (8, 2)
+        and (5, 85). How many good emails were called spam?
+      zh: 标签顺序指定为 (spam, ham)，本课程的 confusion_counts 返回的混淆矩阵两行是 (8, 2) 和 (5, 85)。有多少封正常邮件被判成了垃圾邮件？
     choices:
       - text: 2
         why:
@@ -457,16 +457,20 @@ questions:
     type: number
     prompt:
       en: >
-        Two emails are both spam. A model gives them (spam, ham) probabilities of (0.8, 0.2) and
+        Two emails are both spam. A model gives them (spam, ham) probabilities of (0.9, 0.1) and
         (0.4, 0.6). What is the Brier score, summed over the classes and averaged over the emails?
-      zh: 两封邮件都是垃圾邮件。模型给出的 (spam, ham) 概率是 (0.8, 0.2) 和 (0.4, 0.6)。Brier 分数（对类别求和、对邮件取平均）是多少？
-    answer: 0.4
+      zh: 两封邮件都是垃圾邮件。模型给出的 (spam, ham) 概率是 (0.9, 0.1) 和 (0.4, 0.6)。Brier 分数（对类别求和、对邮件取平均）是多少？
+    answer: 0.37
     mistakes:
-      - answer: 0.2
+      - answer: 0.35
+        why:
+          en: That is the mean absolute error. The Brier score squares each error.
+          zh: 这是平均绝对误差。Brier 分数要把每个误差平方。
+      - answer: 0.185
         why:
           en: That counts one class only, or halves the sum. Here both columns count.
           zh: 你只算了一个类别，或者把结果减半了。这里两列都要算。
-      - answer: 0.8
+      - answer: 0.74
         why:
           en: That is the sum over the emails. Divide by 2.
           zh: 这是两封邮件的总和，还要除以 2。
@@ -476,9 +480,9 @@ questions:
           zh: 这是错误率。Brier 分数用的是概率。
     explanation:
       en: >
-        The truth is (1, 0) both times. The errors are \(0.2^2 + 0.2^2 = 0.08\) and
-        \(0.6^2 + 0.6^2 = 0.72\), whose mean is 0.4.
-      zh: 两封邮件的真实值都是 (1, 0)。误差分别是 \(0.2^2 + 0.2^2 = 0.08\) 和 \(0.6^2 + 0.6^2 = 0.72\)，平均为 0.4。
+        The truth is (1, 0) both times. The errors are \(0.1^2 + 0.1^2 = 0.02\) and
+        \(0.6^2 + 0.6^2 = 0.72\), whose mean is 0.37.
+      zh: 两封邮件的真实值都是 (1, 0)。误差分别是 \(0.1^2 + 0.1^2 = 0.02\) 和 \(0.6^2 + 0.6^2 = 0.72\)，平均为 0.37。
 
   - id: calibration
     type: single
@@ -531,7 +535,7 @@ cards:
       zh: 为什么要把预处理放进流水线？
     back:
       en: So that cross-validation fits it again in each fold, without the validation rows.
-      zh: 这样交叉验证才会在每一折重新拟合它，不用到验证样本。
+      zh: 这样交叉验证才会在每一折重新拟合它，不会用到验证样本。
 
   - id: calibration-card
     front:

@@ -11,7 +11,7 @@ goals:
     tasks: [build_kdtree, kdtree_nearest]
     questions: [root-point, child-point, backtrack, prune]
   - text:
-      en: Explain the dimension curse
+      en: Know why high dimensions hurt
       zh: 能解释维度灾难
     tasks: [distance_contrast]
     questions: [contrast, curse, tree-in-high-dimensions]
@@ -153,7 +153,7 @@ questions:
       en: >
         A search has followed the query's side of each split to the bottom of a KD-tree. Is the best
         point seen so far the nearest?
-      zh: 搜索在每次划分时都走查询点所在的一侧，一直走到了 KD 树的底部。沿途见到的最好的点就是最近邻吗？
+      zh: 搜索在每次划分时都走查询点所在的一侧，一直走到了 KD 树的底部。沿途见到的最近的点就是真正的最近邻吗？
     choices:
       - text:
           en: 'Yes: each split sent the search towards the nearer points'
@@ -174,7 +174,7 @@ questions:
           zh: 不一定，只有读完所有节点才能确定
         why:
           en: A side whose plane is farther than the best point can be skipped safely.
-          zh: 如果划分面比当前最好的点还远，那一侧就可以放心跳过。
+          zh: 如果划分面比当前最近点还远，那一侧就可以放心跳过。
       - text:
           en: 'Not always: a nearer one may lie just across a split'
           zh: 不一定，划分面的另一侧可能有更近的点
@@ -183,7 +183,7 @@ questions:
       en: >
         The descent gives a good first guess. On the way back up, search the other side wherever the
         plane is nearer than the best point, also where the query's own side was empty.
-      zh: 下行只是得到一个不错的初始候选。回溯时，只要划分面比当前最好的点更近，就要搜索另一侧；即使查询点这一侧是空的也一样。
+      zh: 下行只是得到一个不错的初始候选。回溯时，只要划分面比当前最近点更近，就要搜索另一侧；即使查询点这一侧是空的也一样。
 
   - id: prune
     type: multiple
@@ -192,7 +192,7 @@ questions:
       en: >
         The best point so far is 0.5 from the query (7, 2). At which of these splits must the far
         side still be searched?
-      zh: 查询点是 (7, 2)，当前最好的点与它相距 0.5。在下列哪些划分处，仍须搜索另一侧？
+      zh: 查询点是 (7, 2)，当前最近点与它相距 0.5。在下列哪些划分处，仍须搜索另一侧？
     choices:
       - text: x = 6.4
         why:
@@ -241,8 +241,8 @@ questions:
           en: All those that are stored in the tree
           zh: 树中存放的所有的点
         why:
-          en: 'That is right but slow: it is the scan that the tree was built to avoid.'
-          zh: 结果虽对却很慢，这正是建树想要避免的逐个扫描。
+          en: There is no need. That is the slow scan that the tree was built to avoid.
+          zh: 没有必要。建树正是为了避免这种很慢的逐个扫描。
     explanation:
       en: >
         The nearest point may be at the root. Each visited node is both a signpost and a candidate.
@@ -258,7 +258,7 @@ questions:
       en: >
         Three points on a line are at <<x>>, and the query is at <<q>>. What is the distance
         contrast, (farthest − nearest) / nearest?
-      zh: 数轴上三个点的位置是 <<x>>，查询点在 <<q>>。距离对比度（最远 − 最近）/ 最近 是多少？
+      zh: 数轴上三个点的位置是 <<x>>，查询点在 <<q>>。距离对比度，即 (最远距离 − 最近距离) / 最近距离，是多少？
     answer: distance_contrast([[x[0]], [x[1]], [x[2]]], [q])
     places: 2
     mistakes:
@@ -286,7 +286,7 @@ questions:
       en: >
         You keep 1,000 uniform random points and raise the dimension from 2 to 500. What happens to
         a query's distances?
-      zh: 保持 1000 个均匀分布的随机点不变，把维度从 2 增加到 500。查询点到各点的距离会怎样？
+      zh: 取 1000 个均匀分布的随机点，点数不变，把维度从 2 增加到 500。查询点到各点的距离会怎样？
     choices:
       - text:
           en: They all shrink, and the points crowd together
@@ -299,7 +299,7 @@ questions:
           zh: 差别拉大，最近邻显得更突出
         why:
           en: Many independent gaps average out, so relative differences shrink.
-          zh: 许多独立的差值相加会互相平均，相对差别反而缩小。
+          zh: 许多独立的差值累加起来，有大有小、彼此拉平，相对差别反而缩小。
       - text:
           en: They all grow, and their ratios approach 1
           zh: 都变大，而且彼此的比值趋近于 1

@@ -266,19 +266,18 @@ questions:
     draw:
       x: sample(0, 20, 5)
       q: randint(3, 17)
-      k: randint(2, 4)
+      k: choice([2, 4])
       rows: '[[x[0]], [x[1]], [x[2]], [x[3]], [x[4]]]'
       order: k_nearest(rows, [q], 5)
       d: '[abs(x[0] - q), abs(x[1] - q), abs(x[2] - q), abs(x[3] - q), abs(x[4] - q)]'
       s: sorted(d)
     require:
       - s[0] < s[1] < s[2] < s[3] < s[4]
-      - k != 3
     prompt:
       en: >
         Rows 0 to 4 have one feature, with the values <<x>>. List the k = <<k>> rows nearest to
         <<q>>, nearest first. Which row index is last in your list?
-      zh: 第 0 到第 4 行只有一个特征，取值为 <<x>>。把离 <<q>> 最近的 k = <<k>> 行由近到远列出，排在最后的是第几行（下标）？
+      zh: 第 0 到第 4 行只有一个特征，取值为 <<x>>。把离 <<q>> 最近的 k = <<k>> 行由近到远列出，最后一个的行下标是多少？
     answer: k_nearest(rows, [q], k)[-1]
     mistakes:
       - answer: order[k]
@@ -305,7 +304,7 @@ questions:
     type: number
     treats: [ignores-weights, weights-not-inverted]
     draw:
-      a: choice([0.5, 1, 2, 4])
+      a: choice([0.4, 0.8, 1, 2, 4])
       b: choice([2, 2.5, 4, 5])
       c: choice([4, 5, 8, 10])
       labels: '[3, 7, 7]'
@@ -320,6 +319,10 @@ questions:
       zh: 某查询点的三个近邻是：标签 3（距离 <<a>>）、标签 7（距离 <<b>>）、标签 7（距离 <<c>>）。按 \(1/d\) 加权投票，获胜标签的总权重是多少？
     answer: 1 / a if winner == 3 else 1 / b + 1 / c
     mistakes:
+      - answer: 2
+        why:
+          en: You counted the votes. Each neighbour adds \(1/d\) to its label, not 1.
+          zh: 你数的是票数。每个近邻给自己的标签加的是 \(1/d\)，而不是 1。
       - answer: b + c
         why:
           en: You weighted by d, which gives the far neighbours the most say. Use \(1/d\).
@@ -332,11 +335,11 @@ questions:
       en: |
         Label 3 has \(1/<<a>> = <<1 / a>>\).
         Label 7 has \(1/<<b>> + 1/<<c>> = <<1 / b + 1 / c>>\).
-        So <<winner>> wins, with <<answer>>. With equal votes 7 would win, 2 to 1, whatever the distances.
+        So label <<winner>> wins, with a weight of <<answer>>. With equal votes 7 would win, 2 to 1, whatever the distances.
       zh: |
         标签 3 的权重：\(1/<<a>> = <<1 / a>>\)。
         标签 7 的权重：\(1/<<b>> + 1/<<c>> = <<1 / b + 1 / c>>\)。
-        所以 <<winner>> 以 <<answer>> 获胜。若是等权投票，不论距离多少，都是 7 以 2 比 1 获胜。
+        所以标签 <<winner>> 获胜，总权重是 <<answer>>。若是等权投票，不论距离多少，都是标签 7 以两票对一票获胜。
 
   - id: zero-distance
     type: single
@@ -356,13 +359,13 @@ questions:
           zh: 它的权重记为 1，其余仍用 \(1/d\)
         why:
           en: A row at distance 0.1 would then have ten times the weight of an exact match.
-          zh: 那样一来，距离 0.1 的样本的权重会是完全相同的样本的十倍。
+          zh: 那样一来，距离为 0.1 的样本权重是 10，反而比完全重合的样本还大。
       - text:
           en: All k neighbours get an equal vote
           zh: 全部 k 个近邻改为等权投票
         why:
           en: Then distant rows could outvote an exact match, though not a match at 0.001.
-          zh: 那样远处的样本能压过完全相同的样本，却压不过距离 0.001 的样本，这不合理。
+          zh: 那样远处的样本能压过完全重合的样本，却压不过距离为 0.001 的样本，这不合理。
       - text:
           en: Only the neighbours at distance 0 vote
           zh: 只让距离为 0 的近邻投票
@@ -424,7 +427,7 @@ questions:
       - text: 6.33
         why:
           en: Averaging is for regression. A picture that resembles a 1 and two 9s is not a 6.
-          zh: 取平均是回归的做法。一张图像 1 又像 9，并不意味着它是 6。
+          zh: 取平均是回归的做法。一张图片既像 1 又像 9，并不意味着它是 6。
       - text: 4
         why:
           en: That is a row's index. Look up the labels of the rows, and let those vote.

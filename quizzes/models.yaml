@@ -275,9 +275,9 @@ questions:
     type: single
     prompt:
       en: >
-        Which model learns what each class's data looks like, and then turns that round with Bayes'
-        rule?
-      zh: 哪个模型先学习每一类的数据长什么样，再用贝叶斯公式反推类别？
+        Which model is generative: it fits a distribution to the features of each class, and could
+        draw new rows from it?
+      zh: 哪个模型是生成式的，即为每一类的特征拟合一个分布，并能从中生成新样本？
     choices:
       - text:
           en: Logistic regression, as it gives probabilities
@@ -292,14 +292,14 @@ questions:
           en: 'It is instance-based: it stores rows and fits no distribution.'
           zh: 它是基于实例的方法，只存样本，不拟合分布。
       - text:
-          en: All three of them
-          zh: 三者都是
+          en: All three, as all of them learn from labels
+          zh: 三者都是，因为都从标签中学习
         why:
           en: All three classify, but only one fits the likelihood of the features.
           zh: 三者都能分类，但只有一个对特征的似然建模。
       - text:
-          en: Naive Bayes, a generative model
-          zh: 朴素贝叶斯，一种生成式模型
+          en: Naive Bayes, as it fits the likelihoods
+          zh: 朴素贝叶斯，因为它拟合似然
         correct: true
     explanation:
       en: >

@@ -151,10 +151,18 @@ questions:
         why:
           en: That is the value for α = 1.
           zh: 这是 α = 1 时的结果。
+      - answer: (count + alpha) / total
+        why:
+          en: You smoothed only the numerator. The total gains α × V.
+          zh: 你只平滑了分子，分母还要加 α × V。
+      - answer: count / total
+        why:
+          en: That is the raw share, with no smoothing.
+          zh: 这是未经平滑的频率。
     explanation:
       en: |
-        Above: \(<<count>> + <<alpha>> = <<count + alpha>>\).
-        Below: \(<<total>> + <<alpha>> \times <<V>> = <<total + alpha * V>>\).
+        The numerator: \(<<count>> + <<alpha>> = <<count + alpha>>\).
+        The denominator: \(<<total>> + <<alpha>> \times <<V>> = <<total + alpha * V>>\).
         \(\frac{<<count + alpha>>}{<<total + alpha * V>>} \approx <<round(answer, 3)>>\).
       zh: |
         分子：\(<<count>> + <<alpha>> = <<count + alpha>>\)。
@@ -274,7 +282,7 @@ questions:
           zh: 给每一类的得分乘上 1/(总词数 + V)
         why:
           en: That is for a word in the vocabulary that one class never used.
-          zh: 那是词表里有、只是某一类没用过的词。
+          zh: 这适用于词表里有、只是某一类没用过的词。
       - text:
           en: 'Nothing: it is dropped before the model sees it'
           zh: 不起作用，它在进入模型之前就被丢掉了

@@ -148,7 +148,7 @@ questions:
         A model was trained on 2 spam and 2 other emails, and gives “quantum”, an unknown word, a
         spam probability of 0.5. What would it give after training on 2 spam and 6 others, still
         without that word?
-      zh: 用 2 封垃圾邮件和 2 封正常邮件训练的模型，给只含未知词“quantum”的邮件的垃圾概率是 0.5。若改用 2 封垃圾邮件和 6 封正常邮件训练（仍不含该词），概率是多少？
+      zh: 一封邮件只含未知词“quantum”。用 2 封垃圾邮件和 2 封正常邮件训练的模型认为，它是垃圾邮件的概率为 0.5。若改用 2 封垃圾邮件和 6 封正常邮件训练（仍不含该词），概率是多少？
     choices:
       - text:
           en: 0.5, since it knows nothing of the word
@@ -258,7 +258,7 @@ questions:
         your free cash discount today” keeps four words, whose counts are (4, 1, 1, 0) in spam and
         (0, 0, 0, 1) in other mail. With equal priors and \(\alpha = 1\), what is its spam
         probability?
-      zh: 八封邮件去掉停用词后，V = 42，垃圾邮件共 24 个词，正常邮件共 23 个词。“Get your free cash discount today”剩下四个词，它们在垃圾邮件中的次数是 (4, 1, 1, 0)，在正常邮件中是 (0, 0, 0, 1)。两类先验相等，\(\alpha = 1\)，它的垃圾概率是多少？
+      zh: 八封邮件去掉停用词后，V = 42，垃圾邮件共 24 个词，正常邮件共 23 个词。“Get your free cash discount today”剩下四个词，它们在垃圾邮件中的次数是 (4, 1, 1, 0)，在正常邮件中是 (0, 0, 0, 1)。两类先验相等，\(\alpha = 1\)，它是垃圾邮件的概率是多少？
     answer: posterior([0.5, 0.5], [[5 / 66, 2 / 66, 2 / 66, 1 / 66], [1 / 65, 1 / 65, 1 / 65, 2 / 65]])[0]
     places: 3
     mistakes:
@@ -370,11 +370,11 @@ questions:
       - answer: 1 / (1 + exp(gap))
         why:
           en: That is the other class. The less negative score is the larger one.
-          zh: 这是另一类的概率。负得少的得分才是较大的。
+          zh: 这是另一类的概率。两个得分都是负数，绝对值小的那个才更大。
       - answer: 1 / (1 + 10 ** -gap)
         why:
           en: You used base 10. These are natural logs.
-          zh: 你用了以 10 为底，这里是自然对数。
+          zh: 你把底数当成了 10，这里用的是自然对数。
     explanation:
       en: |
         Both would underflow, so subtract the larger score from each: 0 and <<-gap>>.
@@ -461,9 +461,9 @@ questions:
     treats: [first-seen-class-order, wrong-probability-column]
     prompt:
       en: >
-        The training labels come as spam, ham, spam, ham. The model returns (0.1, 0.9) for an email.
-        What is its probability of spam?
-      zh: 训练标签依次是 spam、ham、spam、ham。模型对某封邮件返回 (0.1, 0.9)。它是 spam 的概率是多少？
+        The training labels come as spam, ham, spam, ham. For an email, predict_proba returns
+        (0.1, 0.9). Which number is the probability of spam, and why?
+      zh: 训练标签依次是 spam、ham、spam、ham。predict_proba 对某封邮件返回 (0.1, 0.9)。哪个数是 spam 的概率？理由是什么？
     choices:
       - text:
           en: 0.1, as spam was the first label seen
@@ -473,7 +473,7 @@ questions:
           zh: 若是这样，打乱训练样本就会使两列对调。
       - text:
           en: 0.9, as the classes are in sorted order
-          zh: 0.9，因为类别按排序后的顺序排列
+          zh: 0.9，因为各列按类别名的字母顺序排列
         correct: true
       - text:
           en: 0.9, as the likeliest class is listed last
@@ -491,7 +491,7 @@ questions:
       en: >
         Columns follow the sorted labels, and “ham” sorts before “spam”. In scikit-learn, classes_
         gives the order.
-      zh: 各列按标签排序后的顺序排列，“ham”排在“spam”之前。在 scikit-learn 中可以用 classes_ 查看顺序。
+      zh: 各列的顺序就是标签排序后的顺序，“ham”排在“spam”之前。在 scikit-learn 中可以用 classes_ 查看顺序。
 
 cards:
   - id: logs-card

@@ -104,6 +104,7 @@ def test_neither_place_nor_length_gives_the_right_choice_away(questions, languag
         ("four-emails", "1/3", "3/7"),
         ("win-free-quantum", "75%", "1/27"),
         ("eight-emails", "90.39%", "0.909"),
+        ("brier", "0.37", "0.35"),
         ("age-income", "4e6", "10^8"),
     ],
 )
@@ -111,6 +112,14 @@ def test_worked_answers(library, questions, id, right, slip):
     asked = library.ask(*questions[id])
     assert mark(asked, right).correct
     assert (mark(asked, slip).correct, len(mark(asked, slip).remarks)) == (False, 1)
+
+
+def test_skipping_the_step_under_test_is_never_right(library, questions):
+    for seed in range(200):
+        assert not mark(library.ask(*questions["weighted-vote"], seed), "2").correct
+        asked = library.ask(*questions["additive"], seed)
+        count, total = re.findall(r"\d+", asked.prompt.en)[:2]
+        assert not mark(asked, f"{count}/{total}").correct
 
 
 def bayes(prior, spam, ham):
