@@ -13,6 +13,7 @@ from nearbayes.cli.main import nearbayes
 from nearbayes.cli.quiz import Terminal
 from nearbayes.quiz import layout
 from nearbayes.quiz.formulas import plain
+from nearbayes.report import Report, TaskResult
 from nearbayes.store.learner import open_store
 
 COMMAND = [sys.executable, "-m", "nearbayes"]
@@ -98,8 +99,14 @@ def test_progress_fits_one_screen(language, library):
     assert len(output.splitlines()) < 24
     assert max(map(layout.width, output.splitlines())) <= 80
     goals = [goal.text[language] for bank in library.banks.values() for goal in bank.goals]
-    steps = ["nearbayes review", "nearbayes check distances.py", "nearbayes quiz smoothing"]
+    steps = ["nearbayes review", "nearbayes start  ", "nearbayes quiz smoothing"]
     assert all(part in output for part in [*library.course.assignments, *goals, *steps])
+
+
+def test_the_next_task_is_in_the_assignment_that_was_begun():
+    with open_store() as store:
+        store.record_check(Report("me", "knn", (TaskResult("zscore_fit", 2, 2, "passed"),)), "")
+    assert re.search(r"nearbayes check knn\.py +Work on zscore_apply", run("progress").stdout)
 
 
 def test_reset_needs_a_yes(example):

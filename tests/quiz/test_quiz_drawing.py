@@ -38,6 +38,7 @@ def test_a_fixed_question_has_no_placeholders():
         (f"{DRAWN}, answer: m", "'m' is not defined"),
         (f"{DRAWN}, answer: n / 0", "ZeroDivisionError"),
         (f"{DRAWN}, answer: inf", "must be one number"),
+        ("type: number, prompt: P, answer: 2^3", r"for a power, \*\*"),
         ("type: number, prompt: P, answer: '1:30'", "cannot read"),
         ("type: number, prompt: P, answer: '1,000'", "must be one number"),
         ("type: number, prompt: P, answer: 1, mistakes: [{answer: 2/2, why: W}]", "cannot be told"),

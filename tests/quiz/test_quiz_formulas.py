@@ -19,6 +19,7 @@ from nearbayes.quiz.formulas import formula_problems, html, plain
         (r"\sqrt[3]{8}", "8^(1/3)"),
         (r"P(\text{垃圾} \mid w)", "P(垃圾 | w)"),
         (r"O(D \log N)", "O(D log N)"),
+        (r"\log_2 N + \ln(x)", "log₂ N + ln(x)"),
         (r"5% + 5\% = 0.1", "5% + 5% = 0.1"),
     ],
 )

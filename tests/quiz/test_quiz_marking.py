@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from quiz_samples import asked
 
-from nearbayes.quiz.marking import mark
+from nearbayes.quiz.marking import NO_PERCENT_SIGN, TOO_ROUGH, mark
 from nearbayes.quiz.numbers import Unreadable, parse_number, show_number
 
 quick = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 FIFTHS = "0.2|.2|3/15|20%|2e-1|2E-1|０．２|３／１５|２０％|0,2|,2|0。2|0，2"
-FIFTHS += "| 3 / 15 |+0.20|20 %|2×10^-1|1,5/7,5"
+FIFTHS += "| 3 / 15 |+0.20|20 %|2×10^-1|1,5/7,5|2×10⁻¹|2*10^(-1)|2x10^{-1}"
 OTHERS = {
     "−1.5": -1.5,
     "0,125": 0.125,
@@ -22,11 +22,14 @@ OTHERS = {
     "1.234,5": 1234.5,
     "10^8": 1e8,
     "1.44*10**-5": 1.44e-5,
+    "10²": 100,
+    "400万": 4e6,
+    "1 亿": 1e8,
     "5.": 5,
     "0123": 123,
 }
 NOT_NUMBERS = (
-    "|abc|nan|inf|1/0|0/0|1/2/3|1 1/2|10²|1½|1e999|1e-399|1.2.3|1_0|--1|%|.|1,2,3|2+2|0x10"
+    "|abc|nan|inf|1/0|0/0|1/2/3|1 1/2|3²|万|1万5|1½|1e999|1e-399|1.2.3|1_0|--1|%|.|1,2,3|2+2|0x10"
 )
 
 
@@ -129,6 +132,22 @@ def test_a_known_mistake_gets_its_own_explanation():
     )
     whys = {r: [x.why.en for x in mark(question, r).remarks] for r in ("0.3", "0.273", "0.2", "7")}
     assert whys == {"0.3": ["top"], "0.273": ["once"], "0.2": [], "7": []}
+
+
+@pytest.mark.parametrize(
+    ("reply", "whys"),
+    [
+        ("77%", [TOO_ROUGH]),
+        ("0.77", [TOO_ROUGH]),
+        ("77.4", [NO_PERCENT_SIGN]),
+        ("7740%", []),
+        ("0.78", []),
+        ("1", []),
+    ],
+)
+def test_a_miswritten_answer_is_wrong_and_is_told_why(reply, whys):
+    verdict = mark(number("answer: 24/31"), reply)
+    assert (verdict.correct, [remark.why for remark in verdict.remarks]) == (False, whys)
 
 
 @pytest.mark.parametrize("reply", ["b", "B", "Ｂ", "b)", "(B)", "No, never", " no,  NEVER. "])

@@ -104,3 +104,15 @@ def test_a_typo_gives_a_bank_or_a_located_error(start, length, typo):
         assert parse_bank(EXAMPLE[:start] + typo + EXAMPLE[start + length :], "b").questions
     except UserError as error:
         assert str(error).split(":")[1].isdigit()
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_text_that_a_hash_would_cut_short_is_refused(newline):
+    def front(text):
+        lines = ["id: b", "title: 平滑", "cards:", "- id: c", "  back: B", f"  front: {text}"]
+        return parse_bank(newline.join(lines), "b.yaml").cards[0].front.en
+
+    assert [front(t) for t in ("'Is #1 right?'", "C# # a comment")] == ["Is #1 right?", "C#"]
+    for text in ("Is #1 right?", "样本 #1 对吗？"):
+        with pytest.raises(UserError, match=r"b\.yaml:6: # starts a comment"):
+            front(text)

@@ -9,6 +9,7 @@ from nearbayes.quiz.numbers import Unreadable
 from nearbayes.quiz.schedule import Recall
 from nearbayes.report import Report, TaskResult
 from nearbayes.store.learner import now
+from nearbayes.text import UserError
 
 CARD = "cards: [{id: c, front: F, back: B}]\n"
 
@@ -96,6 +97,16 @@ def test_cards_are_scheduled_as_fsrs_does(study_of):
         assert due(study) == ""
 
 
+@pytest.mark.parametrize("state", ["{}", "{broken"])
+def test_a_damaged_schedule_is_reported_and_nothing_is_written(study_of, state):
+    study, bank = study_of(bank_of(*ones("a")))
+    answer(study, bank, "0")
+    study.store.database.run("UPDATE reviews SET state = ?", state)
+    with pytest.raises(UserError, match="is damaged"):
+        review(study, "1")
+    assert len(study.store.answers()) == 1
+
+
 def test_a_clock_set_back_does_no_harm(study_of):
     study, bank = study_of(bank_of(*ones("a"), rest=CARD))
     study.rate(bank, bank.cards[0], Recall.EASY)
@@ -129,9 +140,20 @@ def test_a_missed_question_from_a_file_is_reviewed_while_the_file_lasts(study_of
     study, _ = study_of(bank_of(*ones("a")))
     answer(study, study.open_file(file), "0")
     study, bank = study_of(bank_of(*ones("a")))
-    assert (due(study), left(study, bank), study.find("b", "x")[0].file) == ("x", "a", str(file))
+    assert (due(study), left(study, bank)) == ("x", "a")
+    assert study.find("b.file", "x")[0].file == str(file)
     file.unlink()
     assert due(study_of(bank_of(*ones("a")))[0]) == ""
+
+
+def test_a_file_with_a_course_banks_id_keeps_its_own_answers(study_of, root, tmp_path):
+    source = bank_of(*ones("a", "z"))
+    (tmp_path / "mine.yaml").write_text(source)
+    study, _ = study_of(source)
+    answer(study, study.open_file(tmp_path / "mine.yaml"), "1")
+    answer(study, study.open_file(root / "solutions/../quizzes/bank.yaml"), "0", "0")
+    banks = study_of(source)[0].progress().banks
+    assert [(b.id, b.right, b.answered) for b in banks] == [("b", 0, 2), ("b.file", 1, 1)]
 
 
 def test_the_checklist_and_next_steps_follow_the_latest_results(study_of):

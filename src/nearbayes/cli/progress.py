@@ -16,7 +16,7 @@ from nearbayes.quiz.formulas import plain
 from nearbayes.text import Language, Text
 
 if TYPE_CHECKING:
-    from nearbayes.quiz.standing import AssignmentStanding, GoalStanding, Progress
+    from nearbayes.quiz.standing import AssignmentStanding, GoalStanding, Progress, Step
     from nearbayes.store.study import Study
 
 TASKS = Text("Tasks", "编程任务")
@@ -30,7 +30,6 @@ CONFIRM = Text(
 )
 ERASED = Text("Your progress has been reset.", "进度已清除。")
 KEPT = Text("Nothing was erased.", "没有清除任何内容。")
-COMMANDS = {"review": "review", "task": "check {}.py", "quiz": "quiz {}"}
 
 DONE, FAILED, OPEN = click.style("✓", fg="green"), click.style("✗", fg="red"), "·"
 
@@ -95,13 +94,17 @@ def _next(standing: Progress, language: Language) -> list[str]:
         later = [next_review(standing.next_due)] if standing.next_due else []
         return [text[language] for text in (ALL_DONE, *later)]
     rows = [
-        (
-            click.style("nearbayes " + COMMANDS[step.kind].format(step.target), fg="cyan"),
-            plain(step.text[language]),
-        )
+        (click.style(_command(step, standing), fg="cyan"), plain(step.text[language]))
         for step in standing.steps
     ]
     return layout.table(rows)
+
+
+def _command(step: Step, standing: Progress) -> str:
+    if step.kind != "task":
+        return f"nearbayes {step.kind} {step.target}".strip()
+    begun = any(assignment.begun for assignment in standing.assignments)
+    return f"nearbayes check {step.target}.py" if begun else "nearbayes start"
 
 
 def _tick(done: bool) -> str:

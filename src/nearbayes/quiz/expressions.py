@@ -8,7 +8,12 @@ from functools import lru_cache, partial
 from random import Random
 from typing import Any
 
-from simpleeval import DEFAULT_OPERATORS, EvalWithCompoundTypes, InvalidExpression
+from simpleeval import (
+    DEFAULT_OPERATORS,
+    EvalWithCompoundTypes,
+    InvalidExpression,
+    OperatorNotDefined,
+)
 
 from nearbayes.quiz.numbers import round_half_up
 
@@ -62,6 +67,9 @@ class Scope:
     def evaluate(self, expression: str) -> Any:
         try:
             return _plain(self._evaluator.eval(expression, _parse(expression)))
+        except OperatorNotDefined:
+            advice = "The operators are + - * / // % and, for a power, **"
+            raise BadExpression(f"cannot read `{expression}`. {advice}") from None
         except (InvalidExpression, SyntaxError) as error:
             raise BadExpression(f"cannot read `{expression}`: {error}") from None
         except Exception as error:  # a reference solution may raise anything

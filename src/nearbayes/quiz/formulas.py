@@ -95,7 +95,8 @@ def _unicode(formula: str) -> str:
     nodes = LatexWalker(source, parsing, tolerant_parsing=False).get_latex_nodes()[0]
     spaces = {"between-macro-and-chars": False, "between-latex-constructs": True}
     writer = LatexNodes2Text(writing, strict_latex_spaces=spaces)
-    return " ".join(writer.nodelist_to_text(nodes).split())
+    text = " ".join(writer.nodelist_to_text(nodes).split())
+    return re.sub(r"\b(log|ln) (?=[_₀-₉(])", r"\1", text)
 
 
 @cache

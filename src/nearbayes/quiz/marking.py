@@ -4,15 +4,22 @@ import re
 
 from msgspec import Struct
 
-from nearbayes.quiz.draw import LETTERS, Asked
+from nearbayes.quiz.draw import LETTERS, Asked, Target
 from nearbayes.quiz.formulas import plain
-from nearbayes.quiz.numbers import ASCII, Unreadable, parse_number
+from nearbayes.quiz.numbers import ASCII, Unreadable, parse_number, round_half_up
 from nearbayes.text import EMPTY, LANGUAGES, Text
 
 ONE_LETTER = Text("Give one letter from A to {last}.", "请输入 A 到 {last} 中的一个字母。")
 SOME_LETTERS = Text(
     "Give one or more letters from A to {last}, such as A B.",
     "请输入 A 到 {last} 中的一个或多个字母，例如 A B。",
+)
+NO_PERCENT_SIGN = Text(
+    "As a percentage that would be right, but it needs the % sign.",
+    "如果你写的是百分数，数值是对的，但要加上 % 号。",
+)
+TOO_ROUGH = Text(
+    "That is the answer rounded too far. Give more digits.", "数值接近，但保留的位数太少了。"
 )
 
 
@@ -37,14 +44,26 @@ def mark(asked: Asked, reply: str) -> Verdict:
     reply = reply.strip()
     if asked.answer:
         number = parse_number(reply)
-        slips = tuple(Remark("", slip.why) for slip in asked.mistakes if slip.admits(number))
-        return Verdict(asked.answer.admits(number), reply, slips)
+        if asked.answer.admits(number):
+            return Verdict(True, reply)
+        whys = [slip.why for slip in asked.mistakes if slip.admits(number)]
+        whys = whys or _miswritten(asked.answer, number, reply)
+        return Verdict(False, reply, tuple(Remark("", why) for why in whys))
     picked = _picked(asked, reply)
     right = {n for n, choice in enumerate(asked.choices) if choice.correct}
     remarks = (
         Remark(LETTERS[n], asked.choices[n].why) for n in [*picked, *sorted(right - {*picked})]
     )
     return Verdict({*picked} == right, reply, tuple(r for r in remarks if r.why != EMPTY), picked)
+
+
+def _miswritten(answer: Target, number: float, reply: str) -> list[Text]:
+    """Why a reply is wrong although its working may have been right."""
+    if 0 < answer.value < 1 < number and reply[-1].isdigit() and answer.admits(number / 100):
+        return [NO_PERCENT_SIGN]
+    roundings = (round_half_up(answer.value, places) for places in range(1, 16))
+    near = abs(number - answer.value) < abs(answer.value) / 20
+    return [TOO_ROUGH] if near and number in roundings else []
 
 
 def _picked(asked: Asked, reply: str) -> tuple[int, ...]:

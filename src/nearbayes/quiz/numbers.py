@@ -8,7 +8,9 @@ from nearbayes.text import Text, UserError
 
 MAX_LENGTH = 100
 # Not NFKC, which would read 10² as 102.
-ASCII = {0xFF01 + n: 0x21 + n for n in range(94)} | str.maketrans("。−–⁄÷×\u3000\xa0", ".--//*  ")
+ASCII = {0xFF01 + n: 0x21 + n for n in range(94)} | str.maketrans("。−–—⁄÷×\u3000\xa0", ".---//*  ")
+RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
+SCALES = {"%": Decimal("0.01"), "万": Decimal(10**4), "亿": Decimal(10**8)}
 TERM = re.compile(
     r"(?P<sign>[+-]?) *(?:(?P<digits>[\d.,][\d., ]*?)"
     r"(?:(?:e| *[*x] *10(?:\^|\*\*))(?P<exponent>[+-]?\d+))?|10(?:\^|\*\*)(?P<power>[+-]?\d+))"
@@ -31,12 +33,12 @@ class Unreadable(UserError):
 
 def parse_number(typed: str) -> float:
     text = typed.translate(ASCII).strip().lower()
-    terms = text.removesuffix("%").split("/")
+    terms = (text[:-1] if text[-1:] in SCALES else text).split("/")
     if len(text) > MAX_LENGTH or len(terms) > 2:
         raise Unreadable(NOT_A_NUMBER)
     try:
         exact = _term(terms[0]) / (_term(terms[1]) if terms[1:] else 1)
-        value = float(exact / (100 if text.endswith("%") else 1))
+        value = float(exact * SCALES.get(text[-1], 1))
     except ArithmeticError:
         raise Unreadable(NOT_A_NUMBER) from None
     if not math.isfinite(value) or (exact and not value):
@@ -56,7 +58,8 @@ def round_half_up(value: float, places: int = 0) -> float:
 
 
 def _term(text: str) -> Decimal:
-    match = TERM.fullmatch(text.strip())
+    text = re.sub("[⁰¹²³⁴-⁹⁻⁺]+", lambda power: "^" + power[0].translate(RAISED), text)
+    match = TERM.fullmatch(re.sub(r"(\^|\*\*)[({]([+-]?\d+)[)}]", r"\1\2", text).strip())
     if not match or abs(exponent := int(match["exponent"] or match["power"] or 0)) > 400:
         raise Unreadable(NOT_A_NUMBER)
     return Decimal(f"{match['sign']}{_ungrouped(match['digits'] or '1')}e{exponent}")

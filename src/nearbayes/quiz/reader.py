@@ -20,6 +20,7 @@ REQUIRED_TEXTS = {"title", "prompt", "text", "front", "back"}
 TEXT_FIELDS = REQUIRED_TEXTS | {"explanation", "why"}
 FLAGS = {"yes": "true", "no": "false", "on": "true", "off": "false"}
 QUOTE = "If this is text, put it in single quotes"
+HASH_IN_TEXT = re.compile(r" #[^\s#]")
 # What breaks YAML and is hard to see.
 STRAYS = {
     r"^ *\t": "Indent with spaces, not tabs",
@@ -34,6 +35,7 @@ REWORDINGS = {
     r"Object missing required field (`.*`)": r"the field \1 is missing. Add it",
     r"Invalid value ('.*')": r"unknown type \1. Use single, multiple or number",
     r"Expected `str` matching regex.*": "a name is letters, digits and _; an id also . and -",
+    r"Expected `str` of length >= 1": "it is empty. Give a number or an expression",
     r"Expected `str`, got `(?:array|object)`": f"expected text. {QUOTE}",
     r"Expected `object`, got .*": "expected `name: value` fields here",
     r"Expected `array`, got .*": "expected a list here",
@@ -85,6 +87,7 @@ def _check_ids(bank: Bank) -> None:
 class _Document:
     def __init__(self, source: str, file: str) -> None:
         self.source = source
+        self._rows = source.splitlines()
         self.file = file
         self.lines = {"$": 1}
         self._anchors: dict[str, object] = {}
@@ -101,7 +104,7 @@ class _Document:
                 raise self.error(_line(extra), "a file holds one bank. Remove the `---`")
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            nearby = "\n".join(self.source.splitlines()[max(line - 2, 0) : line])
+            nearby = "\n".join(self._rows[max(line - 2, 0) : line])
             advice = (advice for sign, advice in STRAYS.items() if re.search(sign, nearby, re.M))
             raise self.error(line, f"bad YAML: {error.problem}. {next(advice, QUOTE)}") from None
         except yaml.reader.ReaderError as error:
@@ -136,7 +139,7 @@ class _Document:
             raise self.error(_line(event), f"nested over {MAX_DEPTH} levels deep. {QUOTE}")
         value: object
         if isinstance(event, yaml.ScalarEvent):
-            value = event.value.rstrip("\n")
+            value = self._text(event, path)
         elif isinstance(event, yaml.SequenceStartEvent):
             entries = enumerate(iter(self._next_entry, None))
             value = [self._value(entry, f"{path}[{n}]", depth + 1) for n, entry in entries]
@@ -145,6 +148,18 @@ class _Document:
         if event.anchor:
             self._anchors[event.anchor] = value
         return value
+
+    def _text(self, event: Any, path: str) -> str:
+        """YAML would silently cut `Is #1 right?` down to `Is`."""
+        if (
+            event.value
+            and not event.style
+            and path.rpartition(".")[2] in {*TEXT_FIELDS, *LANGUAGES}
+        ):
+            end = event.end_mark
+            if HASH_IN_TEXT.match(self._rows[end.line], end.column):
+                raise self.error(end.line + 1, f"# starts a comment here. {QUOTE}")
+        return str(event.value).rstrip("\n")
 
     def _mapping(self, path: str, depth: int) -> dict[str, object]:
         fields: dict[str, object] = {}

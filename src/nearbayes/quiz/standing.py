@@ -35,6 +35,10 @@ class AssignmentStanding(Struct, frozen=True):
     max_score: float
     tasks: tuple[TaskStanding, ...]
 
+    @property
+    def begun(self) -> bool:
+        return any(task.status for task in self.tasks)
+
 
 class BankStanding(Struct, frozen=True):
     """`right` counts the questions whose latest answer was right."""
@@ -129,7 +133,7 @@ def _steps(
     steps = [Step("review", "", REVIEW.format(count=due))] if due else []
     steps += [
         Step("task", assignment.name, TASK.format(task=task.name, title=assignment.title))
-        for assignment in assignments
+        for assignment in sorted(assignments, key=lambda assignment: not assignment.begun)
         for task in assignment.tasks
         if task.status != "passed"
     ][:1]

@@ -74,7 +74,7 @@ class Store:
             assignment,
             limit,
         )
-        with self._readable():
+        with self.readable():
             return [
                 Check(
                     id, msgspec.json.decode(report, type=Report), source, datetime.fromisoformat(at)
@@ -160,13 +160,14 @@ class Store:
 
     def _records(self, kind: type[T], rows: list[Any]) -> list[T]:
         fields = kind.__struct_fields__
-        with self._readable():
+        with self.readable():
             named = (dict(zip(fields, row, strict=True)) for row in rows)
             return [msgspec.convert(row, kind, strict=False) for row in named]
 
     @contextmanager
-    def _readable(self) -> Iterator[None]:
+    def readable(self) -> Iterator[None]:
+        """A saved value that cannot be decoded inside this block is reported as damage."""
         try:
             yield
-        except (msgspec.MsgspecError, ValueError) as error:
+        except (msgspec.MsgspecError, KeyError, ValueError) as error:
             raise self.database.damaged(error) from None

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import to_builtins
+from msgspec.structs import replace
 
 from nearbayes.quiz import schedule
 from nearbayes.quiz.bank import Bank, Card, Question
@@ -45,11 +46,12 @@ class Study:
     @cached_property
     def banks(self) -> list[Bank]:
         """The course's banks, then those that were taken from files and can still be read."""
-        banks = list(self.library.banks.values())
+        banks = dict(self.library.banks)
         for path in self.store.bank_files():
             with suppress(UserError):
-                banks.append(read_bank(path))
-        return banks
+                bank = self._outside(path)
+                banks[bank.id] = bank
+        return list(banks.values())
 
     def bank(self, name: str) -> Bank:
         bank = self.library.banks.get(name) or next((b for b in self.banks if b.id == name), None)
@@ -59,9 +61,10 @@ class Study:
 
     def open_file(self, path: Path) -> Bank:
         """Read a bank's file. Its answers are kept under its id, wherever the file moves."""
-        bank = read_bank(path)
-        if path.resolve() not in self.library.paths:
-            self._opened[bank.id] = path.resolve()
+        if path.resolve() in map(Path.resolve, self.library.paths):
+            return read_bank(path)
+        bank = self._outside(path)
+        self._opened[bank.id] = path.resolve()
         return bank
 
     def find(self, bank: str, item: str) -> tuple[Bank, Question | Card]:
@@ -83,7 +86,7 @@ class Study:
         """
         verdict = mark(asked, reply)
         key, at = (asked.bank, asked.id), self.clock()
-        with self.store.database.transaction():
+        with self.store.database.transaction(), self.store.readable():
             if (earlier := self.store.reply(key, round, asked.seed)) is not None:
                 return mark(asked, earlier)
             answer = Answer(*key, round, asked.seed, verdict.reply, verdict.correct, at)
@@ -102,7 +105,7 @@ class Study:
     def rate(self, bank: Bank, card: Card, recall: Recall) -> datetime:
         """Commit how well a card was recalled, and return when it is due again."""
         key, at = (bank.id, card.id), self.clock()
-        with self.store.database.transaction():
+        with self.store.database.transaction(), self.store.readable():
             memory = schedule.remember(self.store.memory(key), recall, at)
             self.store.record_memory(key, memory, at)
         return memory.due
@@ -117,6 +120,13 @@ class Study:
         """The public form of `progress`, with every saved answer."""
         summary = _in_language(to_builtins(self.progress()), language)
         return {**summary, "answers": to_builtins(self.store.answers())}
+
+    def _outside(self, path: Path) -> Bank:
+        """A file that has a course bank's id is another bank, with answers of its own."""
+        bank = read_bank(path)
+        while bank.id in self.library.banks:
+            bank = replace(bank, id=f"{bank.id}.file")
+        return bank
 
 
 def _in_language(value: Any, language: Language) -> Any:
