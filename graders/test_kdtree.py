@@ -40,8 +40,20 @@ def untied(rng, rows, columns):
     return np.transpose([rng.permutation(values)[:rows] for _ in range(columns)])
 
 
-def expect_tree(student, reference, points, *depth):
-    expect(student.build_kdtree(points, *depth), reference.build_kdtree(points, *depth))
+def expect_axes(tree, width, depth):
+    """Looks at whatever nodes there are. Other faults are left to the caller."""
+    if isinstance(tree, dict) and "axis" in tree:
+        if not same(tree["axis"], depth % width):
+            detail = WRONG_AXIS.format(depth=depth, got=show(tree["axis"]), axis=depth % width)
+            fail(detail, mistake="fixed-axis")
+        for side in ("left", "right"):
+            expect_axes(tree.get(side), width, depth + 1)
+
+
+def built(student, points, **depth):
+    tree = student.build_kdtree(points, **depth)
+    expect_axes(tree, len(points[0]), depth.get("depth", 0))
+    return tree
 
 
 def points_under(tree, count, width, depth, mistake):
@@ -50,10 +62,8 @@ def points_under(tree, count, width, depth, mistake):
         fail(WRONG_SIZE, mistake=mistake)
     if tree is None:
         return []
-    point, stored, left, right = fields(tree, "point", "axis", "left", "right")
+    point, _, left, right = fields(tree, "point", "axis", "left", "right")
     point, axis = numbers(point, (width,)).tolist(), depth % width
-    if not same(stored, axis):
-        fail(WRONG_AXIS.format(depth=depth, got=show(stored), axis=axis))
     before = points_under(left, count // 2, width, depth + 1, mistake)
     after = points_under(right, (count - 1) // 2, width, depth + 1, mistake)
     if any(p[axis] > point[axis] for p in before) or any(p[axis] < point[axis] for p in after):
@@ -62,7 +72,7 @@ def points_under(tree, count, width, depth, mistake):
 
 
 def expect_sound_tree(student, points, depth=0, mistake=None):
-    found = points_under(student.build_kdtree(points, depth), *np.shape(points), depth, mistake)
+    found = points_under(built(student, points, depth=depth), *np.shape(points), depth, mistake)
     if sorted(found) != sorted(np.asarray(points).tolist()):
         fail(WRONG_SIZE, mistake=mistake)
 
@@ -76,13 +86,6 @@ def expect_nearest(student, tree, points, query):
         expect(got, nearest[0], atol=0)
 
 
-def clear_winners(points, queries):
-    """Each query's nearest point, and by what factor the next is farther: infinite if by little."""
-    distances = np.linalg.norm(queries[:, None] - points, axis=2)
-    first, second = np.partition(distances, 1)[:, :2].T
-    return distances.argmin(axis=1), np.where(second > 1.01 * first, second / (first + 1), np.inf)
-
-
 def descent(tree, query):
     """The points that a search meets before it first turns back."""
     while tree:
@@ -90,35 +93,44 @@ def descent(tree, query):
         tree = tree["left" if query[tree["axis"]] < tree["point"][tree["axis"]] else "right"]
 
 
+def hardest_first(tree, points, queries):
+    """Pairs of a query and its nearest point, where that is clear.
+
+    Those that need backtracking come first, and of these the closest contests.
+    """
+    distances = np.linalg.norm(queries[:, None] - points, axis=2)
+    nearest, runner_up = np.partition(distances, 1)[:, :2].T
+    answers = points[distances.argmin(axis=1)]
+    ranked = sorted(
+        (answer in descent(tree, query), lead, query, answer)
+        for lead, query, answer in zip(*lists(runner_up - nearest, queries, answers), strict=True)
+        if lead > 0.01
+    )
+    return [(query, tuple(answer)) for _, _, query, answer in ranked]
+
+
 @cache
 def hard_searches(seed, reference, rows, columns, depth):
-    """A tree, and for each of its points a query that only just has it as the nearest.
-
-    Where it can, the query lies across a splitting plane from that point.
-    """
+    """A tree, its points, and for each of them the hardest query that it answers."""
     rng = np.random.default_rng([seed, rows, columns, depth])
-    points, candidates = decimals(rng, rows, columns), decimals(rng, 600, columns, spread=12)
+    points = (untied(rng, rows, columns) * 10 / (rows + 4)).round(2)
     tree = reference.build_kdtree(points, depth)
-    winners, leads = clear_winners(points, candidates)
-    queries = []
-    for index, point in enumerate(points.tolist()):
-        own = (winners == index) & np.isfinite(leads)
-        tightest = candidates[own][leads[own].argsort()].tolist()
-        queries += ([query for query in tightest if point not in descent(tree, query)] or tightest)[
-            :1
-        ]
-    return tree, points, queries
+    pairs = hardest_first(tree, points, decimals(rng, 20 * rows, columns, spread=12))
+    return tree, points, list({answer: query for query, answer in reversed(pairs)}.values())
 
 
 @cache
 def uniform_search(seed, reference):
-    """1,023 uniform points, and one query in each cell of a grid, which steadies the average."""
-    rng = np.random.default_rng([seed, 1023])
-    points, queries = rng.uniform(0, 100, (1023, 2)).round(2), []
-    for cell in product(range(4), repeat=2):
-        candidates = (25 * (cell + rng.random((9, 2)))).round(2)
-        queries.append(candidates[np.isfinite(clear_winners(points, candidates)[1]).argmax()])
-    return reference.build_kdtree(points), points, queries
+    """1,023 uniform points, and one query in each cell of a grid.
+
+    The seed only shifts them all, so how many nodes a search reads does not depend on it.
+    """
+    rng, shift = np.random.default_rng(1023), integers(np.random.default_rng(seed), 2, spread=90)
+    points = (shift + rng.uniform(0, 100, (1023, 2))).round(2)
+    tree = reference.build_kdtree(points)
+    corners = shift + 25 * np.array(list(product(range(4), repeat=2)))
+    cells = [(corner + rng.uniform(0, 25, (8, 2))).round(2) for corner in corners]
+    return tree, points, [hardest_first(tree, points, queries)[0][0] for queries in cells]
 
 
 @task("build_kdtree")
@@ -127,11 +139,11 @@ def test_build_worked_examples(student):
 
     结点是排序后下标为 n // 2 的点，划分轴逐层轮换。
     """
-    expect(student.build_kdtree([[5, 1], [2, 8]]), node([5, 1], 0, node([2, 8], 1)))
-    expect(student.build_kdtree([[3, 4]]), node([3, 4], 0))
+    expect(built(student, [[5, 1], [2, 8]]), node([5, 1], 0, node([2, 8], 1)))
+    expect(built(student, [[3, 4]]), node([3, 4], 0))
     left, right = node([1, 7], 1, node([3, 2], 0)), node([6, 9], 1, node([8, 0], 0))
     points = [[8, 0], [1, 7], [6, 9], [4, 5], [3, 2]]
-    expect(student.build_kdtree(points), node([4, 5], 0, left, right))
+    expect(built(student, points), node([4, 5], 0, left, right))
 
 
 @task("build_kdtree", weight=2)
@@ -150,7 +162,7 @@ def test_build_random_points(student, reference, rng):
         [[1_000_000.0, 1.0], [999_999.98, 2.0], [999_999.99, 3.0]],
         [[3 * TINY, 1.2345678], [TINY, 2.0], [2 * TINY, 3.0]],
     ):
-        expect_tree(student, reference, points)
+        expect(built(student, points), reference.build_kdtree(points))
 
 
 @task("build_kdtree")
@@ -159,10 +171,10 @@ def test_build_from_a_depth(student, reference, rng):
 
     从任意深度开始建树，划分轴都是 depth % D。
     """
-    expect(student.build_kdtree([[5, 1], [2, 8]], depth=1), node([2, 8], 1, node([5, 1], 0)))
+    expect(built(student, [[5, 1], [2, 8]], depth=1), node([2, 8], 1, node([5, 1], 0)))
     points = untied(rng, 7, 3)
     for depth in (2, 3, 40):
-        expect_tree(student, reference, points, depth)
+        expect(built(student, points, depth=depth), reference.build_kdtree(points, depth))
 
 
 @task("build_kdtree")
@@ -209,8 +221,11 @@ def test_nearest_random_trees(student, reference, seed):
 
     树中的每个点都能被找到，维数和建树的起始深度不限。
     """
-    for kind, shape in (list, (3, 1, 0)), (np.array, (12, 2, 1)), (list, (18, 3, 2)):
-        tree, points, queries = hard_searches(seed, reference, *shape)
+    for kind, (tree, points, queries) in (
+        (list, hard_searches(seed, reference, 3, 1, 0)),
+        (np.array, hard_searches(seed, reference, 10, 2, 0)),
+        (list, hard_searches(0, reference, 20, 3, 2)),  # one tree that is the same for every seed
+    ):
         for query in queries:
             expect_nearest(student, tree, points, kind(query))
 
@@ -227,12 +242,25 @@ def test_nearest_close_calls(student, reference):
         axes = [depth, 1 - depth]
         scaled = points[:, axes] * factor
         expect_nearest(student, reference.build_kdtree(scaled, depth), scaled, query[axes] * factor)
+    # The root is nearer than the next plane, but the query's own side must still be searched.
+    points = np.array([[0, 0], [-9, 3], [-8, 1], [-7, 2], [6, -10], [5, -9], [3, 2]])
+    for factor in (0.015625, -0.015625):
+        scaled = points * factor
+        expect_nearest(student, reference.build_kdtree(scaled), scaled, [2 * factor, 2 * factor])
     points = [[1e6, 1.0], [999_999.99, -1.0], [999_999.98, 2.0]]
     expect_nearest(student, reference.build_kdtree(points), points, [-999_999.0, 0.0])
-    # Only the other axis shows that the plane is near.
+
+
+@task("kdtree_nearest")
+def test_nearest_uses_the_stored_axis(student, reference):
+    """Each node's own "axis" says how it splits, and every coordinate counts in a distance.
+
+    每个结点按它自己的 "axis" 划分；计算距离时每个坐标都要算上。
+    """
     for depth, points, query in (
-        (1, [[-50, 0], [9, 1], [20, -1]], [9, -1]),
-        (2, [[-50, 50, 0], [9, 9, 1], [20, 9, -1]], [9, 9, -1]),
+        (1, [[0, 1], [9, 0], [7, 2]], [9, -1]),
+        (2, [[0, 0, 1], [9, 9, 0], [7, 9, 2]], [9, 9, -1]),
+        (7, [[0] * 8, [0] * 7 + [5], [0] * 7 + [-5]], [0] * 7 + [4]),
     ):
         expect_nearest(student, reference.build_kdtree(points, depth), points, query)
 
@@ -258,7 +286,12 @@ def test_nearest_prunes(student, examiner, reference, seed):
     tree, points, queries = uniform_search(seed, reference)
     watched, reads = examiner.watch(tree), []
     for query in queries:
-        expect_nearest(student, watched, points, query.tolist())
+        try:
+            expect_nearest(student, watched, points, query)
+        except Exception:
+            # Fail on the plain tree: a watched one prints so short that it would be the example.
+            expect_nearest(student, tree, points, query)
+            raise
         reads.append(examiner.reads or len(points))  # none at all: it kept a copy of the tree
     if np.mean(reads) >= len(points) / 4:
         fail(READS.format(reads=f"{np.mean(reads):,.0f}"), mistake="no-pruning")
@@ -300,6 +333,7 @@ def test_contrast_extremes(student):
     """
     expect(student.distance_contrast([[3, 4]], [0, 0]), 0)
     expect(student.distance_contrast([[1, 2], [-2, 1]], [0, 0]), 0)
+    expect(student.distance_contrast([[3001], [3000]], [0]), 1 / 3000)
     expect(student.distance_contrast([[TINY], [-3 * TINY]], [0.0]), 2)
     expect(student.distance_contrast([[10**6], [500_000]], [-(10**6)]), 1 / 3)
     expect(student.distance_contrast([[999_999.03125], [999_998.0]], [1e6]), 33 / 31)

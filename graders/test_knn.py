@@ -8,7 +8,7 @@ from nearbayes.grading.checks import Failure, expect, fail, numbers, raises, tas
 from nearbayes.text import Text
 
 # With the query at the origin, each of these p gives the first row another rank.
-LADDER = [[10.0, -10.0], [21, 0], [0, -10.3], [-15, 0], [0, 12], [-17, 0], [0, 13], [-13.7, 0]]
+LADDER = [[10.0, -10.0], [21, 0], [0, -10.6], [-15, 0], [10.76, 0], [-17, 0], [0, 13], [-13.7, 0]]
 EVERY_P = (1, 1.5, 2, 2.5, 3, 10)
 # Just above the absolute tolerance, so that no epsilon of a meaningful size can hide behind it.
 TINY = 2e-9
@@ -124,8 +124,8 @@ def test_fit_constant_columns(student):
     """
     expect(student.zscore_fit([[1, 10, 7], [5, 30, 7]]), ([3, 20, 7], [2, 10, 1]))
     expect(student.zscore_fit([[4, -2]]), ([4, -2], [1, 1]))
-    X = np.array([[0, 3, -2.5], [0, -3, -2.5], [0, -3, -2.5], [0, 3, -2.5]])
-    expect(student.zscore_fit(X), ([0, 0, -2.5], [1, 3, 1]))
+    X = np.array([[0, 3, 2, -2.5], [0, -3, 2, -2.5], [0, -3, 6, -2.5], [0, 3, 6, -2.5]])
+    expect(student.zscore_fit(X), ([0, 0, 4, -2.5], [1, 3, 2, 1]))
     X = [[0.5, 999_999.5, 0.0], [1.0, 1_000_000.0, 4 * TINY]]
     expect(student.zscore_fit(X), ([0.75, 999_999.75, 2 * TINY], [0.25, 0.25, 2 * TINY]))
 
@@ -251,6 +251,7 @@ def test_predict_worked_examples(student):
 
     由最近的 k 行投票：k = 1 时只看最近的一行，k = N 时得到样本最多的类别。
     """
+    expect(student.knn_predict([[0], [5]], [0, 1], [[4]], 1), [1])
     X, y = [[4], [1], [9], [2], [6], [3], [8], [5], [7]], [0, 0, 2, 1, 2, 1, 2, 0, 2]
     for k, winner in (1, 0), (3, 1), (5, 0), (9, 2):
         expect(student.knn_predict(X, y, [[0]], k), [winner])
@@ -291,7 +292,7 @@ def test_predict_distances(student, reference):
     距离由 p 决定，p 默认为 2；距离极小或很大时，先后顺序也不会乱。
     """
     # Each p gives another number of these rows to the first label.
-    queries = [[10.0, -height] for height in (6.5, 8, 9.5, 10.2, 10.6, 11.2, 11.95)]
+    queries = [[10.0, -height] for height in (6.5, 8, 9.5, 10.2, 10.6, 11.88, 11.95)]
     args = [[0, 0], [10, -24]], [0, 1], queries, 1
     for p in EVERY_P:
         expect(student.knn_predict(*args, p=p), reference.knn_predict(*args, p))
@@ -307,10 +308,12 @@ def test_predict_weights(student):
     weights="distance" 时，每个近邻的票数是 1 / d，其中 d 是按给定的 p 算出的距离。
     """
     # Two neighbours outvote one just as long as they are less than twice as far away.
+    expect(student.knn_predict([[2], [3], [3]], [0, 1, 1], [[0]], 3, 2, "distance"), [1])
     for p, just_under, just_over in (2, 28, 29), (1, 39, 41), (3, 25, 26):
         for reach, winner in (just_under, 1), (just_over, 0):
             X = [[reach, 0], [10, -10], [0, -reach], [45, 0]]
             expect(student.knn_predict(X, [1, 0, 1, 1], [[0, 0]], 3, p, "distance"), [winner])
+    expect(student.knn_predict([[4.000004], [-4]], [0, 1], [[0]], 2, 2, "distance"), [1])  # no tie
 
 
 @task("knn_predict", weight=2, blames="tie-rule")
@@ -323,9 +326,9 @@ def test_predict_ties(student, reference):
     expect(student.knn_predict(X[:2], [1, 0], [[0], [3]], 2), [0, 0])
     expect(student.knn_predict(X, [10, 2, 8, 1, 8, 2, 10], [[0]], 7), [2])
     expect(student.knn_predict(X[:4], [3, -1, -4, 3], [[0], [5]], 3), [-4, -4])
-    expect(student.knn_predict(X[:3], ["b", "ab", "c"], [[0]], 3), ["ab"])
+    expect(student.knn_predict(X[:3], ["b", "Zz", "ab"], [[0]], 3), ["Zz"])
     expect(student.knn_predict([[1], [-1]], [10, 2], [[0]], 2, 2, "distance"), [2])
-    expect(student.knn_predict([[1], [2], [-2]], [1, 0, 0], [[0]], 3, 2, "distance"), [0])
+    expect(student.knn_predict([[1], [2], [-2], [3]], [1, 0, 0, 1], [[0]], 3, 2, "distance"), [0])
     # With labels that count down, the winner is the last row to be let in.
     for k, p, weights in (1, 2, "uniform"), (3, 1, "uniform"), (6, 2, "distance"):
         args = CROWD, np.arange(28)[::-1], [[-5], [-3], [-1], [1], [3], [5]], k, p, weights
@@ -334,9 +337,10 @@ def test_predict_ties(student, reference):
 
 @task("knn_predict", weight=2, blames="zero-distance")
 def test_predict_zero_distances(student):
-    """With weights="distance", neighbours at distance exactly 0 vote alone, once each.
+    """With weights="distance", neighbours at exactly 0 vote alone; at any other d, 1 / d holds.
 
-    weights="distance" 时，若有近邻的距离恰好为 0，则只由它们投票，每个一票。
+    weights="distance" 时，若有近邻的距离恰好为 0，则只由它们投票；
+    距离再小，只要不是 0，就按 1 / d 计票。
     """
 
     def predict(X, y, queries, k):
@@ -353,7 +357,8 @@ def test_predict_zero_distances(student):
         expect(predict([[1], [-1]], [0, 1], [[0]], 2), [0])
     expect(predict([[0], [0], [0], [TINY]], [1, 0, 2, 1], [[0]], 4), [0])
     expect(predict([[0], [0], [0]], [1, 0, 0], [[0]], 1), [1])
-    expect(predict([[1], [2], [-2]], [0, 1, 1], [[0]], 3), [0])  # an epsilon breaks this tie
+    # An epsilon that is added to every distance breaks this tie.
+    expect(predict([[1], [2], [-2], [3]], [0, 1, 1, 1], [[0]], 3), [0])
 
 
 @task("knn_predict", blames="integer-overflow")

@@ -20,7 +20,7 @@ def sets_of_points(rng):
         (4, 2, 0), (5, 2, 1), (7, 2, 0), (6, 3, 0), (9, 3, 0), (7, 3, 2), (8, 4, 5), (4, 1, 0),
     ):  # fmt: skip
         points = np.transpose([rng.permutation(9) for _ in range(columns)])[:rows]
-        yield (points / 2 if columns == 3 else points).tolist(), depth
+        yield (points + 0.5 if columns == 3 else points).tolist(), depth
 
 
 @catalogue.probes("kdtree_nearest")
@@ -34,6 +34,7 @@ def searches(rng):
         ([[5, 0], [1, 5], [9, 9]], [4, 1], 0),  # the answer is the root
         ([[5, 0], [1, 5], [9, 9]], [2, 6], 0),  # the answer is a leaf on the query's side
         ([[0, 5], [5, 1], [9, 9]], [8, 7], 1),
+        ([[5, 0], [1, 5], [9, 9]], [9, 9], 0),  # the query is one of the points
     ]
     for rows, columns, depth in (
         (6, 2, 0),
@@ -108,21 +109,22 @@ def within_reach(gap, best, near):
     return gap < best
 
 
-def search(tree, query, *, counts=always, crosses=within_reach, best=None):
+def search(tree, query, *, measure=math.dist, counts=always, crosses=within_reach, best=None):
     """`counts` says whether a node is a candidate, `crosses` whether its far side is searched."""
 
     def distance(point):
-        return math.dist(point, query) if point else math.inf
+        return measure(point, query) if point else math.inf
 
+    onward = partial(search, query=query, measure=measure, counts=counts, crosses=crosses)
     if tree is None:
         return best
     offset = query[tree["axis"]] - tree["point"][tree["axis"]]
     near, far = (tree["left"], tree["right"])[:: 1 if offset < 0 else -1]
     if counts(near, far):
         best = min(best, tree["point"], key=distance)
-    best = search(near, query, counts=counts, crosses=crosses, best=best)
+    best = onward(near, best=best)
     if crosses(abs(offset), distance(best), near):
-        best = search(far, query, counts=counts, crosses=crosses, best=best)
+        best = onward(far, best=best)
     return best
 
 
@@ -200,12 +202,33 @@ def by_comparison(rows, middle, axis, goes_right):
 in_build(by_value, split=partial(by_comparison, goes_right=np.greater))
 in_build(by_value, split=partial(by_comparison, goes_right=np.greater_equal))
 
+in_leaves = catalogue.mistake(
+    "leaves-only",
+    "You pass the median on to a subtree, so that points end up in the leaves. In this tree each "
+    "node keeps its median, and neither subtree gets it.",
+    "你把中位数点也传给了子树，结果各点都落到了叶结点上。"
+    "这种树的每个结点都自己保存中位数点，不再交给任何一棵子树。",
+)
+
+
+def leaf_tree(points, depth=0, *, inner):
+    tree = build(points, depth)
+    if len(points) < 2:
+        return tree
+    rows = by_axis(np.asarray(points).tolist(), tree["axis"])
+    halves = rows[: len(rows) // 2], rows[len(rows) // 2 :]
+    left, right = (leaf_tree(half, depth + 1, inner=inner) for half in halves)
+    return tree | {"point": inner(tree["point"]), "left": left, "right": right}
+
+
+in_leaves.on("build_kdtree")(partial(leaf_tree, inner=list))
+in_leaves.on("build_kdtree")(partial(leaf_tree, inner=lambda point: None))
+
 no_backtracking = catalogue.mistake(
     "no-backtracking",
-    "You walk down the query's side and never use the other one. A nearer point can lie just "
-    "across a splitting plane, so each plane needs a look on the way back.",
-    "你只沿着查询点所在的一侧向下走，没有用到另一侧。更近的点可能就在划分平面对面，"
-    "所以回溯时每个平面都要检查。",
+    "You find only points on the query's side of each splitting plane. On the way back, the other "
+    "side must be searched too whenever the plane is nearer than the best point so far.",
+    "你只找到了位于划分平面查询点一侧的点。回溯时，只要平面比当前最近点更近，就还要搜索另一侧。",
 )
 for crosses, counts in (
     (never, always),
@@ -263,6 +286,15 @@ for counts in (is_leaf, lambda near, far: not near):
         lambda tree, query, counts=counts: search(tree, query, counts=counts, best=tree["point"])
     )
 
+skips_nearest = catalogue.mistake(
+    "skips-nearest",
+    "You leave out the nearest point, as if it were the query itself. Every point that you are "
+    "given counts.",
+    "你跳过了最近的那个点，好像它就是查询点本身。给定的每个点都要算在内。",
+)
+in_search(skips_nearest, measure=lambda point, query: math.dist(point, query) or math.inf)
+in_contrast(skips_nearest, lambda d: np.sort(np.linalg.norm(d, axis=1))[1:])
+
 missing_root = catalogue.mistake(
     "missing-root",
     "You use squared distances. They put the rows in the same order, but their ratio is another: "
@@ -293,4 +325,5 @@ truncation = catalogue.mistake(
     "小数部分被截掉了：某处的值被转换成了整数，可能是因为存进了整数数组。",
 )
 in_contrast(truncation, lambda d: np.trunc(np.linalg.norm(d, axis=1)))
+truncation.on("build_kdtree")(lambda points, depth=0: build(np.array(points, dtype=int), depth))
 truncation.on("distance_contrast")(lambda X, query: int(reference.distance_contrast(X, query)))

@@ -34,7 +34,17 @@ def scattered(rng, rows, columns):
     return rng.uniform(-9, 9, (rows, columns)).round(2)
 
 
-@catalogue.probes("k_nearest")
+def noting_partitions(function, *args):
+    """Sets NumPy's complaint about a partition apart from a too strict check of k."""
+    try:
+        return function(*args)
+    except ValueError as error:
+        if "kth(" not in str(error):
+            raise
+        return "kth out of bounds"
+
+
+@catalogue.probes("k_nearest", observe=noting_partitions)
 def searches(rng):
     yield [[5], [1], [3]], [0], 2, 2
     yield [[5], [2], [3]], [2], 1, 2
@@ -51,7 +61,7 @@ def searches(rng):
         yield rng.permutation(600)[:, None] * 1.0, [-1], 300, 2
 
 
-@catalogue.probes("knn_predict")
+@catalogue.probes("knn_predict", observe=noting_partitions)
 def elections(rng):
     X = [[1], [4], [6]]
     yield X, [0, 1, 1], [[0]], 3, 2, "distance"
@@ -60,6 +70,8 @@ def elections(rng):
     yield X, ["b", "a", "c"], X, 1, 2, "uniform"
     yield X, [2, 0, 1], X, 1, 2, "uniform"
     yield [[3, 3], [5, 0]], [0, 1], [[0, 0]], 1, 1, "uniform"
+    yield [[2, 2], [7, 0], [0, 7.5]], [0, 1, 1], [[0, 0]], 3, 1, "distance"
+    yield [[4, 4], [10.5, 0], [0, 11]], [0, 1, 1], [[0, 0]], 3, 3, "distance"
     for labels, k, p, weights in (
         ((1, 0), 3, 2, "uniform"), ((0, 1), 5, 1, "uniform"), ((9, 2), 3, 3, "uniform"),
         ((3, 0, 2, 1), 1, 1, "uniform"), (("spam", "ham"), 3, 2, "uniform"),
@@ -113,13 +125,14 @@ def nearest(X, query, k, p=2, *, measure=minkowski, pick=first, dtype=float):
 
 def predict(
     X, y, queries, k, p=2, weights="uniform", *,
-    measure=minkowski, pick=first, dtype=float, weigh=inverse, elect=plurality,
+    measure=minkowski, pick=first, dtype=float, remeasure=None, weigh=inverse, elect=plurality,
 ):  # fmt: skip
     y, winners = np.asarray(y), []
     for query in queries:
-        distances = measure(np.subtract(X, query, dtype=dtype), p)
-        rows = pick(distances, k)
-        votes = weigh(distances[rows]) if weights == "distance" else np.ones(len(rows))
+        differences = np.subtract(X, query, dtype=dtype)
+        rows = pick(distances := measure(differences, p), k)
+        near = remeasure(differences, rows, p) if remeasure else distances[rows]
+        votes = weigh(near) if weights == "distance" else np.ones(len(rows))
         winners.append(elect(y[rows], votes, y))
     return winners
 
@@ -153,6 +166,17 @@ variance = catalogue.mistake(
 )
 in_fit(variance, spread=lambda X: X.var(axis=0))
 in_fit(variance, spread=lambda X: X.var(axis=0, ddof=1))
+
+squares_scale = catalogue.mistake(
+    "variance-not-std",
+    "You square the scale, or take its root. It is already the standard deviation, so divide by "
+    "it as it is.",
+    "你对 scale 做了平方或开方。它本身就是标准差，直接除以它即可。",
+)
+for power in (2, 0.5):
+    squares_scale.on("zscore_apply")(
+        lambda X, mean, scale, power=power: np.subtract(X, mean) / np.power(scale, power)
+    )
 
 wrong_axis = catalogue.mistake(
     "wrong-axis",
@@ -250,6 +274,7 @@ skips_nearest = catalogue.mistake(
     "你跳过了最近的那一行，好像它就是查询点本身。每个训练样本都可以是近邻，距离为 0 的也不例外。",
 )
 in_search(skips_nearest, pick=lambda d, k: first(d, k + 1)[1:])
+in_search(skips_nearest, pick=lambda d, k: ranked(d)[np.arange(1, k + 1)])
 in_search(skips_nearest, pick=lambda d, k: first(d, k)[1:])
 in_search(skips_nearest, pick=lambda d, k: ranked(d)[np.sum(d == 0) :][:k])
 
@@ -260,6 +285,7 @@ off_by_one = catalogue.mistake(
     "你多取或少取了一个近邻。切片和 range 从 0 开始且不含终点，所以到 k 为止正好是 k 个。",
 )
 in_search(off_by_one, pick=lambda d, k: first(d, k + 1))
+in_search(off_by_one, pick=lambda d, k: ranked(d)[np.arange(k + 1)])
 in_search(off_by_one, pick=lambda d, k: first(d, k - 1))
 in_search(off_by_one, pick=lambda d, k: first(d, max(k - 1, 1)))
 
@@ -277,6 +303,7 @@ for pick in (
     lambda d, k: sorted(np.argpartition(d, k)[:k], key=lambda row: d[row]),
 ):
     partition.on("k_nearest")(partial(nearest, pick=pick))
+in_vote(partition, pick=lambda d, k: np.argpartition(d, k)[:k])
 
 ignores_p = catalogue.mistake(
     "ignores-p",
@@ -287,6 +314,12 @@ ignores_p = catalogue.mistake(
 in_search(ignores_p, measure=lambda d, p: minkowski(d, 2))
 in_search(ignores_p, measure=lambda d, p: minkowski(d, 1))
 in_search(ignores_p, measure=lambda d, p: minkowski(d, min(p, 2)))
+in_vote(ignores_p, remeasure=lambda d, rows, p: minkowski(d[rows], 2))
+in_vote(
+    ignores_p,
+    measure=lambda d, p: minkowski(d, 2),
+    remeasure=lambda d, rows, p: minkowski(d[rows], p),
+)
 
 missing_abs = catalogue.mistake(
     "missing-abs",
@@ -297,6 +330,15 @@ missing_abs = catalogue.mistake(
 for sign in (1, -1):
     in_search(missing_abs, measure=lambda d, p, s=sign: np.sum((s * d) ** p, axis=1) ** (1 / p))
     in_search(missing_abs, measure=lambda d, p, s=sign: np.sum((s * d) ** p, axis=1))
+
+abs_after_sum = catalogue.mistake(
+    "abs-after-sum",
+    "You take the absolute value of the sum, by when opposite differences have already cancelled. "
+    "Take it of each difference first.",
+    "你是先求和再取绝对值，这时方向相反的差已经互相抵消了。应当先对每个差取绝对值。",
+)
+in_search(abs_after_sum, measure=lambda d, p: abs(np.sum(d**p, axis=1)) ** (1 / p))
+in_search(abs_after_sum, measure=lambda d, p: abs(np.sum(d, axis=1)))
 
 skips_last = catalogue.mistake(
     "skips-last-coordinate",
@@ -312,6 +354,14 @@ missing_root = catalogue.mistake(
     "你没有开方，权重是由距离的 p 次方算出来的。这样选出的近邻没错，但最近的近邻分量过重了。",
 )
 in_vote(missing_root, measure=lambda d, p: minkowski(d, p) ** p)
+
+fixed_root = catalogue.mistake(
+    "fixed-root",
+    "Your weights come from a square root whatever p is. The root has to undo the power, so it "
+    "depends on p too.",
+    "计算权重时，不论 p 是多少你都在开平方。开方是为了抵消乘方，所以次数也要随 p 变化。",
+)
+in_vote(fixed_root, measure=lambda d, p: minkowski(d, p) ** (p / 2))
 
 overflow = catalogue.mistake(
     "integer-overflow",
@@ -437,6 +487,8 @@ mismatch = catalogue.mistake(
 for looked_up in (lambda labels, y: labels, lambda labels, y: np.unique(y), lambda labels, y: y):
     in_vote(mismatch, elect=lambda c, v, y, f=looked_up: f(c, y)[tally(c, v)[1].argmax()])
 in_vote(mismatch, elect=lambda labels, votes, y: plurality(y[: len(labels)], votes, y))
+in_vote(mismatch, remeasure=lambda d, rows, p: minkowski(d[: len(rows)], p))
+in_vote(mismatch, remeasure=lambda d, rows, p: minkowski(d[np.sort(rows)], p))
 
 integers_only = catalogue.mistake(
     "integer-labels-only",
