@@ -100,8 +100,9 @@ def run(root: Path, students: int, seconds: float) -> bool:
         {s: f"{WORK[(n + shift) % 4]}# {s}\n" for n, s in enumerate(ids)} for shift in (0, 1)
     )
     with Server(root) as server, ThreadPoolExecutor(students) as pool:
-        users = {student: User(link) for student, link in User(server.link).make_links().items()}
-        dragger = User(server.link)
+        links = User(server.link).make_links()
+        users = {student: User(link) for student, link in links.items()}
+        dragger = User(links[ids[0]])
         idle = show("drag, idle server", drag(dragger, lambda done: done < 200))
 
         rng, started = random.Random(0), time.perf_counter()

@@ -41,9 +41,11 @@ function paintRegions() {
   for (let i = 0; i < image.data.length; i += 4) image.data.set(TINTS[image.data[i] >> 7], i);
   large.putImageData(image, 0, 0);
   large.strokeStyle = colour("--wrong");
+  large.fillStyle = `${large.strokeStyle}30`;
   large.lineWidth = 2;
   for (const i of own?.wrong ?? []) {
     const [x, y] = [(i % columns) * 12, (rows - Math.floor(i / columns)) * 12];
+    large.fillRect(x, y - 12, 12, 12);
     large.moveTo(x, y);
     large.lineTo(x + 12, y - 12);
   }
@@ -145,8 +147,8 @@ async function fetchOwn(settings) {
   tell(status.dataset.running, "");
   try {
     const answer = await act("compare", settings);
-    const { wrong, regions } = answer;
-    if (wrong.length) tell(status.dataset.differs.replace("#", `${wrong.length} / ${regions.length}`), "warn");
+    const { wrong } = answer;
+    if (wrong.length) tell(status.dataset.differs.replace("#", wrong.length), "warn");
     else tell(status.dataset.agrees, "good");
     return answer;
   } catch (error) {

@@ -110,6 +110,14 @@ def test_a_misbehaving_script_is_explained(school, code, shown):
     assert len(response.text) < 100_000
 
 
+def test_the_digits_lab_runs_confined(student):
+    code = student.page("/labs/code/digits").select_one("textarea").text
+    quicker = code.replace("KS = [1, 3, 5, 7, 9]", "KS = [5]")
+    page = soup(student.send_form("/labs/code/digits", code=quicker))
+    assert "5 uniform 97.49% 96.39%" in words(page, "#output table")
+    assert page.select("#output img")
+
+
 def test_the_topic_lab_runs_confined_on_chinese_posts(student):
     code = student.page("/labs/code/newsgroups?lang=zh").select_one("textarea").text
     page = soup(student.send_form("/labs/code/newsgroups", code=code))

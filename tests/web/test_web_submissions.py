@@ -138,13 +138,14 @@ def alive(process):
         return False
 
 
-def test_a_broken_grader_gives_no_score_and_a_restart_tries_again(tmp_path):
+def test_a_grader_broken_by_an_edit_gives_no_score_and_a_restart_tries_again(tmp_path):
     for part in ("assignments", "graders", "solutions"):
         shutil.copytree(Course().root / part, tmp_path / "course" / part)
     grader = Course(tmp_path / "course").grader_path("distances")
     sound = grader.read_bytes()
-    grader.write_text("raise RuntimeError('half edited')")
     with Server(tmp_path, course=tmp_path / "course") as server, User(server.link) as learner:
+        assert words(learner.submit("distances", without_root()), "#score") == "8 / 10"
+        grader.write_text("raise RuntimeError('half edited')")
         page = learner.submit("distances", solution("distances"))
     assert "the grader broke" in words(page, "#result")
     assert not page.select("#score")

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from unicodedata import normalize
 
 from nearbayes.course import run_module
 from nearbayes.labs.listing import Lab
@@ -63,8 +64,8 @@ def download_dataset(lab: Lab) -> Dataset:
 
 
 def _collect(rows: Iterable[tuple[str, str]]) -> Dataset:
-    """Drop empty texts. Targets that differ only by case are one, spelt as at first."""
-    kept = [(text, target) for text, target in rows if text.strip()]
+    """Drop empty texts. Targets that differ only by case or letter width are one."""
+    kept = [[normalize("NFKC", cell) for cell in row] for row in rows if row[0].strip()]
     spellings: dict[str, str] = {}
     targets = [spellings.setdefault(target.casefold(), target) for _, target in kept]
     return [text for text, _ in kept], targets

@@ -24,11 +24,12 @@ Answer = tuple[Report, str] | str | None
 
 
 class GraderProcess:
-    """Started on first use, and again if it dies. Use each from one thread."""
+    """Started on first use, and again if it dies or the course is edited. For one thread."""
 
     def __init__(self, venue: Venue) -> None:
         self._setup = (venue.course.root, venue.seed, venue.confined, venue.folder)
         self._process: multiprocessing.process.BaseProcess | None = None
+        self._edits: dict[Path, float] = {}
 
     def warm_up(self, assignment: str) -> None:
         with suppress(UserError):  # the first submission will meet it again, and report it
@@ -47,7 +48,10 @@ class GraderProcess:
             self._process.join()
 
     def _ask(self, *request: object) -> tuple[Report, str] | None:
-        if not (self._process and self._process.is_alive()):
+        edits = _last_edits(self._setup[0])
+        if not (self._process and self._process.is_alive() and edits == self._edits):
+            self.stop()
+            self._edits = edits
             context = multiprocessing.get_context("spawn")
             self._pipe, theirs = context.Pipe()
             with theirs:
@@ -63,6 +67,15 @@ class GraderProcess:
         if isinstance(answer, str):
             raise UserError(answer)
         return answer
+
+
+def _last_edits(course: Path) -> dict[Path, float]:
+    patterns = ("assignments/*.yaml", "solutions/*.py", "graders/*.py", "graders/mistakes/*.py")
+    edits = {}
+    for path in (path for pattern in patterns for path in course.glob(pattern)):
+        with suppress(OSError):  # an editor's lock file is a link to nowhere
+            edits[path] = path.stat().st_mtime
+    return edits
 
 
 class _Desk:

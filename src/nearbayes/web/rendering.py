@@ -91,7 +91,7 @@ def _contract(docstring: str) -> Markup:
     blocks = []
     for block in filter(str.strip, docstring.split("\n\n")):
         if block.startswith((" ", ">>>")):
-            blocks.append(Markup('<pre tabindex="0">{}</pre>').format(textwrap.dedent(block)))
+            blocks.append(Markup("<pre>{}</pre>").format(textwrap.dedent(block)))
         else:
             prose = Markup.escape(re.sub(r"(?<=[^\x00-\x7f])\n(?=[^\x00-\x7f])", "", block))
             blocks.append(
