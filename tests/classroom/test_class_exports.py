@@ -17,7 +17,7 @@ from classroom.kit import (
     WITHOUT_MANHATTAN,
     written,
 )
-from openpyxl import load_workbook
+from openpyxl import Workbook, load_workbook
 
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.gradescope import export_gradescope
@@ -78,6 +78,39 @@ def test_scores_are_scaled_and_an_excused_student_stays_so(graded):
     filled, output = fill(graded, CANVAS.format(points="50.00", ann="", bob="EX"))
     assert filled == CANVAS.format(points="50.00", ann=50, bob="EX")
     assert "scaled" in output
+
+
+@pytest.mark.parametrize(
+    ("stated", "full"), [("100.000", "100"), ("１００", "100"), ('"1,000.00"', "1000")]
+)
+def test_the_maximum_however_it_is_written_and_wherever_its_label_is(graded, stated, full):
+    sheet = "SIS User ID,Student, Distances （8） \n,Points Possible,{}\n00429,Ann,{}\n".format
+    assert fill(graded, sheet(stated, ""))[0] == sheet(stated, full)
+
+
+def test_a_maximum_that_is_no_number_stops_the_filling(graded):
+    sheet = written(graded.root / "s.csv", CANVAS.format(points="about 5", ann="", bob=""))
+    assert "'about 5'" in graded("export", "--into", sheet, exit_code=2)
+
+
+def test_a_score_goes_to_neither_a_namesake_nor_a_coinciding_canvas_number(graded):
+    sheet = 'Student,ID,SIS User ID,distances\nCy,00429,555,\n"Ray, Bob",1,556,\nRob,2,bob,{}\n'
+    assert fill(graded, sheet.format(""))[0] == sheet.format(BOB)
+
+
+def test_a_registrars_sheet_stays_readable_and_its_text_stays_text(graded):
+    written(graded.root / "gbk.csv", "学号,姓名\n00429,李安,旁听\n".encode("gbk"))
+    book = Workbook()
+    for row in (["学号", "姓名"], ["00429", "@李安"]):
+        book.active.append(row)
+    book.save(graded.root / "book.xlsx")
+    expected = {
+        "gbk.csv": f"\ufeff学号,姓名,,distances\n00429,李安,旁听,{FULL}\n",
+        "book.xlsx": f"\ufeff学号,姓名,distances\n00429,'@李安,{FULL}\n",
+    }
+    for name, text in expected.items():
+        graded("export", "--into", graded.root / name, "-o", graded.root / "out.csv")
+        assert (graded.root / "out.csv").read_text(encoding="utf-8") == text
 
 
 def test_a_new_or_a_chosen_canvas_column(graded):

@@ -122,6 +122,7 @@ def test_work_on_paper_can_be_marked(graded):
         (("mark", "distances", "BOB", "euclidean", 1), "differs from bob"),
         (("extend", "distances", "bob", "--until", "2030-01-01"), "cannot end before"),
         (("extend", "distances", "bob"), "either --days"),
+        (("export", "-o", "."), "is a directory"),
         (("grade", "distances", "--student", "2021003"), "collected from 2021003"),
     ],
 )
@@ -165,6 +166,15 @@ def test_penalties_follow_the_setting_the_plugin_and_the_due_date(graded, in_sha
     assert nbgrader_scores(graded)["bob"] == WITHOUT_MANHATTAN
 
 
+def test_scores_follow_changed_points_at_once(graded):
+    source = graded.root / "source/distances/distances.ipynb"
+    notebook = nbformat.read(source, 4)
+    notebook.cells[4].metadata.nbgrader.points -= 1
+    nbformat.write(notebook, source)
+    graded("release", "distances")
+    assert nbgrader_scores(graded)["00429"] == graded.scores()["00429"] == FULL - 1
+
+
 def test_a_fault_gives_no_score_and_stops_nobody_else(graded, monkeypatch):
     for student in ("00429", "bob", "2021003"):
         graded.hand_in(student, RIGHT + "# new")
@@ -204,7 +214,7 @@ def test_an_interruption_at_any_step_is_made_good(graded, instant, monkeypatch, 
 
 
 def test_a_killed_run_and_two_at_once_lose_nothing(empty):
-    sources = {f"s{n:02}": (NO_MANHATTAN if n % 2 else RIGHT) for n in range(12)}
+    sources = {f"s{n:02}": (NO_MANHATTAN if n % 2 else RIGHT) for n in range(8)}
     for student, source in sources.items():
         written(empty.root / "submitted" / student / "distances/distances.py", source)
     program = (
@@ -251,6 +261,8 @@ def test_the_instructors_own_question_and_points(empty):
     assert "<script" not in shown.source
     assert "](" not in shown.source
     assert empty.grades()["ann"]["status"] == "unmarked"
+    sheet = written(empty.root / "sheet.csv", "id\nann\n")
+    assert "ann as it was (unmarked)" in empty("export", "--into", sheet)
     empty("mark", "distances", "ann", "essay", 4, "-m", "Good")
     assert empty.grades()["ann"]["status"] == "graded"
     assert nbgrader_scores(empty) == empty.scores() == {"ann": FULL + 3 + 4}

@@ -66,6 +66,24 @@ def test_no_guess_from_a_coinciding_number_or_a_shared_name(enrolled):
     assert submitted(enrolled) == {}
 
 
+def test_a_moodle_number_overrules_no_name_and_is_no_id(enrolled):
+    sheet = "Identifier,ID number,Full name\nParticipant 51,00429,Ann Lee\n,7,\n"
+    enrolled("roster", written(enrolled.root / "r.csv", sheet))
+    files = [f"{sender}_assignsubmission_file/distances.py" for sender in ("Bob Ray_51", "Cy_7")]
+    assert "could be 00429 (Ann Lee) or bob" in collect(enrolled, dict.fromkeys(files, "a"))
+    assert submitted(enrolled) == {}
+
+
+def test_one_students_file_gets_the_same_checks(enrolled, tmp_path):
+    own = "collect", "distances", written(tmp_path / "scan.pdf", "%PDF"), "--enrol", "--student"
+    assert "differs from 00429" in enrolled(*own, "429", exit_code=2)
+    assert "cannot use this name" in enrolled(*own, "a+b", exit_code=2)
+    output = enrolled(*own, "cy")
+    assert "cy: there is no .py file" in output
+    assert "No hand-in time for 1" in output
+    assert "4 on the roster" in enrolled("roster")
+
+
 def test_an_empty_roster_takes_everyone(empty):
     collect(empty, {"ann.py": "a", "bob/distances.py": "b"})
     assert "2 on the roster" in empty("roster")
@@ -76,7 +94,8 @@ def test_nothing_is_destroyed_and_an_old_download_rolls_nothing_back(enrolled):
     first, second = ({"bob/distances.py": text} for text in ("first", "second"))
     assert "1 new" in collect(enrolled, first)
     assert "1 updated" in collect(enrolled, second)
-    assert "1 collected before" in collect(enrolled, first)
+    assert "1 collected before" in collect(enrolled, second)
+    assert "bob: kept the later submission" in collect(enrolled, first)
     assert submitted(enrolled) == {"bob": "second"}
     assert earlier(enrolled) == ["first"]
 

@@ -31,7 +31,9 @@ def test_spellings_of_one_moment(in_shanghai, typed):
     assert parse_time(typed) == datetime(2030, 3, 5, 12, tzinfo=UTC)
 
 
-@pytest.mark.parametrize("typed", ["2030-03-25", "25/03/2030", "03-25-2030", "25-Mar-2030"])
+@pytest.mark.parametrize(
+    "typed", ["2030-03-25", "2030年3月25日 24:00", "25/03/2030", "03-25-2030", "25-Mar-2030"]
+)
 def test_a_date_alone_lasts_until_its_end(in_shanghai, typed):
     assert parse_time(typed) == datetime(2030, 3, 25, 15, 59, 59, tzinfo=UTC)
 
@@ -51,3 +53,9 @@ def test_an_unclear_time_is_refused(in_shanghai, typed):
 def test_iso_times_are_read_exactly(moment, quarters):
     moment = moment.replace(tzinfo=timezone(timedelta(minutes=15 * quarters)))
     assert parse_time(moment.isoformat()) == moment
+
+
+@pytest.mark.parametrize("typed", ["0001-01-01 00:00 +08:00", "9999-12-31"])
+def test_a_year_that_arithmetic_would_overflow_is_refused(typed):
+    with pytest.raises(UserError, match="Check its year"):
+        parse_time(typed)

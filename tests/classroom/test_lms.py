@@ -89,13 +89,71 @@ def test_a_download_reads_alike_zipped_wrapped_and_unzipped(tmp_path, system):
     assert sources(tmp_path / "unzipped") == expected
     assert sources(written(tmp_path / "a.zip", zipped(files))) == expected
     assert sources(written(tmp_path / "b.ZIP", gbk_zipped(wrapped))) == expected
+    wrapped = {f"distances/{name}": content for name, content in files.items()}
+    assert sources(written(tmp_path / "c.zip", zipped(wrapped))) == expected
 
 
 @pytest.mark.parametrize(
-    "files", [{"distances.py": A}, {"distances.py": A, "util.py": ""}, {"ann/distances.py": A}]
+    "files",
+    [
+        {"distances.py": A},
+        {"distances.py": A, "util.py": ""},
+        {"distances.py": A, "data/points.csv": ""},
+        {"distances/distances.py": A},
+        {"ann/distances.py": A},
+    ],
 )
 def test_one_students_zip_is_one_submission(tmp_path, files):
     assert sources(written(tmp_path / "ann.zip", zipped(files))) == {"ann": A}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"ann/ann_2027_1_distances.py": "ann"},
+        {"ann/2021001-张三.zip": "ann"},
+        {ATTEMPT.format("bob", 1) + "_x/distances.py": ATTEMPT.format("bob", 1) + "_x"},
+        {f"cs_2027_{n}_distances.py": f"cs_2027_{n}_distances" for n in (101, 102)},
+        {f"cs_2027_0{n}_{n}.py": f"cs_2027_0{n}_{n}" for n in (1, 2)},
+        {f"{name}_2027_1_hw.py": f"{name}_2027_1_hw" for name in ("ann", "bob")},
+        {f"{name}.zip": name for name in ("2027-ann", "2027-bob")},
+        {f"{name}.zip": name for name in ("s1-final", "s2-final")},
+    ],
+)
+def test_a_plain_folder_is_not_taken_for_a_download(tmp_path, files):
+    for name in files:
+        written(tmp_path / name, zipped({"distances.py": A}) if name.endswith(".zip") else A)
+    assert sources(tmp_path) == dict.fromkeys(files.values(), A)
+
+
+def test_one_students_zip_changes_nothing_for_the_others(tmp_path):
+    for name in ("node_modules/distances.py", " a\\b: /distances.py", "bob.py", "bob/distances.py"):
+        written(tmp_path / name, A)
+    (tmp_path / "empty").mkdir()
+    before = sources(tmp_path)
+    assert before.keys() == {"node_modules", " a\\b: ", "bob.py", "bob", "empty"}
+    written(tmp_path / "cy/work.zip", zipped({"distances.py": B}))
+    assert sources(tmp_path) == {**before, "cy": B}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"ann/backup.zip": zipped({"distances.py": OLD}), "ann/distances.py": A},
+        {"ann/v1.zip": zipped({"distances.py": OLD}), "ann/v2.zip": zipped({"distances.py": A})},
+        {"ann_1_8_distances.py": OLD, "ann_1_9_distances-1.py": A},
+    ],
+)
+def test_of_two_files_with_one_name_the_other_is_kept_and_named(tmp_path, files):
+    work, _ = opened(written(tmp_path / "a.zip", zipped({**files, "bob_2_7_a.py": B}))).values()
+    assert work.source == A
+    assert ", not " in work.notes[0].en
+
+
+def test_a_file_added_to_a_download_hides_nobodys_work(tmp_path):
+    files = {"ann_1_8_a.py": A, "bob_2_9_a.py": A, "bob_2.py": B}
+    found = sources(written(tmp_path / "a.zip", zipped(files)))
+    assert found == {"ann_1": A, "bob_2_9_a.py": A, "bob_2.py": B}
 
 
 def test_a_lone_file_and_a_plain_folder_are_read_in_place(tmp_path):

@@ -1,5 +1,6 @@
 import pytest
 from classroom.kit import written
+from openpyxl import Workbook
 
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.people import Person
@@ -31,6 +32,7 @@ def people(run):
             Person("00429", "", "张三"),
         ),
         ('Surname,Given name,Student No.\nLee,Ann,"=""00429"""\n', Person("00429", "Ann", "Lee")),
+        ("教师,王,邮箱,w@example.edu\n学号,姓名\n7,张三\n共1人,\n", Person("7", "", "张三")),
         ("id\n'00429\n00429\n", Person("00429")),
         ("ID,Student ID,Name\n1,４２９.0,Ann Lee\n2,,No Id\n", Person("429", "Ann", "Lee")),
         (
@@ -52,6 +54,17 @@ def test_canvas_adds_its_numbers_and_keeps_what_was_known(enrolled):
         Person("bob", "Bob", "Ray", "", "12"),
     ]
     assert "2021003 (张三)" in enrolled("roster")
+
+
+def test_unread_sheets_and_a_second_id_for_one_name_are_reported(enrolled):
+    book = Workbook()
+    for sheet, student in ((book.active, "alee"), (book.create_sheet(), "other")):
+        sheet.append(["学号", "姓名"])
+        sheet.append([student, "Ann Lee"])
+    book.save(enrolled.root / "r.xlsx")
+    output = enrolled("roster", enrolled.root / "r.xlsx")
+    assert "1 more of its sheets" in output
+    assert "alee (Ann Lee) was added, though 00429" in output
 
 
 def test_the_id_column_can_be_chosen(empty):
@@ -79,6 +92,7 @@ def test_lookalikes_of_known_students_need_consent(enrolled):
     [
         ("id,name\n1,Ann\n2.02101E+11,Bob\n", "line 3: a spreadsheet has rounded"),
         ("id,name\n1,Ann\n1,Bob\n", "belongs to both"),
+        ("学号,姓名,学号,姓名\n1,张三,2,李四\n", "more than one column headed '学号'"),
         ("name\nAnn\n", "no header row"),
         ("id,name\n", "no students"),
     ],

@@ -3,7 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -26,8 +26,10 @@ from nearbayes.classroom.submitted import (
     read_timestamp,
 )
 from nearbayes.classroom.times import from_gradebook
+from nearbayes.course import Assignment
 from nearbayes.submission.archive import Contents, listed, read_class, read_entries
 from nearbayes.submission.lms import Delivery, Sender, opened_deliveries
+from nearbayes.submission.reader import SUFFIXES
 from nearbayes.text import Text, UserError
 
 
@@ -145,26 +147,24 @@ def collect_download(
     with opened_book(folder) as book:
         due, roster = book.page(assignment).due, book.roster()
     collection, enrol = Collection(), enrol or not roster.people
-    if student:
-        student = student if enrol else roster.person(student).id
-        with listed(path) as entries:
-            contents = read_entries(entries)
-        outcome = deposit(folder, student, assignment, contents, time, insist=True)
-        collection.add(student, outcome, contents.notes)
-        return collection
-
     undated = 0
-    with opened_deliveries(path, folder.course.assignment(assignment)) as deliveries:
+    with _opened(path, folder.course.assignment(assignment), student) as deliveries:
         matches = list(_matched(deliveries, roster, enrol, collection))
+        if student is not None and not matches:
+            raise UserError(f"Student {student!r}: {collection.unmatched[student]}.")
         with folder.lock(), opened_book(folder) as book:
             book.enrol({person for person, _ in matches if person.id not in roster.people})
         attempts = read_class(delivery.entries for _, delivery in matches)
         for (person, delivery), contents in zip(matches, attempts, strict=True):
             when = delivery.time or time or _own_timestamp(delivery, contents, assignment)
             late = delivery.late and not when
-            outcome = deposit(folder, person.id, assignment, contents, when, late=late)
+            outcome = deposit(
+                folder, person.id, assignment, contents, when, late=late, insist=bool(student)
+            )
             collection.add(person.id, outcome, contents.notes)
-            undated += not when
+            undated += not when and outcome in ("new", "updated")
+            if not any(parts[-1].lower().endswith(SUFFIXES) for parts in contents.files):
+                collection.warnings.append(f"{person.id}: there is no .py file or notebook.")
             if late:
                 collection.warnings.append(f"{person.id}: Canvas says LATE, but not how late.")
     if due and undated:
@@ -173,6 +173,16 @@ def collect_download(
             "student's file with --student ID --at TIME."
         )
     return collection
+
+
+@contextmanager
+def _opened(path: Path, assignment: Assignment, student: str | None) -> Iterator[list[Delivery]]:
+    if student is None:
+        with opened_deliveries(path, assignment) as deliveries:
+            yield deliveries
+    else:
+        with listed(path) as entries:
+            yield [Delivery(Sender(id=student), tuple(entries), student)]
 
 
 def _own_timestamp(delivery: Delivery, contents: Contents, assignment: str) -> datetime | None:
@@ -208,6 +218,8 @@ def _owner(delivery: Delivery, roster: Roster, enrol: bool) -> Person:
     try:
         return roster.match(sender)
     except Unmatched as reason:
-        if not (enrol and reason.stranger and is_student_id(sender.label)):
+        if not (enrol and reason.stranger):
             raise
+    if not is_student_id(sender.label):
+        raise Unmatched("nbgrader cannot use this name as a student id")
     return Person(sender.label, *split_name(sender.name), lms_user_id=sender.number)

@@ -37,7 +37,7 @@ def write_rows(path: Path, rows: list[list[Value]]) -> None:
     save(path, _workbook(rows) if path.suffix.lower() == ".xlsx" else inert_csv(rows))
 
 
-def inert_csv(rows: list[list[Value]]) -> bytes:
+def inert_csv(rows: Sequence[Sequence[Value]]) -> bytes:
     # Without the byte-order mark, Excel garbles Chinese names.
     return codecs.BOM_UTF8 + csv_bytes([[_inert(value) for value in row] for row in rows])
 

@@ -83,6 +83,9 @@ class Roster:
     def lookalikes(self, student: str) -> list[Person]:
         return [p for p in self._index.get(("id", loose_id(student)), []) if p.id != student]
 
+    def named(self, name: str) -> list[Person]:
+        return sorted({p for key in _name_keys(name) for p in self._index.get(("name", key), [])})
+
     def with_email(self, email: str) -> Person | None:
         found = self._index.get(("email", email.casefold()), [])
         return found[0] if len(found) == 1 else None
@@ -98,15 +101,16 @@ class Roster:
         """The one student whom `sender` can be; raises `Unmatched` rather than guess."""
         if sender.id:
             return self._with_id([*sender.longer_ids, sender.id])
-        keys = _name_keys(sender.name)
-        named = sorted({p for key in keys for p in self._index.get(("name", key), [])})
+        named = self.named(sender.name)
         numbered = self._index.get(("lms", sender.number), [])
-        # An LMS's number may equal an unrelated student's id, so their name must not disagree.
-        if not numbered and (same := self.people.get(sender.number)):
-            numbered = [same] if same in named or not same.name else []
-        if sender.system == "Canvas":  # its numbers, unlike Moodle's, last for the whole course
-            named = [person for person in named if not person.lms_user_id]
-        found = numbered or named
+        if sender.system == "Canvas":
+            # Its numbers last for the whole course. One may also be an id on a list without names.
+            if not numbered and (same := self.people.get(sender.number)):
+                numbered = [same] if same in named or not same.name else []
+            found = numbered or [person for person in named if not person.lms_user_id]
+        else:
+            # Moodle's belong to one assignment, so a name that disagrees is not overruled.
+            found = [person for person in numbered if person in named] or numbered + named
         if len(found) > 1:
             raise Unmatched("could be " + " or ".join(person.label for person in found))
         if not found:

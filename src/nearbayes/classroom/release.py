@@ -9,7 +9,8 @@ from nearbayes.classroom.config import nbgrader_api, succeed
 from nearbayes.classroom.creation import ensure_source
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.gradebook import opened_book
-from nearbayes.classroom.recording import write_feedback
+from nearbayes.classroom.graded import read_graded
+from nearbayes.classroom.recording import record, write_feedback
 from nearbayes.classroom.times import to_gradebook
 from nearbayes.text import UserError
 
@@ -27,13 +28,13 @@ def release(folder: ClassFolder, assignment: str, due: datetime | None) -> datet
             page = book.page(assignment)
             page.row.duedate = to_gradebook(due or page.due)
             due = page.due
-            entries = page.entries()
-            for entry in entries.values():
-                entry.store_penalties()
-            book.db.commit()
-            write_feedback(page, entries)
         if HAS_EXCHANGE:
             succeed(f"release {assignment}", api.release_assignment(assignment))
+    # Scores, penalties and feedback follow the new points and date.
+    graded = (
+        read_graded(folder.graded_notebook(s, assignment)) for s in folder.submitters(assignment)
+    )
+    record(folder, assignment, list(filter(None, graded)))
     return due
 
 

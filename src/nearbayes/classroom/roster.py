@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from nearbayes.classroom.folder import ClassFolder, is_student_id
 from nearbayes.classroom.gradebook import opened_book
 from nearbayes.classroom.people import Person, Roster, split_name
-from nearbayes.submission.table import Row, Table, read_table
+from nearbayes.submission.table import Row, Table, heading_key, read_table
 from nearbayes.text import UserError
 
 # fmt: off
@@ -36,7 +36,7 @@ COLUMNS = {
 }
 # fmt: on
 ID_COLUMNS = ("id", "login", "bare_id")
-FOOTERS = ("Total", "合计", "总计")
+FOOTER = re.compile(r"[^!-~]|^Total$")  # words, where an id would be
 
 
 @dataclass
@@ -52,8 +52,22 @@ def roster(folder: ClassFolder) -> Roster:
 
 
 def read_people_table(path: Path, id_column: str | None = None) -> Table:
+    table = _table(path, id_column)
+    for column in table.columns.keys() & {"id", "any"}:
+        heading = table.header[table.columns[column]]
+        if list(map(heading_key, table.header)).count(heading_key(heading)) > 1:
+            raise UserError(
+                f"{path} has more than one column headed {heading!r}. "
+                "Put the students in one list, one below the other."
+            )
+    return table
+
+
+def _table(path: Path, id_column: str | None) -> Table:
     if id_column:
         return read_table(path, {"id": [id_column]}, COLUMNS)
+    with suppress(UserError):  # first, since a title above the header may say `Email` or `ID` too
+        return read_table(path, {"id": STUDENT_IDS}, COLUMNS)
     return read_table(path, {"any": (*STUDENT_IDS, *LOGINS, "ID", *EMAILS, *PARTICIPANTS)}, COLUMNS)
 
 
@@ -70,14 +84,15 @@ def read_person(table: Table, row: Row) -> Person:
         number = cell("bare_id")
     else:
         number = "".join(re.findall(r"\d+$", cell("participant")))
-    return Person(next(iter(row_ids(table, row)), ""), first, last, cell("email"), number)
+    student = next(iter(row_ids(table, row)), number if "canvas" in table.columns else "")
+    return Person(student, first, last, cell("email"), number)
 
 
 def row_ids(table: Table, row: Row) -> list[str]:
     """The row's ids, best first. Only Canvas leaves the best one blank for some students."""
     columns = [column for column in ID_COLUMNS if column in table.columns]
-    ids = (_bare(table.cell(row, column)) for column in columns)
-    return list(filter(None, ids if "canvas" in table.columns else islice(ids, 1)))
+    usable = [c for c in columns if c != "bare_id"] if "canvas" in table.columns else columns[:1]
+    return list(filter(None, (_bare(table.cell(row, column)) for column in usable)))
 
 
 def _bare(cell: str) -> str:
@@ -93,6 +108,11 @@ def import_roster(
     """Add and update the students in `path`; nobody is removed. On an error, nothing changes."""
     table = read_people_table(path, id_column)
     change = RosterChange()
+    if table.more_sheets:
+        change.warnings.append(
+            f"Only the first list in {path.name} was read; {table.more_sheets} more of its sheets "
+            "hold one. Save each as a file of its own, and import it too."
+        )
     with folder.lock(), opened_book(folder) as book:
         before = book.roster()
         people = _people(path, table, before, change.warnings)
@@ -119,6 +139,12 @@ def import_roster(
         f"{one} and {other} differ only by case or leading zeros. They are kept as two students."
         for one, other in sorted(pairs)
     ]
+    change.warnings += [
+        f"{person.label} was added, though {other.id} on the roster has the same name."
+        for person in change.added
+        for other in before.named(person.name)
+        if other.id not in people
+    ]
     return change
 
 
@@ -139,7 +165,7 @@ def _people(path: Path, table: Table, before: Roster, warnings: list[str]) -> di
                 f"{path}, line {row.line}: a spreadsheet has rounded the id to {person.id}. "
                 "Export the list again, with the id column as text."
             )
-        footer = has_names and not person.name and (" " in person.id or person.id in FOOTERS)
+        footer = has_names and not person.name and FOOTER.search(person.id)
         if footer or not (is_student_id(person.id) and re.search(r"\w", person.id)):
             shown = " ".join(filter(None, row.cells))[:80]
             warnings.append(f"Skipped line {row.line}, which has no usable student id: {shown}")

@@ -68,7 +68,7 @@ def deposit(
         ledger = earlier / "collected.txt"
         seen = ledger.read_text().split() if ledger.exists() else []
         if current.is_dir() and receipt in seen and not insist:
-            return "unchanged"
+            return "unchanged" if time or receipt == seen[-1] else "older"
         draft = earlier / "incoming"
         shutil.rmtree(draft, ignore_errors=True)
         Contents(files).write(draft)

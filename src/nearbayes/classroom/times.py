@@ -24,6 +24,7 @@ def parse_time(text: str) -> datetime:
     typed = re.sub(
         r"(\d{4})\s*[年.]\s*(\d+)\s*[月.]\s*(\d+)\s*[日号]?", r"\1-\2-\3 ", typed
     ).strip()
+    typed = re.sub(r"(?<=\s)24:00(:00)?(?![:\d])", "23:59:59", typed)
     try:
         typed, zone = _split_zone(typed)
         moment = _wall_clock(typed)
@@ -58,6 +59,8 @@ def _wall_clock(typed: str) -> datetime:
         raise _Unclear("A zone's abbreviation can mean several places.")
     if not re.search(r"\d{4}", typed) or one.date() != other.date():
         raise _Unclear("Its year, month or day is missing or could be read in two ways.")
+    if not 1900 <= one.year < 3000:
+        raise _Unclear("Check its year.")
     return one if one.hour == other.hour else one.replace(hour=23, minute=59, second=59)
 
 

@@ -16,7 +16,8 @@ from nearbayes.text import UserError
 if TYPE_CHECKING:
     from nearbayes.classroom.folder import ClassFolder
 
-FILE = click.Path(path_type=Path)
+PATH = click.Path(path_type=Path)
+FILE = click.Path(path_type=Path, dir_okay=False)
 
 
 @click.group("class")
@@ -24,7 +25,7 @@ FILE = click.Path(path_type=Path)
     "-C",
     "--dir",
     "start",
-    type=FILE,
+    type=PATH,
     default=".",
     metavar="DIR",
     help="The class folder [default: here].",
@@ -34,12 +35,12 @@ def classroom(start: Path) -> None:
 
 
 @classroom.command()
-@click.argument("directory", type=FILE, metavar="DIR")
+@click.argument("directory", type=PATH, metavar="DIR")
 @click.option(
     "--course-id", metavar="ID", help="The course's name in the exchange [default: DIR's]."
 )
 @click.option(
-    "--exchange", type=FILE, metavar="DIR", help="A shared exchange [default: DIR/exchange]."
+    "--exchange", type=PATH, metavar="DIR", help="A shared exchange [default: DIR/exchange]."
 )
 @click.option(
     "--late-penalty",
@@ -123,7 +124,7 @@ def release(assignment: str, due: str | None) -> None:
 
 @classroom.command()
 @click.argument("assignment")
-@click.argument("download", type=FILE, required=False, metavar="[ZIP or FOLDER]")
+@click.argument("download", type=PATH, required=False, metavar="[ZIP or FOLDER]")
 @click.option("--student", metavar="ID", help="All of it is this student's work.")
 @click.option("--at", metavar="TIME", help="When it was handed in, if the download does not say.")
 @click.option("--enrol", "--enroll", is_flag=True, help="Add unknown senders to the roster.")
@@ -151,7 +152,7 @@ def collect(
         f"{assignment}: {counts['new']} new, {counts['updated']} updated, "
         f"{counts['unchanged']} collected before.",
         *(
-            f"{s}: kept the later submission."
+            f"{s}: kept the later submission. To make this one count, collect it with --student."
             for s, outcome in taken.outcomes.items()
             if outcome == "older"
         ),

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain, count
 from pathlib import Path
 from typing import IO
 
@@ -109,7 +110,7 @@ def _opened_zip(path: Path) -> zipfile.ZipFile:
 
 
 def _text(name: bytes) -> str:
-    return name.decode() if name.isascii() else decode(name)
+    return name.decode() if name.isascii() else decode(name)  # the usual case, and far quicker
 
 
 def _is_clutter(name: str) -> bool:
@@ -177,6 +178,12 @@ class Contents:
         extra = len(self.skipped) - MAX_NOTES
         return (*self.skipped[:MAX_NOTES], *([more.format(count=extra)] if extra > 0 else []))
 
+    def add(self, parts: tuple[str, ...], data: bytes) -> None:
+        """Another file of the same name is kept too, in a folder of its own."""
+        places = chain([parts], ((f"same-name-{n}", *parts) for n in count(1)))
+        free = next(place for place in places if self.files.get(place, data) == data)
+        self.files[free] = data
+
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for parts, data in self.files.items():
@@ -194,11 +201,12 @@ class Contents:
 def read_entries(entries: Iterable[Entry]) -> Contents:
     """Read one student's files, and those in their own zips. Code has first call on the limits."""
     contents = Contents()
-    _read_into(contents, entries, zips=2)
+    _read_into(contents, list(entries), zips=2)
     return contents
 
 
-def _read_into(contents: Contents, entries: Iterable[Entry], zips: int) -> None:
+def _read_into(contents: Contents, entries: list[Entry], zips: int) -> None:
+    alone = sum(entry.is_work or entry.is_zip for entry in entries) == 1
     for entry in sorted(entries, key=lambda e: (not (e.is_work or e.is_zip), len(e.parts))):
         if entry.open is None:
             contents.skip(entry.name, NOT_A_FILE)
@@ -211,11 +219,13 @@ def _read_into(contents: Contents, entries: Iterable[Entry], zips: int) -> None:
                 with entry.open() as file:
                     data = file.read(entry.size)
                 if entry.is_zip and zips:
+                    # Beside other work, a zip becomes a folder, so that neither hides the other.
+                    above = entry.parts[:-1] if alone else entry.parts
                     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                        inner = [e.at(*entry.parts[:-1], *e.parts) for e in _zip_entries(archive)]
+                        inner = [e.at(*above, *e.parts) for e in _zip_entries(archive)]
                         _read_into(contents, inner, zips - 1)
                 else:
-                    contents.files.setdefault(entry.parts, data)
+                    contents.add(entry.parts, data)
             except BROKEN:
                 contents.skip(entry.name, DAMAGED)
 

@@ -1,14 +1,14 @@
 """Whose files are whose, in a download from an LMS or in a plain zip or folder."""
 
 import re
-import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from nearbayes.course import Assignment
@@ -20,14 +20,14 @@ System = Literal["Canvas", "Moodle", "Blackboard", "学习通"]
 
 CANVAS = re.compile(
     r"(?:(?P<anonymous_late>LATE_)?anon_(?P<token>[^_]+)|(?P<name>[^_]*)(?P<late>_LATE|_late)?"
-    r"_(?P<number>\d+))_(?P<version>\d{1,18})_(?P<file>.+)"
+    r"_(?P<number>\d+))_(?P<version>[1-9]\d{0,17})_(?P<file>.+)"
 )
 CANVAS_COPY = re.compile(r"-\d+(?=\.\w+$)")
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 BLACKBOARD = re.compile(
     r"(?P<owner>.+?)_(?:attempt|尝试)_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
-XUEXITONG = re.compile(r"(?P<id>[A-Za-z]*\d[A-Za-z\d]*)-(?P<name>[^\d_]+)\.zip")
+XUEXITONG = re.compile(r"(?P<id>[A-Za-z]*\d{3}[A-Za-z\d]*)-(?P<name>[^\d_]+)\.zip")
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,10 @@ class Delivery:
     late: bool = False
     stray: bool = False  # a loose file that is nobody's homework, such as an index page
 
+    @property
+    def has_zip(self) -> bool:
+        return any(entry.is_zip for entry in self.entries)
+
 
 Parser = Callable[[Entry], Delivery | None]
 
@@ -63,27 +67,30 @@ Parser = Callable[[Entry], Delivery | None]
 @contextmanager
 def opened_uploads(path: Path, assignment: Assignment) -> Iterator[list[Upload]]:
     """Each student's last attempt in `path`. What had to be unpacked lasts until the exit."""
-    with ExitStack() as stack:
-        zipped = path.suffix.lower() == ".zip" and path.is_file()
-        deliveries = []
-        if zipped or path.is_dir():
-            deliveries = stack.enter_context(opened_deliveries(path, assignment))
-        if not zipped and not any(map(_needs_unpacking, deliveries)):
-            yield find_uploads(path, assignment)
-            return
+    if not (path.is_dir() or (path.is_file() and path.suffix.lower() == ".zip")):
+        yield find_uploads(path, assignment)
+        return
+    with opened_deliveries(path, assignment) as deliveries, TemporaryDirectory() as scratch:
         last = {delivery.sender: delivery for delivery in deliveries if not delivery.stray}
-        if not last:
+        packed, uploads = list(last.values()), {}
+        if path.is_dir() and not any(sender.system for sender in last):
+            # A plain folder is read in place, so one student's zip changes nothing for the rest.
+            try:
+                uploads = {upload.student: upload for upload in find_uploads(path, assignment)}
+                packed = [delivery for delivery in packed if delivery.has_zip]
+            except UserError:
+                if not any(delivery.has_zip for delivery in packed):
+                    raise
+        labels = Counter(delivery.sender.label for delivery in packed)
+        for number, contents in enumerate(read_class(delivery.entries for delivery in packed)):
+            label, folder = packed[number].sender.label, Path(scratch, str(number))
+            student = label if labels[label] == 1 else packed[number].origin
+            contents.write(folder)
+            uploads[student] = Upload(student, folder, contents.notes)
+        if not uploads:
             empty = Text("{path} holds no submissions.", "{path} 中没有提交的作业。")
             raise UserError(empty.format(path=path))
-        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="nearbayes-"))
-        uploads: list[Upload] = []
-        for sender, contents in zip(
-            last, read_class(d.entries for d in last.values()), strict=True
-        ):
-            folder = Path(scratch, str(len(uploads)))
-            contents.write(folder)
-            uploads.append(Upload(sender.label, folder, contents.notes))
-        yield uploads
+        yield [uploads[student] for student in sorted(uploads)]
 
 
 @contextmanager
@@ -96,30 +103,30 @@ def opened_deliveries(path: Path, assignment: Assignment) -> Iterator[list[Deliv
         yield _deliveries(entries, assignment, owner, zipped=path.is_file())
 
 
-def _needs_unpacking(delivery: Delivery) -> bool:
-    return bool(delivery.sender.system) or any(entry.is_zip for entry in delivery.entries)
-
-
 def _deliveries(
     entries: list[Entry], assignment: Assignment, owner: str, zipped: bool
 ) -> list[Delivery]:
+    if zipped and not _lms_of(entries):
+        entries = _unwrapped(entries, assignment)
     if parse := _lms_of(entries):
         return _grouped(entries, parse)
     tops = _tops(entries)
-    folders = {name for name, entry in tops.items() if len(entry.parts) > 1}
-    # A student's own zip: the assignment's file, and perhaps helper modules beside it.
-    if _names_assignment(tops.keys() - folders, assignment) and (
-        len(tops) == 1 or (zipped and not folders)
-    ):
+    nested = any(len(entry.parts) > 1 and (entry.is_work or entry.is_zip) for entry in entries)
+    # A student's own zip: the assignment's file, perhaps with helper modules and data beside it.
+    if _names_assignment(tops, assignment) and not nested and (zipped or len(tops) == 1):
         return [Delivery(Sender(id=owner), tuple(entries), owner)]
-    if len(tops) == len(folders) == 1:
-        # Zipping a folder, or unzipping a download, puts one more folder around the class.
-        inside = [e.at(*e.parts[1:]) for e in entries if e.parts[0] in folders and e.parts[1:]]
-        students = _tops(inside)
-        is_class = zipped and len(students) > 1 and not _names_assignment(students, assignment)
-        if is_class or _lms_of(inside):
-            return _deliveries(inside, assignment, owner, zipped=False)
     return _grouped(entries, _plain)
+
+
+def _unwrapped(entries: list[Entry], assignment: Assignment) -> list[Entry]:
+    """Zipping a folder puts it around everything. It comes off, unless it is one student's."""
+    tops = _tops(entries)
+    inside = [entry.at(*entry.parts[1:]) for entry in entries if entry.parts[1:]]
+    if len(tops) != 1 or not inside:
+        return entries
+    students = _tops(inside)
+    is_class = len(students) > 1 and not _names_assignment(students, assignment)
+    return inside if is_class or _lms_of(inside) or _names_assignment(tops, assignment) else entries
 
 
 def _tops(entries: list[Entry]) -> dict[str, Entry]:
@@ -135,10 +142,21 @@ def _lms_of(entries: list[Entry]) -> Parser | None:
     """The LMS whose way of naming fits most of the work. One odd name proves nothing."""
     tops = {entry.parts[0]: entry for entry in entries}.values()
     for parse in (_blackboard, _moodle, _canvas, _xuexitong):
-        others = [entry for entry in tops if not parse(entry)]
-        if len(tops) - len(others) > len(_tops(others)):
+        pieces = list(filter(None, map(parse, tops)))
+        others = _tops([entry for entry in tops if not parse(entry)])
+        if len(pieces) > len(others) and _tells_students_apart(pieces):
             return parse
     return None
+
+
+def _tells_students_apart(pieces: list[Delivery]) -> bool:
+    """`cs_2027_1_knn.py` and `cs_2027_2_knn.py` only look like one Canvas user's files."""
+    senders = {piece.sender for piece in pieces}
+    if len({sender.id or sender.number for sender in senders}) < len(senders):
+        return False
+    canvas = [match for piece in pieces if (match := _canvas_name(piece))]
+    files = {match.group("token", "number", "file") for match in canvas}
+    return not canvas or len(files) > len(canvas) / 2
 
 
 def _grouped(entries: list[Entry], parse: Parser) -> list[Delivery]:
@@ -146,7 +164,7 @@ def _grouped(entries: list[Entry], parse: Parser) -> list[Delivery]:
     if parse is _blackboard:
         pieces = _without_title(pieces)
     attempts: dict[tuple[Sender, datetime | None], list[Delivery]] = defaultdict(list)
-    # Of two Canvas files with one name, the later upload comes first and so is the one read.
+    # Of two Canvas files with one name, the later upload comes first and so keeps the name.
     for piece in sorted(pieces, key=_canvas_version, reverse=True):
         attempts[piece.sender, piece.time].append(piece)
     merged = [
@@ -156,9 +174,12 @@ def _grouped(entries: list[Entry], parse: Parser) -> list[Delivery]:
     return sorted(merged, key=lambda d: (d.sender.label, d.time.timestamp() if d.time else 0))
 
 
+def _canvas_name(piece: Delivery) -> re.Match[str] | None:
+    return CANVAS.fullmatch(piece.origin) if piece.sender.system == "Canvas" else None
+
+
 def _canvas_version(piece: Delivery) -> int:
-    match = piece.sender.system == "Canvas" and CANVAS.fullmatch(piece.origin)
-    return int(match["version"]) if match else 0
+    return int(match["version"]) if (match := _canvas_name(piece)) else 0
 
 
 def _plain(entry: Entry) -> Delivery:
@@ -190,11 +211,11 @@ def _moodle(entry: Entry) -> Delivery | None:
 
 
 def _blackboard(entry: Entry) -> Delivery | None:
-    if match := BLACKBOARD.fullmatch(entry.parts[0]):
+    if len(entry.parts) == 1 and (match := BLACKBOARD.fullmatch(entry.name)):
         with suppress(ValueError, OverflowError):
             time = datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S").astimezone()
-            files = (entry.at(match["file"], *entry.parts[1:]),) if match["file"] else ()
-            return Delivery(Sender("Blackboard", id=match["owner"]), files, entry.parts[0], time)
+            files = (entry.at(match["file"]),) if match["file"] else ()
+            return Delivery(Sender("Blackboard", id=match["owner"]), files, entry.name, time)
     return None
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,6 +21,7 @@ MAX_SHEET_COLUMNS = 1000
 HEADER_SEARCH_ROWS = 50
 SEPARATORS = ",;\t|"
 HEADING = re.compile(r"[^;\t|]{1,200}")  # with a separator in it, the line was split wrongly
+WORKBOOK = b"PK\x03\x04"
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 Columns = Mapping[str, Sequence[str]]
@@ -39,12 +41,16 @@ class Row(Struct, frozen=True):
 
 
 class Table(Struct, frozen=True):
-    """`grid` is the whole file, title and blank rows too; `grid[header_at]` is its header."""
+    """`grid` is the whole file, title and blank rows too; `grid[header_at]` is its header.
+
+    Of a workbook, it is the first sheet with that header; `more_sheets` counts the others.
+    """
 
     grid: tuple[Row, ...]
     header_at: int
     columns: dict[str, int]
     separator: str = ","
+    more_sheets: int = 0
 
     @property
     def header(self) -> tuple[str, ...]:
@@ -80,21 +86,29 @@ def read_table(path: Path, required: Columns, optional: Columns | None = None) -
             "这是 .xls 文件或加了密码的工作簿。请另存为 .xlsx 或 CSV。",
         )
         raise _unreadable(path, cause)
-    readings = _sheets(path, data) if data.startswith(b"PK\x03\x04") else _splittings(data)
+    workbook = data.startswith(WORKBOOK)
+    readings = _sheets(path, data) if workbook else _splittings(data)
     for separator, rows in readings:
-        top: list[Row] = []
-        for row in islice(rows, HEADER_SEARCH_ROWS):
-            top.append(row)
-            if len(_locate(row, required)) == len(required):
-                columns = _locate(row, {**(optional or {}), **required})
-                return Table((*top, *_closed(path, rows)), len(top) - 1, columns, separator)
+        if top := _through_header(rows, required):
+            columns = _locate(top[-1], {**(optional or {}), **required})
+            more = sum(bool(_through_header(r, required)) for _, r in readings) if workbook else 0
+            return Table((*top, *_closed(path, rows)), len(top) - 1, columns, separator, more)
     wanted = COMMA.join(" / ".join(names[:4]) for names in required.values())
     cause = Text("no header row has these columns: {wanted}.", "找不到含有这些列的表头：{wanted}。")
     raise _unreadable(path, cause.format(wanted=wanted))
 
 
 def heading_key(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", heading).casefold()
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", heading)).casefold()
+
+
+def _through_header(rows: Iterator[Row], required: Columns) -> list[Row]:
+    top = []
+    for row in islice(rows, HEADER_SEARCH_ROWS):
+        top.append(row)
+        if len(_locate(row, required)) == len(required):
+            return top
+    return []
 
 
 def _locate(row: Row, columns: Columns) -> dict[str, int]:
@@ -113,7 +127,7 @@ def _unreadable(path: Path, cause: str | Text) -> UserError:
 
 def _splittings(data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
     """The text split by each separator in turn; only the right one shows the header."""
-    text = decode(data) if data else ""
+    text = decode(data)
     csv.field_size_limit(MAX_BYTES)
     for separator in SEPARATORS:
         yield separator, _csv_rows(text, separator)
