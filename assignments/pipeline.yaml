@@ -26,7 +26,9 @@ zh: |
   可以使用 scikit-learn 和 SciPy。向量化器、标准化器、模型和分词都采用 scikit-learn 的默认设置。
   每个函数都会拿到全部数据，因此有可能发生数据泄漏，请务必避免。
 
-  X、y 和 labels 是 NumPy 数组，texts 是列表。文本的标签是 0 和 1，每次拟合时两种都会出现。
+  X、y 和 labels 是 NumPy 数组，texts 是列表，其中的文本可能很长。
+  文本的标签是 0 和 1，每次拟合时两种都会出现。
+
   train 和 test 是互不相交的行号数组（NumPy 数组），不一定有序，也不一定覆盖所有行；
   结果的顺序与它们一致。folds 是由 (fit, validate) 下标数组构成的列表，
   格式与 scikit-learn 的 `cv=` 相同：各折的验证行（validate）合起来恰好覆盖每一行一次，

@@ -112,7 +112,7 @@ class Trial:
         before, after = (show(value, width=100) for value in moved)
         evidence = _MOVED.format(change=change, what=watch.what, before=before, after=after)
         suspects = [
-            (fit, size - self._trained if size > self._trained else size)
+            (fit, size if size == self._tested else size - self._trained)
             for fit, size in fits(self._examiner, self._task, self.args)
             if size > self._trained or size == self._tested
         ]

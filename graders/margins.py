@@ -1,5 +1,7 @@
 """Whether a tuning problem is clear: far enough from every tie that all sound methods agree."""
 
+import re
+
 import numpy as np
 from mistakes.pipeline import (
     accuracy,
@@ -22,13 +24,15 @@ def is_clear_knn(X, y, train, test, folds, ks):
         gaps = np.diff(distances, prepend=0, append=np.inf)
         if gaps[:, [0, *ks]].min() < MARGIN:
             return False
-    return _is_clear(knn_votes, accuracy, knn_settings(ks), X, y, train, test, folds)
+    problem = X, y, train, test, folds
+    return len(set(y)) > 1 and _is_clear(knn_votes, accuracy, knn_settings(ks), *problem)
 
 
 def is_clear_spam(texts, labels, train, test, folds, alphas):
-    """Every fit has both labels, and every validate part has spam, so that its F1 is defined."""
+    """Every fit has words and both labels, and every validate part has spam, for its F1."""
     for fit, validate in folds:
-        if len(set(labels[train][fit])) < 2 or not labels[train][validate].any():
+        has_words = any(re.search(r"\w\w", texts[row]) for row in train[fit])
+        if not has_words or len(set(labels[train][fit])) < 2 or not labels[train][validate].any():
             return False
     return _is_clear(bayes_scores, f1, zip(alphas), texts, labels, train, test, folds)
 

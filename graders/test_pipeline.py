@@ -195,7 +195,7 @@ def test_estimator_other_texts(student, reference, rng):
     wide = many_words(1100)
     for alpha, texts, labels, asked in [
         (2.5, random_texts(rng, 5), [1, 0, 1, 1, 0], random_texts(rng, 3)),
-        (0.01, UNTIDY[:4], [1, 0, 0, 0], [*UNTIDY[4:], "for the " * 600]),
+        (0.01, UNTIDY[:4], [1, 0, 0, 0], [*UNTIDY[4:], "for " * 500]),
         (3, wide[:3], [0, 1, 1], wide[3:]),
     ]:
         model = fitted(estimator(student, alpha=alpha), texts, labels)
@@ -264,7 +264,7 @@ def test_out_of_fold_other_folds(student, reference, examiner, rng):
     """
     labels, folds = np.array([0, 1, 1, 0, 0, 1, 0]), folds_of([[5, 0], [3, 6, 1], [4, 2]])
     short = [(fit[1:], validate) for fit, validate in folds_of([[6], [1, 4], [2, 0], [3, 5]])]
-    long = [*UNTIDY[:6], "for the team " * 400]
+    long = [*UNTIDY[:6], "for " * 500]
     for texts, split, alpha in [
         (UNTIDY, folds, 1.0),
         (random_texts(rng, 7), folds, 1.0),
@@ -284,7 +284,7 @@ def test_out_of_fold_does_not_leak(examiner):
     """
     texts = ["zebra zebra", "win now", "team plan", "the memo", "win cash", "call now"]
     texts += ["the team", "plan now", "memo now", "the call", "win plan", "cash now"]
-    labels = np.array([1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 1])
+    labels = np.array([1, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1, 1])
     folds = folds_of(np.arange(12).reshape(3, 4))
     trial = Trial(examiner, "out_of_fold_probabilities", (texts, labels, folds, 0.5), 8, 4)
 

@@ -78,9 +78,9 @@ KNN = Tuner(
     choice=("k", "weights", "cv_accuracy"),
     is_clear=is_clear_knn,
     sharp=[
-        knn_problem(712, [5, 3], (4, 5, 7), tests=12, labels=(10, 2, -1)),
-        knn_problem(144, [3, 5], (6, 9), tests=12, labels=("pear", "fig"), whole=True, gap=1),
-        knn_problem(32, [3, 5, 1], (3, 4, 6), tests=12, labels=(7, 3)),
+        knn_problem(2165, [1, 5, 3], (4, 5, 7), tests=12, labels=(10, 2, -1)),
+        knn_problem(36, [3, 5], (6, 9), tests=12, labels=("pear", "fig"), whole=True, gap=1),
+        knn_problem(72, [3, 5, 1], (3, 4, 6), tests=12, labels=(7, 3)),
     ],
     leaky_folds=[knn_problem(seed, [3], (6, 6, 6), tests=1) for seed in (16, 46, 192)],
     small=partial(knn_problem, ks=[3], sizes=(4, 6)),
@@ -96,7 +96,7 @@ SPAM = Tuner(
     is_clear=is_clear_spam,
     sharp=[
         spam_problem(136, [3, 0.1, 0.5], (4, 5, 7), tests=12),
-        spam_problem(23, [0.2, 2.5], (4, 7), tests=12, gap=1),
+        spam_problem(485, [0.2, 6, 1.5], (4, 7), tests=12, gap=1),
         spam_problem(30, [0.5, 4, 0.05], (3, 4, 6), tests=12),
     ],
     leaky_folds=[spam_problem(seed, [0.1, 2], (6, 6, 6), tests=1) for seed in (96, 103, 24)],

@@ -347,15 +347,19 @@ def whole_numbers(*args, **kwargs):
 
 
 def chain_scores(texts, labels, setting, seen, fit, rows, **options):
-    model = chain(*setting, **options).fit(pick(texts, fit), labels[fit])
-    return model.predict_log_proba(pick(texts, rows))
+    model = chain(*setting, **options)
+    matrix = model[0].fit(pick(texts, seen)).transform(texts)
+    return model[1].fit(matrix[fit], labels[fit]).predict_log_proba(matrix[rows])
+
+
+tfidf_scores = partial(chain_scores, features=TfidfVectorizer)
 
 
 for mistake, flaw in [
     (ignores_alpha, {"model": default_alpha}),
     (wrong_column, {"model": lambda *args: bayes_scores(*args)[:, ::-1]}),
     (wrong_column, {"model": lambda *args: np.sort(bayes_scores(*args))}),
-    (tfidf, {"model": partial(chain_scores, features=TfidfVectorizer)}),
+    (tfidf, {"model": tfidf_scores}),
     (presence, {"model": partial(chain_scores, binary=True)}),
     (uniform_prior, {"model": partial(chain_scores, fit_prior=False)}),
     (row_order, {"place": False}),
@@ -421,6 +425,8 @@ def search(problem, settings, model, metric, *, average=fold_mean, order=list, *
     }
     best = max(scores, key=scores.get)
     _, predictions = run(flaws.get("final", model), best, f"{at_end} test", *folds[-1])
+    if reported := flaws.get("reported"):
+        return best, metric(*run(model, best, reported, *folds[-1])), predictions
     return best, scores[best], predictions
 
 
@@ -443,12 +449,14 @@ def spam_search(texts, labels, train, test, folds, alphas, model=bayes_scores, m
 # The seeds were searched for: each mistake below is wrong on several, in a way of its own.
 @catalogue.probes("tune_knn")
 def knn_problems(rng):
+    yield knn_problem(132, [3, 1], (2, 2, 3), tests=1)
     for seed in (3, 5, 9, 182, 185, 202, 237):
         yield knn_problem(seed, [3, 1] if seed % 2 else [3, 5], (4, 3, 5), tests=5)
 
 
 @catalogue.probes("tune_spam")
 def spam_problems(rng):
+    yield spam_problem(540, [2, 0.1], (2, 2, 3), tests=1)
     for seed in (2, 6, 7, 8, 55, 139, 189):
         yield spam_problem(seed, [2, 0.1, 0.5] if seed % 2 else [0.1, 3], (4, 3, 5), tests=5)
 
@@ -461,6 +469,8 @@ EITHER = [
     (wrong_metric, {"metric": by_class(f1)}),
     (wrong_metric, {"metric": by_class(f1, weighted=True)}),
     (wrong_metric, {"metric": balanced_accuracy}),
+    (wrong_metric, {"reported": "train train train"}),
+    (wrong_metric, {"reported": "train train test"}),
     (positions, {"numbers": lambda train: np.arange(len(train))}),
     (no_refit, {"at_end": "fit fit"}),
 ]
@@ -498,8 +508,10 @@ for mistake, flaw in [
     (wrong_metric, {"average": size_weighted}),
     (ignores_alpha, {"model": default_alpha}),
     (ignores_alpha, {"final": default_alpha}),
+    (tfidf, {"model": tfidf_scores}),
     *LEAKS,
     (fold_leak, {"in_folds": "train fit validate", "metric": accuracy}),
+    (fold_leak, {"in_folds": "train fit validate", "model": tfidf_scores}),
     (vocabulary_leak, {"in_folds": "all fit validate", "at_end": "all train"}),
     (vocabulary_leak, {"at_end": "all train"}),
 ]:
