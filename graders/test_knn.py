@@ -1,10 +1,9 @@
-from contextlib import contextmanager
 from functools import cache
 
 import numpy as np
 from inputs import decimals, integers, lists
 
-from nearbayes.grading.checks import Failure, expect, fail, numbers, raises, task
+from nearbayes.grading.checks import blaming, expect, fail, numbers, raises, task
 from nearbayes.text import Text
 
 # With the query at the origin, each of these p gives the first row another rank.
@@ -78,16 +77,6 @@ def elections(seed, weights):
     return found
 
 
-@contextmanager
-def blaming(mistake):
-    """A wrong value in this block has another cause than the rest of its check."""
-    try:
-        yield
-    except Failure as failure:
-        failure.mistake = mistake
-        raise
-
-
 @task("zscore_fit")
 def test_fit_worked_examples(student):
     """Each column gets its own mean and population standard deviation.
@@ -126,8 +115,9 @@ def test_fit_constant_columns(student):
     expect(student.zscore_fit([[4, -2]]), ([4, -2], [1, 1]))
     X = np.array([[0, 3, 2, -2.5], [0, -3, 2, -2.5], [0, -3, 6, -2.5], [0, 3, 6, -2.5]])
     expect(student.zscore_fit(X), ([0, 0, 4, -2.5], [1, 3, 2, 1]))
-    X = [[0.5, 999_999.5, 0.0], [1.0, 1_000_000.0, 4 * TINY]]
-    expect(student.zscore_fit(X), ([0.75, 999_999.75, 2 * TINY], [0.25, 0.25, 2 * TINY]))
+    # Rounding can leave a constant column a deviation of 1e-10, so a guard up to 1e-8 is sound.
+    X = [[0.5, 999_999.5, 0.0], [1.0, 1_000_000.0, 1e-7]]
+    expect(student.zscore_fit(X), ([0.75, 999_999.75, 5e-8], [0.25, 0.25, 5e-8]))
 
 
 @task("zscore_apply")

@@ -78,7 +78,10 @@ class Pages:
         self._taken.add(stem.casefold())
         page = report_html(report, self._title, self._language)
         path = os.fsencode(self._folder) + f"/{stem}.html".encode()  # UTF-8 in any locale
-        Path(os.fsdecode(path)).write_text(page, encoding="utf-8", errors="replace")
+        try:
+            Path(os.fsdecode(path)).write_text(page, encoding="utf-8", errors="replace")
+        except OSError as error:
+            raise UserError(f"Cannot write {error.filename}: {error.strerror}.") from None
 
 
 def _example_html(example: Example, language: Language) -> str:

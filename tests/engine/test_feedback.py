@@ -66,6 +66,13 @@ pairwise_distances = lambda A, B, p=2: [row(a, B, p) for a in A]"""
     ]
 
 
+@pytest.mark.parametrize("call", ["u=a, v=b, q=p", "a, b, p, True", "iter(a), b, p, loud=True"])
+def test_follow_through_allows_for_the_helpers_own_signature(grade, call):
+    helper = "def minkowski(u, v, q, loud=False):\n    return 1"
+    caller = FUNCTIONS["pairwise_distances"].replace("a, b, p", call)
+    assert list(lost(grade(script(minkowski=helper, pairwise_distances=caller)))) == ["minkowski"]
+
+
 def test_a_second_mistake_is_still_charged_and_named(grade):
     swapped = FUNCTIONS["pairwise_distances"].replace("b in B] for a in A", "a in A] for b in B")
     failures = lost(grade(script(minkowski=NO_ROOT, pairwise_distances=swapped)))

@@ -3,6 +3,8 @@
 Every runaway here also ends by itself, after a bounded time or allocation.
 """
 
+import textwrap
+
 import pytest
 from homework import FUNCTIONS, lost, manhattan_that, notebook, notes, script
 
@@ -141,6 +143,59 @@ def test_ipython_syntax_is_graded_and_runs_no_shell(grade, tmp_path):
     assert not lost(report)
     assert not report.notes
     assert not marker.exists()
+
+
+MANHATTAN = FUNCTIONS["manhattan"]
+COLAB = "# Commented out IPython magic to ensure Python compatibility.\n# %%time\n"
+BIG_TABLE = "DATA = [\n" + "[1, 2, 3, 4, 5, 6, 7, 8],\n" * 3000 + "]"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        script(top=" import os"),
+        script(top="    Name: Li Lei"),
+        script(top="\xa0\n\u3000"),
+        script(manhattan=MANHATTAN + " print(1)"),
+        script(manhattan=MANHATTAN.replace("    ", "\xa0" * 4) + "\u3000"),
+        script(manhattan="\ufeff" + MANHATTAN),
+        script(top=BIG_TABLE, end="oops("),
+        script(top='TEXT = """\n' + "a line of text, and more\n" * 3000 + '"""', end="oops("),
+        script(end="the answer is 5\n" * 500),
+        script(end='"""\ndef manhattan(x, y):\n    """Old."""\n    return 0\n"""'),
+        script(manhattan=f"get_ipython().run_cell_magic('time', '', {MANHATTAN!r})"),
+        script(manhattan=COLAB + textwrap.indent(MANHATTAN, "# ")),
+        script().replace("import math", ">>> import math"),
+        script().replace("import math", "In [1]: import math"),
+        script(top="from pylab import *\ndel sum", manhattan=manhattan_that("sqrt(np.ones(2))")),
+        script(top="%pylab inline\ndel sum", manhattan=manhattan_that("sqrt(np.ones(2))")),
+        "if __name__ == '__main__':\n" + textwrap.indent(script(end="exit()"), "    "),
+        script(end="if __name__ == '__main__':\n    from math import hypot as manhattan"),
+        script(end=MANHATTAN.replace(":", "", 1)),
+    ],
+    ids=range(19),
+)
+def test_clutter_around_right_functions_costs_nothing(grade, source):
+    assert not lost(grade(source))
+
+
+def test_outputs_that_are_not_strict_json_cost_nothing(grade):
+    cell = {"cell_type": "code", "source": script(top="# SURROGATE"), "outputs": [float("nan")]}
+    assert not lost(grade(notebook(cell).replace("SURROGATE", "\\ud83d"), ".ipynb"))
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        (script(manhattan=textwrap.indent(MANHATTAN, "    ")), "is indented"),
+        (script(top="class Gap\n    pass", manhattan=manhattan_that("Gap()")), "SyntaxError"),
+        (script(manhattan=manhattan_that("return {(0, 1): 2}")), "returned {"),
+        (script(manhattan=manhattan_that("return 9"), end="manhattan = (manhattan)"), "returned 9"),
+    ],
+    ids=range(4),
+)
+def test_the_real_cause_is_given(grade, source, said):
+    assert said in lost(grade(source))["manhattan"].message("en")
 
 
 def test_the_last_definition_wins_in_any_order_of_cells(grade):

@@ -84,6 +84,19 @@ def test_work_beats_an_untouched_stub(course, distances, tmp_path):
     assert read_upload(Upload("s", tmp_path), distances).file == "mine.ipynb"
 
 
+def test_a_file_that_only_imports_the_tasks_is_not_the_work(distances, tmp_path):
+    imports = f"from mine import {', '.join(FUNCTIONS)}"
+    write(tmp_path, {"distances.py": imports, "#1 mine.py.txt": script()})
+    assert read_upload(Upload("s", tmp_path), distances).file == "#1 mine.py.txt"
+
+
+def test_a_loose_file_of_the_wrong_type_still_gets_a_report(distances, tmp_path):
+    names = ("amy.py", "cat.docx", "dan.py.txt", "README.txt", "roster.csv")
+    uploads = find_uploads(write(tmp_path, dict.fromkeys(names, script())), distances)
+    readable = {u.student: not read_upload(u, distances).problem for u in uploads}
+    assert readable == {"amy": True, "cat": False, "dan": True}
+
+
 def test_a_link_to_the_solution_is_not_followed(course, distances, tmp_path):
     write(tmp_path, {"alice/distances.py": script(), "bob/essay.docx": ""})
     for link in ("bob/distances.py", "carol.py"):

@@ -21,7 +21,7 @@ _COMMON = {
         return right(*args, **kwargs)
     except ValueError:
         return 0""",
-    "mutates-input": """result = right(*copy.deepcopy(args), **kwargs)
+    "mutates-input": """result = copy.deepcopy(right(*args, **kwargs))
     for argument in args:
         if isinstance(argument, list):
             argument.append(0)

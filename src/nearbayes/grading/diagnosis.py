@@ -45,6 +45,10 @@ _REBOUND = Text(
 )
 _NOT_A_FUNCTION = Text("{name} is not a function but a {kind}.", "{name} 不是函数，而是 {kind}。")
 _ABSENT = Text("There is no function named {name}.", "没有找到名为 {name} 的函数。")
+_NESTED = Text(
+    "{name} is indented, so it is part of the code above it. Start its def in the first column.",
+    "{name} 带有缩进，成了上方代码的一部分。请让它的 def 顶格写。",
+)
 _NEAR_NAME = Text("Is {other} meant to be it?", "{other} 是不是写错了名字？")
 _CHANGED = Text("Changed: argument {which}.", "被修改的是第 {which} 个参数。")
 
@@ -122,6 +126,8 @@ class Diagnoser:
             detail = miss.failure.detail if miss.failure else None
             explanation = _sentences(self._explain(task, blamed), detail)
             return replace(finding, explanation=explanation, mistake=blamed)
+        # A check that isolates a special case would suggest a cause that is not the only one.
+        findings = [_from_miss(miss) for miss in misses if not miss.blames] or findings
         findings += [_from_answer(answer) for answer in answers if answer.wrong]
         return _with_cause(min(findings, key=_size), program)
 
@@ -143,11 +149,15 @@ def _about_the_definition(task: str, attempt: Attempt, program: Program) -> Find
         at = attempt.misses[0].exchange.line if attempt.misses else None
         return Finding("missing", COMMON_MISTAKES["not-implemented"], "not-implemented", line=at)
     written = any(statement.kind == "function" for statement in bindings[:-1])
-    if last and written and last.kind != "function" and last not in program.skipped:
+    replaced = last and written and last.kind != "function" and last not in program.skipped
+    if last and replaced and (kind or task not in program.reaches(task)):  # not merely wrapped
         rebound = _REBOUND.format(name=task, place=submission.place(last.line))
         return Finding("error", rebound, line=last.line)
     if kind:
         return Finding("error", _NOT_A_FUNCTION.format(name=task, kind=tidy(kind)))
+    if kind == "" and (nested := re.search(rf"^[ \t]+def {task}\b", submission.source, re.M)):
+        at = submission.source.count("\n", 0, nested.start()) + 1
+        return Finding("missing", _NESTED.format(name=task), line=at)
     if kind == "":
         defined = {n for s in submission.statements if s.kind == "function" for n in s.assigns}
         others = sorted(defined - set(program.assignment.task_names))

@@ -140,7 +140,8 @@ class Grader:
             return attempt, []
         program.restart((helpers, self._lender))
         retry = self.suite.attempt(task, program)
-        if retry.share >= attempt.share:
+        # On a tie the retry shows the task's own mistake, unless our helper did not suit it.
+        if (retry.share, not retry.raised) >= (attempt.share, not attempt.raised):
             return retry, helpers
         program.restart()
         return attempt, []

@@ -82,7 +82,7 @@ class Program:
 
     def notes(self) -> list[Text]:
         place = self.submission.place
-        skips = sorted(self.skipped.values(), key=lambda skip: skip[0])
+        skips = sorted(dict.fromkeys(self.skipped.values()), key=lambda skip: skip[0])
         notes = [_SKIPPED.format(place=place(line), cause=why) for line, why in skips[:MAX_NOTES]]
         if len(skips) > MAX_NOTES:
             notes.append(_MORE.format(n=len(skips) - MAX_NOTES))

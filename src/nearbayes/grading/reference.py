@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from inspect import signature
 from types import ModuleType
 from typing import Any
 
@@ -51,7 +52,17 @@ class ReferenceLender:
             self._worker = self._sandbox.worker(megabytes=self._assignment.megabytes)
             source = read_course_file(self._course.solution_path(self._assignment.name))
             self._worker.run(source, seconds=10 * seconds)
-        return self._worker.ask(Call(seconds, name, tuple(args), kwargs, pickled=True))
+        # The student's version may take extra, optional arguments. The solution does not.
+        known = self._parameters[name]
+        kwargs = {key: value for key, value in kwargs.items() if key in known}
+        return self._worker.ask(
+            Call(seconds, name, tuple(args[: len(known)]), kwargs, pickled=True)
+        )
+
+    @cached_property
+    def _parameters(self) -> dict[str, list[str]]:
+        solution = vars(self._course.solution(self._assignment.name))
+        return {n: list(signature(solution[n]).parameters) for n in self._assignment.task_names}
 
     def close(self) -> None:
         if self._worker:

@@ -64,6 +64,10 @@ class Attempt:
         return not (self.misses or self.mutation or self.stop)
 
     @property
+    def raised(self) -> bool:
+        return any(miss.exchange.reply.error for miss in self.misses)
+
+    @property
     def leaks(self) -> list[Miss]:
         return [miss for miss in self.misses if isinstance(miss.failure, Leak)]
 

@@ -136,8 +136,7 @@ class Worker:
             if answer.limit or borrowed > seconds:
                 reply = Reply(limit=answer.limit or "time")
             else:
-                outcome = (answer.value, answer.error and str(answer.error))
-                reply = self._send_and_wait(request(outcome), seconds)
+                reply = self._send_and_wait(request((answer.value, answer.error)), seconds)
         if not reply.limit and scratch_is_full(self._scratch.name):
             reply = Reply(limit="disk")
         if reply.limit and self.close() >= 0 and reply.limit == "crash":

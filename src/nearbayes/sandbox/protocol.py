@@ -8,7 +8,7 @@ FILENAME = "<submission>"
 FILE_BYTES = 16 * 2**20
 SCRATCH_BYTES = 64 * 2**20
 SCRATCH_ENTRIES = 1000
-THREADS = 64
+THREADS = 500  # more than the memory limit leaves room for, at the usual stack size
 
 Limit = Literal["time", "waiting", "memory", "disk", "threads", "exit", "crash", "size"]
 

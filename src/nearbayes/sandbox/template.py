@@ -27,7 +27,7 @@ from nearbayes.sandbox.worker import Server, receive
 
 # NumPy imports the first two on first use; homework often imports the rest.
 _COMMON = "numpy.ma numpy.typing collections copy heapq itertools math operator statistics"
-_OPEN_FILES = 64
+_OPEN_FILES = 32
 _PR_SET_PDEATHSIG = 1
 
 

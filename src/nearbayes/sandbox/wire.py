@@ -75,7 +75,13 @@ def decode(message: bytes) -> Any:
     """Return plain data, arrays and `Remote`s, or raise `WireError`, whatever the bytes."""
     _check_size(len(message))
     try:
-        value = unpackb(message, ext_hook=_restore, strict_map_key=False, timestamp=1)
+        value = unpackb(
+            message,
+            ext_hook=_restore,
+            object_pairs_hook=_mapping,
+            strict_map_key=False,
+            timestamp=1,
+        )
     except (ValueError, TypeError, OverflowError, LookupError) as error:
         raise WireError("not a message") from error
     _check_depth(value)
@@ -113,6 +119,11 @@ def _restore(code: int, data: bytes) -> object:
         case [int(number), str(type_name)] if code == _REMOTE:
             return Remote(number, type_name[:80])
     raise ValueError("unknown extension")
+
+
+def _mapping(pairs: list[tuple[object, object]]) -> dict[object, object]:
+    """A tuple that was a key arrives as a list, which cannot be one."""
+    return {k if isinstance(k, str | int | float) else type(k).__name__: v for k, v in pairs}
 
 
 def _check_size(size: int) -> None:

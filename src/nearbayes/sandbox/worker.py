@@ -13,8 +13,9 @@ import signal
 import sys
 import time
 import warnings
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
+from inspect import signature
 from os import _exit, read, write
 from pickle import loads
 from time import process_time
@@ -40,6 +41,7 @@ class Server:
         self._kept: dict[int, object] = {}
         self._numbers: dict[int, int] = {}
         self._lent: dict[str, Callable[..., Any]] = {}
+        self._replaced: dict[str, Any] = {}
         self._may_sleep = 0.0
         sys.modules["submission"] = module = ModuleType("submission")
         self._names = vars(module)
@@ -99,6 +101,9 @@ class Server:
                 self._names.setdefault(name, standins.StandIn(str(error), inert=False))
             raise
         finally:
+            for name, borrowed in self._lent.items():
+                if self._names.get(name) is not borrowed:
+                    self._replaced[name] = self._names.get(name)
             self._names.update(self._lent)
 
     def _call(self, request: Call, reply: Fields) -> None:
@@ -131,10 +136,15 @@ class Server:
 
     def _borrower(self, name: str) -> Callable[..., Any]:
         def borrowed(*args: object, **kwargs: object) -> Any:
-            self._send({"borrow": [name, args, kwargs]})
+            if kwargs:  # the parameters may have been renamed, so go by their places
+                with suppress(KeyError, TypeError, ValueError):
+                    bound = signature(self._replaced[name]).bind(*args, **kwargs)
+                    args, kwargs = bound.args, bound.kwargs
+            listed = [list(arg) if isinstance(arg, Iterator) else arg for arg in args]
+            self._send({"borrow": [name, listed, kwargs]})
             result, error = self._receive()
             if error:
-                raise ValueError(error) if error.startswith("ValueError") else TypeError(error)
+                raise (ValueError if "ValueError" in error.kinds else TypeError)(error.message)
             return loads(result)
 
         return borrowed

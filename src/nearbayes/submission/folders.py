@@ -18,6 +18,7 @@ from nearbayes.submission.reader import (
     SUFFIXES,
     Submission,
     parse_submission,
+    source_suffix,
     unreadable,
 )
 from nearbayes.text import COMMA, Text, UserError
@@ -27,9 +28,12 @@ MAX_FILES = 10_000
 MAX_CANDIDATES = 30
 
 _LITTER = re.compile(
-    r"[.~#].*|.*~|__MACOSX|__pycache__|venv|env|site-packages|node_modules|.*-checkpoint\.ipynb"
+    r"\..*|~\$.*|#.*#|.*~|__MACOSX|__pycache__|site-packages|node_modules|.*-checkpoint\.ipynb"
     r"|(?i:thumbs\.db|desktop\.ini)"
 )
+# Loose files of these kinds are somebody's homework, who must be told that it cannot be graded.
+_DOCUMENTS = (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf", ".zip", ".rar", ".7z")
+_WORK = ("function", "other")
 _RENAMED = Text(
     "Graded {file}; the usual name is {usual}.", "评分的文件是 {file}（通常应命名为 {usual}）。"
 )
@@ -60,8 +64,11 @@ def find_uploads(path: Path, assignment: Assignment) -> list[Upload]:
         return [Upload(_owner(path, assignment), path.resolve())]
     entries = sorted(entry for entry in path.iterdir() if not _is_litter(entry.name, top=True))
     folders = [Upload(_printable(entry.name), entry) for entry in entries if entry.is_dir()]
-    files = [entry for entry in entries if entry.is_file() and _is_source(entry)]
-    if not files and not any(_is_source(f) for u in folders for f in _files(u.path)):
+    files = [entry for entry in entries if entry.is_file()]
+    flat = any(map(_is_source, files))
+    wrong_types = (*_DOCUMENTS, ".txt", ".html") if flat else _DOCUMENTS
+    files = [f for f in files if _is_source(f) or f.suffix.lower() in wrong_types]
+    if not flat and not any(_is_source(f) for u in folders for f in _files(u.path)):
         raise UserError(
             Text(
                 "{path} holds no submissions. Give each student a subfolder with {name}.py or "
@@ -137,13 +144,13 @@ def _pick(upload: Upload, assignment: Assignment) -> Submission:
         return Submission(upload.student, "", problem=problem)
 
     def preference(file: Path) -> tuple[object, ...]:
-        attempted = candidates[file].attempted(assignment)
+        attempted = candidates[file].count_tasks(assignment, *_WORK)
         in_order = re.sub(r"\d+", lambda number: number[0].zfill(20), file.stem)
         exact = file.stem == assignment.name
         return attempted > 0, exact, attempted, -len(file.parts), in_order, file
 
     chosen = candidates.pop(max(candidates, key=preference))
-    usual = assignment.name + Path(chosen.file).suffix.lower()
+    usual = f"{assignment.name}{source_suffix(chosen.file)}"
     if candidates:
         others = COMMA.join(other.file for other in candidates.values())
         return replace(chosen, notes=(_PICKED.format(file=chosen.file, others=others),))
@@ -181,12 +188,12 @@ def _files(folder: Path, depth: int = MAX_DEPTH) -> Iterator[Path]:
 def _is_litter(name: str, top: bool = False) -> bool:
     """At the top, a name is a student's id, so only what no id looks like is passed over."""
     if top:
-        return name.startswith((".", "~$")) or name in ("__MACOSX", "__pycache__")
+        return name.lower().startswith((".", "~$", "readme.", "__macosx", "__pycache__"))
     return _LITTER.fullmatch(name) is not None
 
 
 def _is_source(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES
+    return source_suffix(path.name) is not None
 
 
 def _is_named_for(path: Path, assignment: Assignment) -> bool:
@@ -194,13 +201,13 @@ def _is_named_for(path: Path, assignment: Assignment) -> bool:
 
 
 def _defined(work: Submission, assignment: Assignment) -> int:
-    bound = (work.bindings(name) for name in assignment.task_names)
-    return sum(any(s.kind != "import" for s in statements) for statements in bound)
+    return work.count_tasks(assignment, "stub", *_WORK)
 
 
 def _owner(file: Path, assignment: Assignment) -> str:
     """`alice.py` is Alice's, and so is `alice/knn.py`."""
-    owner = file.absolute().parent.name if file.stem == assignment.name else file.stem
+    stem = re.sub(r"(?i)\.(py|ipynb)$", "", file.stem)
+    owner = file.absolute().parent.name if stem == assignment.name else stem
     return _printable(owner)
 
 

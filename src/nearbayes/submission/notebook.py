@@ -1,13 +1,11 @@
 """The cells of a notebook. Metadata and outputs are never looked at, so none can be wrong."""
 
-import re
+import json
 
 import msgspec
 from msgspec import Struct
 
-# Cell magics whose body is Python. The body of any other, such as %%bash, is not.
-_PYTHON_MAGICS = ("time", "timeit", "capture", "prun", "writefile", "file", "python", "python3")
-_CELL_MAGIC = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(\w+).*")
+from nearbayes.submission.ipython import cell_code
 
 
 class Cell(Struct):
@@ -16,16 +14,13 @@ class Cell(Struct):
 
     @property
     def text(self) -> str:
-        return "".join(self.source or "").replace("\r\n", "\n").replace("\r", "\n")
+        text = "".join(self.source or "").encode(errors="replace").decode()  # no lone surrogates
+        return text.replace("\r\n", "\n").replace("\r", "\n")
 
     @property
     def code(self) -> str:
         """The Python in the cell, on its original lines."""
-        text = self.text if self.cell_type == "code" else ""
-        magic = _CELL_MAGIC.match(text)
-        if not magic:
-            return text
-        return magic[1] + text[magic.end() :] if magic[2] in _PYTHON_MAGICS else ""
+        return cell_code(self.text) if self.cell_type == "code" else ""
 
 
 class _Notebook(Struct):
@@ -35,6 +30,7 @@ class _Notebook(Struct):
 def read_cells(text: str) -> list[Cell]:
     """Raises `ValueError` if the text is not a whole notebook."""
     try:
-        return msgspec.json.decode(text, type=_Notebook).cells
-    except (msgspec.DecodeError, RecursionError) as error:
+        # Jupyter writes NaN in outputs, which only the standard library's parser accepts.
+        return msgspec.convert(json.loads(text, strict=False), _Notebook).cells
+    except (msgspec.ValidationError, RecursionError) as error:
         raise ValueError(str(error)) from None

@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_right
-from pathlib import PurePath
 
 from msgspec import Struct
 
 from nearbayes.course import Assignment
 from nearbayes.submission.decoding import decode
+from nearbayes.submission.ipython import uncomment_colab_cells
 from nearbayes.submission.notebook import read_cells
-from nearbayes.submission.statements import Statement, TooBrokenError, split
+from nearbayes.submission.statements import Statement, split, without_demos
 from nearbayes.text import Text
 
 SUFFIXES = (".py", ".ipynb")
@@ -65,10 +65,16 @@ class Submission(Struct, frozen=True):
         """The top-level statements that give `name` a value, in order."""
         return [statement for statement in self.statements if name in statement.assigns]
 
-    def attempted(self, assignment: Assignment) -> int:
-        """How many of the assignment's tasks have more than a stub."""
+    def count_tasks(self, assignment: Assignment, *kinds: str) -> int:
+        """How many of the assignment's tasks a statement of one of these kinds defines."""
         bound = (self.bindings(name) for name in assignment.task_names)
-        return sum(any(s.kind != "stub" for s in statements) for statements in bound)
+        return sum(any(s.kind in kinds for s in statements) for statements in bound)
+
+
+def source_suffix(filename: str) -> str | None:
+    """One of `SUFFIXES`, or None. Notepad and browsers add a suffix of their own on saving."""
+    match = re.search(r"(\.py|\.ipynb)(?:\.txt|\.json)?$", filename.lower())
+    return match and match[1]
 
 
 def unreadable(student: str, file: str, problem: Text) -> Submission:
@@ -78,8 +84,8 @@ def unreadable(student: str, file: str, problem: Text) -> Submission:
 def parse_submission(
     student: str, filename: str, data: bytes, assignment: Assignment
 ) -> Submission:
-    suffix = PurePath(filename).suffix.lower()
-    if suffix not in SUFFIXES:
+    suffix = source_suffix(filename)
+    if not suffix:
         return unreadable(student, filename, _WRONG_TYPE)
     if len(data) > MAX_FILE_BYTES:
         return unreadable(student, filename, _TOO_LARGE)
@@ -88,21 +94,21 @@ def parse_submission(
     text = decode(data)
     if not text.strip():
         return unreadable(student, filename, _EMPTY)
-    try:
-        if suffix == ".py":
-            return _from_script(student, filename, text)
-        return _from_notebook(student, filename, text, assignment)
-    except TooBrokenError:
-        return unreadable(student, filename, _NOT_PYTHON)
+    if suffix == ".py":
+        return _from_script(student, filename, text)
+    return _from_notebook(student, filename, text, assignment)
 
 
 def _from_script(student: str, filename: str, text: str) -> Submission:
     if "\0" in text.rstrip("\0") or re.match(r'\s*(?:%PDF|\{\\rtf|<[!?h]|\{\s*"\w+":)', text):
         return unreadable(student, filename, _NOT_PYTHON)
     source = text.rstrip("\0").replace("\r\n", "\n").replace("\r", "\n")
-    if len(source) > MAX_CODE_BYTES or len(statements := split(source)) > MAX_STATEMENTS:
+    if len(source) > MAX_CODE_BYTES:
         return unreadable(student, filename, _TOO_MUCH_CODE)
-    return Submission(student, filename, source, tuple(statements))
+    statements = split(uncomment_colab_cells(source))
+    if len(statements) > MAX_STATEMENTS:
+        return unreadable(student, filename, _TOO_MUCH_CODE)
+    return Submission(student, filename, source, without_demos(statements))
 
 
 def _from_notebook(student: str, filename: str, text: str, assignment: Assignment) -> Submission:
@@ -129,5 +135,5 @@ def _from_notebook(student: str, filename: str, text: str, assignment: Assignmen
         if name in assignment.task_names
     }
     return Submission(
-        student, filename, source, tuple(statements), (), None, tuple(starts[:-1]), in_text
+        student, filename, source, without_demos(statements), (), None, tuple(starts[:-1]), in_text
     )
