@@ -11,6 +11,8 @@ LADDER = [[10.0, -10.0], [21, 0], [0, -10.6], [-15, 0], [10.76, 0], [-17, 0], [0
 EVERY_P = (1, 1.5, 2, 2.5, 3, 10)
 # Just above the absolute tolerance, so that no epsilon of a meaningful size can hide behind it.
 TINY = 2e-9
+# The Gram form leaves equal rows up to 1e-6 apart, so taking less than that for 0 is sound.
+NEAR = 2e-6
 # From an odd query many of these rows tie, exactly. They are enough to upset NumPy's default sort.
 CROWD = 2 * np.array([[int(digit) - 3] for digit in "0534126356402662114421500533"])
 # Next to this point, an unclipped Gram form goes below 0 often, however its terms are added up.
@@ -303,7 +305,7 @@ def test_predict_weights(student):
         for reach, winner in (just_under, 1), (just_over, 0):
             X = [[reach, 0], [10, -10], [0, -reach], [45, 0]]
             expect(student.knn_predict(X, [1, 0, 1, 1], [[0, 0]], 3, p, "distance"), [winner])
-    expect(student.knn_predict([[4.000004], [-4]], [0, 1], [[0]], 2, 2, "distance"), [1])  # no tie
+    expect(student.knn_predict([[4.0002], [-4]], [0, 1], [[0]], 2, 2, "distance"), [1])  # no tie
 
 
 @task("knn_predict", weight=2, blames="tie-rule")
@@ -339,13 +341,13 @@ def test_predict_zero_distances(student):
     expect(predict([[2.25], [2], [1.5]], [0, 1, 0], [[2], [5], [2.0625]], 3), [1, 0, 1])
     expect(predict([[2], [2], [2], [2], [3]], [0, 1, 1, 2, 0], [[2]], 5), [1])
     expect(student.knn_predict([[2], [3], [4]], [0, 1, 1], [[2]], 3), [1])
-    expect(predict([[0.0], [TINY], [-TINY]], [1, 0, 0], [[0.0]], 3), [1])
-    expect(predict([[TINY], [2.1 * TINY], [-2.1 * TINY]], [1, 0, 0], [[0.0]], 3), [1])
+    expect(predict([[0.0], [NEAR], [-NEAR]], [1, 0, 0], [[0.0]], 3), [1])
+    expect(predict([[NEAR], [2.1 * NEAR], [-2.1 * NEAR]], [1, 0, 0], [[0.0]], 3), [1])
     with blaming("tie-rule"):  # the ties below, away from 0
         expect(predict([[1], [1], [1]], [1, 0, 2], [[0]], 3), [0])
         expect(predict([[1], [1], [1]], [1, 0, 0], [[0]], 1), [1])
         expect(predict([[1], [-1]], [0, 1], [[0]], 2), [0])
-    expect(predict([[0], [0], [0], [TINY]], [1, 0, 2, 1], [[0]], 4), [0])
+    expect(predict([[0], [0], [0], [NEAR]], [1, 0, 2, 1], [[0]], 4), [0])
     expect(predict([[0], [0], [0]], [1, 0, 0], [[0]], 1), [1])
     # An epsilon that is added to every distance breaks this tie.
     expect(predict([[1], [2], [-2], [3]], [0, 1, 1, 1], [[0]], 3), [0])

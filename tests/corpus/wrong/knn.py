@@ -91,7 +91,7 @@ def zscore_fit(X):
     X = np.asarray(X, dtype=float)
     mean = X.mean(axis=0)
     std = X.std(axis=0)
-    std[np.isclose(std, 0)] = 1
+    std[std < 1e-4] = 1
     return mean, std
 
 # case: zscore_fit -
@@ -785,7 +785,7 @@ def knn_predict(X_train, y_train, X_test, k, p=2, weights="uniform"):
         d = dist[idx]
         w = np.ones(len(idx))
         if weights == "distance":
-            w = np.isclose(d, 0) * 1.0 if np.isclose(d, 0).any() else 1 / d
+            w = (d < 1e-4) * 1.0 if (d < 1e-4).any() else 1 / d
         classes = np.unique(y[idx])
         score = [w[y[idx] == c].sum() for c in classes]
         out.append(classes[np.argmax(score)])
