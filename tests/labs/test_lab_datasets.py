@@ -21,7 +21,7 @@ CLEAN = (["火箭 launch", "orbit", "goal, late", "进球"], ["space", "space", 
             "utf-8-sig",
         ),
         (
-            "My posts\r\n\r\nTarget;id;TEXT\r\nspace;1;火箭 launch\r\nＳpace ;2;ｏｒｂｉｔ\r\n;;\r\n"
+            "Posts\r\n\r\nTarget;id;TEXT\r\nspace;1;火箭 launch\r\nＳpace ;2;ｏrbit\r\n;;\r\n"
             "sport;3;goal, late\r\nsport;4;\r\nsport;5;进球\r\n",
             "gbk",
         ),

@@ -70,7 +70,7 @@ class GraderProcess:
 
 
 def _last_edits(course: Path) -> dict[Path, float]:
-    patterns = ("assignments/*.yaml", "solutions/*.py", "graders/*.py", "graders/mistakes/*.py")
+    patterns = ("assignments/*.yaml", "solutions/*.py", "graders/**/*.py")
     edits = {}
     for path in (path for pattern in patterns for path in course.glob(pattern)):
         with suppress(OSError):  # an editor's lock file is a link to nowhere

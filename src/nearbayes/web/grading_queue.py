@@ -14,7 +14,8 @@ from nearbayes.store.learner import Store
 from nearbayes.web.grader_process import GraderProcess
 from nearbayes.web.venue import Venue
 
-LANES = min(max(os.cpu_count() or 1, 2), 4)
+# One more than the cores, so that homework which loops does not hold up the rest.
+CLASS_LANES = min((os.cpu_count() or 1) + 1, 4)
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,7 @@ class GradingQueue:
         self._jobs: list[_Job] = []
         self._being_graded: set[str] = set()
         self._wanted: dict[GraderProcess, str] = {}
-        self._graders = [GraderProcess(venue) for _ in range(LANES)]
+        self._graders = [GraderProcess(venue) for _ in range(CLASS_LANES if venue.is_class else 1)]
         self._lanes = [threading.Thread(target=self._work, args=[g]) for g in self._graders]
         self._closed = False
 
@@ -44,7 +45,7 @@ class GradingQueue:
             for parcel in inbox.parcels(database):
                 inbox.set_fault(database, parcel, None)
                 self._jobs.append(_Job(parcel))
-        if self._venue.folder:  # a class's lanes take seconds to import nbgrader
+        if self._venue.is_class:  # a class's lanes take seconds to import nbgrader
             self.warm_up(next(iter(self._venue.course.assignments)))
         for lane in self._lanes:
             lane.start()
