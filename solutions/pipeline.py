@@ -8,10 +8,10 @@ X, y and labels are NumPy arrays. texts is a list, and a text may be long. Text 
 and both occur in every fit.
 
 train and test are disjoint NumPy arrays of row indices; they need not be sorted or cover every
-row, and results follow their order. folds is a list of (fit, validate) index arrays, as scikit-
-learn's `cv=` takes them; the validate parts cover each row once and may differ in size, and a fit
-part need not hold all the other rows. Leave the inputs unchanged, do not round the results, and
-keep nothing between calls.
+row, and results follow their order. folds is a list of (fit, validate) index arrays, as
+scikit-learn's `cv=` takes them; the validate parts cover each row once and may differ in size, and
+a fit part need not hold all the other rows. Leave the inputs unchanged, do not round the results,
+and keep nothing between calls.
 """
 
 from typing import Any
