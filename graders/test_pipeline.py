@@ -107,7 +107,7 @@ def test_scale_does_not_leak(examiner):
     """
     X = np.array([[1.0, 8], [5, 2], [2, 4], [6, 1], [9, 7], [3, 5], [0, 9]])
     trial = Trial(examiner, "scale_split", (X, *in_order(2, 3)), 2, 3)
-    training = Watch(lambda got: parts(parts(got, 2)[0], 2), Text("Z_train", "Z_train "))
+    training = Watch(lambda got: parts(parts(got, 2)[0], 2), Text("Z_train", "训练部分的结果"))
     others = Watch(lambda got: but_middle(parts(parts(got, 2)[1], 3)), OTHER_TESTS)
     change = trial.edit(0, ROWS, lambda row: row + np.array([20, -30]))
     trial.forbid("scaler-leak", change, training)
@@ -164,7 +164,7 @@ def test_vectorize_does_not_leak(examiner):
     texts = ["win cash", "win now", "cash now", "win", "now win", "cash", "now"]
     trial = Trial(examiner, "vectorize_split", (texts, *in_order(2, 3)), 2, 3)
     words = Watch(lambda got: parts(got, 3)[0], Text("the vocabulary", "词表"))
-    training = Watch(lambda got: parts(parts(got, 3)[1], 2), Text("train_counts", "train_counts "))
+    training = Watch(lambda got: parts(parts(got, 3)[1], 2), Text("train_counts", "训练部分的计数"))
     others = Watch(lambda got: but_middle(parts(parts(got, 3)[2], 3)), OTHER_TESTS)
     change = trial.edit(0, TEXTS, lambda text: f"{text} bonus")
     if trial.movement(change, training):
@@ -184,6 +184,8 @@ def test_estimator_worked_example(student):
     got = model.predict_proba(["win free", "win free quantum", "quantum"])
     expect(got, [[0.25, 0.75], [0.25, 0.75], [0.5, 0.5]])
     expect(model.predict(["meeting", "win free"]), [0, 1])
+    barely = fitted(estimator(student, 50), *FOUR_EMAILS)  # 49.5% and 50.5% spam
+    expect(barely.predict(["project", "deal"]), [0, 1])
 
 
 @task("text_pipeline", weight=2)
@@ -293,7 +295,7 @@ def test_out_of_fold_does_not_leak(examiner):
         return Watch(lambda got: parts(got, 12)[row], what)
 
     for row in (0, 11):
-        what = Text("labels[{row}]", " labels[{row}]").format(row=row)
+        what = Text("labels[{row}]", "下标为 {row} 的标签").format(row=row)
         change = Change(1, labels * (np.arange(12) != row), what)
         if moved := trial.movement(change, result(row)):
             # Code that makes stratified folds of its own moves a little too, and does not leak.
