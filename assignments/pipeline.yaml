@@ -15,9 +15,6 @@ preload:
   - sklearn.neighbors
   - sklearn.pipeline
   - sklearn.preprocessing
-  # Importing this makes scikit-learn look for its thread pools. It would otherwise do so in the
-  # first kNN prediction, by reading /proc/self/maps, which a confined worker may not.
-  - sklearn.utils._testing
 seconds: 5
 megabytes: 3072
 zh: |

@@ -62,7 +62,7 @@ def vectorize_split(
     vectorizer = CountVectorizer()
     train_counts = vectorizer.fit_transform(_pick(texts, train))
     test_counts = vectorizer.transform(_pick(texts, test))
-    return list(vectorizer.get_feature_names_out()), train_counts.toarray(), test_counts.toarray()
+    return list(vectorizer.get_feature_names_out()), train_counts, test_counts
     ### END SOLUTION
 
 

@@ -127,15 +127,17 @@ where = os.getcwd"""
 
 def test_a_worker_inherits_no_other_descriptor(sandboxes):
     count = """
-import os
-def is_open(fd):
-    try: return bool(os.fstat(fd))
-    except OSError: return False
-def sockets(): return sum(is_open(fd) and not os.path.samestat(os.fstat(fd), os.fstat(0)) for fd in range(64))
-"""  # noqa: E501
+import os, stat
+def kinds():
+    for fd in range(3, 64):
+        try: yield stat.filemode(os.fstat(fd).st_mode)[0]
+        except OSError: pass
+def opened(): return sorted(kinds())
+"""
     with sandboxes["confined"].worker(), sandboxes["confined"].worker() as worker:
         worker.run(count, seconds=5)
-        assert worker.call("sockets", seconds=5).value == 1
+        # Its own memory map, /dev/null, and its connection to the owner.
+        assert worker.call("opened", seconds=5).value == ["-", "c", "s"]
 
 
 def test_even_trusted_homework_leaves_nothing_running(sandboxes):
@@ -155,8 +157,9 @@ from sklearn.neighbors import KNeighborsClassifier
 def best(jobs):
     X, y = load_digits(return_X_y=True)
     model = KNeighborsClassifier(n_jobs=jobs)
-    return GridSearchCV(model, {"n_neighbors": [1, 99]}, n_jobs=jobs).fit(X[:300], y[:300]).best_params_
-"""  # noqa: E501
+    search = GridSearchCV(model, {"n_neighbors": [99, 1]}, n_jobs=jobs, error_score="raise")
+    return search.fit(X[:300], y[:300]).best_params_
+"""
     with Sandbox(["sklearn.model_selection"]) as sandbox, sandbox.worker() as worker:
         assert not worker.run(search, seconds=60).error
         for jobs in (-1, 2):

@@ -30,7 +30,7 @@ def difference(
     """
     if _arrays_agree(got, expected, atol, rtol):
         return None
-    expected = _plain(expected)
+    expected = plain(expected)
     if isinstance(expected, dict):
         if not isinstance(got, dict) or not expected.keys() <= got.keys():
             return Difference((), got, expected)
@@ -59,7 +59,7 @@ def shape_of(value: Any) -> tuple[int, ...]:
     return (len(value), *(shape_of(value[0]) if len(value) else ()))
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     if hasattr(value, "toarray"):
         value = value.toarray()
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value

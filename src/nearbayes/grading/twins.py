@@ -12,7 +12,7 @@ import numpy as np
 
 from nearbayes.catalogue import Catalogue, Probes
 from nearbayes.course import Assignment, Course, run_module
-from nearbayes.grading.compare import is_sequence, same
+from nearbayes.grading.compare import is_sequence, plain, same
 from nearbayes.grading.examiner import Examiner, Exchange, Stopped, Student
 from nearbayes.grading.program import Program
 from nearbayes.text import UserError
@@ -136,6 +136,7 @@ def _is_sound(value: Any) -> bool:
 
 
 def rounded(value: Any, decimals: int) -> Any:
+    value = plain(value)
     if isinstance(value, dict):
         return {key: rounded(item, decimals) for key, item in value.items()}
     if is_sequence(value):

@@ -41,6 +41,7 @@ _HARMLESS_CALLS = """
     getpid getppid gettid getuid geteuid getgid getegid getrandom getrlimit uname sysinfo
     exit exit_group
 """.split()  # noqa: SIM905
+_OWN_MAPS = "/proc/self/maps"
 _CLONE_THREAD = 0x10000
 
 
@@ -107,7 +108,7 @@ class Confinement:
     """Two Landlock layers, of which a worker gets what both allow.
 
     The first has a rule for every readable path and is built once, in the template. The second is
-    short, is built by each worker, and narrows the sandbox's scratch folder to the worker's own.
+    short, is built by each worker, and narrows /proc and the scratch folder to the worker's own.
     """
 
     def __init__(
@@ -119,7 +120,7 @@ class Confinement:
         self._handled = get_supported_fs(ABIVersion(abi) if abi else get_abi_version())
         self._roots = [(str(root), root.is_dir()) for root in roots]
         readable = [(str(path), path.is_dir()) for path in readable_paths(roots, hidden)]
-        self._shared = self._ruleset(readable, scratch)
+        self._shared = self._ruleset([*readable, ("/proc", True)], scratch)
         self._filter = _system_call_filter()
 
     def apply(self, scratch: str) -> None:
@@ -127,8 +128,11 @@ class Confinement:
         from py_landlock import restrict_self
         from py_landlock.prctl import set_no_new_privs
 
+        # scikit-learn finds its BLAS library there. The descriptor stays open, because procfs
+        # would otherwise make the file anew, without our rule.
+        os.open(_OWN_MAPS, os.O_PATH)
         set_no_new_privs()
-        for ruleset in (self._ruleset(self._roots, scratch), self._shared):
+        for ruleset in (self._ruleset([*self._roots, (_OWN_MAPS, False)], scratch), self._shared):
             restrict_self(ruleset, None)
             os.close(ruleset)
         self._filter.load()
