@@ -95,6 +95,7 @@ def test_settings_out_of_range_are_refused(student):
     ("code", "shown"),
     [
         ("print('first')\n\nundefined", "first Line 3: NameError"),
+        ("raise SystemExit(3)", "SystemExit: 3"),
         ("x = (", "Line 1: SyntaxError"),
         ("import time\ntime.sleep(0)", "showed nothing"),
         ("import os\nos._exit(0)", "ended the interpreter"),

@@ -51,8 +51,10 @@ def run_script(source: str, filename: str, setting: Setting, image_format: str =
             exec(compile(source, filename, "exec"), {"__name__": "__main__"})
             show_figures()
     except SystemExit as stop:
-        if stop.code:
-            setting.show(Failure(str(stop.code)))
+        if isinstance(stop.code, str):
+            setting.show(Failure(stop.code))
+        elif stop.code:  # also how rich ends the program when its reader has gone
+            raise
     except BrokenPipeError:
         raise
     except Exception as error:
