@@ -8,4 +8,3 @@ preload:
   - sklearn.model_selection
   - sklearn.neighbors
   - sklearn.pipeline
-  - sklearn.utils._testing  # finds the thread pools, which a confined worker cannot do itself
