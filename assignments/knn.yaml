@@ -20,7 +20,8 @@ tasks:
           scale[j] = sqrt((对所有 i 求和 (X[i][j] - mean[j]) ** 2) / n)
 
       这是总体标准差：除以 n，而不是 n - 1。
-      常数列的 scale 为 1，这样才能放心地做除数。其余各列不论标准差多小，都保留原值。
+      常数列的 scale 为 1，这样才能放心地做除数。
+      只是接近常数的列（标准差大于 1e-8）仍用它自己的标准差。
     hints:
       - en: A column is one feature. Its mean says where its values lie, and its scale how far they spread.
         zh: 一列就是一个特征。均值表示这些值集中在哪里，scale 表示它们有多分散。

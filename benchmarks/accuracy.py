@@ -1,6 +1,6 @@
 """How right the marks and the mistake names are, on the synthetic corpus in tests/corpus.
 
-python benchmarks/accuracy.py [ASSIGNMENT...] [--seeds 20] [--wrong FOLDER]
+python benchmarks/accuracy.py [ASSIGNMENT...] [--seeds 20] [--wrong-seeds 3]
 """
 
 import argparse
@@ -11,22 +11,24 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from samples import CORPUS, LEAKS, right_solutions, submission, wrong_cases
+from samples import LEAKS, cases, right_solutions, submission, wrong_cases
 
 from nearbayes.course import Course
 from nearbayes.grading.grader import Grader
 
 
 def try_right(grader, assignment, seed, tally):
-    for style, source in right_solutions(assignment.name).items():
-        tally["right solutions graded"] += 1
-        if failed := grader.grade(submission(assignment, source)).next_task:
+    whole = [(style, source, ()) for style, source in right_solutions(assignment.name).items()]
+    single = [(case.place, case.source, [case.task]) for case in cases(assignment.name, "unusual")]
+    for place, source, only in whole + single:
+        tally["right answers graded"] += 1
+        if failed := grader.grade(submission(assignment, source), only).next_task:
             tally["FALSE FAILS"] += 1
-            print(f"FALSE FAIL {assignment.name}/{style} seed {seed}: {failed.message('en')}")
+            print(f"FALSE FAIL {assignment.name} {place} seed {seed}: {failed.message('en')}")
 
 
-def try_wrong(grader, assignment, folder, tally):
-    for case in wrong_cases(assignment.name, folder):
+def try_wrong(grader, assignment, tally):
+    for case in wrong_cases(assignment.name):
         (result,) = grader.grade(submission(assignment, case.source), [case.task]).tasks
         if result.status == "passed":
             verdict = "FULL MARKS"
@@ -49,7 +51,6 @@ def main():
     parser.add_argument("names", nargs="*")
     parser.add_argument("--seeds", type=int, default=1, help="seeds for the right solutions")
     parser.add_argument("--wrong-seeds", type=int, default=1, help="seeds for the wrong ones")
-    parser.add_argument("--wrong", type=Path, default=CORPUS / "wrong")
     options = parser.parse_args()
     course, total = Course(), Counter()
     for name in options.names or course.assignments:
@@ -59,7 +60,7 @@ def main():
                 if seed < options.seeds:
                     try_right(grader, assignment, seed, tally)
                 if seed < options.wrong_seeds:
-                    try_wrong(grader, assignment, options.wrong, tally)
+                    try_wrong(grader, assignment, tally)
         print(f"== {name} ({time.monotonic() - started:.0f} s): {dict(+tally)}", flush=True)
         total += tally
     print(f"== all: {dict(total)}")

@@ -117,6 +117,7 @@ def test_minkowski_infinite_p(student, reference, rng):
     expect(student.minkowski([1, 2], [4, 6], math.inf), 4.0)
     expect(student.minkowski([6, 0.5], [2, 1], math.inf), 4.0)
     expect(student.minkowski([3], [3], math.inf), 0.0)
+    expect(student.minkowski([0, 0, 0], [2, -2, 2], math.inf), 2.0)  # no large finite p gives this
     x, y = decimals(rng, 2, 9)
     expect(student.minkowski(x, y, math.inf), reference.minkowski(x, y, math.inf))
 

@@ -16,8 +16,8 @@ def zscore_fit(X: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         scale[j] = sqrt((sum over i of (X[i][j] - mean[j]) ** 2) / n)
 
     This is the population standard deviation: divide by n, not n - 1.
-    A constant column has scale 1, so that it is safe to divide by. Every other column keeps
-    its own standard deviation, however small.
+    A constant column has scale 1, so that it is safe to divide by. A column that is only
+    nearly constant, with a standard deviation above 1e-8, keeps its own.
 
     >>> zscore_fit([[1, 10, 7], [5, 30, 7]])
     ([3.0, 20.0, 7.0], [2.0, 10.0, 1.0])

@@ -35,9 +35,13 @@ def right_solutions(name):
     return {path.stem: path.read_text(encoding="utf-8") for path in paths}
 
 
-def wrong_cases(name, folder=CORPUS / "wrong"):
+def wrong_cases(name):
+    return [*cases(name, "wrong"), *cases(name, "wrong_2")]
+
+
+def cases(name, folder):
     """Each case is a right solution in which one task has been replaced."""
-    text = (folder / f"{name}.py").read_text(encoding="utf-8")
+    text = (CORPUS / folder / f"{name}.py").read_text(encoding="utf-8")
     base = right_solutions(name)["loops"]
     markers = list(re.finditer(r"^# case: (\w+) (\S+).*\n", text, re.M))
     header = text[: markers[0].start()]
@@ -45,4 +49,4 @@ def wrong_cases(name, folder=CORPUS / "wrong"):
         line = text.count("\n", 0, marker.start()) + 1
         source = f"{base}\n{header}\n{text[marker.end() : end]}"
         mistake = None if marker[2] == "-" else marker[2]
-        yield Case(marker[1], mistake, f"{name}.py:{line}", source)
+        yield Case(marker[1], mistake, f"{folder}/{name}.py:{line}", source)

@@ -137,6 +137,11 @@ def predict(
     return winners
 
 
+def first_met(labels, votes, y):
+    """As Counter.most_common breaks a tie."""
+    return max(labels, key=lambda label: votes[labels == label].sum())
+
+
 def in_fit(mistake, **steps):
     mistake.on("zscore_fit")(partial(fit, **steps))
 
@@ -148,6 +153,8 @@ def in_vote(mistake, **steps):
 def in_search(mistake, **steps):
     mistake.on("k_nearest")(partial(nearest, **steps))
     in_vote(mistake, **steps)
+    if "dtype" not in steps:  # which only a check, and no probe, can show
+        in_vote(mistake, **steps, elect=first_met)  # the slip that most often comes with another
 
 
 sample_std = catalogue.mistake(
@@ -411,7 +418,7 @@ tied_votes = catalogue.mistake(
 for pick in (lambda d, k: np.argsort(d)[:k], lambda d, k: ranked(-d)[::-1][:k]):
     tied_rows.on("k_nearest")(partial(nearest, pick=pick))
     in_vote(tied_votes, pick=pick)
-in_vote(tied_votes, elect=lambda labels, v, y: max(labels, key=lambda c: v[labels == c].sum()))
+in_vote(tied_votes, elect=first_met)
 in_vote(tied_votes, elect=lambda labels, v, y: max((v[labels == c].sum(), c) for c in labels)[1])
 
 ignores_weights = catalogue.mistake(
@@ -422,6 +429,7 @@ ignores_weights = catalogue.mistake(
     '"uniform" 时每个近邻计 1 票，"distance" 时计 1 / d 票。',
 )
 in_vote(ignores_weights, weigh=np.ones_like)
+in_vote(ignores_weights, weigh=np.ones_like, elect=first_met)
 
 
 @ignores_weights.on("knn_predict")

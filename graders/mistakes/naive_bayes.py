@@ -1,5 +1,6 @@
 """A wrong step is registered on its own task and, done inline, on `text_probabilities`."""
 
+from collections import Counter
 from functools import partial
 
 import numpy as np
@@ -168,6 +169,12 @@ mismatch = catalogue.mistake(
 @mismatch.on("count_words")
 def own_vocabulary(texts, vocabulary):
     return reference.count_words(texts, reference.build_vocabulary(texts))
+
+
+@mismatch.on("count_words")
+def columns_as_met(texts, vocabulary):
+    rows = [Counter(w for w in text.lower().split() if w in vocabulary).values() for text in texts]
+    return [[*row, *[0] * (len(vocabulary) - len(row))] for row in rows]
 
 
 mismatch.on("count_words")(lambda texts, words: reference.count_words(texts, sorted(words)))

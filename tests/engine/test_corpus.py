@@ -1,7 +1,7 @@
 """The graders on synthetic work that was written without sight of them."""
 
 import pytest
-from samples import LEAKS, right_solutions, submission, wrong_cases
+from samples import LEAKS, cases, right_solutions, submission, wrong_cases
 
 from nearbayes.course import Course
 from nearbayes.grading.grader import Grader
@@ -14,13 +14,16 @@ SEED = 2718  # not the public one, which `course verify` covers
 def test_right_work_passes_and_wrong_work_is_named(course, name):
     assignment = course.assignment(name)
     # A sample where each case costs a second; benchmarks/accuracy.py tries them all.
-    cases = list(wrong_cases(name))[:: 1 if assignment.forbidden else 5]
+    step = 7 if name == "pipeline" else 1
     with Grader(course, assignment, SEED, confined=not obstacle()) as grader:
         for style, source in right_solutions(name).items():
             assert grader.grade(submission(assignment, source)).next_task is None, style
+        for case in list(cases(name, "unusual"))[::step]:
+            report = grader.grade(submission(assignment, case.source), [case.task])
+            assert report.next_task is None, case.place
         results = {
             case: grader.grade(submission(assignment, case.source), [case.task]).tasks[0]
-            for case in cases
+            for case in wrong_cases(name)[::step]
         }
     assert [c.place for c, r in results.items() if r.score == r.max_score] == []
     assert [

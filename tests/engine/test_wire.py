@@ -78,9 +78,10 @@ def test_any_extension_gives_a_value_or_a_clean_error(code, fields):
         np.ma.array([[1, 2]]),
         np.array([[1], [2]]).T,
         csr_matrix([[1, 2]]),
+        csr_matrix([[1, 2]]).todok(),
         csr_matrix([[1, 2]]).todense(),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_anything_that_holds_the_values_will_do(value):
     assert same(wire.decode(encoded(value)), np.array([[1, 2]]))

@@ -228,7 +228,9 @@ def _with_cause(finding: Finding, program: Program) -> Finding:
 
 
 def _size(finding: Finding) -> int:
-    return len(finding.example.call) if finding.example else 0
+    """Short results are round ones, so they count too."""
+    example = finding.example
+    return len(f"{example.call}{example.returned or ''}{example.expected or ''}") if example else 0
 
 
 def _sentences(*texts: Text | None) -> Text:

@@ -44,27 +44,30 @@ def encode(value: object, keep: Callable[[object], Remote]) -> bytes:
     """Reduce a value to what it holds. Subclasses lose their behaviour, `__eq__` included."""
 
     def reduce(item: Any) -> object:
+        for kind in (float, str):
+            if isinstance(item, kind):
+                return kind(item)
         if isinstance(item, complex):
             return ExtType(_COMPLEX, packb([item.real, item.imag]))
         if isinstance(item, ndarray | generic):
             return _reduce_array(item)
         if isinstance(item, Number):  # a Fraction, a Decimal or an integer beyond 64 bits
             return _reduce_number(item)
-        if isinstance(item, Mapping):
-            return dict(item)
         if isinstance(item, Sequence | KeysView | ValuesView):
             _check_size(len(item))
             return list(item)
         if hasattr(type(item), "toarray"):  # a sparse matrix
             _check_size(prod(item.shape))
             return _reduce_array(item.toarray())
+        if isinstance(item, Mapping):  # only now, since one kind of sparse matrix is a dict
+            return dict(item)
         if hasattr(type(item), "__array__"):  # a pandas Series, say
             return _reduce_array(asarray(item))
         remote = keep(item)
         return ExtType(_REMOTE, packb([remote.number, remote.type_name]))
 
     try:
-        message: bytes = packb(value, default=reduce, unicode_errors="replace")
+        message: bytes = packb(value, default=reduce, strict_types=True, unicode_errors="replace")
     except (ValueError, TypeError, RecursionError, MemoryError) as error:
         raise WireError("too large or too deeply nested") from error
     _check_size(len(message))
