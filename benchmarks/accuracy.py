@@ -4,6 +4,7 @@ python benchmarks/accuracy.py [ASSIGNMENT...] [--seeds 20] [--wrong-seeds 3]
 """
 
 import argparse
+import statistics
 import sys
 import time
 from collections import Counter
@@ -27,9 +28,11 @@ def try_right(grader, assignment, seed, tally):
             print(f"FALSE FAIL {assignment.name} {place} seed {seed}: {failed.message('en')}")
 
 
-def try_wrong(grader, assignment, tally):
+def try_wrong(grader, assignment, tally, times):
     for case in wrong_cases(assignment.name):
+        started = time.perf_counter()
         (result,) = grader.grade(submission(assignment, case.source), [case.task]).tasks
+        times.append(time.perf_counter() - started)
         if result.status == "passed":
             verdict = "FULL MARKS"
         elif not case.mistake:
@@ -54,14 +57,17 @@ def main():
     options = parser.parse_args()
     course, total = Course(), Counter()
     for name in options.names or course.assignments:
-        assignment, tally, started = course.assignment(name), Counter(), time.monotonic()
+        assignment, tally, times = course.assignment(name), Counter(), []
         for seed in range(max(options.seeds, options.wrong_seeds)):
             with Grader(course, assignment, seed) as grader:
                 if seed < options.seeds:
                     try_right(grader, assignment, seed, tally)
                 if seed < options.wrong_seeds:
-                    try_wrong(grader, assignment, tally)
-        print(f"== {name} ({time.monotonic() - started:.0f} s): {dict(+tally)}", flush=True)
+                    try_wrong(grader, assignment, tally, times)
+        print(f"== {name}: {dict(+tally)}", flush=True)
+        if times:
+            median, longest = statistics.median(times), max(times)
+            print(f"== a wrong task, graded and diagnosed: {median:.2f} s; at most {longest:.2f} s")
         total += tally
     print(f"== all: {dict(total)}")
 

@@ -28,6 +28,7 @@ def difference(
 
     The walk follows `expected`, so its cost does not depend on what was returned.
     """
+    got = _dense(got)
     if _arrays_agree(got, expected, atol, rtol):
         return None
     expected = plain(expected)
@@ -60,9 +61,12 @@ def shape_of(value: Any) -> tuple[int, ...]:
 
 
 def plain(value: Any) -> Any:
-    if hasattr(value, "toarray"):
-        value = value.toarray()
+    value = _dense(value)
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+
+def _dense(value: Any) -> Any:
+    return value.toarray() if hasattr(type(value), "toarray") else value
 
 
 def _arrays_agree(got: object, expected: object, atol: float, rtol: float) -> bool:
