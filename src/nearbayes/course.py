@@ -3,7 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import msgspec
 import yaml
@@ -12,6 +12,8 @@ from msgspec import Meta, Struct
 from nearbayes.text import COMMA, Text, UserError
 
 PUBLIC_SEED = 0
+
+T = TypeVar("T")
 
 
 class Task(Struct, frozen=True, forbid_unknown_fields=True):
@@ -61,7 +63,8 @@ class Course:
     @cached_property
     def assignments(self) -> dict[str, Assignment]:
         """Every assignment by name, in teaching order."""
-        found = [_load(path) for path in (self.root / "assignments").glob("[!.]*.yaml")]
+        paths = (self.root / "assignments").glob("[!.]*.yaml")
+        found = [read_record(path, Assignment, name=path.stem) for path in paths]
         return {a.name: a for a in sorted(found, key=lambda a: (a.order, a.name))}
 
     def assignment(self, name: str) -> Assignment:
@@ -109,6 +112,19 @@ def read_course_file(path: Path) -> str:
         raise UserError(f"Cannot read the course file {path}: {error}") from None
 
 
+def read_record(path: Path, kind: type[T], /, **given: object) -> T:
+    """A YAML file of the course as a `kind`, with the `given` fields added."""
+    # The base loader keeps every scalar as text, so a hint that reads "No" stays "No".
+    loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+    try:
+        fields = yaml.load(read_course_file(path), loader)
+        if isinstance(fields, dict):
+            fields |= given
+        return msgspec.convert(fields, kind, strict=False)
+    except (yaml.YAMLError, msgspec.ValidationError) as error:
+        raise UserError(f"{path}: {' '.join(str(error).split())}") from None
+
+
 def run_module(path: Path) -> ModuleType:
     """Run one of the course's own files. It stays out of `sys.modules`: names may repeat."""
     module = ModuleType(path.stem)
@@ -125,15 +141,3 @@ def _built_in() -> Path:
     """A wheel carries the course inside the package; a checkout has it at the top."""
     package = Path(__file__).parent
     return package / "content" if (package / "content").is_dir() else package.parents[1]
-
-
-def _load(path: Path) -> Assignment:
-    # The base loader keeps every scalar as text, so a hint that reads "No" stays "No".
-    loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
-    try:
-        fields = yaml.load(read_course_file(path), loader)
-        if isinstance(fields, dict):
-            fields["name"] = path.stem
-        return msgspec.convert(fields, Assignment, strict=False)
-    except (yaml.YAMLError, msgspec.ValidationError) as error:
-        raise UserError(f"{path}: {' '.join(str(error).split())}") from None

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-import msgspec
-import yaml
 from msgspec import Struct
 
-from nearbayes.course import Course, read_course_file
+from nearbayes.course import Course, read_course_file, read_record
 from nearbayes.text import COMMA, Text, UserError
 
 
@@ -64,15 +62,6 @@ def script_lab(course: Course, name: str) -> Lab:
 
 
 def _labs(folder: Path) -> dict[str, Lab]:
-    found = [_load(path) for path in folder.glob("[!.]*.yaml")]
+    paths = folder.glob("[!.]*.yaml")
+    found = [read_record(path, Lab, path=path.with_suffix(".py")) for path in paths]
     return {lab.name: lab for lab in sorted(found, key=lambda lab: (lab.order, lab.name))}
-
-
-def _load(path: Path) -> Lab:
-    try:
-        fields = yaml.load(read_course_file(path), yaml.BaseLoader)
-        if isinstance(fields, dict):
-            fields["path"] = path.with_suffix(".py")
-        return msgspec.convert(fields, Lab, strict=False)
-    except (yaml.YAMLError, msgspec.ValidationError) as error:
-        raise UserError(f"{path}: {' '.join(str(error).split())}") from None
