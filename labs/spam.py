@@ -39,7 +39,7 @@ table(
 new = ["win free", "win free quantum", "quantum"]
 scores = np.exp(bayes.predict_joint_log_proba(model["counts"].transform(new)))
 table(
-    tr("Score = prior x likelihoods", "得分 = 先验 x 似然"),
+    tr("Score = prior × likelihoods", "得分 = 先验 × 似然"),
     [tr("text", "文本"), HAM, SPAM, f"P({SPAM})"],
     [
         [text, f"{ham:.4f}", f"{spam:.4f}", f"{spam / (ham + spam):.2%}"]

@@ -234,3 +234,11 @@ def test_every_page_fits_a_phone(browse, student, expect, language, home):
         assert page.goto(path).ok
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
     expect(page.locator("h1")).to_have_text(home)
+
+
+def test_the_instructors_pages_and_longer_menu_fit_a_phone(browse, school):
+    page = browse(school.server.link, viewport={"width": 360, "height": 700})
+    for path in ("/class", "/class/grades/distances", "/students"):
+        assert page.goto(path).ok
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+    assert page.locator("nav").evaluate("menu => menu.scrollWidth <= menu.clientWidth")

@@ -79,6 +79,7 @@ def test_sound_code_agrees_with_the_reference_and_a_wrong_tie_rule_does_not(stud
         ("def knn_predict(*_): raise NotImplementedError", "not written yet"),
         ("def knn_predict(*_): return 1 / 0", "ZeroDivisionError"),
         ("def knn_predict(*_): return [0.5]", "one label, 0 or 1"),
+        pytest.param("x = 1  #" + "." * 50_000, "up to 50000 characters", id="long"),
     ],
 )
 def test_code_that_draws_no_regions_says_why(student, code, cause):
@@ -95,7 +96,7 @@ def test_settings_out_of_range_are_refused(student):
     ("code", "shown"),
     [
         ("print('first')\n\nundefined", "first Line 3: NameError"),
-        ("raise SystemExit(3)", "SystemExit: 3"),
+        ("print('first')\nraise SystemExit(3)", "first SystemExit: 3"),
         ("x = (", "Line 1: SyntaxError"),
         ("import time\ntime.sleep(0)", "showed nothing"),
         ("import os\nos._exit(0)", "ended the interpreter"),

@@ -54,11 +54,26 @@ def test_the_downloaded_notebook_can_be_filled_in_and_uploaded(school, student):
 
 def test_a_wrong_or_empty_file_replaces_nothing(school, student):
     student.submit("distances", solution("distances"))
-    for name, data, cause in (("work.pdf", "%PDF", "Choose a .py"), ("work.py", " \n", "empty")):
+    for name, data, cause in (
+        ("work.pdf", "%PDF", "Choose a .py"),
+        ("work.py", " \n", "empty"),
+        ("work.py", "\ufeff", "empty"),
+        ("work.py", "%PDF-1.7", "not Python source"),
+        ("work.ipynb", '{"cells": [{"cell_type": "co', "not a whole notebook"),
+    ):
         response = student.send_form("/assignments/distances/upload", files={"file": (name, data)})
         assert response.status_code == 400
         assert cause in response.text
     assert standing(school, "distances", student).score == 10
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gbk"])
+def test_a_file_as_notepad_saves_it_is_taken(school, student, encoding):
+    code = f"#  {'距离' * 2000}\n{without_root()}"  # a look at its start cuts a character in two
+    files = {"file": ("distances.py.txt", code.encode(encoding))}
+    student.send_form("/assignments/distances/upload", files=files).raise_for_status()
+    assert words(student.page("/assignments/distances?wait=30"), "#score") == "8 / 10"
+    assert (school.folder.submitted(student.id, "distances") / "distances.py").is_file()
 
 
 def test_the_last_submission_is_in_nbgraders_folder_and_gradebook(school, student):
@@ -84,6 +99,7 @@ def test_a_student_sees_a_mark_by_hand(school, student):
     mark(school.folder, "distances", student.id, "euclidean", score=1, comment="Nearly there")
     page = student.page("/assignments/distances")
     assert words(page, "#score") == "9 / 10"
+    assert words(page, "#task-euclidean .badge") == "1/2"
     assert "Nearly there" in words(page, "#result")
     assert "9/10" in words(student.page("/"), ".standing")
 

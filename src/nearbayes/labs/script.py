@@ -70,7 +70,10 @@ def record_script(
     """Run it and return its blocks, printing included, as plain data for a worker's wire."""
     recorder = _Recorder()
     with contextlib.redirect_stdout(recorder), contextlib.redirect_stderr(recorder):
-        run_script(source, filename, Setting(language, datasets, recorder.show), "svg")
+        try:
+            run_script(source, filename, Setting(language, datasets, recorder.show), "svg")
+        except SystemExit as stop:
+            recorder.show(Failure(f"SystemExit: {stop.code}"))
     blocks = [*recorder.blocks, Printed(CUT[language])] if recorder.cut else recorder.blocks
     return msgspec.to_builtins(blocks, builtin_types=(bytes,))
 

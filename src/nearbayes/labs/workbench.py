@@ -22,6 +22,7 @@ SEATS = 2
 SCRIPT_SECONDS = 30
 CALL_SECONDS = 10
 MAX_CELLS = 20_000
+MAX_SOURCE = 50_000
 RUNNER = "nearbayes.labs.script"
 
 TOO_SLOW = Text("It was stopped after {seconds} seconds.", "运行超过 {seconds} 秒，已被终止。")
@@ -36,6 +37,10 @@ LIMITS = {
 }
 NO_RESULT = Text("Your {task} gave no result. {cause}", "你的 {task} 没有给出结果。{cause}")
 UNDEFINED = Text("Your last submission does not define it.", "你最近一次提交的代码里没有定义它。")
+TOO_LONG = Text(
+    "The lab runs submissions of up to {limit} characters.",
+    "实验只能运行不超过 {limit} 个字符的提交。",
+).format(limit=MAX_SOURCE)
 UNWRITTEN = Text("It is not written yet.", "它还没有写完。")
 
 
@@ -71,6 +76,8 @@ class Workbench:
 
     def call(self, assignment: Assignment, source: str, task: str, *arguments: object) -> Any:
         """Call one function of a submission, which is loaded just as it is for grading."""
+        if len(source) > MAX_SOURCE:  # it is parsed in the server, while others wait for pages
+            raise UserError(NO_RESULT.format(task=task, cause=TOO_LONG))
         work = parse_submission(
             "", f"{assignment.name}.py", source.encode(errors="replace"), assignment
         )

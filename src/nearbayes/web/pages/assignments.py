@@ -2,7 +2,6 @@
 
 import ast
 from functools import cache
-from pathlib import PureWindowsPath
 from typing import Annotated, Any, Literal
 
 from anyio import to_thread
@@ -13,7 +12,9 @@ from nearbayes.course import Assignment, Course
 from nearbayes.handout import notebook_source, stub_source, task_docs
 from nearbayes.store import inbox
 from nearbayes.store.learner import now
-from nearbayes.submission.reader import SUFFIXES
+from nearbayes.submission.decoding import decode
+from nearbayes.submission.notebook import read_cells
+from nearbayes.submission.reader import parse_submission, source_suffix
 from nearbayes.text import Language, Text
 from nearbayes.web.gate import MAX_FILE_BYTES, TOO_LARGE
 from nearbayes.web.refusal import Refusal
@@ -24,11 +25,16 @@ router = APIRouter(prefix="/assignments/{name}")
 MAX_WAITING = 3
 ATTEMPTS_SHOWN = 20
 EVERY_ATTEMPT = -1
+GLANCE_BYTES = 4096
 WRONG_TYPE = Text(
     "Choose a .py file or an .ipynb notebook. Nothing was submitted.",
     "请选择 .py 文件或 .ipynb 笔记本。本次没有提交任何内容。",
 )
-EMPTY = Text("That is empty, so nothing was submitted.", "内容为空，本次没有提交。")
+BROKEN_NOTEBOOK = Text(
+    "That is not a whole notebook. Save it again from Jupyter.",
+    "这不是完整的笔记本，请在 Jupyter 中重新保存。",
+)
+UNUSABLE = Text("{problem} Nothing was submitted.", "{problem}本次没有提交任何内容。")
 STILL_WAITING = Text(
     "{count} of your submissions are still being graded. Send this one when they are done.",
     "你还有 {count} 份提交正在评分，请等它们完成后再提交。",
@@ -68,8 +74,7 @@ def submit(
 def upload(
     visit: Visitor, name: str, file: UploadFile, late: Annotated[bool, Form()] = False
 ) -> Response:
-    suffix = PureWindowsPath(file.filename or "").suffix.lower()
-    if suffix not in SUFFIXES:
+    if not (suffix := source_suffix(file.filename or "")):
         raise Refusal(400, WRONG_TYPE)
     if (file.size or 0) > MAX_FILE_BYTES:
         raise Refusal(413, TOO_LARGE)
@@ -98,17 +103,31 @@ def attempt(visit: Visitor, name: str, attempt: int) -> Response:
 def _accept(visit: Visit, name: str, suffix: str, data: bytes, late: bool) -> Response | None:
     """Store the work and acknowledge it, unless the learner must first agree to its being late."""
     site, learner, at = visit.site, visit.learner, now()
-    visit.assignment(name)
-    if not data.strip():
-        raise Refusal(400, EMPTY)
-    if not late and site.venue.replaces_timely_work(learner, name, at):
-        return None
+    assignment, filename = visit.assignment(name), name + suffix
     site.rates.count("submission", learner)
     site.rates.count("megabyte", learner, len(data) >> 20)
+    if problem := _evident_problem(filename, data, assignment):
+        raise Refusal(400, UNUSABLE.format(problem=problem))
+    if not late and site.venue.replaces_timely_work(learner, name, at):
+        return None
     if site.queue.waiting(learner) >= MAX_WAITING:
         raise Refusal(429, STILL_WAITING)
-    site.queue.submit(visit.store, name, name + suffix, data, at)
+    site.queue.submit(visit.store, name, filename, data, at)
     return redirect(f"/assignments/{name}?wait=1")
+
+
+def _evident_problem(filename: str, data: bytes, assignment: Assignment) -> Text | None:
+    """The last submission counts, so what is plainly not homework must not become one.
+
+    Parsing all of the code can take seconds, and is left to the grader's process.
+    """
+    if filename.endswith(".py"):
+        return parse_submission("", filename, data[:GLANCE_BYTES], assignment).problem
+    try:
+        read_cells(decode(data))
+    except ValueError:
+        return BROKEN_NOTEBOOK
+    return None
 
 
 def _page(visit: Visit, name: str, status: int = 200, unsent: str = "") -> Response:
@@ -117,6 +136,8 @@ def _page(visit: Visit, name: str, status: int = 200, unsent: str = "") -> Respo
     # Read in the order in which work moves, so that it is never missing from both.
     parcels = [p for p in inbox.parcels(store.database, visit.learner) if p.assignment == name]
     checks = store.checks(name, ATTEMPTS_SHOWN)
+    terms = site.venue.terms(visit.learner, [name])[name]
+    report = terms.report or (checks[0].report if checks else None)
     handout = _handout(site.course, assignment, visit.language)
     return visit.page(
         "assignment.html",
@@ -127,9 +148,10 @@ def _page(visit: Visit, name: str, status: int = 200, unsent: str = "") -> Respo
         code=next((check.source for check in checks if check.source), handout["stub"]),
         checks=checks,
         parcel=parcels[-1] if parcels else None,
-        marks=store.history().tasks,
+        report=report,
+        marks={task.name: task for task in report.tasks} if report else {},
         hints={task.name: task.hints[: store.hints_taken(task.name)] for task in assignment.tasks},
-        terms=site.venue.terms(visit.learner, [name])[name],
+        terms=terms,
         warn_late=site.venue.replaces_timely_work(visit.learner, name, now()),
         now=now(),
         max_bytes=MAX_FILE_BYTES,
