@@ -64,6 +64,11 @@ def stub_source(course: Course, assignment: Assignment, language: Language) -> s
     if re.search(r"#+\s*(BEGIN|END) SOLUTION", source, re.I):
         raise UserError(f"{path}: each '### BEGIN SOLUTION' line needs its '### END SOLUTION'.")
     source = re.sub(r"\n{4,}", "\n\n\n", source).rstrip() + "\n"
+    try:
+        ast.parse(source)
+    except SyntaxError as error:
+        line = (error.text or "").strip()
+        raise UserError(f"{path}: its stub is not valid Python: {error.msg}: {line}") from None
     return _in_chinese(source, assignment) if language == "zh" else source
 
 
@@ -88,10 +93,16 @@ def notebook_cells(course: Course, assignment: Assignment, language: Language) -
         doc = ast.get_docstring(node) or ""
         heading = _HEADING.format(number=number, name=task.name, points=task.points)[language]
         summary = doc.partition("\n\n")[0]
+        try:
+            check = _visible_check(doc)
+        except (SyntaxError, ValueError) as error:
+            raise UserError(
+                f"solutions/{assignment.name}.py: correct the `>>>` example of {task.name}: {error}"
+            ) from None
         tasks += [
             Cell("heading", f"{heading}\n\n{summary}", task.name),
             Cell("answer", "\n".join(lines[i] for i in own), task.name),
-            Cell("check", _visible_check(doc), task.name),
+            Cell("check", check, task.name),
         ]
     differs = _DIFFERS.format(wanted="{wanted!r}", got="{got!r}")[language]
     checker = _CHECKER.format(matches=_MATCHES[language], differs=differs)

@@ -141,3 +141,31 @@ def test_new_overwrites_nothing(root):
         new_assignment(root, "stats")
     with pytest.raises(UserError, match="cannot name"):
         new_assignment(root, "../x")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "said"),
+    [
+        (SOLUTION, "stats_mean([1, 2, 6])", "stats_mean([1, 2", "correct the `>>>` example"),
+        (SOLUTION, ">>> stats_mean", ">>>stats_mean", "correct the `>>>` example"),
+        (MISTAKES, "yield ([5],)", "yield 1 / 0", "probes of stats_mean raise ZeroDivisionError"),
+        (MISTAKES, 'probes("stats_mean")', 'probes("mean")', "mean is not a task"),
+    ],
+)
+def test_a_slip_is_a_problem_and_not_a_traceback(root, file, old, new, said):
+    edit(root / file, old, new)
+    course = Course(root)
+    assert said in list(problems(course, course.assignment("stats")))[-1]
+
+
+def test_build_refuses_a_stub_that_is_not_python(root):
+    edit(root / SOLUTION, "-> float:", "-> float")
+    result = nearbayes("--course", root, "course", "build")
+    assert result.returncode == 2
+    assert "its stub is not valid Python" in result.stderr
+
+
+def test_course_commands_take_the_course_that_they_are_run_in(root):
+    edit(root / SOLUTION, "Return the mean", "Return the average")
+    assert nearbayes("course", "build", cwd=root).returncode == 0
+    assert "Return the average" in (root / "assignments/stats.py").read_text(encoding="utf-8")

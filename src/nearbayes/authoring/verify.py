@@ -24,6 +24,7 @@ def problems(course: Course, assignment: Assignment) -> Iterator[str]:
     try:
         catalogue = load_catalogue(course, assignment)
         yield from _handout_problems(course, assignment)
+        _require_sound_probes(assignment, catalogue)
         with author_grader(course, assignment) as grader:
             yield from _wording_problems(assignment, grader, catalogue)
             yield from _scoring_problems(course, assignment, grader)
@@ -57,6 +58,28 @@ def _handout_problems(course: Course, assignment: Assignment) -> Iterator[str]:
             exec(cell.source, names)
         except Exception as error:
             yield f"solutions/{name}.py: correct the `>>>` example of {cell.task}: {error}"
+
+
+def _require_sound_probes(assignment: Assignment, catalogue: Catalogue) -> None:
+    """Grading asks the probes, so nothing can be proved until they work."""
+    mistakes = f"graders/mistakes/{assignment.name}.py"
+    for name, probes in catalogue.probes_of.items():
+        if name not in assignment.task_names:
+            known = ", ".join(assignment.task_names)
+            raise UserError(
+                f"{mistakes}: {name} is not a task. Give its probes to one of: {known}."
+            )
+        try:
+            inputs = list(probes.generate(np.random.default_rng(0)))
+        except Exception as error:
+            raise UserError(f"{mistakes}: the probes of {name} raise {error!r}") from None
+        for args in inputs:
+            try:
+                probes.observe(getattr(catalogue.reference, name), *args)
+            except Exception as error:
+                raise UserError(
+                    f"{mistakes}: the solution of {name} rejects the probe {args}: {error!r}"
+                ) from None
 
 
 def _wording_problems(
@@ -113,13 +136,6 @@ def _naming_problems(
     course: Course, assignment: Assignment, grader: Grader, catalogue: Catalogue
 ) -> Iterator[str]:
     mistakes = f"graders/mistakes/{assignment.name}.py"
-    for name, probes in catalogue.probes_of.items():
-        for args in probes.generate(np.random.default_rng(0)):
-            try:
-                probes.observe(getattr(catalogue.reference, name), *args)
-            except Exception as error:
-                yield f"{mistakes}: the solution of {name} rejects the probe {args}: {error!r}"
-                return
     for task, mistake, label, source in impostors(course, assignment, catalogue):
         (result,) = grade_source(grader, assignment, source, task).tasks
         subject = f"{mistake} ({label}) on {task}"

@@ -11,8 +11,14 @@ FORMATS = ("gift", "qti", "gradescope")
 
 
 @click.group()
-def course() -> None:
-    """Write and prove a course. 编写并验证课程。"""
+@click.pass_context
+def course(ctx: click.Context) -> None:
+    """Write and prove a course. 编写并验证课程。
+
+    The course is --course DIR, or else this folder if it is one, or else the built-in one.
+    """
+    if ctx.obj.course_root is None and any(Path("assignments").glob("*.yaml")):
+        ctx.obj = Settings(ctx.obj.language, Path())
 
 
 @course.command()
@@ -35,7 +41,8 @@ def new(settings: Settings, name: str) -> None:
     root = settings.course_root or Path()
     for path in new_assignment(root, name):
         click.echo(f"wrote {path}")
-    click.echo(f"Edit them, then run: nearbayes --course {root} course build, and course verify")
+    click.echo(f"Edit them. Then, in {root.resolve()}, run:")
+    click.echo("  nearbayes course build\n  nearbayes course verify")
 
 
 @course.command()
