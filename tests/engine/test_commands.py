@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import select
+import shlex
 import signal
 import subprocess
 import sys
@@ -11,6 +13,8 @@ import time
 import psutil
 import pytest
 from homework import manhattan_that, nearbayes, needs_confinement, reports, script, write
+
+from nearbayes.cli.main import COMMANDS
 
 WRONG = script(manhattan="def manhattan(x, y):\n    return sum(a - b for a, b in zip(x, y))")
 NO_CONFINEMENT = "import nearbayes.sandbox.confinement as c; c.obstacle = lambda: 'it needs Linux'"
@@ -156,3 +160,22 @@ def test_plain_pytest_takes_a_submission(course, tmp_path):
     failed = [line for line in result.stdout.splitlines() if line.startswith("FAILED")]
     assert len(failed) == 4
     assert all("manhattan" in line for line in failed)
+
+
+def test_the_list_of_commands_is_in_both_languages():
+    listed = nearbayes("--help").stdout.partition("Commands:\n")[2]
+    entries = re.split(r"(?m)^  (?=\S)", listed)[1:]
+    assert len(entries) == len(COMMANDS)
+    assert all(re.search("[\u4e00-\u9fff]", entry) for entry in entries)
+
+
+def test_the_command_that_start_suggests_can_be_pasted(tmp_path):
+    advice = nearbayes("--lang", "en", "start", "my work", cwd=tmp_path).stdout
+    command = shlex.split(advice.partition("run: nearbayes ")[2])
+    assert "distances.py  0/10" in nearbayes(*command, cwd=tmp_path).stdout
+
+
+def test_check_takes_an_assignments_name(tmp_path):
+    write(tmp_path, {"distances.py": script(), "knn.py": ""})
+    assert nearbayes("check", "distances", cwd=tmp_path).returncode == 0
+    assert nearbayes("check", "kdtree", cwd=tmp_path).returncode == 2

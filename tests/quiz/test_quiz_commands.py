@@ -208,3 +208,11 @@ def test_choices_are_shuffled_only_in_a_terminal(
         for _ in range(40):
             terminal.ask(bank, bank.questions[1], 1)
     assert set(re.findall(r"(\w)\) No", capsys.readouterr().out)) == set(letters)
+
+
+def test_the_next_step_names_the_notebook_that_is_here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "knn.ipynb").touch()
+    with open_store() as store:
+        store.record_check(Report("me", "knn", (TaskResult("zscore_fit", 2, 2, "passed"),)), "")
+    assert "nearbayes check knn.ipynb" in run("progress").stdout

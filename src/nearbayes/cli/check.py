@@ -27,6 +27,10 @@ _ELSEWHERE = Text(
 _WATCHING = Text(
     "Watching for changes. Press Ctrl-C to stop.", "正在监视文件的改动。按 Ctrl-C 退出。"
 )
+_GRADER_BROKE = Text(
+    "The course's grader is at fault, not your code. {cause}",
+    "这是课程评分程序的问题，不是你的代码有错。{cause}",
+)
 _NOT_SAVED = Text("This result was not saved. {cause}", "本次结果未能保存。{cause}")
 
 
@@ -34,9 +38,14 @@ _NOT_SAVED = Text("This result was not saved. {cause}", "本次结果未能保�
 @click.argument("paths", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
 @click.option("--task", metavar="TASK", help="Only this task. 只检查这个任务。")
 @click.option("--watch", is_flag=True, help="Check again on every save. 每次保存后重新检查。")
-@click.option("--json", "as_json", is_flag=True, help="One JSON report per line.")
 @click.option(
-    "--seed", type=click.IntRange(min=0), default=PUBLIC_SEED, help="Of the random inputs."
+    "--json", "as_json", is_flag=True, help="One JSON report per line. 每行一份 JSON 报告。"
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    default=PUBLIC_SEED,
+    help="Of the random inputs. 随机输入的种子。",
 )
 @click.pass_obj
 def check(
@@ -50,6 +59,8 @@ def check(
     """Score and explain your work. 检查你的作业。
 
     Without FILE, checks the assignments in this folder. Exits 0 only on full marks.
+
+    不指定 FILE 时，检查当前文件夹中的作业。只有满分时退出码才是 0。
     """
     files = _files(settings.course, paths or (Path(),), task)
     with Checker(settings, task, seed, as_json, watch) as checker:
@@ -80,7 +91,7 @@ class Checker(ExitStack):
         try:
             report = grader.grade(submission, self._only)
         except GraderError as error:
-            raise UserError(f"The course's grader is at fault, not your code. {error}") from None
+            raise UserError(_GRADER_BROKE.format(cause=error)) from None
         self._show(report)
         self._save(report, submission.source)
         return report
@@ -123,7 +134,13 @@ def _files(course: Course, paths: tuple[Path, ...], task: str | None) -> dict[Pa
 
     files: dict[Path, Assignment] = {}
     for path in paths:
-        if not path.is_dir():
+        if not path.exists() and (
+            named := {
+                p: a for p, a in own_files(path.parent, course).items() if a.name == path.name
+            }
+        ):
+            files |= named
+        elif not path.is_dir():
             files[path] = guess_assignment(path, course)
         elif found := own_files(path, course):
             files |= found

@@ -31,7 +31,7 @@ FILE = click.Path(path_type=Path, dir_okay=False)
     help="The class folder [default: here].",
 )
 def classroom(start: Path) -> None:
-    """Run a class: release, collect, grade, return, export."""
+    """Run a class: release, collect, grade, return, export. 管理班级。"""
 
 
 @classroom.command()

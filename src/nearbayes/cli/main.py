@@ -38,6 +38,8 @@ class Commands(click.Group):
             return None
         module, name = COMMANDS[cmd_name].split(":")
         command: click.Command = getattr(import_module(f"nearbayes.cli.{module}"), name)
+        # Click would stop at the first full stop, and so drop the Chinese.
+        command.short_help = (command.help or "").partition("\n")[0]
         return command
 
     def invoke(self, ctx: click.Context) -> object:
@@ -59,7 +61,9 @@ def locale_language() -> Language:
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--lang", type=click.Choice(LANGUAGES), help="Language 语言 [default: the locale's].")
-@click.option("--course", type=click.Path(path_type=Path), metavar="DIR", help="Another course.")
+@click.option(
+    "--course", type=click.Path(path_type=Path), metavar="DIR", help="Another course. 其他课程。"
+)
 @click.version_option(package_name="nearbayes")
 @click.pass_context
 def nearbayes(ctx: click.Context, lang: Language | None, course: Path | None) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import shutil
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -35,11 +36,11 @@ DONE, FAILED, OPEN = click.style("✓", fg="green"), click.style("✗", fg="red"
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print it all, with every saved answer.")
-@click.option("--reset", is_flag=True, help="Erase your saved progress, after a confirmation.")
+@click.option("--json", "as_json", is_flag=True, help="All of it, as JSON. 以 JSON 输出全部记录。")
+@click.option("--reset", is_flag=True, help="Erase your progress, if you confirm. 确认后清除进度。")
 @click.pass_obj
 def progress(settings: Settings, as_json: bool, reset: bool) -> None:
-    """Show where you stand and what to do next. 学习进度"""
+    """Show where you stand and what to do next. 查看学习进度。"""
     language = settings.language
     with open_study(settings) as study:
         if reset:
@@ -104,7 +105,8 @@ def _command(step: Step, standing: Progress) -> str:
     if step.kind != "task":
         return f"nearbayes {step.kind} {step.target}".strip()
     begun = any(assignment.begun for assignment in standing.assignments)
-    return f"nearbayes check {step.target}.py" if begun else "nearbayes start"
+    suffix = ".ipynb" if Path(f"{step.target}.ipynb").is_file() else ".py"
+    return f"nearbayes check {step.target}{suffix}" if begun else "nearbayes start"
 
 
 def _tick(done: bool) -> str:

@@ -54,13 +54,17 @@ NEXT_DUE = Text("Next review: {time}.", "下次复习：{time}。")
 
 @click.command()
 @click.argument("name", metavar="[BANK|FILE]", required=False)
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON line per marked answer.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="One JSON line per answer. 每次作答输出一行 JSON。"
+)
 @click.pass_obj
 def quiz(settings: Settings, name: str | None, as_json: bool) -> None:
-    """List the quizzes, or take one. 自测
+    """List the quizzes, or take one. 列出题库或开始自测。
 
     A quiz goes on from where you stopped. Piped input is read as one answer per line: a number,
     or a choice's letter or text. The choices then keep the order of the file.
+
+    自测会从上次停下的地方继续。
     """
     with open_study(settings) as study:
         terminal = Terminal(study, settings.language, as_json)
@@ -75,7 +79,7 @@ def quiz(settings: Settings, name: str | None, as_json: bool) -> None:
 @click.command()
 @click.pass_obj
 def review(settings: Settings) -> None:
-    """Go over the cards and missed questions that are due. 复习"""
+    """Go over the cards and questions that are due. 复习到期的内容。"""
     with open_study(settings) as study:
         Terminal(study, settings.language).review()
 

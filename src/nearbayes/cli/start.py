@@ -34,4 +34,5 @@ def start(settings: Settings, folder: Path, notebook: bool) -> None:
     for path, is_new in files:
         click.echo((_WROTE if is_new else _KEPT).format(path=path)[settings.language])
     if files:
-        click.echo(_NEXT.format(path=files[0][0])[settings.language])
+        first = str(files[0][0])
+        click.echo(_NEXT.format(path=f'"{first}"' if " " in first else first)[settings.language])
