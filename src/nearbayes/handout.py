@@ -2,17 +2,20 @@
 
 import ast
 import doctest
-import json
 import re
 import textwrap
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
+import msgspec
 from msgspec import Struct
 
 from nearbayes.course import Assignment, Course, read_course_file
 from nearbayes.text import Language, Text, UserError
 
+Json = dict[str, Any]
+
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _SOLUTION = re.compile(r"^([ \t]*)### BEGIN SOLUTION\n.*?^[ \t]*### END SOLUTION\n?", re.M | re.S)
 _YOUR_CODE = Text("# Replace the next line with your code.", "# 用你的代码替换下面这一行。")
 _HEADING = Text("## {number}. `{name}` ({points:g} pt)", "## {number}. `{name}`（{points:g} 分）")
@@ -48,8 +51,8 @@ class Cell(Struct, frozen=True):
     task: str | None = None
 
     @property
-    def is_code(self) -> bool:
-        return self.role not in ("intro", "heading")
+    def kind(self) -> str:
+        return "markdown" if self.role in ("intro", "heading") else "code"
 
 
 def stub_source(course: Course, assignment: Assignment, language: Language) -> str:
@@ -115,20 +118,23 @@ def notebook_cells(course: Course, assignment: Assignment, language: Language) -
 
 
 def notebook_source(course: Course, assignment: Assignment, language: Language) -> str:
-    cells: list[dict[str, object]] = [
-        {
-            "id": f"{cell.role}-{number}",
-            "cell_type": "code" if cell.is_code else "markdown",
-            "metadata": {},
-            "source": cell.source.splitlines(keepends=True),
-            **({"execution_count": None, "outputs": []} if cell.is_code else {}),
-        }
-        for number, cell in enumerate(notebook_cells(course, assignment, language))
-    ]
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
-    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
-    return json.dumps(notebook, ensure_ascii=False, indent=1) + "\n"
+    cells = notebook_cells(course, assignment, language)
+    return notebook_bytes([new_cell(cell.kind, cell.source) for cell in cells]).decode()
+
+
+def new_cell(kind: str, source: str, metadata: Json | None = None) -> Json:
+    cell = {"cell_type": kind, "metadata": metadata or {}, "source": source}
+    return {**cell, "execution_count": None, "outputs": []} if kind == "code" else cell
+
+
+def notebook_bytes(cells: list[Json], **metadata: object) -> bytes:
+    notebook = {
+        "cells": [{**cell, "id": f"cell-{number}"} for number, cell in enumerate(cells)],
+        "metadata": {"kernelspec": _KERNEL, "language_info": {"name": "python"}, **metadata},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return msgspec.json.format(msgspec.json.encode(notebook), indent=1) + b"\n"
 
 
 def lay_out(

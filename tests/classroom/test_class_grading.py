@@ -119,6 +119,7 @@ def test_work_on_paper_can_be_marked(graded):
         (("mark", "distances", "bob", "nope", 1), "Choose one of: euclidean"),
         (("mark", "distances", "bob", "euclidean", 99), "from 0 to"),
         (("mark", "distances", "bob", "euclidean", "nan"), "from 0 to"),
+        (("mark", "distances", "bob", "euclidean", 1, "-m", "\udcba\udcc3"), "not valid UTF-8"),
         (("mark", "distances", "BOB", "euclidean", 1), "differs from bob"),
         (("extend", "distances", "bob", "--until", "2030-01-01"), "cannot end before"),
         (("extend", "distances", "bob"), "either --days"),
@@ -266,3 +267,14 @@ def test_the_instructors_own_question_and_points(empty):
     empty("mark", "distances", "ann", "essay", 4, "-m", "Good")
     assert empty.grades()["ann"]["status"] == "graded"
     assert nbgrader_scores(empty) == empty.scores() == {"ann": FULL + 3 + 4}
+
+
+def test_a_file_that_notepad_renamed_keeps_its_marks(enrolled):
+    assert "no .py file" not in enrolled.hand_in("00429", RIGHT, name="distances.py.txt")
+    folder, time = ClassFolder(enrolled.root), datetime(2030, 1, 1, tzinfo=UTC)
+    submit_file(folder, "bob", "distances", "distances.py.txt", RIGHT.encode(), time)
+    enrolled("grade", "distances", "--trust")
+    scores = enrolled.scores()
+    assert scores["00429"] == scores["bob"] == FULL
+    shown = folder.graded_notebook("00429", "distances").read_text(encoding="utf-8")
+    assert "def manhattan" in shown

@@ -78,6 +78,7 @@ def test_one_students_file_gets_the_same_checks(enrolled, tmp_path):
     own = "collect", "distances", written(tmp_path / "scan.pdf", "%PDF"), "--enrol", "--student"
     assert "differs from 00429" in enrolled(*own, "429", exit_code=2)
     assert "cannot use this name" in enrolled(*own, "a+b", exit_code=2)
+    assert "cannot use this name" in enrolled(*own, "\udcba\udcc3", exit_code=2)
     output = enrolled(*own, "cy")
     assert "cy: there is no .py file" in output
     assert "No hand-in time for 1" in output

@@ -29,7 +29,7 @@ from nearbayes.classroom.times import from_gradebook
 from nearbayes.course import Assignment
 from nearbayes.submission.archive import Contents, listed, read_class, read_entries
 from nearbayes.submission.lms import Delivery, Sender, opened_deliveries
-from nearbayes.submission.reader import SUFFIXES
+from nearbayes.submission.reader import source_suffix
 from nearbayes.text import Text, UserError
 
 
@@ -163,7 +163,7 @@ def collect_download(
             )
             collection.add(person.id, outcome, contents.notes)
             undated += not when and outcome in ("new", "updated")
-            if not any(parts[-1].lower().endswith(SUFFIXES) for parts in contents.files):
+            if not any(source_suffix(parts[-1]) for parts in contents.files):
                 collection.warnings.append(f"{person.id}: there is no .py file or notebook.")
             if late:
                 collection.warnings.append(f"{person.id}: Canvas says LATE, but not how late.")

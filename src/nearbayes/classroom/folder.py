@@ -113,9 +113,8 @@ class ClassFolder:
 
 def is_student_id(text: str) -> bool:
     """An id names a folder, and nbgrader puts it into glob patterns and exchange file names."""
-    return (
-        is_safe_name(text) and len(text) <= 128 and not re.search(r'^[. ]|[+*?\[\]:<>|"]| $', text)
-    )
+    unusable = re.search(r'^[. ]|[+*?\[\]:<>|"\ud800-\udfff]| $', text)
+    return is_safe_name(text) and len(text) <= 128 and not unusable
 
 
 def write_if_changed(path: Path, data: bytes) -> None:

@@ -13,12 +13,18 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from nearbayes.classroom.notebooks import CHECK_PREFIX, Json, new_cell, notebook_bytes
+from nearbayes.classroom.notebooks import CHECK_PREFIX
 from nearbayes.feedback import task_html
+from nearbayes.handout import Json, new_cell, notebook_bytes
 from nearbayes.report import Report, TaskResult
 from nearbayes.submission.decoding import decode
 from nearbayes.submission.notebook import Cell
-from nearbayes.submission.reader import MAX_CODE_BYTES, MAX_FILE_BYTES, MAX_STATEMENTS
+from nearbayes.submission.reader import (
+    MAX_CODE_BYTES,
+    MAX_FILE_BYTES,
+    MAX_STATEMENTS,
+    source_suffix,
+)
 from nearbayes.text import Language, Text
 
 ELSEWHERE = Text("(no cell of its own)", "（没有对应的单元格）")
@@ -126,7 +132,7 @@ def _cells(path: Path) -> list[_Cell]:
         if path.is_symlink() or path.stat().st_size > MAX_FILE_BYTES:
             return []
         text = decode(path.read_bytes())
-        if path.suffix.lower() == ".py":
+        if source_suffix(path.name) == ".py":
             return [_Cell("code", piece) for piece in _pieces(text[:MAX_CODE_BYTES])]
         return msgspec.json.decode(text, type=_Notebook).cells[:MAX_STATEMENTS]
     except (OSError, msgspec.DecodeError, RecursionError):

@@ -23,6 +23,10 @@ def mark(
     clear: bool = False,
 ) -> None:
     """Set a task's manual score or comment, after removing both if `clear`."""
+    try:
+        (comment or "").encode()
+    except UnicodeEncodeError:
+        raise UserError("The comment is not valid UTF-8. Check your terminal's encoding.") from None
     with _changed(folder, assignment, student) as entry:
         points = entry.page.points
         if task not in points:

@@ -2,12 +2,9 @@
 
 import ast
 import re
-from typing import Any
-
-import msgspec
 
 from nearbayes.course import Assignment, Course, read_course_file
-from nearbayes.handout import Cell, notebook_cells
+from nearbayes.handout import Cell, Json, new_cell, notebook_bytes, notebook_cells
 from nearbayes.text import Language
 
 CHECK_PREFIX = "test_"
@@ -16,9 +13,6 @@ CHECK_PREFIX = "test_"
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 REGION = re.compile(rf"^(?P<indent>[ \t]*){BEGIN}\n(?P<code>.*?)^[ \t]*{END}$", re.M | re.S)
 PLACEHOLDER = re.compile(r"^[ \t]*#.*\n[ \t]*raise NotImplementedError$", re.M)
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-
-Json = dict[str, Any]
 
 
 def source_notebook(course: Course, assignment: Assignment, language: Language) -> bytes:
@@ -34,23 +28,8 @@ def source_notebook(course: Course, assignment: Assignment, language: Language) 
             marks = _marks(CHECK_PREFIX + task, grade=True, locked=True, points=points[task])
             made.append(new_cell("code", cell.source, marks))
         else:
-            made.append(new_cell("code" if cell.is_code else "markdown", cell.source))
+            made.append(new_cell(cell.kind, cell.source))
     return notebook_bytes(made)
-
-
-def new_cell(kind: str, source: str, metadata: Json | None = None) -> Json:
-    cell = {"cell_type": kind, "metadata": metadata or {}, "source": source}
-    return {**cell, "execution_count": None, "outputs": []} if kind == "code" else cell
-
-
-def notebook_bytes(cells: list[Json], **metadata: object) -> bytes:
-    notebook = {
-        "cells": [{**cell, "id": f"cell-{number}"} for number, cell in enumerate(cells)],
-        "metadata": {"kernelspec": KERNEL, "language_info": {"name": "python"}, **metadata},
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    return msgspec.json.format(msgspec.json.encode(notebook), indent=1) + b"\n"
 
 
 def _marks(name: str, **flags: object) -> Json:

@@ -13,10 +13,10 @@ import msgspec
 from nbgrader.utils import parse_utc, rmtree
 
 from nearbayes.classroom.folder import ClassFolder, is_student_id
-from nearbayes.classroom.notebooks import new_cell, notebook_bytes
 from nearbayes.classroom.times import from_gradebook
+from nearbayes.handout import new_cell, notebook_bytes
 from nearbayes.submission.archive import Contents, Files, listed
-from nearbayes.submission.reader import MAX_FILE_BYTES, SUFFIXES
+from nearbayes.submission.reader import MAX_FILE_BYTES, source_suffix
 from nearbayes.text import Text, UserError
 
 TIMESTAMP = "timestamp.txt"
@@ -33,8 +33,7 @@ def submit_file(
     folder: ClassFolder, student: str, assignment: str, filename: str, data: bytes, time: datetime
 ) -> str:
     """Hand in one file under the assignment's name. Returns the receipt for `record_report`."""
-    suffix = Path(filename).suffix.lower()
-    contents = Contents({(assignment + (suffix if suffix in SUFFIXES else ".txt"),): data})
+    contents = Contents({(assignment + (source_suffix(filename) or ".txt"),): data})
     deposit(folder, student, assignment, contents, time)
     return _receipt(_with_our_files(contents, time, late=False))
 
