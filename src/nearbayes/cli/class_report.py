@@ -3,7 +3,6 @@
 import json
 import math
 import textwrap
-import unicodedata
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -19,11 +18,6 @@ WAITING = {
     "unmarked": "To mark by hand",
     "missing": "Missing",
 }
-
-
-def printable(text: str) -> str:
-    """Students choose their files' names, which must not steer the instructor's terminal."""
-    return "".join("?" if unicodedata.category(c) == "Cc" else c for c in text)
 
 
 def standing_line(standing: "Standing") -> str:

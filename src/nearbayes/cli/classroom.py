@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nearbayes.cli.class_report import printable, report_json, report_lines, standing_line
+from nearbayes.cli.class_report import report_json, report_lines, standing_line
+from nearbayes.cli.display import printable
 from nearbayes.cli.settings import Settings
 from nearbayes.text import UserError
 
