@@ -80,11 +80,12 @@ class Course:
     def task(self, name: str) -> tuple[Assignment, Task]:
         tasks = {t.name: (a, t) for a in self.assignments.values() for t in a.tasks}
         if name not in tasks:
+            near = self.assignments[name].task_names if name in self.assignments else tasks
             raise UserError(
                 Text(
                     "There is no task {name!r}. Choose one of: {known}.",
                     "没有名为 {name!r} 的任务。可选的有：{known}。",
-                ).format(name=name, known=COMMA.join(tasks))
+                ).format(name=name, known=COMMA.join(near))
             )
         return tasks[name]
 

@@ -15,6 +15,7 @@ from nearbayes.course import Assignment, Course, run_module
 from nearbayes.grading.compare import is_sequence, plain, same
 from nearbayes.grading.examiner import Examiner, Exchange, Stopped, Student
 from nearbayes.grading.program import Program
+from nearbayes.report import GraderError
 from nearbayes.text import UserError
 
 # Every spelling of a mistake agrees on wrong numbers, but not on how it breaks down: one raises,
@@ -57,7 +58,10 @@ class Lineup:
     def __init__(self, catalogue: Catalogue, task: str) -> None:
         self._task = task
         self._probes = catalogue.probes_of.get(task, Probes(lambda _: (), lambda: None))
-        self._inputs = list(self._probes.generate(np.random.default_rng(0)))
+        try:
+            self._inputs = list(self._probes.generate(np.random.default_rng(0)))
+        except Exception as error:
+            raise GraderError(f"The probes of {task} are broken: {error!r}") from error
         self._suspects = [i for i in catalogue.implementations if i.task == task]
         self._reference = getattr(catalogue.reference, task, None)
         self._outcome = cache(self._run_here)

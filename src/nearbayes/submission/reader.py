@@ -9,13 +9,12 @@ from nearbayes.course import Assignment
 from nearbayes.submission.decoding import decode
 from nearbayes.submission.ipython import uncomment_colab_cells
 from nearbayes.submission.notebook import read_cells
-from nearbayes.submission.statements import Statement, split, without_demos
+from nearbayes.submission.statements import MAX_STATEMENTS, Statement, split, without_demos
 from nearbayes.text import Text
 
 SUFFIXES = (".py", ".ipynb")
 MAX_FILE_BYTES = 100 * 2**20
 MAX_CODE_BYTES = 2**20
-MAX_STATEMENTS = 5000
 
 _TOO_LARGE = Text(
     "{file} is larger than {limit} MB. Clear the notebook's outputs and send it again.",
@@ -125,8 +124,8 @@ def _from_notebook(student: str, filename: str, text: str, assignment: Assignmen
     for code in codes:
         statements += split(code, starts[-1]) if code else ()
         starts.append(starts[-1] + code.count("\n") + 1)
-    if len(statements) > MAX_STATEMENTS:
-        return unreadable(student, filename, _TOO_MUCH_CODE)
+        if len(statements) > MAX_STATEMENTS:
+            return unreadable(student, filename, _TOO_MUCH_CODE)
     in_text = {
         name: number
         for number, cell in enumerate(cells, 1)

@@ -5,6 +5,7 @@ import re
 import textwrap
 import warnings
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
@@ -12,6 +13,8 @@ from msgspec.structs import replace
 
 from nearbayes.submission.blocks import runs
 from nearbayes.submission.ipython import PYLAB, exported_cell
+
+MAX_STATEMENTS = 5000
 
 _DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
 _MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
@@ -34,16 +37,19 @@ class Statement(Struct, frozen=True):
 
 
 def split(text: str, first_line: int = 1) -> list[Statement]:
+    """Stops one statement past `MAX_STATEMENTS`."""
     if re.match(r"\s*?^[ \t]+\S", text, re.M):  # Jupyter runs a cell that is indented as a whole
         text = textwrap.dedent(text)
-    statements: list[Statement] = []
-    with warnings.catch_warnings(action="ignore"):  # about escapes such as "\d"
+
+    def statements() -> Iterator[Statement]:
         for start, lines, parsed in runs(text):
             if isinstance(parsed, SyntaxError):
-                statements.append(_broken(parsed, lines, first_line + start))
+                yield _broken(parsed, lines, first_line + start)
             else:
-                statements += _sound(parsed.body, lines, first_line + start)
-    return statements
+                yield from _sound(parsed.body, lines, first_line + start)
+
+    with warnings.catch_warnings(action="ignore"):  # about escapes such as "\d"
+        return list(islice(statements(), MAX_STATEMENTS + 1))
 
 
 def without_demos(statements: list[Statement]) -> tuple[Statement, ...]:
