@@ -6,7 +6,7 @@ import signal
 import threading
 import traceback
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
@@ -57,16 +57,20 @@ def _in_parallel(
         held,
     ):
         pending = [pool.submit(_grade_in_pool, assignment, upload) for upload in uploads][::-1]
-        while pending:
-            yield pending.pop().result()
+        try:
+            while pending:
+                yield pending.pop().result()
+        except BrokenExecutor:
+            raise SandboxError("a grading process was killed") from None
 
 
 def _enlist(make_grader: Callable[[], Grader], lifeline: Connection, held: Connection) -> None:
     global _make_grader
     _make_grader = make_grader
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for number in (signal.SIGINT, signal.SIGTERM):  # the lifeline ends it, after its sandbox
+        signal.signal(number, signal.SIG_IGN)
     held.close()
-    threading.Thread(target=_leave_when_cut, args=(lifeline,), daemon=True).start()
+    threading.Thread(target=_leave_when_cut, args=(lifeline,)).start()
 
 
 def _leave_when_cut(lifeline: Connection) -> None:
@@ -89,7 +93,7 @@ def _grade_in_pool(assignment: Assignment, upload: Upload) -> Report | Fault:
 def _grade(grader: Grader, assignment: Assignment, upload: Upload) -> Report | Fault:
     try:
         return grader.grade(read_upload(upload, assignment))
-    except (SandboxError, UserError):
+    except UserError:
         raise  # no other student would fare better
     except GraderError as error:
         return Fault(upload.student, assignment.name, str(error))

@@ -2,8 +2,9 @@
 
 import builtins
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from nearbayes.grading.notation import show, show_call, tidy
 from nearbayes.grading.program import Program
@@ -14,8 +15,7 @@ from nearbayes.sandbox.wire import Remote
 _LEAST_SECONDS = 0.01
 
 
-@dataclass(frozen=True)
-class Exchange:
+class Exchange(Struct, frozen=True):
     """One call and its reply. `prefix` is how a method's object came about."""
 
     call: Call

@@ -13,6 +13,7 @@ from typing import Any, Protocol
 
 from nearbayes.sandbox import wire
 from nearbayes.sandbox.protocol import Setup, Start
+from nearbayes.text import Text, UserError
 
 POLL_SECONDS = 0.05
 _CHUNK = 2**16
@@ -33,8 +34,16 @@ _ENVIRONMENT = {
 _INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX", "OPENBLAS_CORETYPE")
 
 
-class SandboxError(Exception):
+class SandboxError(UserError):
     """The sandbox itself failed, through no fault of the code in it."""
+
+    def __init__(self, cause: str | Text) -> None:
+        stopped = Text(
+            "Grading stopped: {cause}. Check the machine's free memory and disk, and try again.",
+            "评分中断：{cause}。请检查本机的可用内存和磁盘空间，然后重试。",
+        )
+        super().__init__(stopped.format(cause=cause))
+        self.args = (cause,)  # so that it crosses between processes unchanged
 
 
 class Process(Protocol):

@@ -25,6 +25,9 @@ from nearbayes.sandbox.confinement import Confinement, library_roots
 from nearbayes.sandbox.protocol import FILE_BYTES, Setup, Start
 from nearbayes.sandbox.worker import Server, receive
 
+if sys.platform == "linux":
+    import resource
+
 # NumPy imports the first two on first use; homework often imports the rest.
 _COMMON = "numpy.ma numpy.typing collections copy heapq itertools math operator statistics"
 _OPEN_FILES = 32
@@ -60,7 +63,7 @@ def _warm_up(setup: Setup) -> Confinement | None:
 def _fork_on_request(control: socket.socket, confinement: Confinement | None) -> None:
     """A `Start` with a descriptor is answered by a pid; a pid, by that worker's exit code."""
     gc.freeze()  # or each worker's collector would touch, and so copy, every page
-    libc = ctypes.CDLL(None)
+    prctl = ctypes.CDLL(None).prctl
     workers: set[int] = set()
     with suppress(ConnectionError):
         while (request := socket.recv_fds(control, 2**16, 1))[0]:
@@ -74,7 +77,7 @@ def _fork_on_request(control: socket.socket, confinement: Confinement | None) ->
             else:
                 control.detach()
                 os.setpgid(0, 0)
-                libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+                prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
                 _become_worker(descriptors[0], descriptors[0], message, confinement)
             control.sendall(answer.to_bytes(4, "big", signed=True))
     for pid in workers:
@@ -110,8 +113,6 @@ def _become_worker(
 
 
 def _limit_resources(megabytes: int) -> None:
-    import resource
-
     in_use = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
     limits = {
         resource.RLIMIT_AS: in_use + megabytes * 2**20,

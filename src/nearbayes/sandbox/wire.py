@@ -21,6 +21,7 @@ MAX_BYTES = 4 * 2**20
 MAX_DEPTH = 200
 
 _ARRAY, _COMPLEX, _REMOTE = 1, 2, 3
+_CONTAINERS = (list, dict)
 _DTYPES = {"b": "?", "i": "<i8", "u": "<u8", "f": "<f8"}
 
 
@@ -48,8 +49,8 @@ def encode(value: object, keep: Callable[[object], Remote]) -> bytes:
             if isinstance(item, kind):
                 return kind(item)
         if isinstance(item, complex):
-            return ExtType(_COMPLEX, packb([item.real, item.imag]))
-        if isinstance(item, ndarray | generic):
+            return ExtType(_COMPLEX, packb([float(item.real), float(item.imag)]))
+        if isinstance(item, (ndarray, generic)):
             return _reduce_array(item)
         if isinstance(item, Number):  # a Fraction, a Decimal or an integer beyond 64 bits
             return _reduce_number(item)
@@ -141,9 +142,9 @@ def _check_depth(value: object) -> None:
         level = [
             child
             for parent in level
-            if isinstance(parent, list | dict)
+            if isinstance(parent, _CONTAINERS)
             for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, list | dict)
+            if isinstance(child, _CONTAINERS)
         ]
         if not level:
             return

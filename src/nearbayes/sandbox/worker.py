@@ -124,6 +124,8 @@ class Server:
         reply["changed"] = [i for i, old in enumerate(before) if old != self._snapshot(sent[i])]
 
     def _snapshot(self, value: object) -> bytes | None:
+        if isinstance(value, (int, float, str)):
+            return None
         try:
             return wire.encode(value, self._keep)
         except wire.WireError:
