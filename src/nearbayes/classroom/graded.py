@@ -22,9 +22,9 @@ from nearbayes.submission.notebook import Cell
 from nearbayes.submission.reader import (
     MAX_CODE_BYTES,
     MAX_FILE_BYTES,
-    MAX_STATEMENTS,
     source_suffix,
 )
+from nearbayes.submission.statements import MAX_STATEMENTS
 from nearbayes.text import Language, Text
 
 ELSEWHERE = Text("(no cell of its own)", "（没有对应的单元格）")
