@@ -149,6 +149,22 @@ def test_even_trusted_homework_leaves_nothing_running(sandboxes):
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
 
 
+def test_waiting_for_a_core_is_not_held_against_homework(sandboxes):
+    spin = "import time\nend = time.process_time() + 0.3\nwhile time.process_time() < end: pass"
+    core = {min(os.sched_getaffinity(0))}
+    with sandboxes["confined"].worker() as worker, ExitStack() as stack:
+        worker.run("from os import getpid", seconds=5)
+        os.sched_setaffinity(worker.call("getpid", seconds=5).value, core)
+        for _ in range(6):
+            busy = stack.enter_context(
+                subprocess.Popen([sys.executable, "-Sc", "sum(range(10**8))"])
+            )
+            stack.callback(busy.kill)
+            os.sched_setaffinity(busy.pid, core)
+        reply = worker.run(spin, seconds=0.5)
+    assert (reply.limit, reply.error) == (None, None)
+
+
 def test_ordinary_scikit_learn_code_runs():
     search = """
 from sklearn.datasets import load_digits

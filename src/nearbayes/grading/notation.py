@@ -43,7 +43,8 @@ def _pieces(value: object, digits: int, arrays: bool) -> Iterator[str]:
         opening, closing = ("np.array([", "])") if arrays else ("[", "]")
         yield from _joined(opening, (_pieces(row, digits, False) for row in value), closing)
     elif isinstance(value, list | tuple):
-        opening, closing = "[]" if isinstance(value, list) else "()"
+        # A returned tuple arrives as a list, so an expected one must not look different.
+        opening, closing = "()" if arrays and isinstance(value, tuple) else "[]"
         yield from _joined(opening, (_pieces(item, digits, arrays) for item in value), closing)
     elif isinstance(value, dict):
         entries = (chain([show(k), ": "], _pieces(v, digits, arrays)) for k, v in value.items())
