@@ -19,6 +19,8 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
+from numpy.random import default_rng
+
 from nearbayes.text import Text
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -34,6 +36,10 @@ class Probes:
 
     generate: Callable[[Any], Iterable[tuple[Any, ...]]]
     observe: Callable[..., Any]
+
+    def inputs(self) -> list[tuple[Any, ...]]:
+        """Always the same, whatever the class's seed: `verify` has proved these very ones."""
+        return list(self.generate(default_rng(0)))
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
+from random import SystemRandom
 from types import ModuleType
 from typing import Annotated, TypeVar
 
@@ -12,6 +13,8 @@ from msgspec import Meta, Struct
 from nearbayes.text import COMMA, Text, UserError
 
 PUBLIC_SEED = 0
+# The base loader keeps every scalar as text, so a hint or a choice that reads "No" stays "No".
+YAML_LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 
 T = TypeVar("T")
 
@@ -106,6 +109,11 @@ class Course:
         return run_module(self.solution_path(assignment))
 
 
+def private_seed() -> int:
+    """A new seed, which is never the public one."""
+    return SystemRandom().randrange(PUBLIC_SEED + 1, 2**32)
+
+
 def read_course_file(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
@@ -115,10 +123,8 @@ def read_course_file(path: Path) -> str:
 
 def read_record(path: Path, kind: type[T], /, **given: object) -> T:
     """A YAML file of the course as a `kind`, with the `given` fields added."""
-    # The base loader keeps every scalar as text, so a hint that reads "No" stays "No".
-    loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
     try:
-        fields = yaml.load(read_course_file(path), loader)
+        fields = yaml.load(read_course_file(path), YAML_LOADER)
         if isinstance(fields, dict):
             fields |= given
         return msgspec.convert(fields, kind, strict=False)

@@ -42,6 +42,10 @@ SPACE = Text(" ", "")
 COMMA = Text(", ", "、")
 
 
+def has_chinese(text: str) -> bool:
+    return any("\u4e00" <= character <= "\u9fff" for character in text)
+
+
 class UserError(Exception):
     """Bad input. The message names the cause and what to do; commands print it and exit 2."""
 

@@ -91,7 +91,7 @@ def _common_mistakes(
 ) -> list[str]:
     """Those that can occur on this task, going by its docstring and its probes."""
     probes = catalogue.probes_of.get(task)
-    inputs = list(probes.generate(np.random.default_rng(0))) if probes else []
+    inputs = probes.inputs() if probes else []
     right = getattr(catalogue.reference, task, None)
     results = [right(*args) for args in inputs] if right else []
     possible = {

@@ -1,9 +1,7 @@
 """Proves an assignment. Each problem is one line that names the file and the fix."""
 
-import re
 from collections.abc import Iterator
 
-import numpy as np
 from msgspec.structs import replace
 
 from nearbayes.authoring.impostors import JUNK, impostors
@@ -17,7 +15,7 @@ from nearbayes.handout import notebook_cells, stub_source
 from nearbayes.report import GraderError, Report
 from nearbayes.sandbox.confinement import obstacle
 from nearbayes.submission.reader import parse_submission
-from nearbayes.text import UserError
+from nearbayes.text import UserError, has_chinese
 
 
 def problems(course: Course, assignment: Assignment) -> Iterator[str]:
@@ -70,7 +68,7 @@ def _require_sound_probes(assignment: Assignment, catalogue: Catalogue) -> None:
                 f"{mistakes}: {name} is not a task. Give its probes to one of: {known}."
             )
         try:
-            inputs = list(probes.generate(np.random.default_rng(0)))
+            inputs = probes.inputs()
         except Exception as error:
             raise UserError(f"{mistakes}: the probes of {name} raise {error!r}") from None
         for args in inputs:
@@ -102,7 +100,7 @@ def _wording_problems(
         if explanation or wrong.mistake.id not in COMMON_MISTAKES:
             chinese[f"{mistakes}: {wrong.mistake.id}"] = explanation.zh if explanation else ""
     for place, text in chinese.items():
-        if not re.search("[\u4e00-\u9fff]", text):
+        if not has_chinese(text):
             yield f"{place} has no Chinese. Add the translation."
     for name, checks in grader.suite.checks.items():
         shown = {i.mistake.id for i in catalogue.implementations if i.task == name}

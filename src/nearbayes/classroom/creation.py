@@ -2,7 +2,6 @@
 
 import json
 import re
-import secrets
 from pathlib import Path
 
 from nbgrader.api import Gradebook
@@ -10,7 +9,7 @@ from nbgrader.api import Gradebook
 from nearbayes.classroom.config import gradebook_url, nbgrader_config
 from nearbayes.classroom.folder import SETTINGS_FILE, ClassFolder, write_if_changed
 from nearbayes.classroom.notebooks import source_notebook
-from nearbayes.course import Course
+from nearbayes.course import Course, private_seed
 from nearbayes.text import Language, Text, UserError
 
 CONFIG = """\
@@ -77,7 +76,7 @@ def init_class(
             (folder.root / name).mkdir(mode=0o700, parents=True, exist_ok=True)
         _create(settings, text.encode())
         _create(folder.config_path, config.encode())
-        _create(folder.seed_path, f"{secrets.randbelow(2**32 - 1) + 1}\n".encode())
+        _create(folder.seed_path, f"{private_seed()}\n".encode())
         for assignment in folder.course.assignments:
             ensure_source(folder, assignment)
         _open_exchange(Path(nbgrader_config(folder).Exchange.root))

@@ -1,7 +1,6 @@
 """A Gradescope autograder: the zip, and the program that it runs (this module)."""
 
 import json
-import secrets
 import sys
 import zipfile
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from nearbayes.classroom.sources import PACKAGE, course_files, engine_files
-from nearbayes.course import Assignment, Course
+from nearbayes.course import Assignment, Course, private_seed
 from nearbayes.report import Report
 from nearbayes.text import Language, UserError
 
@@ -63,7 +62,7 @@ def export_gradescope(
     course: Course, assignment: Assignment, folder: Path, language: Language = "en"
 ) -> Path:
     """Write `<assignment>-gradescope.zip`. It holds the solution and a private seed of its own."""
-    settings = Settings(assignment.name, language, secrets.randbelow(2**32 - 1) + 1)
+    settings = Settings(assignment.name, language, private_seed())
     needed = [line for line in requires("nearbayes") or () if "extra ==" not in line]
     path = folder / f"{assignment.name}-gradescope.zip"
     try:

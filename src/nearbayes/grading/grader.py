@@ -9,15 +9,13 @@ from typing import TYPE_CHECKING, Self
 from nearbayes.course import PUBLIC_SEED, Assignment, Course, Task
 from nearbayes.grading.program import Program
 from nearbayes.grading.reference import ReferenceLender
-from nearbayes.report import GraderError, Report, TaskResult
+from nearbayes.report import Report, TaskResult
 from nearbayes.sandbox.client import Sandbox
 from nearbayes.submission.reader import Submission
 from nearbayes.text import COMMA, EMPTY, SPACE, Text
 
 if TYPE_CHECKING:
     from nearbayes.grading.suite import Attempt
-
-__all__ = ["Grader", "GraderError"]
 
 _CARRIED = Text(
     "This is right once {helpers} is. That mistake is charged there, not here.",
@@ -131,8 +129,7 @@ class Grader:
 
         Returns the attempt that counts and the helpers that it was lent, which `program` keeps.
         """
-        used_forbidden_library = attempt.stop and not attempt.stop.reply.limit
-        if not failed or used_forbidden_library:
+        if not failed or attempt.disqualified:
             return attempt, []
         calls = program.reaches(task)
         helpers = [name for name in failed if name in calls and task not in program.reaches(name)]

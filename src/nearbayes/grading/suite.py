@@ -68,6 +68,11 @@ class Attempt:
         return any(miss.exchange.reply.error for miss in self.misses)
 
     @property
+    def disqualified(self) -> bool:
+        """There is no such function, or it ran a forbidden library."""
+        return bool(self.stop and not self.stop.reply.limit)
+
+    @property
     def leaks(self) -> list[Miss]:
         return [miss for miss in self.misses if isinstance(miss.failure, Leak)]
 
@@ -76,7 +81,7 @@ class Attempt:
         """Changing an input counts as one more check, failed. Leaving it alone earns nothing."""
         if self.flawless:
             return 1.0
-        if not self.right_value or (self.stop and not self.stop.reply.limit):
+        if not self.right_value or self.disqualified:
             return 0.0
         share = self.passed / (self.weight + bool(self.mutation))
         return min(share, 0.5) if self.leaks else share

@@ -59,7 +59,7 @@ class Lineup:
         self._task = task
         self._probes = catalogue.probes_of.get(task, Probes(lambda _: (), lambda: None))
         try:
-            self._inputs = list(self._probes.generate(np.random.default_rng(0)))
+            self._inputs = self._probes.inputs()
         except Exception as error:
             raise GraderError(f"The probes of {task} are broken: {error!r}") from error
         self._suspects = [i for i in catalogue.implementations if i.task == task]

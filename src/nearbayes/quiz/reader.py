@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 import yaml
 
+from nearbayes.course import YAML_LOADER
 from nearbayes.quiz.bank import Bank, Contents, line_of
 from nearbayes.text import LANGUAGES, UserError
 
@@ -91,8 +92,7 @@ class _Document:
         self.file = file
         self.lines = {"$": 1}
         self._anchors: dict[str, object] = {}
-        loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
-        self._events = yaml.parse(source, loader)
+        self._events = yaml.parse(source, YAML_LOADER)
 
     def read(self) -> object:
         try:

@@ -15,10 +15,9 @@ from nearbayes.quiz.draw import PLACEHOLDER
 from nearbayes.quiz.formulas import FORMULA, formula_problems
 from nearbayes.quiz.library import Library, course_bank
 from nearbayes.quiz.marking import mark
-from nearbayes.text import Text, UserError
+from nearbayes.text import Text, UserError, has_chinese
 
 DRAWS = 100
-CHINESE = re.compile("[\u4e00-\u9fff]")
 PROSE = re.compile(r"[A-Za-z]{2,}[ ,]+[a-z]{2,}[ ,]+[a-z]{2,}")
 
 
@@ -85,9 +84,9 @@ def _untranslated(bank: Bank) -> Iterator[str]:
             if not translated and not {f"{path}.en", f"{path}.zh"} & bank.lines.keys():
                 continue
             en, zh = (PLACEHOLDER.sub("0", FORMULA.sub("0", s)) for s in (text.en, text.zh))
-            if PROSE.search(en) and not CHINESE.search(zh):
+            if PROSE.search(en) and not has_chinese(zh):
                 yield f"{bank.where(path)}: the Chinese is missing. Add `zh`."
-            elif en == zh and CHINESE.search(en):
+            elif en == zh and has_chinese(en):
                 yield f"{bank.where(path)}: the English is missing. Add `en`."
             elif set(PLACEHOLDER.findall(text.en)) != set(PLACEHOLDER.findall(text.zh)):
                 yield f"{bank.where(path)}: `en` and `zh` show different <<values>>. Match them."
