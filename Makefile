@@ -2,9 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 # The sample class is our own, so the demo may run it where there is no confinement.
-TRUST = $(shell $(BIN)/python -c "from nearbayes.sandbox.confinement import obstacle; print('--trust' * bool(obstacle()))")
+TRUST = $(shell $(BIN)/python -c "from nearbayes.sandbox.confinement import why_unconfinable; print('--trust' * bool(why_unconfinable()))")
 
-.PHONY: demo test lint verify bench
+.PHONY: demo test lint messages verify bench
 
 demo: .venv/.base
 	$(BIN)/nearbayes grade knn examples/class --feedback feedback $(TRUST)
@@ -19,6 +19,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+messages: .venv/.dev
+	$(BIN)/python tools/messages.py
 
 verify: .venv/.base
 	$(BIN)/nearbayes course verify

@@ -11,7 +11,7 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
-from nearbayes.grading.batch import available_cores
+from nearbayes.grading.pool import available_cores
 
 BIN = Path(sys.executable).parent
 HERE = Path(__file__).parent

@@ -17,9 +17,9 @@ from itertools import count, islice
 from pathlib import Path
 
 from nearbayes.course import Course
-from nearbayes.quiz.history import Answer
-from nearbayes.quiz.library import Library
-from nearbayes.quiz.schedule import Recall, remember
+from nearbayes.learning.quiz.library import Library
+from nearbayes.learning.quiz.schedule import Recall, remember
+from nearbayes.store.history import Answer
 from nearbayes.store.learner import now, open_store
 
 LIMIT = 0.4

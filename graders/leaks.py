@@ -12,8 +12,8 @@ import numpy as np
 
 from nearbayes.grading.checks import Leak
 from nearbayes.grading.compare import is_sequence, same
-from nearbayes.grading.examiner import Raised
 from nearbayes.grading.notation import show
+from nearbayes.grading.proxy import Raised
 from nearbayes.text import SPACE, Text
 
 UNUSED = 2

@@ -24,8 +24,8 @@ from texts import UNTIDY, many_words, pick, random_texts, scattered
 
 from nearbayes.grading.checks import Leak, expect, fail, fields, having, numbers, parts, task
 from nearbayes.grading.compare import same
-from nearbayes.grading.examiner import Raised
 from nearbayes.grading.notation import show
+from nearbayes.grading.proxy import Raised
 from nearbayes.text import Text
 
 TUNERS = [

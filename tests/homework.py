@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from nearbayes.sandbox.confinement import obstacle
+from nearbayes.sandbox.confinement import why_unconfinable
 
 FUNCTIONS = {
     "euclidean": """\
@@ -29,7 +29,9 @@ def pairwise_distances(A, B, p=2):
     return [[minkowski(a, b, p) for b in B] for a in A]
 """,
 }
-needs_confinement = pytest.mark.skipif(bool(obstacle()), reason=f"no confinement: {obstacle()}")
+needs_confinement = pytest.mark.skipif(
+    bool(why_unconfinable()), reason=f"no confinement: {why_unconfinable()}"
+)
 
 
 def script(top="", end="", **functions):

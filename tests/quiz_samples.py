@@ -1,7 +1,7 @@
 """Small banks for the quiz tests."""
 
-from nearbayes.quiz.draw import draw
-from nearbayes.quiz.reader import parse_bank
+from nearbayes.learning.quiz.draw import draw
+from nearbayes.learning.quiz.reader import parse_bank
 
 EXAMPLE = """\
 id: smoothing

@@ -33,10 +33,10 @@ def zipped(files):
 def gbk_zipped(files):
     """As Chinese Windows writes a zip: GBK names, and no flag to say so."""
     names = {name: name.encode("gbk") for name in files}
-    stand_ins = {name: f"Q{n}".ljust(len(names[name]), "Q") for n, name in enumerate(files)}
-    data = zipped({stand_ins[name]: content for name, content in files.items()})
+    fakes = {name: f"Q{n}".ljust(len(names[name]), "Q") for n, name in enumerate(files)}
+    data = zipped({fakes[name]: content for name, content in files.items()})
     for name in files:
-        data = data.replace(stand_ins[name].encode(), names[name])
+        data = data.replace(fakes[name].encode(), names[name])
     return data
 
 

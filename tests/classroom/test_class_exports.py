@@ -19,8 +19,8 @@ from classroom.kit import (
 )
 from openpyxl import Workbook, load_workbook
 
+from nearbayes.adapters.gradescope import export_gradescope
 from nearbayes.classroom.folder import ClassFolder
-from nearbayes.classroom.gradescope import export_gradescope
 from nearbayes.classroom.recording import record_report
 from nearbayes.classroom.submitted import submit_file
 from nearbayes.report import Report, TaskResult

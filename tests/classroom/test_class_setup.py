@@ -7,7 +7,7 @@ from classroom.kit import COURSE, Instructor, written
 from nbgrader.preprocessors import CheckCellMetadata, ClearSolutions
 
 from nearbayes.classroom.notebooks import source_notebook
-from nearbayes.handout import stub_source
+from nearbayes.course.handout import stub_source
 
 
 def code(notebook):

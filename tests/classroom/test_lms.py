@@ -232,7 +232,8 @@ def test_reading_downloads_and_showing_help_need_no_nbgrader(tmp_path):
     program = (
         "import sys; sys.modules['nbgrader'] = None\n"
         "import nearbayes.submission.lms\n"
-        "from nearbayes.classroom import folder, gradescope\n"
+        "from nearbayes.classroom import folder\n"
+        "from nearbayes.adapters import gradescope\n"
         "from nearbayes.cli.main import main; main()"
     )
     command = [sys.executable, "-c", program, "--lang", "en", "class", "init", tmp_path / "new"]

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from nearbayes.submission.table import read_table
+from nearbayes.files.table import read_table
 from nearbayes.text import UserError
 
 WANTED = {"id": ["Student ID", "学号"], "name": ["Name", "姓名"]}

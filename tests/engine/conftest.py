@@ -4,7 +4,7 @@ from samples import submission
 
 from nearbayes.course import Course
 from nearbayes.grading.grader import Grader
-from nearbayes.sandbox.confinement import obstacle
+from nearbayes.sandbox.confinement import why_unconfinable
 
 
 @pytest.fixture(scope="session")
@@ -20,5 +20,5 @@ def distances(course):
 
 @pytest.fixture(scope="session")
 def grade(course, distances):
-    with Grader(course, distances, confined=not obstacle()) as grader:
+    with Grader(course, distances, confined=not why_unconfinable()) as grader:
         yield lambda source, suffix=".py": grader.grade(submission(distances, source, suffix))

@@ -17,7 +17,9 @@ from homework import manhattan_that, nearbayes, needs_confinement, reports, scri
 from nearbayes.cli.main import COMMANDS
 
 WRONG = script(manhattan="def manhattan(x, y):\n    return sum(a - b for a, b in zip(x, y))")
-NO_CONFINEMENT = "import nearbayes.sandbox.confinement as c; c.obstacle = lambda: 'it needs Linux'"
+NO_CONFINEMENT = (
+    "import nearbayes.sandbox.confinement as c; c.why_unconfinable = lambda: 'it needs Linux'"
+)
 
 
 @pytest.fixture
@@ -162,8 +164,8 @@ def test_plain_pytest_takes_a_submission(course, tmp_path):
     assert all("manhattan" in line for line in failed)
 
 
-def test_the_list_of_commands_is_in_both_languages():
-    listed = nearbayes("--help").stdout.partition("Commands:\n")[2]
+def test_the_list_of_commands_is_translated():
+    listed = nearbayes("--lang", "zh", "--help").stdout.partition("Commands:\n")[2]
     entries = re.split(r"(?m)^  (?=\S)", listed)[1:]
     assert len(entries) == len(COMMANDS)
     assert all(re.search("[\u4e00-\u9fff]", entry) for entry in entries)

@@ -1,8 +1,8 @@
 import pytest
 from homework import FUNCTIONS, lost, manhattan_that, script
 
-from nearbayes.feedback import report_html
 from nearbayes.report import Example
+from nearbayes.report.html import report_html
 from nearbayes.text import Text
 
 NO_ROOT = FUNCTIONS["minkowski"].replace(" ** (1 / p)", "")

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import submission
 
-from nearbayes.handout import stub_source
+from nearbayes.course.handout import stub_source
 from nearbayes.submission.folders import Upload, find_uploads, guess_assignment, read_upload
 from nearbayes.submission.statements import split
 

@@ -1,25 +1,55 @@
-"""Every `Text(en, zh)` in the code has real Chinese, with the same fields as its English."""
+"""Every message of the engine and of the course has real Chinese, with its English's fields."""
 
 import ast
 import re
 from string import Formatter
+
+import messages
+import pytest
+from click.testing import CliRunner
+
+from nearbayes.cli.main import nearbayes
+from nearbayes.text import has_chinese
 
 
 def fields(template):
     return {name for _, name, _, _ in Formatter().parse(template) if name}
 
 
-def test_every_message_is_translated(course):
-    faults, count = [], 0
-    for folder in ("src", "graders", "labs"):
+def is_translation(zh, en):
+    has_words = re.search("[a-z]{3}", re.sub(r"\{.*?\}", "", en))
+    return bool(zh) and fields(en) == fields(zh) and (has_chinese(zh) or not has_words)
+
+
+def test_the_catalogue_translates_every_message_of_the_engine():
+    catalogue = {message.id: message.string for message in messages.read_catalogue()}
+    used = messages.used_messages()
+    assert len(used) > 300
+    assert [en for en in used if not is_translation(catalogue.get(en), en)] == []
+
+
+def test_the_compiled_catalogue_is_current():
+    assert messages.MO.read_bytes() == messages.compiled(messages.read_catalogue())
+
+
+def test_the_course_has_both_languages(course):
+    pairs = []
+    for folder in ("graders", "labs"):
         for path in (course.root / folder).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
                 match node:
                     case ast.Call(ast.Name("Text"), [ast.Constant(str(en)), ast.Constant(str(zh))]):
-                        count += 1
-                        has_words = re.search("[a-z]{3}", re.sub(r"\{.*?\}", "", en))
-                        untranslated = has_words and not re.search("[\u4e00-\u9fff]", zh)
-                        if untranslated or fields(en) != fields(zh):
-                            faults.append(f"{path.relative_to(course.root)}:{node.lineno}")
-    assert count > 100
-    assert not faults
+                        pairs.append((en, zh))
+    assert pairs
+    assert [en for en, zh in pairs if not is_translation(zh, en)] == []
+
+
+@pytest.mark.parametrize("command", [[], ["check"], ["class", "release"], ["course", "verify"]])
+def test_help_speaks_one_language(command):
+    def help_in(language):
+        return CliRunner().invoke(nearbayes, ["--lang", language, *command, "--help"]).output
+
+    chinese, english = help_in("zh"), help_in("en")
+    summary = english.split("\n\n")[1].strip()
+    assert has_chinese(chinese) and summary not in chinese
+    assert not has_chinese(english)

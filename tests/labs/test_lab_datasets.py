@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nearbayes.labs.datasets import read_dataset
+from nearbayes.learning.labs.datasets import read_dataset
 from nearbayes.text import UserError
 
 CLEAN = (["火箭 launch", "orbit", "goal, late", "进球"], ["space", "space", "sport", "sport"])

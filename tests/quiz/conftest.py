@@ -1,9 +1,9 @@
 import pytest
 
 from nearbayes.course import Course
-from nearbayes.quiz.library import Library
+from nearbayes.learning.quiz.library import Library
+from nearbayes.learning.study import Study
 from nearbayes.store.learner import open_store
-from nearbayes.store.study import Study
 
 
 @pytest.fixture(autouse=True)

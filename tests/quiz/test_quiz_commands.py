@@ -11,8 +11,8 @@ from quiz_samples import EXAMPLE, bank_of, ones
 
 from nearbayes.cli.main import nearbayes
 from nearbayes.cli.quiz import Terminal
-from nearbayes.quiz import layout
-from nearbayes.quiz.formulas import plain
+from nearbayes.learning.quiz import layout
+from nearbayes.learning.quiz.formulas import plain
 from nearbayes.report import Report, TaskResult
 from nearbayes.store.learner import open_store
 

@@ -9,12 +9,12 @@ from statistics import NormalDist
 import pytest
 
 from nearbayes.course import run_module
-from nearbayes.quiz.bank import SingleQuestion
-from nearbayes.quiz.formulas import plain
-from nearbayes.quiz.marking import mark
-from nearbayes.quiz.numbers import show_number
-from nearbayes.quiz.reader import parse_bank
-from nearbayes.quiz.verify import problems
+from nearbayes.learning.quiz.bank import SingleQuestion
+from nearbayes.learning.quiz.formulas import plain
+from nearbayes.learning.quiz.marking import mark
+from nearbayes.learning.quiz.numbers import show_number
+from nearbayes.learning.quiz.reader import parse_bank
+from nearbayes.learning.quiz.verify import problems
 from nearbayes.text import EMPTY, LANGUAGES
 
 

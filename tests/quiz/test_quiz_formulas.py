@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nearbayes.quiz import layout
-from nearbayes.quiz.formulas import formula_problems, html, plain
+from nearbayes.learning.quiz import layout
+from nearbayes.learning.quiz.formulas import formula_problems, html, plain
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from nearbayes.quiz.history import Answer, History
 from nearbayes.report import Example, Report, TaskResult
 from nearbayes.store import database
+from nearbayes.store.history import Answer, History
 from nearbayes.store.learner import now, open_store, store_path
 from nearbayes.text import Text, UserError
 

@@ -4,10 +4,10 @@ import fsrs
 import pytest
 from quiz_samples import bank_of, ones
 
-from nearbayes.quiz.history import REVIEW
-from nearbayes.quiz.numbers import Unreadable
-from nearbayes.quiz.schedule import Recall
+from nearbayes.learning.quiz.numbers import Unreadable
+from nearbayes.learning.quiz.schedule import Recall
 from nearbayes.report import Report, TaskResult
+from nearbayes.store.history import REVIEW
 from nearbayes.store.learner import now
 from nearbayes.text import UserError
 

@@ -9,7 +9,7 @@ import pytest
 from web.served import MARKUP, Server, User, make_class
 
 from nearbayes.course import Course
-from nearbayes.sandbox.confinement import obstacle
+from nearbayes.sandbox.confinement import why_unconfinable
 
 BANK = r"""
 id: tiny
@@ -52,7 +52,7 @@ def solo(tmp_path_factory):
 def school(tmp_path_factory):
     """`distances` and `knn` are due tomorrow. `smoothing` is for tests that move its date."""
     pytest.importorskip("nbgrader")
-    if reason := obstacle():
+    if reason := why_unconfinable():
         pytest.skip(f"a class is served only with confinement: {reason}")
     root = tmp_path_factory.mktemp("school")
     for part in ("assignments", "graders", "labs", "solutions"):

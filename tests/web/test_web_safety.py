@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from web.served import MARKUP, Server, solution, soup, words
 
 from nearbayes.cli.main import nearbayes
-from nearbayes.web.gate import MAX_FILE_BYTES, MAX_FORM_BYTES
+from nearbayes.web.auth import MAX_FILE_BYTES, MAX_FORM_BYTES
 from nearbayes.web.pages import assignments, home, labs, quizzes, signin
 from nearbayes.web.rates import Rates
 from nearbayes.web.refusal import Refusal
@@ -191,7 +191,7 @@ def test_a_bad_address_gets_a_page_that_says_so(school, path):
 
 def test_no_class_is_served_without_confinement(school, monkeypatch):
     monkeypatch.chdir(school.folder.root)
-    monkeypatch.setattr("nearbayes.web.server.obstacle", lambda: "it needs Linux")
+    monkeypatch.setattr("nearbayes.web.server.why_unconfinable", lambda: "it needs Linux")
     monkeypatch.setattr("nearbayes.web.server.serve", lambda *_: pytest.fail("it served"))
     result = CliRunner().invoke(nearbayes, ["--lang", "en", "serve", "--port", "0"])
     assert result.exit_code == 2

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from nearbayes.course import Assignment, Course, read_course_file
-from nearbayes.handout import stub_source
+from nearbayes.course.handout import stub_source
 
 
 def is_stale(course: Course, assignment: Assignment) -> bool:

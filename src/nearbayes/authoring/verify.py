@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from nearbayes.authoring.impostors import JUNK, impostors
 from nearbayes.authoring.stubs import is_stale
+from nearbayes.authoring.wrong_submissions import JUNK, wrong_submissions
 from nearbayes.catalogue import Catalogue
 from nearbayes.course import Assignment, Course, read_course_file
+from nearbayes.course.handout import notebook_cells, stub_source
 from nearbayes.grading.grader import Grader
-from nearbayes.grading.twins import load_catalogue
+from nearbayes.grading.mistake_matching import load_catalogue
 from nearbayes.grading.wording import COMMON_MISTAKES
-from nearbayes.handout import notebook_cells, stub_source
 from nearbayes.report import GraderError, Report
-from nearbayes.sandbox.confinement import obstacle
+from nearbayes.sandbox.confinement import why_unconfinable
 from nearbayes.submission.reader import parse_submission
 from nearbayes.text import UserError, has_chinese
 
@@ -34,7 +34,7 @@ def problems(course: Course, assignment: Assignment) -> Iterator[str]:
 def author_grader(course: Course, assignment: Assignment) -> Grader:
     """Its workers can also run a file of mistakes, which imports `nearbayes.catalogue`."""
     preload = (*assignment.preload, "nearbayes.catalogue")
-    return Grader(course, replace(assignment, preload=preload), confined=not obstacle())
+    return Grader(course, replace(assignment, preload=preload), confined=not why_unconfinable())
 
 
 def grade_source(grader: Grader, assignment: Assignment, source: str, *only: str) -> Report:
@@ -134,7 +134,7 @@ def _naming_problems(
     course: Course, assignment: Assignment, grader: Grader, catalogue: Catalogue
 ) -> Iterator[str]:
     mistakes = f"graders/mistakes/{assignment.name}.py"
-    for task, mistake, label, source in impostors(course, assignment, catalogue):
+    for task, mistake, label, source in wrong_submissions(course, assignment, catalogue):
         (result,) = grade_source(grader, assignment, source, task).tasks
         subject = f"{mistake} ({label}) on {task}"
         if result.status == "passed":

@@ -10,7 +10,7 @@ from nearbayes.classroom.gradebook import opened_book
 from nearbayes.classroom.graded import Graded, read_graded
 from nearbayes.classroom.recording import grader_fingerprint, record
 from nearbayes.classroom.submitted import fingerprint, read_left_out, read_timestamp
-from nearbayes.grading.batch import grade_uploads
+from nearbayes.grading.pool import grade_uploads
 from nearbayes.report import Fault
 from nearbayes.sandbox.confinement import require_confinement
 from nearbayes.submission.folders import Upload

@@ -10,7 +10,8 @@ from nearbayes.classroom.config import gradebook_url, nbgrader_config
 from nearbayes.classroom.folder import SETTINGS_FILE, ClassFolder, write_if_changed
 from nearbayes.classroom.notebooks import source_notebook
 from nearbayes.course import Course, private_seed
-from nearbayes.text import Language, Text, UserError
+from nearbayes.locale import tr
+from nearbayes.text import Language, UserError
 
 CONFIG = """\
 from pathlib import Path
@@ -40,7 +41,7 @@ late_percent_per_day = {late:g}
 # Whether homework runs unconfined. Only for machines that cannot confine it.
 trust = false
 """
-STUB = Text("# YOUR CODE HERE", "# 在这里写你的代码")
+STUB = tr("# YOUR CODE HERE")
 PRIVATE_FOLDERS = ("private", "source", "submitted", "autograded", "feedback")
 
 

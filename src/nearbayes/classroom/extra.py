@@ -5,7 +5,8 @@ import sys
 import sysconfig
 from importlib import import_module
 
-from nearbayes.text import Text, UserError
+from nearbayes.locale import tr
+from nearbayes.text import UserError
 
 
 def require_nbgrader() -> None:
@@ -17,13 +18,10 @@ def require_nbgrader() -> None:
         import_module("nbgrader.api")
     except ImportError:
         raise UserError(
-            Text(
+            tr(
                 "Running a class needs the nbgrader extra. In the nearbayes source folder, run:\n"
                 "  pip install '.[nbgrader]'\n"
-                "or give pip the wheel that you installed, as 'nearbayes[nbgrader] @ file:///WHEEL'.",
-                "管理班级需要 nbgrader 扩展。请在 nearbayes 源码目录中运行：\n"
-                "  pip install '.[nbgrader]'\n"
-                "或把安装时用的 wheel 交给 pip：'nearbayes[nbgrader] @ file:///WHEEL'。",
+                "or give pip the wheel that you installed, as 'nearbayes[nbgrader] @ file:///WHEEL'."
             )
         ) from None
     # nbgrader runs `alembic` by name, even if our environment was never activated.

@@ -12,9 +12,10 @@ from filelock import FileLock
 from msgspec import Meta, Struct
 
 from nearbayes.course import Course
+from nearbayes.files.text import decode
+from nearbayes.locale import tr
 from nearbayes.submission.archive import is_safe_name
-from nearbayes.submission.decoding import decode
-from nearbayes.text import Language, Text, UserError
+from nearbayes.text import Language, UserError
 
 SETTINGS_FILE = "nearbayes.toml"
 
@@ -49,9 +50,8 @@ class ClassFolder:
         if folder := cls.find(start):
             return folder
         raise UserError(
-            Text(
-                "{path} is not in a class folder. Go to one, or make one: nearbayes class init DIR",
-                "{path} 不在班级目录中。请进入班级目录，或新建一个：nearbayes class init DIR",
+            tr(
+                "{path} is not in a class folder. Go to one, or make one: nearbayes class init DIR"
             ).format(path=start.resolve())
         )
 

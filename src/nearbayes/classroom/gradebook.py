@@ -21,7 +21,8 @@ from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.notebooks import CHECK_PREFIX
 from nearbayes.classroom.people import Person, Roster
 from nearbayes.classroom.times import from_gradebook
-from nearbayes.text import Text, UserError
+from nearbayes.locale import tr
+from nearbayes.text import UserError
 
 DAY_SECONDS = 24 * 60 * 60
 
@@ -90,10 +91,9 @@ class Book:
         self.folder.course.assignment(assignment)
         if assignment not in self.released():
             raise UserError(
-                Text(
-                    "{name} has not been released. Run: nearbayes class release {name}",
-                    "作业 {name} 尚未发布。请运行：nearbayes class release {name}",
-                ).format(name=assignment)
+                tr("{name} has not been released. Run: nearbayes class release {name}").format(
+                    name=assignment
+                )
             )
         return Page(self, self.db.query(api.Assignment).filter_by(name=assignment).one())
 

@@ -14,10 +14,11 @@ import msgspec
 from msgspec import Struct
 
 from nearbayes.classroom.notebooks import CHECK_PREFIX
-from nearbayes.feedback import task_html
-from nearbayes.handout import Json, new_cell, notebook_bytes
+from nearbayes.course.handout import Json, new_cell, notebook_bytes
+from nearbayes.files.text import decode
+from nearbayes.locale import tr
 from nearbayes.report import Report, TaskResult
-from nearbayes.submission.decoding import decode
+from nearbayes.report.html import task_html
 from nearbayes.submission.notebook import Cell
 from nearbayes.submission.reader import (
     MAX_CODE_BYTES,
@@ -25,9 +26,9 @@ from nearbayes.submission.reader import (
     source_suffix,
 )
 from nearbayes.submission.statements import MAX_STATEMENTS
-from nearbayes.text import Language, Text
+from nearbayes.text import Language
 
-ELSEWHERE = Text("(no cell of its own)", "（没有对应的单元格）")
+ELSEWHERE = tr("(no cell of its own)")
 MAX_SHOWN = 100_000
 
 

@@ -4,7 +4,7 @@ import ast
 import re
 
 from nearbayes.course import Assignment, Course, read_course_file
-from nearbayes.handout import Cell, Json, new_cell, notebook_bytes, notebook_cells
+from nearbayes.course.handout import Cell, Json, new_cell, notebook_bytes, notebook_cells
 from nearbayes.text import Language
 
 CHECK_PREFIX = "test_"

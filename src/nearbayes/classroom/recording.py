@@ -17,17 +17,18 @@ from nearbayes.classroom.sources import course_files, engine_files
 from nearbayes.classroom.standings import Standing, page_standings
 from nearbayes.classroom.submitted import SECRET, TIMESTAMP, fingerprint, new_secret, read_timestamp
 from nearbayes.classroom.times import show_time, to_gradebook
-from nearbayes.feedback import report_html
+from nearbayes.locale import tr
 from nearbayes.report import Report, TaskResult
+from nearbayes.report.html import report_html
 from nearbayes.text import Language, Text
 
 MARKING = ("submission", "sandbox", "grading")
 
-BY_HAND = Text("Your instructor set this score.", "此题分数由教师评定。")
-COMMENT = Text("Instructor's comment: {comment}", "教师评语：{comment}")
-UNMARKED = Text("Not marked yet.", "尚未批改。")
-PENALTY = Text("Late penalty", "迟交扣分")
-LATE = Text("Handed in {submitted}; due {due}.", "提交时间 {submitted}；截止时间 {due}。")
+BY_HAND = tr("Your instructor set this score.")
+COMMENT = tr("Instructor's comment: {comment}")
+UNMARKED = tr("Not marked yet.")
+PENALTY = tr("Late penalty")
+LATE = tr("Handed in {submitted}; due {due}.")
 NEWLINE = Text.verbatim("\n")
 
 

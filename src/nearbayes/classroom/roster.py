@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from nearbayes.classroom.folder import ClassFolder, is_student_id
 from nearbayes.classroom.gradebook import opened_book
 from nearbayes.classroom.people import Person, Roster, split_name
-from nearbayes.submission.table import Row, Table, heading_key, read_table
+from nearbayes.files.table import Row, Table, heading_key, read_table
 from nearbayes.text import UserError
 
 # fmt: off

@@ -14,9 +14,9 @@ from nearbayes.classroom.people import Person, Roster, Unmatched
 from nearbayes.classroom.roster import read_people_table, read_person, row_ids
 from nearbayes.classroom.standings import Standing, standings
 from nearbayes.course import Assignment
-from nearbayes.submission.decoding import decode
+from nearbayes.files.table import WORKBOOK, Row, Table, heading_key
+from nearbayes.files.text import decode
 from nearbayes.submission.lms import Sender, System
-from nearbayes.submission.table import WORKBOOK, Row, Table, heading_key
 from nearbayes.text import UserError
 
 GRADE_HEADINGS = ("Grade", "成绩")

@@ -9,7 +9,12 @@ PACKAGE = Path(__file__).parents[1]
 
 def engine_files(*parts: str) -> list[Path]:
     """The modules in these subpackages, or all; not the course that a wheel has among them."""
-    found = (path for part in parts or (".",) for path in (PACKAGE / part).rglob("*.py"))
+    found = (
+        path
+        for part in parts or (".",)
+        for pattern in ("*.py", "*.mo")
+        for path in (PACKAGE / part).rglob(pattern)
+    )
     return sorted(path for path in found if not path.is_relative_to(PACKAGE / "content"))
 
 

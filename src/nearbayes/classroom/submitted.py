@@ -14,7 +14,7 @@ from nbgrader.utils import parse_utc, rmtree
 
 from nearbayes.classroom.folder import ClassFolder, is_student_id
 from nearbayes.classroom.times import from_gradebook
-from nearbayes.handout import new_cell, notebook_bytes
+from nearbayes.course.handout import new_cell, notebook_bytes
 from nearbayes.submission.archive import Contents, Files, listed
 from nearbayes.submission.reader import MAX_FILE_BYTES, source_suffix
 from nearbayes.text import Text, UserError

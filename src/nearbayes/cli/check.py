@@ -8,44 +8,34 @@ import click
 
 from nearbayes.cli.settings import Settings
 from nearbayes.course import PUBLIC_SEED, Assignment, Course
+from nearbayes.locale import tr
 from nearbayes.report import GraderError, Report
-from nearbayes.text import Text, UserError
+from nearbayes.text import UserError
 
 if TYPE_CHECKING:
     from nearbayes.grading.grader import Grader
 
 WATCH_SECONDS = 0.02
 
-_NO_FILES = Text(
-    "There are no assignment files in {folder}. Run `nearbayes start`, or name the file to check.",
-    "{folder} 中没有作业文件。请先运行 `nearbayes start`，或者指定要检查的文件。",
+_NO_FILES = tr(
+    "There are no assignment files in {folder}. Run `nearbayes start`, or name the file to check."
 )
-_ELSEWHERE = Text(
-    "{task} is a task of {name}. Check {name}.py instead.",
-    "{task} 是作业 {name} 的任务，请检查 {name}.py。",
-)
-_WATCHING = Text(
-    "Watching for changes. Press Ctrl-C to stop.", "正在监视文件的改动。按 Ctrl-C 退出。"
-)
-_GRADER_BROKE = Text(
-    "The course's grader is at fault, not your code. {cause}",
-    "这是课程评分程序的问题，不是你的代码有错。{cause}",
-)
-_NOT_SAVED = Text("This result was not saved. {cause}", "本次结果未能保存。{cause}")
+_ELSEWHERE = tr("{task} is a task of {name}. Check {name}.py instead.")
+_WATCHING = tr("Watching for changes. Press Ctrl-C to stop.")
+_GRADER_BROKE = tr("The course's grader is at fault, not your code. {cause}")
+_NOT_SAVED = tr("This result was not saved. {cause}")
 
 
 @click.command()
 @click.argument("paths", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
-@click.option("--task", metavar="TASK", help="Only this task. 只检查这个任务。")
-@click.option("--watch", is_flag=True, help="Check again on every save. 每次保存后重新检查。")
-@click.option(
-    "--json", "as_json", is_flag=True, help="One JSON report per line. 每行一份 JSON 报告。"
-)
+@click.option("--task", metavar="TASK", help="Only this task.")
+@click.option("--watch", is_flag=True, help="Check again on every save.")
+@click.option("--json", "as_json", is_flag=True, help="One JSON report per line.")
 @click.option(
     "--seed",
     type=click.IntRange(min=0),
     default=PUBLIC_SEED,
-    help="Of the random inputs. 随机输入的种子。",
+    help="The seed that the random inputs are drawn from.",
 )
 @click.pass_obj
 def check(
@@ -56,11 +46,9 @@ def check(
     as_json: bool,
     seed: int,
 ) -> None:
-    """Score and explain your work. 检查你的作业。
+    """Score and explain your work.
 
     Without FILE, checks the assignments in this folder. Exits 0 only on full marks.
-
-    不指定 FILE 时，检查当前文件夹中的作业。只有满分时退出码才是 0。
     """
     files = _files(settings.course, paths or (Path(),), task)
     with Checker(settings, task, seed, as_json, watch) as checker:
@@ -98,10 +86,12 @@ class Checker(ExitStack):
 
     def _grader(self, assignment: Assignment) -> "Grader":
         from nearbayes.grading.grader import Grader
-        from nearbayes.sandbox.confinement import obstacle
+        from nearbayes.sandbox.confinement import why_unconfinable
 
         if assignment.name not in self._graders:
-            grader = Grader(self._settings.course, assignment, self._seed, confined=not obstacle())
+            grader = Grader(
+                self._settings.course, assignment, self._seed, confined=not why_unconfinable()
+            )
             self._graders[assignment.name] = self.enter_context(grader)
         return self._graders[assignment.name]
 

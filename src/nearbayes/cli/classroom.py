@@ -32,7 +32,7 @@ FILE = click.Path(path_type=Path, dir_okay=False)
     help="The class folder [default: here].",
 )
 def classroom(start: Path) -> None:
-    """Run a class: release, collect, grade, return, export. 管理班级。"""
+    """Run a class: release, collect, grade, return, export."""
 
 
 @classroom.command()

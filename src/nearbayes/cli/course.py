@@ -13,7 +13,7 @@ FORMATS = ("gift", "qti", "gradescope")
 @click.group()
 @click.pass_context
 def course(ctx: click.Context) -> None:
-    """Write and prove a course. 编写并验证课程。
+    """Write and prove a course.
 
     The course is --course DIR, or else this folder if it is one, or else the built-in one.
     """
@@ -52,7 +52,7 @@ def new(settings: Settings, name: str) -> None:
 def verify(settings: Settings, names: tuple[str, ...], mutants: bool) -> None:
     """Prove the assignments and, when none is named, the quizzes. Exits 1 on any problem."""
     from nearbayes.authoring.verify import problems
-    from nearbayes.quiz.verify import problems as quiz_problems
+    from nearbayes.learning.quiz.verify import problems as quiz_problems
 
     if mutants and not find_spec("mutmut"):
         raise UserError("--mutants needs mutmut. In the checkout, run: pip install '.[mutants]'")
@@ -73,16 +73,22 @@ def verify(settings: Settings, names: tuple[str, ...], mutants: bool) -> None:
 @course.command()
 @click.argument("folder", metavar="[DIR]", default="export", type=click.Path(path_type=Path))
 @click.option(
-    "--format", "formats", multiple=True, type=click.Choice(FORMATS), help="[default: all]"
+    "--format",
+    "formats",
+    multiple=True,
+    type=click.Choice(FORMATS),
+    help="The format to write [default: all].",
 )
-@click.option("--assignment", "names", multiple=True, help="For Gradescope [default: all].")
+@click.option(
+    "--assignment", "names", multiple=True, help="The assignment for Gradescope [default: all]."
+)
 @click.pass_obj
 def export(
     settings: Settings, folder: Path, formats: tuple[str, ...], names: tuple[str, ...]
 ) -> None:
     """Write Moodle GIFT and Canvas QTI quizzes, and Gradescope autograders."""
-    from nearbayes.classroom.gradescope import export_gradescope
-    from nearbayes.quiz.export import export_quizzes
+    from nearbayes.adapters.gradescope import export_gradescope
+    from nearbayes.learning.quiz.export import export_quizzes
 
     assignments = _chosen(settings.course, names)
     quizzes = tuple(name for name in formats or FORMATS if name != "gradescope")

@@ -10,24 +10,27 @@ from typing import TypeVar
 import click
 
 from nearbayes.course import Assignment
-from nearbayes.feedback import points
+from nearbayes.locale import tr
 from nearbayes.report import Report, TaskResult
+from nearbayes.report.html import points
 from nearbayes.text import Language, Text
 
 Item = TypeVar("Item")
 
-_NEXT = Text(
-    "Next: {task}   (nearbayes hint {task})", "下一步：{task}（提示：nearbayes hint {task}）"
-)
-_DONE = Text("Full marks.", "满分！")
-_SUMMARY = Text(
-    "{n} graded; mean {mean:.2f} of {maximum:g}; {full} with full marks.",
-    "共 {n} 份；平均 {mean:.2f} 分（满分 {maximum:g}）；{full} 份满分。",
-)
+_NEXT = tr("Next: {task}   (nearbayes hint {task})")
+_DONE = tr("Full marks.")
+_SUMMARY = tr("{n} graded; mean {mean:.2f} of {maximum:g}; {full} with full marks.")
 
 
 def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\u3000" else repr(c)[1:-1] for c in text)
+
+
+def say(*lines: Text | str, err: bool = False) -> None:
+    """Print each line in the user's language. A string is data, and is printed as it is."""
+    language = click.get_current_context().obj.language
+    for line in lines:
+        click.echo(printable(Text.verbatim(line)[language]), err=err)
 
 
 def with_progress(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
@@ -63,11 +66,11 @@ def print_class(reports: Sequence[Report], assignment: Assignment, language: Lan
     from rich.text import Text as Styled
 
     table = Table(box=None, pad_edge=False, header_style="bold")
-    table.add_column(Text("student", "学生")[language], overflow="fold")
+    table.add_column(tr("student")[language], overflow="fold")
     for number in range(1, len(assignment.tasks) + 1):
         table.add_column(f"#{number}", justify="right", no_wrap=True)
-    table.add_column(Text("total", "总分")[language], justify="right", no_wrap=True)
-    table.add_column(Text("what went wrong", "问题")[language], overflow="fold")
+    table.add_column(tr("total")[language], justify="right", no_wrap=True)
+    table.add_column(tr("what went wrong")[language], overflow="fold")
     for report in reports:
         scores = (Styled(f"{task.score:g}", _colour(task)) for task in report.tasks)
         faults = dict.fromkeys(t.mistake or t.status for t in report.tasks if t.status != "passed")

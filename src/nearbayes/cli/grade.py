@@ -11,11 +11,19 @@ from nearbayes.course import PUBLIC_SEED
 @click.argument("path", type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="One JSON report per line.")
 @click.option(
-    "--seed", type=click.IntRange(min=0), default=PUBLIC_SEED, help="Of the random inputs."
+    "--seed",
+    type=click.IntRange(min=0),
+    default=PUBLIC_SEED,
+    help="The seed that the random inputs are drawn from.",
 )
-@click.option("--jobs", type=click.IntRange(min=1), help="Processes [default: one per core].")
 @click.option(
-    "--feedback", type=click.Path(path_type=Path), metavar="DIR", help="Write HTML pages."
+    "--jobs", type=click.IntRange(min=1), help="How many to grade at once [default: one per core]."
+)
+@click.option(
+    "--feedback",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Write a feedback page for each student.",
 )
 @click.option("--trust", is_flag=True, help="Run the homework without confinement.")
 @click.pass_obj
@@ -29,16 +37,16 @@ def grade(
     feedback: Path | None,
     trust: bool,
 ) -> None:
-    """Grade a class's submissions. 批改全班作业。
+    """Grade a class's submissions.
 
     PATH is one file, a folder with one subfolder or file per student, or an LMS zip.
     """
     from contextlib import closing
 
     from nearbayes.cli import display
-    from nearbayes.feedback import Pages
-    from nearbayes.grading.batch import grade_uploads
+    from nearbayes.grading.pool import grade_uploads
     from nearbayes.report import Fault
+    from nearbayes.report.html import Pages
     from nearbayes.sandbox.confinement import require_confinement
     from nearbayes.submission.lms import opened_uploads
 

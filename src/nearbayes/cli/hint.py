@@ -1,19 +1,17 @@
 import click
 
 from nearbayes.cli.settings import Settings
-from nearbayes.text import Text
+from nearbayes.locale import tr
 
-_HINT = Text("Hint {number} of {count}: {hint}", "提示 {number}/{count}：{hint}")
-_NONE = Text(
-    "{task} has no hints. Its docstring says it all.", "{task} 没有提示，请看它的文档字符串。"
-)
+_HINT = tr("Hint {number} of {count}: {hint}")
+_NONE = tr("{task} has no hints. Its docstring says it all.")
 
 
 @click.command()
 @click.argument("name", metavar="TASK")
 @click.pass_obj
 def hint(settings: Settings, name: str) -> None:
-    """Show a task's next hint. 显示下一条提示。"""
+    """Show a task's next hint."""
     from nearbayes.store.learner import open_store
 
     _, task = settings.course.task(name)

@@ -7,17 +7,15 @@ from typing import TYPE_CHECKING
 import click
 
 from nearbayes.cli.settings import Settings
-from nearbayes.text import Text, UserError
+from nearbayes.locale import tr
+from nearbayes.text import UserError
 
 if TYPE_CHECKING:
-    from nearbayes.labs.datasets import Dataset
-    from nearbayes.labs.listing import Lab
+    from nearbayes.learning.labs.datasets import Dataset
+    from nearbayes.learning.labs.listing import Lab
 
-SAVED = Text("Saved {path}", "已保存 {path}")
-UNSAVED = Text(
-    "Cannot save {path}: {cause}. Choose another folder with --out.",
-    "无法保存 {path}：{cause}。请用 --out 另选一个文件夹。",
-)
+SAVED = tr("Saved {path}")
+UNSAVED = tr("Cannot save {path}: {cause}. Choose another folder with --out.")
 
 
 @click.command()
@@ -33,12 +31,12 @@ UNSAVED = Text(
 )
 @click.pass_obj
 def lab(settings: Settings, name: str | None, data: Path | None, full: bool, out: Path) -> None:
-    """Run an experiment, or list them. 运行或列出实验。
+    """Run an experiment, or list them.
 
     DATA, for a lab that takes it, is a CSV or xlsx file with the columns text and target, or a
     folder with one subfolder of texts per topic.
     """
-    from nearbayes.labs.listing import script_lab, script_labs
+    from nearbayes.learning.labs.listing import script_lab, script_labs
 
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # on data this small, threads only wait
     language = settings.language
@@ -49,10 +47,10 @@ def lab(settings: Settings, name: str | None, data: Path | None, full: bool, out
     chosen = script_lab(settings.course, name)
     datasets = _datasets(settings, chosen, data, full)
 
-    from nearbayes.labs.kit import Setting
-    from nearbayes.labs.output import Block, Failure, Figure
-    from nearbayes.labs.script import run_script
-    from nearbayes.labs.terminal import print_block
+    from nearbayes.learning.labs.output import Block, Failure, Figure
+    from nearbayes.learning.labs.script import run_script
+    from nearbayes.learning.labs.setting import Setting
+    from nearbayes.learning.labs.terminal import print_block
 
     def show(block: Block) -> None:
         if isinstance(block, Figure):
@@ -77,19 +75,17 @@ def lab(settings: Settings, name: str | None, data: Path | None, full: bool, out
 def _datasets(
     settings: Settings, lab: "Lab", data: Path | None, full: bool
 ) -> "dict[str, Dataset]":
-    from nearbayes.labs.datasets import built_in_datasets, download_dataset, read_dataset
+    from nearbayes.learning.labs.datasets import built_in_datasets, download_dataset, read_dataset
 
     datasets = built_in_datasets(lab.data_folder, settings.language)
     if data and full:
-        raise UserError(Text("Give DATA or --full, not both.", "DATA 和 --full 只能选一个。"))
+        raise UserError(tr("Give DATA or --full, not both."))
     if not (data or full):
         if lab.sample:
             click.echo(lab.sample.note[settings.language])
     elif lab.sample:
         datasets[lab.sample.name] = read_dataset(data) if data else download_dataset(lab)
     else:
-        message = Text(
-            "The lab {name} runs on its own data only.", "实验 {name} 只能使用自带的数据。"
-        )
+        message = tr("The lab {name} runs on its own data only.")
         raise UserError(message.format(name=lab.name))
     return datasets

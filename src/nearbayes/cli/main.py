@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 
 from nearbayes.cli.settings import Settings
+from nearbayes.cli.translation import translated
 from nearbayes.text import LANGUAGES, Language, UserError
 
 COMMANDS = {
@@ -38,9 +39,10 @@ class Commands(click.Group):
             return None
         module, name = COMMANDS[cmd_name].split(":")
         command: click.Command = getattr(import_module(f"nearbayes.cli.{module}"), name)
-        # Click would stop at the first full stop, and so drop the Chinese.
-        command.short_help = (command.help or "").partition("\n")[0]
-        return command
+        return translated(command, _language(ctx))
+
+    def get_help(self, ctx: click.Context) -> str:
+        return click.Group.get_help(translated(self, _language(ctx)), ctx)
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -53,6 +55,11 @@ class Commands(click.Group):
             ctx.exit(130)
 
 
+def _language(ctx: click.Context) -> Language:
+    chosen: Language | None = ctx.params.get("lang")
+    return chosen or locale_language()
+
+
 def locale_language() -> Language:
     names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
     name = next(filter(None, names), None) or locale.getlocale()[0] or ""
@@ -60,17 +67,22 @@ def locale_language() -> Language:
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.option("--lang", type=click.Choice(LANGUAGES), help="Language 语言 [default: the locale's].")
 @click.option(
-    "--course", type=click.Path(path_type=Path), metavar="DIR", help="Another course. 其他课程。"
+    "--lang",
+    type=click.Choice(LANGUAGES),
+    is_eager=True,
+    help="The language to speak [default: the locale's].",
+)
+@click.option(
+    "--course",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Use the course in DIR, not the built-in one.",
 )
 @click.version_option(package_name="nearbayes")
 @click.pass_context
 def nearbayes(ctx: click.Context, lang: Language | None, course: Path | None) -> None:
-    """Exercises and quizzes on k-nearest neighbours and naive Bayes.
-
-    k 近邻与朴素贝叶斯的编程练习和自测题。
-    """
+    """Exercises and quizzes on k-nearest neighbours and naive Bayes."""
     ctx.obj = Settings(lang or locale_language(), course)
 
 

@@ -12,35 +12,33 @@ import click
 
 from nearbayes.cli.quiz import next_review, open_study
 from nearbayes.cli.settings import Settings
-from nearbayes.quiz import layout
-from nearbayes.quiz.formulas import plain
+from nearbayes.learning.quiz import layout
+from nearbayes.learning.quiz.formulas import plain
+from nearbayes.locale import tr
 from nearbayes.text import Language, Text
 
 if TYPE_CHECKING:
-    from nearbayes.quiz.standing import AssignmentStanding, GoalStanding, Progress, Step
-    from nearbayes.store.study import Study
+    from nearbayes.learning.progress import AssignmentStanding, GoalStanding, Progress, Step
+    from nearbayes.learning.study import Study
 
-TASKS = Text("Tasks", "编程任务")
-QUIZZES = Text("Quizzes (right)", "自测（答对）")
-CHECKLIST = Text("Checklist", "学习目标")
-NEXT = Text("Next", "下一步")
-ALL_DONE = Text("Everything is done.", "全部完成了。")
-CONFIRM = Text(
-    "Erase every saved answer, review, check and hint? Your code stays as it is. [y/N] ",
-    "要清除所有已保存的作答、复习、检查和提示记录吗？你的代码不受影响。[y/N] ",
-)
-ERASED = Text("Your progress has been reset.", "进度已清除。")
-KEPT = Text("Nothing was erased.", "没有清除任何内容。")
+TASKS = tr("Tasks")
+QUIZZES = tr("Quizzes (right)")
+CHECKLIST = tr("Checklist")
+NEXT = tr("Next")
+ALL_DONE = tr("Everything is done.")
+CONFIRM = tr("Erase every saved answer, review, check and hint? Your code stays as it is. [y/N] ")
+ERASED = tr("Your progress has been reset.")
+KEPT = tr("Nothing was erased.")
 
 DONE, FAILED, OPEN = click.style("✓", fg="green"), click.style("✗", fg="red"), "·"
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="All of it, as JSON. 以 JSON 输出全部记录。")
-@click.option("--reset", is_flag=True, help="Erase your progress, if you confirm. 确认后清除进度。")
+@click.option("--json", "as_json", is_flag=True, help="All of it, as JSON.")
+@click.option("--reset", is_flag=True, help="Erase your progress, if you confirm.")
 @click.pass_obj
 def progress(settings: Settings, as_json: bool, reset: bool) -> None:
-    """Show where you stand and what to do next. 查看学习进度。"""
+    """Show where you stand and what to do next."""
     language = settings.language
     with open_study(settings) as study:
         if reset:

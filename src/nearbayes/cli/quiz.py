@@ -15,56 +15,49 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from nearbayes.cli.settings import Settings
-from nearbayes.quiz import layout
-from nearbayes.quiz.bank import Bank, Card, Question
-from nearbayes.quiz.formulas import plain
-from nearbayes.quiz.history import REVIEW
-from nearbayes.quiz.numbers import Unreadable
-from nearbayes.quiz.schedule import RECALL_LABELS, parse_recall
+from nearbayes.learning.quiz import layout
+from nearbayes.learning.quiz.bank import Bank, Card, Question
+from nearbayes.learning.quiz.formulas import plain
+from nearbayes.learning.quiz.numbers import Unreadable
+from nearbayes.learning.quiz.schedule import RECALL_LABELS, parse_recall
+from nearbayes.locale import tr
+from nearbayes.store.history import REVIEW
 from nearbayes.text import EMPTY, Language, Text
 
 if TYPE_CHECKING:
     from datetime import datetime
 
-    from nearbayes.store.study import Study
+    from nearbayes.learning.study import Study
 
 T = TypeVar("T")
 
 QUIT = {"q", "ｑ", "quit", "exit", "退出"}
-HEADINGS = (Text("Quiz", "自测"), EMPTY, Text("Right", "答对"), Text("Answered", "已答"))
-HOW_TO_START = Text("Take one with: nearbayes quiz {bank}", "开始自测：nearbayes quiz {bank}")
-NO_BANKS = Text("This course has no quizzes.", "这门课程没有自测题。")
-ONLY_CARDS = Text(
-    "This bank holds only cards: nearbayes review", "该题库只有复习卡：nearbayes review"
-)
-HOW_TO_STOP = Text(
-    "Every answer is saved. Type q to stop.", "每次作答都会自动保存。输入 q 可退出。"
-)
-RESUMING = Text("Going on from where you stopped.", "从上次停下的地方继续。")
-STOPPED = Text("Saved. Run the same command to go on.", "进度已保存，再次运行同一命令即可继续。")
-RIGHT = Text("✓ Right.", "✓ 答对了。")
-WRONG = Text("✗ Not quite. The answer is {solution}.", "✗ 不对。正确答案是 {solution}。")
-SCORE = Text("{title}: {right} of {total} right.", "{title}：共 {total} 题，答对 {right} 题。")
-TO_REVIEW = Text("Try what you missed again: nearbayes review", "重做错题：nearbayes review")
-LEFT = Text("{reason} · {count} to go", "{reason} · 还剩 {count} 项")
-REVEAL = Text("Recall the answer, then press Enter.", "先回想答案，再按回车。")
-NOTHING_DUE = Text("Nothing is due now.", "现在没有到期的复习内容。")
-NEXT_DUE = Text("Next review: {time}.", "下次复习：{time}。")
+HEADINGS = (tr("Quiz"), EMPTY, tr("Right"), tr("Answered"))
+HOW_TO_START = tr("Take one with: nearbayes quiz {bank}")
+NO_BANKS = tr("This course has no quizzes.")
+ONLY_CARDS = tr("This bank holds only cards: nearbayes review")
+HOW_TO_STOP = tr("Every answer is saved. Type q to stop.")
+RESUMING = tr("Going on from where you stopped.")
+STOPPED = tr("Saved. Run the same command to go on.")
+RIGHT = tr("✓ Right.")
+WRONG = tr("✗ Not quite. The answer is {solution}.")
+SCORE = tr("{title}: {right} of {total} right.")
+TO_REVIEW = tr("Try what you missed again: nearbayes review")
+LEFT = tr("{reason} · {count} to go")
+REVEAL = tr("Recall the answer, then press Enter.")
+NOTHING_DUE = tr("Nothing is due now.")
+NEXT_DUE = tr("Next review: {time}.")
 
 
 @click.command()
 @click.argument("name", metavar="[BANK|FILE]", required=False)
-@click.option(
-    "--json", "as_json", is_flag=True, help="One JSON line per answer. 每次作答输出一行 JSON。"
-)
+@click.option("--json", "as_json", is_flag=True, help="One JSON line per answer.")
 @click.pass_obj
 def quiz(settings: Settings, name: str | None, as_json: bool) -> None:
-    """List the quizzes, or take one. 列出题库或开始自测。
+    """List the quizzes, or take one.
 
     A quiz goes on from where you stopped. Piped input is read as one answer per line: a number,
     or a choice's letter or text. The choices then keep the order of the file.
-
-    自测会从上次停下的地方继续。
     """
     with open_study(settings) as study:
         terminal = Terminal(study, settings.language, as_json)
@@ -79,16 +72,16 @@ def quiz(settings: Settings, name: str | None, as_json: bool) -> None:
 @click.command()
 @click.pass_obj
 def review(settings: Settings) -> None:
-    """Go over the cards and questions that are due. 复习到期的内容。"""
+    """Go over the cards and questions that are due."""
     with open_study(settings) as study:
         Terminal(study, settings.language).review()
 
 
 @contextmanager
 def open_study(settings: Settings) -> Iterator[Study]:
-    from nearbayes.quiz.library import Library
+    from nearbayes.learning.quiz.library import Library
+    from nearbayes.learning.study import Study
     from nearbayes.store.learner import open_store
-    from nearbayes.store.study import Study
 
     library = Library(settings.course)
     with open_store() as store:
@@ -164,7 +157,7 @@ class Terminal:
                 self.say(next_review(later))
 
     def ask(self, bank: Bank, question: Question, round: int) -> None:
-        from nearbayes.quiz.draw import LETTERS
+        from nearbayes.learning.quiz.draw import LETTERS
 
         asked = self.study.library.ask(bank, question, shuffle=self.interactive)
         self.say(asked.prompt)
@@ -221,7 +214,7 @@ class Terminal:
             return input("" if self.as_json else "> ")
         if not (line := sys.stdin.buffer.readline()):
             raise EOFError
-        from nearbayes.submission.decoding import decode
+        from nearbayes.files.text import decode
 
         return decode(line)
 

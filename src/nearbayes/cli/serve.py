@@ -5,20 +5,13 @@ from pathlib import Path
 import click
 
 from nearbayes.cli.settings import Settings
-from nearbayes.text import Text
+from nearbayes.locale import tr
 
-FOR_LEARNER = Text("Open this link in your browser:", "请在浏览器中打开这个链接：")
-FOR_INSTRUCTOR = Text(
-    "This is the instructor's link. Students get their own, on its Students page:",
-    "这是教师专用的链接。学生的链接请在其中的“学生”页面生成：",
-)
-KEEP = Text(
-    "Keep it to yourself. It works until you stop the server with Ctrl-C.",
-    "请勿外传。按 Ctrl-C 停止服务器后，它就会失效。",
-)
-IN_THE_CLEAR = Text(
-    "Warning: without HTTPS, others on the network can read sign-in links. See --url.",
-    "警告：没有 HTTPS 时，同一网络中的其他人可能看到登录链接。请参阅 --url。",
+FOR_LEARNER = tr("Open this link in your browser:")
+FOR_INSTRUCTOR = tr("This is the instructor's link. Students get their own, on its Students page:")
+KEEP = tr("Keep it to yourself. It works until you stop the server with Ctrl-C.")
+IN_THE_CLEAR = tr(
+    "Warning: without HTTPS, others on the network can read sign-in links. See --url."
 )
 
 
@@ -28,13 +21,13 @@ IN_THE_CLEAR = Text(
     type=click.IntRange(0, 65535),
     default=8000,
     show_default=True,
-    help="0 takes any free one.",
+    help="The port to listen on; 0 takes any free one.",
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--url", help="The public address, behind an HTTPS proxy. Links start with it.")
 @click.pass_obj
 def serve(settings: Settings, port: int, host: str, url: str | None) -> None:
-    """Start the web app. 启动网页版。
+    """Start the web app.
 
     In a class folder it serves the class; anywhere else, only you.
     """

@@ -21,8 +21,9 @@ import numpy as np
 import pytest
 
 from nearbayes.grading.compare import ABSOLUTE, RELATIVE, difference, is_sequence, same, shape_of
-from nearbayes.grading.examiner import Raised, RemoteObject
 from nearbayes.grading.notation import show
+from nearbayes.grading.proxy import Raised, RemoteObject
+from nearbayes.locale import tr
 from nearbayes.text import COMMA, Text
 
 _UNSTATED: Any = object()
@@ -92,14 +93,10 @@ def expect(
         return
     detail = None
     if not found.path and is_sequence(got) and shape_of(got) != shape_of(expected):
-        detail = Text(
-            "The shape is {got}, not {expected}.", "结果的形状是 {got}，应为 {expected}。"
-        )
+        detail = tr("The shape is {got}, not {expected}.")
         detail = detail.format(got=shape_of(got), expected=shape_of(expected))
     elif found.path and "…" in show(got) + show(expected):
-        detail = Text(
-            "At {path} it has {got}, not {expected}.", "{path} 处是 {got}，应为 {expected}。"
-        )
+        detail = tr("At {path} it has {got}, not {expected}.")
         path = "".join(f"[{key!r}]" for key in found.path)
         detail = detail.format(path=path, got=show(found.got), expected=show(found.expected))
     raise Failure(
@@ -142,16 +139,14 @@ def blaming(mistake: str) -> Iterator[None]:
 def parts(value: Any, count: int) -> list[Any]:
     """The items of a result that should be a tuple of `count`."""
     if not is_sequence(value) or len(value) != count:
-        fail(Text("It should return {n} values.", "应当返回 {n} 个值。").format(n=count))
+        fail(tr("It should return {n} values.").format(n=count))
     return list(value)
 
 
 def fields(value: Any, *keys: str) -> list[Any]:
     """The values under `keys`, of a result that should be a dict."""
     if not isinstance(value, dict) or not value.keys() >= set(keys):
-        detail = Text(
-            "A dict with the keys {keys} is needed.", "需要一个包含 {keys} 这些键的字典。"
-        )
+        detail = tr("A dict with the keys {keys} is needed.")
         fail(detail.format(keys=COMMA.join(map(repr, keys))))
     return [value[key] for key in keys]
 
@@ -159,9 +154,7 @@ def fields(value: Any, *keys: str) -> list[Any]:
 def numbers(value: Any, shape: tuple[int, ...]) -> np.ndarray:
     """A result that should be finite numbers of this shape, as a float array."""
     if difference(value, np.zeros(shape), atol=1e300):
-        detail = Text(
-            "Finite numbers of shape {shape} are needed.", "需要形状为 {shape} 的有限数值。"
-        )
+        detail = tr("Finite numbers of shape {shape} are needed.")
         fail(detail.format(shape=shape))
     return np.array(value, dtype=float)
 
@@ -169,6 +162,6 @@ def numbers(value: Any, shape: tuple[int, ...]) -> np.ndarray:
 def having(value: Any, *methods: str) -> Any:
     """A result that should be an object. Calling a method that it lacks fails the check."""
     if not isinstance(value, RemoteObject) and not all(hasattr(value, name) for name in methods):
-        detail = Text("An object with {methods} is needed.", "需要一个带有 {methods} 方法的对象。")
+        detail = tr("An object with {methods} is needed.")
         fail(detail.format(methods=COMMA.join(methods)))
     return value

@@ -1,4 +1,4 @@
-"""Turns a failed attempt into one explanation and one small example. It never touches a score."""
+"""Turns a failed run into one explanation and one small example. It never touches a score."""
 
 import difflib
 import re
@@ -10,47 +10,37 @@ from msgspec.structs import replace
 from nearbayes.catalogue import Catalogue
 from nearbayes.course import Assignment, Course
 from nearbayes.grading.checks import Failure, Leak, expect
-from nearbayes.grading.examiner import Exchange
+from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.mistake_matching import BROKEN, Answer, MistakeMatcher, load_catalogue
 from nearbayes.grading.notation import tidy
-from nearbayes.grading.program import Program
-from nearbayes.grading.suite import Attempt, Miss
-from nearbayes.grading.twins import BROKEN, Answer, Lineup, load_catalogue
+from nearbayes.grading.proxy import Exchange
+from nearbayes.grading.scoring import Miss, TaskRun
 from nearbayes.grading.wording import COMMON_MISTAKES, limit_phrase
+from nearbayes.locale import tr
 from nearbayes.report import Example, Status
 from nearbayes.submission.statements import Statement
 from nearbayes.text import COMMA, EMPTY, SPACE, Text
 
-_WRONG = Text("The result is not the expected one.", "结果与预期不符。")
-_RAISED = Text("Your code raised an error.", "你的代码抛出了异常。")
-_RECURSION = Text(
-    "Your code recurses without end. Does every call come closer to a base case?",
-    "你的代码陷入了无限递归。每次调用是否都更接近终止条件？",
+_WRONG = tr("The result is not the expected one.")
+_RAISED = tr("Your code raised an error.")
+_RECURSION = tr("Your code recurses without end. Does every call come closer to a base case?")
+_CONFINED = tr("Homework cannot use other files, the network or other processes.")
+_CHECK = tr("This check fails: {title}")
+_LOST = tr("{name} could not be defined ({place}): {cause}.")
+_IN_TEXT_CELL = tr(
+    "Your {name} is in cell {cell}, which is a Markdown or raw cell. Change it to a code cell."
 )
-_CONFINED = Text(
-    "Homework cannot use other files, the network or other processes.",
-    "作业代码不能访问其他文件、网络或其他进程。",
-)
-_CHECK = Text("This check fails: {title}", "未通过的检查：{title}")
-_LOST = Text(
-    "{name} could not be defined ({place}): {cause}.", "{name} 未能定义（{place}）：{cause}。"
-)
-_IN_TEXT_CELL = Text(
-    "Your {name} is in cell {cell}, which is a Markdown or raw cell. Change it to a code cell.",
-    "你的 {name} 写在第 {cell} 个单元格里，但那是 Markdown 或纯文本单元格。请把它改为代码单元格。",
-)
-_REBOUND = Text(
+_REBOUND = tr(
     "The name {name} is rebound to something else at {place}, so your function is lost. "
-    "Use another name there.",
-    "名字 {name} 在 {place} 被重新赋值，你写的函数因此被覆盖了。请在那里换一个名字。",
+    "Use another name there."
 )
-_NOT_A_FUNCTION = Text("{name} is not a function but a {kind}.", "{name} 不是函数，而是 {kind}。")
-_ABSENT = Text("There is no function named {name}.", "没有找到名为 {name} 的函数。")
-_NESTED = Text(
-    "{name} is indented, so it is part of the code above it. Start its def in the first column.",
-    "{name} 带有缩进，成了上方代码的一部分。请让它的 def 顶格写。",
+_NOT_A_FUNCTION = tr("{name} is not a function but a {kind}.")
+_ABSENT = tr("There is no function named {name}.")
+_NESTED = tr(
+    "{name} is indented, so it is part of the code above it. Start its def in the first column."
 )
-_NEAR_NAME = Text("Is {other} meant to be it?", "{other} 是不是写错了名字？")
-_CHANGED = Text("Changed: argument {which}.", "被修改的是第 {which} 个参数。")
+_NEAR_NAME = tr("Is {other} meant to be it?")
+_CHANGED = tr("Changed: argument {which}.")
 
 # These are seen directly, so they say nothing about why another check fails.
 _INDEPENDENT = ("missing-validation",)
@@ -69,55 +59,55 @@ class Diagnoser:
 
     def __init__(self, course: Course, assignment: Assignment) -> None:
         self._course, self._assignment = course, assignment
-        self._lineup = cache(lambda task: Lineup(self._catalogue, task))
+        self._matcher = cache(lambda task: MistakeMatcher(self._catalogue, task))
 
     @cached_property
     def _catalogue(self) -> Catalogue:
         return load_catalogue(self._course, self._assignment)
 
-    def diagnose(self, task: str, attempt: Attempt, program: Program) -> Finding:
+    def diagnose(self, task: str, run: TaskRun, loaded: LoadedSubmission) -> Finding:
         return (
-            _about_the_definition(task, attempt, program)
-            or self._about_a_stop(attempt)
-            or self._about_a_leak(task, attempt)
-            or self._about_the_values(task, attempt, program)
+            _about_the_definition(task, run, loaded)
+            or self._about_a_stop(run)
+            or self._about_a_leak(task, run)
+            or self._about_the_values(task, run, loaded)
         )
 
     def _explain(self, task: str, mistake: str) -> Text:
         return self._catalogue.explanation(task, mistake) or COMMON_MISTAKES.get(mistake, EMPTY)
 
-    def _about_a_stop(self, attempt: Attempt) -> Finding | None:
-        if not (stop := attempt.stop):
+    def _about_a_stop(self, run: TaskRun) -> Finding | None:
+        if not (stop := run.stop):
             return None
         if not stop.reply.limit:
             used = sorted(set(stop.reply.touched) & set(self._assignment.forbidden))
             explanation = COMMON_MISTAKES["forbidden-library"].format(library=COMMA.join(used))
             return Finding("failed", explanation, "forbidden-library", line=stop.line)
         did = limit_phrase(stop.reply.limit, self._assignment)
-        explanation = Text("Your code {did}.", "你的代码{did}。").format(did=did)
+        explanation = tr("Your code {did}.").format(did=did)
         status: Status = "timeout" if stop.reply.limit in ("time", "waiting") else "error"
         return Finding(status, explanation, example=stop.example(), line=stop.line)
 
-    def _about_a_leak(self, task: str, attempt: Attempt) -> Finding | None:
-        for miss in attempt.leaks:
+    def _about_a_leak(self, task: str, run: TaskRun) -> Finding | None:
+        for miss in run.leaks:
             if isinstance(leak := miss.failure, Leak) and leak.mistake:
                 explanation = _sentences(self._explain(task, leak.mistake), leak.detail)
                 return Finding("failed", explanation, leak.mistake, line=leak.line)
         return None
 
-    def _about_the_values(self, task: str, attempt: Attempt, program: Program) -> Finding:
-        if attempt.mutation and not attempt.misses:
-            which = COMMA.join(str(i + 1) for i in attempt.mutation.reply.changed[:9])
+    def _about_the_values(self, task: str, run: TaskRun, loaded: LoadedSubmission) -> Finding:
+        if run.mutation and not run.misses:
+            which = COMMA.join(str(i + 1) for i in run.mutation.reply.changed[:9])
             explanation = _sentences(COMMON_MISTAKES["mutates-input"], _CHANGED.format(which=which))
-            return Finding("failed", explanation, "mutates-input", Example(str(attempt.mutation)))
-        lineup = self._lineup(task)
-        answers = lineup.question(program)
-        if twin := lineup.identify(answers):
-            mistake, evidence = twin
+            return Finding("failed", explanation, "mutates-input", Example(str(run.mutation)))
+        matcher = self._matcher(task)
+        answers = matcher.question(loaded)
+        if match := matcher.identify(answers):
+            mistake, evidence = match
             finding = min(map(_from_answer, evidence), key=_size)
             return replace(finding, explanation=self._explain(task, mistake), mistake=mistake)
-        misses = [m for m in attempt.misses if m.blames not in _INDEPENDENT] or attempt.misses
-        if _depends_on_earlier_calls(misses[0], program):
+        misses = [m for m in run.misses if m.blames not in _INDEPENDENT] or run.misses
+        if _depends_on_earlier_calls(misses[0], loaded):
             state = COMMON_MISTAKES["keeps-state"]
             return replace(_from_miss(misses[0]), explanation=state, mistake="keeps-state")
         findings = [_from_miss(miss) for miss in misses]
@@ -129,28 +119,28 @@ class Diagnoser:
         # A check that isolates a special case would suggest a cause that is not the only one.
         findings = [_from_miss(miss) for miss in misses if not miss.blames] or findings
         findings += [_from_answer(answer) for answer in answers if answer.wrong]
-        return _with_cause(min(findings, key=_size), program)
+        return _with_cause(min(findings, key=_size), loaded)
 
 
-def _about_the_definition(task: str, attempt: Attempt, program: Program) -> Finding | None:
+def _about_the_definition(task: str, run: TaskRun, loaded: LoadedSubmission) -> Finding | None:
     """The function is absent, unwritten or unreadable, or its name means something else."""
-    submission = program.submission
+    submission = loaded.submission
     bindings = submission.bindings(task)
     last = bindings[-1] if bindings else None
-    kind = attempt.stop.reply.uncallable if attempt.stop else None
-    if last and last in program.skipped and (last.kind != "other" or kind == ""):
-        line, cause = program.skipped[last]
+    kind = run.stop.reply.uncallable if run.stop else None
+    if last and last in loaded.skipped and (last.kind != "other" or kind == ""):
+        line, cause = loaded.skipped[last]
         lost = _LOST.format(name=task, place=submission.place(line), cause=cause)
         return Finding("error", lost, line=line)
     unwritten = last is not None and last.kind == "stub"
     if (unwritten or kind == "") and (cell := submission.defined_in_text_cells.get(task)):
         return Finding("missing", _IN_TEXT_CELL.format(name=task, cell=cell))
-    if unwritten or _reaches_its_placeholder(attempt, last):
-        at = attempt.misses[0].exchange.line if attempt.misses else None
+    if unwritten or _reaches_its_placeholder(run, last):
+        at = run.misses[0].exchange.line if run.misses else None
         return Finding("missing", COMMON_MISTAKES["not-implemented"], "not-implemented", line=at)
     written = any(statement.kind == "function" for statement in bindings[:-1])
-    replaced = last and written and last.kind != "function" and last not in program.skipped
-    if last and replaced and (kind or task not in program.reaches(task)):  # not merely wrapped
+    replaced = last and written and last.kind != "function" and last not in loaded.skipped
+    if last and replaced and (kind or task not in loaded.reaches(task)):  # not merely wrapped
         rebound = _REBOUND.format(name=task, place=submission.place(last.line))
         return Finding("error", rebound, line=last.line)
     if kind:
@@ -160,30 +150,30 @@ def _about_the_definition(task: str, attempt: Attempt, program: Program) -> Find
         return Finding("missing", _NESTED.format(name=task), line=at)
     if kind == "":
         defined = {n for s in submission.statements if s.kind == "function" for n in s.assigns}
-        others = sorted(defined - set(program.assignment.task_names))
+        others = sorted(defined - set(loaded.assignment.task_names))
         near = [_NEAR_NAME.format(other=n) for n in difflib.get_close_matches(task, others, 1, 0.7)]
         return Finding("missing", _sentences(_ABSENT.format(name=task), *near))
     return None
 
 
-def _reaches_its_placeholder(attempt: Attempt, definition: Statement | None) -> bool:
+def _reaches_its_placeholder(run: TaskRun, definition: Statement | None) -> bool:
     """Some code was added, but every call still ends at `raise NotImplementedError`."""
-    if not definition or attempt.right_value or not attempt.misses:
+    if not definition or run.right_value or not run.misses:
         return False
-    exchange = attempt.misses[0].exchange
+    exchange = run.misses[0].exchange
     if not (exchange.reply.error and exchange.line):
         return False
     own = definition.line <= exchange.line <= definition.last_line
     return own and "NotImplementedError" in exchange.reply.error.kinds
 
 
-def _depends_on_earlier_calls(miss: Miss, program: Program) -> bool:
+def _depends_on_earlier_calls(miss: Miss, loaded: LoadedSubmission) -> bool:
     """Whether the failed call gives the expected value when a fresh worker is asked it first."""
     exchange, failure = miss.exchange, miss.failure
     if not (failure and failure.accepts) or exchange.prefix:
         return False
-    program.close()
-    again = program.worker.ask(exchange.call)
+    loaded.close()
+    again = loaded.worker.ask(exchange.call)
     return not (again.error or again.limit) and failure.accepts(again.value)
 
 
@@ -210,7 +200,7 @@ def _about_a_call(exchange: Exchange, explanation: Text, failure: Failure) -> Fi
     return Finding("error" if crashed else "failed", explanation, None, example, exchange.line)
 
 
-def _with_cause(finding: Finding, program: Program) -> Finding:
+def _with_cause(finding: Finding, loaded: LoadedSubmission) -> Finding:
     """Say what lies behind an error whose own message would not."""
     raised = (finding.example and finding.example.raised) or ""
     if raised.startswith("RecursionError"):
@@ -218,10 +208,10 @@ def _with_cause(finding: Finding, program: Program) -> Finding:
     if raised.startswith("PermissionError"):
         return replace(finding, explanation=_sentences(_RAISED, _CONFINED))
     if undefined := re.match(r"NameError: name '(\w+)'", raised):
-        for statement in program.submission.bindings(undefined[1]):
-            if statement in program.skipped:
-                line, cause = program.skipped[statement]
-                place = program.submission.place(line)
+        for statement in loaded.submission.bindings(undefined[1]):
+            if statement in loaded.skipped:
+                line, cause = loaded.skipped[statement]
+                place = loaded.submission.place(line)
                 lost = _LOST.format(name=undefined[1], place=place, cause=cause)
                 return replace(finding, explanation=lost)
     return finding

@@ -7,21 +7,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from nearbayes.course import PUBLIC_SEED, Assignment, Course, Task
-from nearbayes.grading.program import Program
+from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.reference import ReferenceLender
+from nearbayes.locale import tr
 from nearbayes.report import Report, TaskResult
 from nearbayes.sandbox.client import Sandbox
 from nearbayes.submission.reader import Submission
-from nearbayes.text import COMMA, EMPTY, SPACE, Text
+from nearbayes.text import COMMA, EMPTY, SPACE
 
 if TYPE_CHECKING:
-    from nearbayes.grading.suite import Attempt
+    from nearbayes.grading.scoring import TaskRun
 
-_CARRIED = Text(
-    "This is right once {helpers} is. That mistake is charged there, not here.",
-    "只要 {helpers} 改对，这个函数就是对的。那个错误只在原处扣分，这里不重复扣。",
-)
-_MARKED_WITH = Text("(Marked with a correct {helpers}.)", "（评分时已换用正确的 {helpers}。）")
+_CARRIED = tr("This is right once {helpers} is. That mistake is charged there, not here.")
+_MARKED_WITH = tr("(Marked with a correct {helpers}.)")
 
 
 class Grader:
@@ -41,7 +39,7 @@ class Grader:
         try:
             # pytest is imported only now, while the sandbox warms up on another core.
             from nearbayes.grading.diagnosis import Diagnoser
-            from nearbayes.grading.suite import Suite
+            from nearbayes.grading.runners.suite import Suite
 
             self.suite = Suite(course, assignment, seed)
             self._diagnoser = Diagnoser(course, assignment)
@@ -60,16 +58,16 @@ class Grader:
                 for task in tasks
             ]
         else:
-            with closing(Program(self.sandbox, self._assignment, submission)) as program:
-                results = self._mark_all(tasks, program)
-                notes += tuple(program.notes())
+            with closing(LoadedSubmission(self.sandbox, self._assignment, submission)) as loaded:
+                results = self._mark_all(tasks, loaded)
+                notes += tuple(loaded.notes())
         name = self._assignment.name
         return Report(submission.student, name, tuple(results), notes, submission.file)
 
     def passes(self, submission: Submission) -> bool:
         """Whether it earns full marks. Stops at the first task that fails, and explains nothing."""
-        with closing(Program(self.sandbox, self._assignment, submission)) as program:
-            return all(self.suite.attempt(t, program).flawless for t in self._assignment.task_names)
+        with closing(LoadedSubmission(self.sandbox, self._assignment, submission)) as loaded:
+            return all(self.suite.run(t, loaded).flawless for t in self._assignment.task_names)
 
     def close(self) -> None:
         try:
@@ -83,62 +81,63 @@ class Grader:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _mark_all(self, wanted: list[Task], program: Program) -> list[TaskResult]:
+    def _mark_all(self, wanted: list[Task], loaded: LoadedSubmission) -> list[TaskResult]:
         """A wanted task's helpers are marked too, since its own mark may depend on theirs."""
         needed = {task.name for task in wanted}
         if len(wanted) < len(self._assignment.tasks):
-            needed.update(*(program.reaches(task.name) for task in wanted))
+            needed.update(*(loaded.reaches(task.name) for task in wanted))
         results: dict[str, TaskResult] = {}
         for task in self._assignment.tasks:
             if task.name in needed:
                 failed = [name for name, result in results.items() if result.status != "passed"]
-                results[task.name] = self._mark(task, program, failed)
+                results[task.name] = self._mark(task, loaded, failed)
         return [results[task.name] for task in wanted]
 
-    def _mark(self, task: Task, program: Program, failed: list[str]) -> TaskResult:
-        attempt = self.suite.attempt(task.name, program)
-        if attempt.flawless:
+    def _mark(self, task: Task, loaded: LoadedSubmission, failed: list[str]) -> TaskResult:
+        run = self.suite.run(task.name, loaded)
+        if run.flawless:
             return TaskResult(task.name, task.points, task.points, "passed")
-        attempt, lent = self._follow_through(task.name, attempt, program, failed)
+        run, lent = self._follow_through(task.name, run, loaded, failed)
         helpers = COMMA.join(lent)
-        if attempt.flawless:
+        if run.flawless:
             carried = _CARRIED.format(helpers=helpers)
             result = TaskResult(task.name, task.points, task.points, "passed", explanation=carried)
         else:
-            finding = self._diagnoser.diagnose(task.name, attempt, program)
+            finding = self._diagnoser.diagnose(task.name, run, loaded)
             remark = [_MARKED_WITH.format(helpers=helpers)] if lent else []
-            definitions = program.submission.bindings(task.name)
+            definitions = loaded.submission.bindings(task.name)
             line = finding.line or (definitions[-1].line if definitions else None)
             result = TaskResult(
                 task.name,
-                math.floor(task.points * attempt.share * 100 + 1e-9) / 100,
+                math.floor(task.points * run.share * 100 + 1e-9) / 100,
                 task.points,
                 finding.status,
                 finding.mistake,
                 SPACE.join([finding.explanation, *remark]),
                 finding.example,
-                program.submission.place(line) if line else EMPTY,
+                loaded.submission.place(line) if line else EMPTY,
+                line,
             )
-        program.restart()  # what a wrong function left behind must not cost the next task
+        loaded.restart()  # what a wrong function left behind must not cost the next task
         return result
 
     def _follow_through(
-        self, task: str, attempt: "Attempt", program: Program, failed: list[str]
-    ) -> tuple["Attempt", list[str]]:
+        self, task: str, run: "TaskRun", loaded: LoadedSubmission, failed: list[str]
+    ) -> tuple["TaskRun", list[str]]:
         """Try again with right versions of the earlier, failed tasks that this one calls.
 
-        Returns the attempt that counts and the helpers that it was lent, which `program` keeps.
+        Returns the run that counts and the helpers that it was lent, which `loaded` keeps.
         """
-        if not failed or attempt.disqualified:
-            return attempt, []
-        calls = program.reaches(task)
-        helpers = [name for name in failed if name in calls and task not in program.reaches(name)]
+        if not failed or run.disqualified:
+            return run, []
+        calls = loaded.reaches(task)
+        helpers = [name for name in failed if name in calls and task not in loaded.reaches(name)]
         if not helpers:
-            return attempt, []
-        program.restart((helpers, self._lender))
-        retry = self.suite.attempt(task, program)
+            return run, []
+        loaded.restart((helpers, self._lender))
+        retry = self.suite.run(task, loaded)
         # On a tie the retry shows the task's own mistake, unless our helper did not suit it.
-        if (retry.share, not retry.raised) >= (attempt.share, not attempt.raised):
+        if (retry.share, not retry.raised) >= (run.share, not run.raised):
             return retry, helpers
-        program.restart()
-        return attempt, []
+        loaded.restart()
+        return run, []

@@ -10,28 +10,28 @@ import pytest
 
 from nearbayes.course import PUBLIC_SEED, Course
 from nearbayes.grading.checks import Failure, Scoring
-from nearbayes.grading.examiner import Examiner, Student
-from nearbayes.grading.program import Program
+from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.proxy import Student, StudentProxy
 from nearbayes.grading.reference import Reference
 from nearbayes.grading.wording import COMMON_MISTAKES
 from nearbayes.sandbox.client import Sandbox
-from nearbayes.sandbox.confinement import obstacle
+from nearbayes.sandbox.confinement import why_unconfinable
 from nearbayes.submission.folders import Upload, guess_assignment, read_upload
 from nearbayes.text import UserError
 
 
 @dataclass
-class Sitting:
+class CheckContext:
     """What the fixtures of one check are made from."""
 
     check: str
-    examiner: Examiner
+    examiner: StudentProxy
     reference: Reference
     seed: int
 
 
-# The engine leaves the sitting here before each check. Under plain pytest there is none.
-SITTING = pytest.StashKey[Sitting]()
+# The engine leaves the check_context here before each check. Under plain pytest there is none.
+CHECK_CONTEXT = pytest.StashKey[CheckContext]()
 
 
 def scoring(item: pytest.Item) -> Scoring | None:
@@ -68,67 +68,69 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     """Under plain pytest, say which call failed, and fail a check whose inputs were changed."""
     __tracebackhide__ = True
-    sitting = getattr(item, "funcargs", {}).get("sitting")
-    if not sitting or SITTING in item.config.stash:
+    check_context = getattr(item, "funcargs", {}).get("check_context")
+    if not check_context or CHECK_CONTEXT in item.config.stash:
         return (yield)
     try:
         yield
     except BaseException as error:
-        error.add_note(f"The last call was {sitting.examiner.last}")
+        error.add_note(f"The last call was {check_context.examiner.last}")
         raise
-    if sitting.examiner.mutation:
+    if check_context.examiner.mutation:
         raise Failure(COMMON_MISTAKES["mutates-input"])
     return None
 
 
 @pytest.fixture(scope="module")
-def _loaded(request: pytest.FixtureRequest) -> Iterator[tuple[Program, Reference]]:
+def _loaded(request: pytest.FixtureRequest) -> Iterator[tuple[LoadedSubmission, Reference]]:
     course = _course_of(request.path)
     assignment = course.assignment(request.path.stem.removeprefix("test_"))
     path = request.config.getoption("submission") or course.solution_path(assignment.name)
     submission = read_upload(Upload("", path.resolve()), assignment)
-    with Sandbox(assignment.preload, confined=not obstacle(), hidden=[course.root]) as sandbox:
-        program = Program(sandbox, assignment, submission)
-        yield program, Reference(course, assignment)
-        program.close()
+    with Sandbox(
+        assignment.preload, confined=not why_unconfinable(), hidden=[course.root]
+    ) as sandbox:
+        loaded = LoadedSubmission(sandbox, assignment, submission)
+        yield loaded, Reference(course, assignment)
+        loaded.close()
 
 
 @pytest.fixture
-def sitting(request: pytest.FixtureRequest) -> Sitting:
-    if SITTING in request.config.stash:
-        return request.config.stash[SITTING]
-    program, reference = request.getfixturevalue("_loaded")
+def check_context(request: pytest.FixtureRequest) -> CheckContext:
+    if CHECK_CONTEXT in request.config.stash:
+        return request.config.stash[CHECK_CONTEXT]
+    loaded, reference = request.getfixturevalue("_loaded")
     rules = scoring(request.node)
-    seconds = (rules and rules.seconds) or program.assignment.seconds
-    examiner = Examiner(program, seconds)
-    return Sitting(request.node.name, examiner, reference, request.config.getoption("seed"))
+    seconds = (rules and rules.seconds) or loaded.assignment.seconds
+    examiner = StudentProxy(loaded, seconds)
+    return CheckContext(request.node.name, examiner, reference, request.config.getoption("seed"))
 
 
 @pytest.fixture
-def student(sitting: Sitting) -> Student:
-    return Student(sitting.examiner)
+def student(check_context: CheckContext) -> Student:
+    return Student(check_context.examiner)
 
 
 @pytest.fixture
-def examiner(sitting: Sitting) -> Examiner:
-    return sitting.examiner
+def examiner(check_context: CheckContext) -> StudentProxy:
+    return check_context.examiner
 
 
 @pytest.fixture
-def reference(sitting: Sitting) -> Reference:
-    return sitting.reference
+def reference(check_context: CheckContext) -> Reference:
+    return check_context.reference
 
 
 @pytest.fixture
-def seed(sitting: Sitting) -> int:
+def seed(check_context: CheckContext) -> int:
     """For inputs that are costly to make: build them in a cached function of the seed."""
-    return sitting.seed
+    return check_context.seed
 
 
 @pytest.fixture
-def rng(sitting: Sitting) -> np.random.Generator:
+def rng(check_context: CheckContext) -> np.random.Generator:
     """The same numbers for every student, and other numbers for every check and seed."""
-    return np.random.default_rng([sitting.seed, zlib.crc32(sitting.check.encode())])
+    return np.random.default_rng([check_context.seed, zlib.crc32(check_context.check.encode())])
 
 
 def _course_of(grader: Path) -> Course:

@@ -1,1 +1,1 @@
-"""Runs the experiments in a course's `labs/` folder."""
+"""The helpers that a course imports in its lab scripts."""

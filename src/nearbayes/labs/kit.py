@@ -4,27 +4,12 @@ A script that uses them runs alike under `nearbayes lab`, in the web app, and wi
 """
 
 import sys
-from collections.abc import Callable, Iterable
-from contextvars import ContextVar
-from dataclasses import dataclass
+from collections.abc import Iterable
 from pathlib import Path
 
-from nearbayes.labs.datasets import Dataset, built_in_datasets
-from nearbayes.labs.output import Block, Said, Table
-from nearbayes.labs.terminal import print_block
-from nearbayes.text import Language
-
-
-@dataclass(frozen=True)
-class Setting:
-    """What the runner gives a script. The defaults are for one that runs on its own."""
-
-    language: Language = "en"
-    datasets: dict[str, Dataset] | None = None
-    show: Callable[[Block], None] = print_block
-
-
-SETTING: ContextVar[Setting] = ContextVar("setting")
+from nearbayes.learning.labs.datasets import Dataset, built_in_datasets
+from nearbayes.learning.labs.output import Said, Table
+from nearbayes.learning.labs.setting import SETTING, Setting
 
 
 def dataset(name: str) -> Dataset:

@@ -2,7 +2,7 @@
 
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
@@ -12,10 +12,10 @@ import msgspec
 from nearbayes.sandbox import wire
 from nearbayes.sandbox.processes import (
     POLL_SECONDS,
+    ForkServer,
     Process,
     SandboxError,
     Spawned,
-    Template,
     can_fork,
     request,
 )
@@ -47,20 +47,34 @@ class Sandbox:
         secrets = tuple(str(path.resolve()) for path in hidden)
         self._scratch = _scratch_folder()
         self._setup = Setup(tuple(preload), confined, secrets, self._scratch.name, landlock_abi)
-        self._template = Template(self._setup) if can_fork() else None
+        self._fork_server = ForkServer(self._setup) if can_fork() else None
 
     def worker(
-        self, *, megabytes: int = 1024, forbidden: Iterable[str] = (), inert: Iterable[str] = ()
+        self,
+        *,
+        megabytes: int = 1024,
+        forbidden: Iterable[str] = (),
+        inert: Iterable[str] = (),
+        files: Mapping[str, bytes] | None = None,
     ) -> "Worker":
-        """A new process. See `standins` for `forbidden` and `inert` libraries."""
+        """Start a worker, with `files` in its folder. Their paths must be safe and relative.
+
+        See `fake_modules` for `forbidden` and `inert` libraries.
+        """
         scratch = _scratch_folder(self._scratch.name)
+        for name, data in (files or {}).items():
+            path = Path(scratch.name, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
         start = Start(scratch.name, megabytes, tuple(forbidden), tuple(inert))
-        process = self._template.fork(start) if self._template else Spawned(self._setup, start)
+        process = (
+            self._fork_server.fork(start) if self._fork_server else Spawned(self._setup, start)
+        )
         return Worker(process, scratch, megabytes)
 
     def close(self) -> None:
-        if self._template:
-            self._template.close()
+        if self._fork_server:
+            self._fork_server.close()
         _remove(self._scratch)
 
     def __enter__(self) -> Self:

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nearbayes.text import Text, UserError
+from nearbayes.locale import tr
+from nearbayes.text import UserError
 
 if TYPE_CHECKING:
     from py_landlock import RulesetFd
@@ -45,7 +46,7 @@ _OWN_MAPS = "/proc/self/maps"
 _CLONE_THREAD = 0x10000
 
 
-def obstacle() -> str | None:
+def why_unconfinable() -> str | None:
     """Why this machine cannot confine a process, or None if it can."""
     if sys.platform != "linux":
         return "it needs Linux"
@@ -63,13 +64,11 @@ def obstacle() -> str | None:
 
 def require_confinement(trust: bool) -> bool:
     """Whether to confine other people's code. Without `trust`, refuse to go on unconfined."""
-    if not trust and (reason := obstacle()):
+    if not trust and (reason := why_unconfinable()):
         raise UserError(
-            Text(
+            tr(
                 "Homework cannot be confined on this machine ({reason}), so it could read or "
-                "change your files. Grade on Linux, or pass --trust if you trust every submission.",
-                "本机无法隔离作业代码（{reason}），作业有可能读取或修改你的文件。"
-                "请在 Linux 上评分；如果你信任所有提交，可以加上 --trust。",
+                "change your files. Grade on Linux, or pass --trust if you trust every submission."
             ).format(reason=reason)
         )
     return not trust
@@ -107,8 +106,8 @@ def _without(path: Path, secrets: set[Path], holders: set[Path]) -> Iterator[Pat
 class Confinement:
     """Two Landlock layers, of which a worker gets what both allow.
 
-    The first has a rule for every readable path and is built once, in the template. The second is
-    short, is built by each worker, and narrows /proc and the scratch folder to the worker's own.
+    The first has a rule for every readable path and is built once, in the fork server. The second
+    is short, is built by each worker, and narrows /proc and the scratch folder to the worker's own.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""Starting and ending worker processes, by fork from a template or, without fork, by spawning."""
+"""Starts and ends worker processes: through a fork server or, without fork, by spawning."""
 
 import os
 import pickle
@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
 
+from nearbayes.locale import tr
 from nearbayes.sandbox import wire
 from nearbayes.sandbox.protocol import Setup, Start
 from nearbayes.text import Text, UserError
@@ -38,9 +39,8 @@ class SandboxError(UserError):
     """The sandbox itself failed, through no fault of the code in it."""
 
     def __init__(self, cause: str | Text) -> None:
-        stopped = Text(
-            "Grading stopped: {cause}. Check the machine's free memory and disk, and try again.",
-            "评分中断：{cause}。请检查本机的可用内存和磁盘空间，然后重试。",
+        stopped = tr(
+            "Grading stopped: {cause}. Check the machine's free memory and disk, and try again."
         )
         super().__init__(stopped.format(cause=cause))
         self.args = (cause,)  # so that it crosses between processes unchanged
@@ -74,14 +74,14 @@ def _launch(mode: str, setup: Setup, **streams: Any) -> subprocess.Popen[bytes]:
     search_path = [path for path in sys.path if path not in ("", str(Path.cwd()))]
     search_path.append(str(Path(__file__).parents[2]))
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "nearbayes.sandbox.template", mode],
+        [sys.executable, "-P", "-m", "nearbayes.sandbox.fork_server", mode],
         env={**inherited, **_ENVIRONMENT, "PYTHONPATH": os.pathsep.join(search_path)},
         start_new_session=True,  # Ctrl-C is for the owner, who then closes the connection
         **streams,
     )
 
 
-class Template:
+class ForkServer:
     """Starts warming up at once, in the background; `fork` waits for it."""
 
     def __init__(self, setup: Setup) -> None:
@@ -115,9 +115,9 @@ class Template:
 
 
 class _Forked:
-    def __init__(self, template: Template, pid: int, connection: socket.socket) -> None:
+    def __init__(self, fork_server: ForkServer, pid: int, connection: socket.socket) -> None:
         self.pid = pid
-        self._template, self._connection = template, connection
+        self._fork_server, self._connection = fork_server, connection
         connection.settimeout(POLL_SECONDS)
 
     def send(self, data: bytes) -> None:
@@ -139,7 +139,7 @@ class _Forked:
 
     def end(self) -> int:
         with self._connection:
-            return self._template.ask(self.pid)
+            return self._fork_server.ask(self.pid)
 
 
 class Spawned:

@@ -23,7 +23,7 @@ from traceback import walk_tb
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
-from nearbayes.sandbox import instruments, standins, wire
+from nearbayes.sandbox import fake_modules, instruments, wire
 from nearbayes.sandbox.protocol import FILENAME, Call, Lend, Request, Run, Start, Watch
 
 # A private copy for the functions below: the code under test may patch the real builtins.
@@ -54,11 +54,11 @@ class Server:
             self._send(self._answer(self._receive()))
 
     def _prepare_interpreter(self, start: Start) -> None:
-        standins.install(start.forbidden, start.inert)
+        fake_modules.install(start.forbidden, start.inert)
         random.seed(0)
         warnings.simplefilter("ignore")
         sys.argv = ["submission.py"]
-        notebook = standins.StandIn("IPython", inert=True)
+        notebook = fake_modules.Fake("IPython", inert=True)
         vars(builtins).update(print=_print, display=_print, get_ipython=lambda: notebook)
         self._real_sleep = time.sleep
         vars(time).update(sleep=self._sleep)
@@ -66,7 +66,7 @@ class Server:
             signal.signal(signal.SIGPROF, lambda _, frame: self._stop("time", frame))
 
     def _answer(self, request: Request) -> Fields:
-        standins.touched.clear()
+        fake_modules.touched.clear()
         self._may_sleep = request.seconds
         reply: Fields = {}
         started = process_time()
@@ -88,17 +88,17 @@ class Server:
                 reply.update(limit="memory", line=(reply["error"]["lines"] or [None])[-1])
         _set_timer(0)
         reply["seconds"] = process_time() - started
-        if standins.touched:
-            reply["touched"] = sorted(standins.touched)
+        if fake_modules.touched:
+            reply["touched"] = sorted(fake_modules.touched)
         return reply
 
     def _run(self, request: Run) -> None:
         source = "\n" * (request.line - 1) + request.source
         try:
             exec(compile(source, FILENAME, "exec", _LAZY_ANNOTATIONS, True), self._names)
-        except standins.ForbiddenLibraryError as error:
+        except fake_modules.ForbiddenLibraryError as error:
             for name in request.assigns:  # so that a task which relies on the result is caught
-                self._names.setdefault(name, standins.StandIn(str(error), inert=False))
+                self._names.setdefault(name, fake_modules.Fake(str(error), inert=False))
             raise
         finally:
             for name, borrowed in self._lent.items():

@@ -7,32 +7,24 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
+from nearbayes.locale import tr
 from nearbayes.store.schema import APPLICATION_ID, SCHEMA, VERSION
-from nearbayes.text import Text, UserError
+from nearbayes.text import UserError
 
 WAIT_SECONDS = 30
 
-DAMAGED = Text(
+DAMAGED = tr(
     "The progress file {path} is damaged, or is not ours ({cause}). It has been left as it is."
-    " Restore it from a backup, or move it elsewhere to start afresh.",
-    "进度文件 {path} 已损坏，或不是本程序的文件（{cause}）。文件未被改动。"
-    "请用备份恢复，或把它移到别处后重新开始。",
+    " Restore it from a backup, or move it elsewhere to start afresh."
 )
-NEWER = Text(
+NEWER = tr(
     "The progress file {path} comes from a newer nearbayes (format {found}; this one reads"
-    " {known}). It has been left as it is. Upgrade nearbayes.",
-    "进度文件 {path} 来自更新版本的 nearbayes（格式 {found}，当前版本只能读取 {known}）。"
-    "文件未被改动。请升级 nearbayes。",
+    " {known}). It has been left as it is. Upgrade nearbayes."
 )
-BUSY = Text(
-    "Another program has locked the progress file {path} ({cause}). Close it and try again.",
-    "进度文件 {path} 被另一个程序锁定（{cause}）。请关闭该程序后重试。",
-)
-UNUSABLE = Text(
+BUSY = tr("Another program has locked the progress file {path} ({cause}). Close it and try again.")
+UNUSABLE = tr(
     "Cannot use the progress file {path} ({cause}). Check the folder's permissions and free"
-    " space, or set NEARBAYES_HOME to another folder.",
-    "无法使用进度文件 {path}（{cause}）。请检查文件夹的权限和剩余空间，"
-    "或把 NEARBAYES_HOME 设为其他文件夹。",
+    " space, or set NEARBAYES_HOME to another folder."
 )
 FAILURES = {
     sqlite3.SQLITE_CORRUPT: DAMAGED,

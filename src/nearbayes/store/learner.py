@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 
-from nearbayes.quiz.history import Answer, History, Key, Memory, TaskMark
 from nearbayes.report import Report
 from nearbayes.store.database import Database
+from nearbayes.store.history import Answer, History, Key, Memory, TaskMark
 from nearbayes.store.schema import LEARNER_TABLES
 
 T = TypeVar("T", bound=Struct)

@@ -14,7 +14,8 @@ from itertools import chain, count
 from pathlib import Path
 from typing import IO
 
-from nearbayes.submission.decoding import decode
+from nearbayes.files.text import decode
+from nearbayes.locale import tr
 from nearbayes.submission.reader import MAX_FILE_BYTES, SUFFIXES
 from nearbayes.text import Text, UserError
 
@@ -40,18 +41,14 @@ BROKEN = (
     zlib.error,
 )
 
-SKIPPED = Text("Left out {name}: {why}", "未收入 {name}：{why}")
-UNSAFE = Text("its path is not allowed.", "其路径不合规。")
-NOT_A_FILE = Text("it is a link or a special file.", "它是链接或特殊文件。")
-DAMAGED = Text(
-    "it is damaged, encrypted or oddly compressed.", "文件已损坏、被加密，或压缩方式不受支持。"
+SKIPPED = tr("Left out {name}: {why}")
+UNSAFE = tr("its path is not allowed.")
+NOT_A_FILE = tr("it is a link or a special file.")
+DAMAGED = tr("it is damaged, encrypted or oddly compressed.")
+TOO_LARGE = tr("it is larger than {size} MB.").format(size=MAX_FILE_BYTES // MEGABYTE)
+TOO_MUCH = tr("a submission may hold {count} files and {size} MB.").format(
+    count=MAX_STUDENT_FILES, size=MAX_STUDENT_BYTES // MEGABYTE
 )
-TOO_LARGE = Text("it is larger than {size} MB.", "文件超过 {size} MB。").format(
-    size=MAX_FILE_BYTES // MEGABYTE
-)
-TOO_MUCH = Text(
-    "a submission may hold {count} files and {size} MB.", "一份作业最多 {count} 个文件、{size} MB。"
-).format(count=MAX_STUDENT_FILES, size=MAX_STUDENT_BYTES // MEGABYTE)
 
 
 @dataclass(frozen=True)
@@ -84,7 +81,7 @@ def listed(path: Path) -> Iterator[list[Entry]]:
     if path.is_dir():
         yield list(_folder_entries(path, ()))
     elif not path.is_file():
-        missing = Text("There is no file or folder {path}.", "找不到文件或文件夹 {path}。")
+        missing = tr("There is no file or folder {path}.")
         raise UserError(missing.format(path=path))
     elif path.suffix.lower() != ".zip":
         yield [Entry((path.name,), path.stat().st_size, partial(io.FileIO, path))]
@@ -97,14 +94,11 @@ def _opened_zip(path: Path) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(path)
     except BROKEN:
-        message = Text(
-            "{path} is not a sound zip file. Download it again.",
-            "{path} 不是完好的 zip 文件。请重新下载。",
-        )
+        message = tr("{path} is not a sound zip file. Download it again.")
         raise UserError(message.format(path=path)) from None
     if len(archive.infolist()) > MAX_ZIP_ENTRIES:
         archive.close()
-        message = Text("{path} holds more than {limit} files.", "{path} 中的文件超过 {limit} 个。")
+        message = tr("{path} holds more than {limit} files.")
         raise UserError(message.format(path=path, limit=MAX_ZIP_ENTRIES))
     return archive
 
@@ -174,7 +168,7 @@ class Contents:
 
     @property
     def notes(self) -> tuple[Text, ...]:
-        more = Text("Left out {count} more files.", "另有 {count} 个文件未收入。")
+        more = tr("Left out {count} more files.")
         extra = len(self.skipped) - MAX_NOTES
         return (*self.skipped[:MAX_NOTES], *([more.format(count=extra)] if extra > 0 else []))
 
@@ -251,9 +245,8 @@ def read_class(students: Iterable[Iterable[Entry]]) -> Iterator[Contents]:
         contents = read_entries(entries)
         total += contents.spent
         if total > MAX_CLASS_BYTES:
-            message = Text(
-                "The submissions unpack to more than {size} MB. Split them into several parts.",
-                "这些作业解压后超过 {size} MB。请分成几批处理。",
+            message = tr(
+                "The submissions unpack to more than {size} MB. Split them into several parts."
             )
             raise UserError(message.format(size=MAX_CLASS_BYTES // MEGABYTE))
         yield contents

@@ -12,7 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from nearbayes.course import Assignment, Course
-from nearbayes.submission.decoding import decode
+from nearbayes.files.text import decode
+from nearbayes.locale import tr
 from nearbayes.submission.reader import (
     MAX_FILE_BYTES,
     SUFFIXES,
@@ -34,18 +35,13 @@ _LITTER = re.compile(
 # Loose files of these kinds are somebody's homework, who must be told that it cannot be graded.
 _DOCUMENTS = (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf", ".zip", ".rar", ".7z")
 _WORK = ("function", "other")
-_RENAMED = Text(
-    "Graded {file}; the usual name is {usual}.", "评分的文件是 {file}（通常应命名为 {usual}）。"
-)
-_PICKED = Text(
+_RENAMED = tr("Graded {file}; the usual name is {usual}.")
+_PICKED = tr(
     "Graded {file}, not {others}. Among files with work in them, the exact name comes first, then "
-    "the most tasks attempted, then the nearest folder, then the last name in order.",
-    "评分的文件是 {file}，而不是 {others}。在写有解答的文件中，依次优先选择：文件名完全一致的、"
-    "作答任务最多的、所在目录层级最浅的、按文件名排在最后的。",
+    "the most tasks attempted, then the nearest folder, then the last name in order."
 )
-_NOTHING = Text(
-    "There is no {name}.py or {name}.ipynb here, nor any file with its tasks. Found: {found}.",
-    "没有找到 {name}.py 或 {name}.ipynb，其他文件里也没有本次作业的函数。现有文件：{found}。",
+_NOTHING = tr(
+    "There is no {name}.py or {name}.ipynb here, nor any file with its tasks. Found: {found}."
 )
 
 
@@ -70,11 +66,9 @@ def find_uploads(path: Path, assignment: Assignment) -> list[Upload]:
     files = [f for f in files if _is_source(f) or f.suffix.lower() in wrong_types]
     if not flat and not any(_is_source(f) for u in folders for f in _files(u.path)):
         raise UserError(
-            Text(
+            tr(
                 "{path} holds no submissions. Give each student a subfolder with {name}.py or "
-                "{name}.ipynb in it, or one such file named after them.",
-                "{path} 中没有提交的作业。请为每位学生建一个子文件夹并放入 {name}.py 或 "
-                "{name}.ipynb，或者每人一个以学号命名的文件。",
+                "{name}.ipynb in it, or one such file named after them."
             ).format(path=path, name=assignment.name)
         )
     # Two entries must never share an id: where stems clash, the files keep their whole names.
@@ -112,20 +106,15 @@ def guess_assignment(path: Path, course: Course) -> Assignment:
     if _defined(work, best) or _is_named_for(path, best):
         return best
     raise UserError(
-        Text(
-            "Cannot tell which assignment {path} is for. Name it after one of: {known}.",
-            "无法判断 {path} 属于哪次作业。请把它命名为以下之一：{known}。",
-        ).format(path=path, known=COMMA.join(f"{name}.py" for name in course.assignments))
+        tr("Cannot tell which assignment {path} is for. Name it after one of: {known}.").format(
+            path=path, known=COMMA.join(f"{name}.py" for name in course.assignments)
+        )
     )
 
 
 def _require(path: Path) -> None:
     if not path.exists():
-        raise UserError(
-            Text("{path} does not exist. Check the path.", "{path} 不存在，请检查路径。").format(
-                path=path
-            )
-        )
+        raise UserError(tr("{path} does not exist. Check the path.").format(path=path))
 
 
 def _pick(upload: Upload, assignment: Assignment) -> Submission:
@@ -137,9 +126,7 @@ def _pick(upload: Upload, assignment: Assignment) -> Submission:
         if _defined(work, assignment) or _is_named_for(file, assignment):
             candidates[file] = work
     if not candidates:
-        found = (
-            COMMA.join(_printable(f.name) for f in files[:5]) if files else Text("nothing", "无")
-        )
+        found = COMMA.join(_printable(f.name) for f in files[:5]) if files else tr("nothing")
         problem = _NOTHING.format(name=assignment.name, found=found)
         return Submission(upload.student, "", problem=problem)
 
@@ -167,7 +154,7 @@ def _read(student: str, path: Path, name: str, assignment: Assignment) -> Submis
         with path.open("rb") as file:
             data = file.read(min(path.stat().st_size, MAX_FILE_BYTES) + 1)
     except OSError as error:
-        problem = Text("{file} cannot be read: {cause}.", "无法读取 {file}：{cause}。")
+        problem = tr("{file} cannot be read: {cause}.")
         return unreadable(student, name, problem.format(file="{file}", cause=error.strerror))
     return parse_submission(student, name, data, assignment)
 

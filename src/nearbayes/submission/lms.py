@@ -12,9 +12,10 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 from nearbayes.course import Assignment
+from nearbayes.locale import tr
 from nearbayes.submission.archive import Entry, listed, read_class
 from nearbayes.submission.folders import Upload, find_uploads
-from nearbayes.text import Text, UserError
+from nearbayes.text import UserError
 
 System = Literal["Canvas", "Moodle", "Blackboard", "学习通"]
 
@@ -88,7 +89,7 @@ def opened_uploads(path: Path, assignment: Assignment) -> Iterator[list[Upload]]
             contents.write(folder)
             uploads[student] = Upload(student, folder, contents.notes)
         if not uploads:
-            empty = Text("{path} holds no submissions.", "{path} 中没有提交的作业。")
+            empty = tr("{path} holds no submissions.")
             raise UserError(empty.format(path=path))
         yield [uploads[student] for student in sorted(uploads)]
 

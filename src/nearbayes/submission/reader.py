@@ -2,11 +2,13 @@
 
 import re
 from bisect import bisect_right
+from hashlib import sha256
 
 from msgspec import Struct
 
 from nearbayes.course import Assignment
-from nearbayes.submission.decoding import decode
+from nearbayes.files.text import decode
+from nearbayes.locale import tr
 from nearbayes.submission.ipython import uncomment_colab_cells
 from nearbayes.submission.notebook import read_cells
 from nearbayes.submission.statements import MAX_STATEMENTS, Statement, split, without_demos
@@ -16,32 +18,30 @@ SUFFIXES = (".py", ".ipynb")
 MAX_FILE_BYTES = 100 * 2**20
 MAX_CODE_BYTES = 2**20
 
-_TOO_LARGE = Text(
-    "{file} is larger than {limit} MB. Clear the notebook's outputs and send it again.",
-    "{file} 超过了 {limit} MB。请清除笔记本的输出后重新提交。",
+_TOO_LARGE = tr(
+    "{file} is larger than {limit} MB. Clear the notebook's outputs and send it again."
 ).format(file="{file}", limit=MAX_FILE_BYTES // 2**20)
-_TOO_MUCH_CODE = Text(
-    "{file} holds more than {limit} MB of code or {count} statements. Remove pasted data.",
-    "{file} 中的代码超过了 {limit} MB 或 {count} 条语句。请删去粘贴进来的数据。",
+_TOO_MUCH_CODE = tr(
+    "{file} holds more than {limit} MB of code or {count} statements. Remove pasted data."
 ).format(file="{file}", limit=MAX_CODE_BYTES // 2**20, count=MAX_STATEMENTS)
-_WRONG_TYPE = Text(
-    "{file} is neither a .py file nor an .ipynb notebook.",
-    "{file} 既不是 .py 文件，也不是 .ipynb 笔记本。",
-)
-_EMPTY = Text("{file} is empty.", "{file} 是空文件。")
-_NOT_A_NOTEBOOK = Text(
+_WRONG_TYPE = tr("{file} is neither a .py file nor an .ipynb notebook.")
+_EMPTY = tr("{file} is empty.")
+_NOT_A_NOTEBOOK = tr(
     "{file} is not a whole notebook: it was cut short, or is another kind of file. "
-    "Save it again from Jupyter.",
-    "{file} 不是完整的笔记本：它可能被截断了，也可能是别的类型的文件。请在 Jupyter 中重新保存。",
+    "Save it again from Jupyter."
 )
-_NOT_PYTHON = Text(
-    "{file} is not Python source. If it is another kind of file, renamed, send the original.",
-    "{file} 不是 Python 源代码。如果它是由别的文件改名而来，请提交原文件。",
+_NOT_PYTHON = tr(
+    "{file} is not Python source. If it is another kind of file, renamed, send the original."
 )
 
 
 class Submission(Struct, frozen=True):
-    """A notebook's code cells are joined into one `source`; `place` finds a line's cell again."""
+    """One student's work, read and ready to be graded.
+
+    A notebook's code cells are joined into one `source`, and `place` finds a line's cell again.
+    `files` is what else was handed in, by its path from the graded file's folder. An assignment
+    of the cells runner has no `source`: its notebooks are among the `files`.
+    """
 
     student: str
     file: str
@@ -51,14 +51,22 @@ class Submission(Struct, frozen=True):
     problem: Text | None = None
     cell_starts: tuple[int, ...] = ()
     defined_in_text_cells: dict[str, int] = {}
+    files: dict[str, bytes] = {}
+
+    @property
+    def digest(self) -> int:
+        """A number that changes with the code, and so cannot be known before the code is."""
+        code = [statement.source for statement in self.statements]
+        modules = sorted(item for item in self.files.items() if item[0].endswith(".py"))
+        return int.from_bytes(sha256(ascii((code, modules)).encode()).digest()[:16])
 
     def place(self, line: int) -> Text:
         if not self.cell_starts:
             return Text.verbatim(f"{self.file}:{line}")
         cell = max(bisect_right(self.cell_starts, line), 1)
-        return Text(
-            "{file}, cell {cell}, line {line}", "{file} 第 {cell} 个单元格第 {line} 行"
-        ).format(file=self.file, cell=cell, line=line - self.cell_starts[cell - 1] + 1)
+        return tr("{file}, cell {cell}, line {line}").format(
+            file=self.file, cell=cell, line=line - self.cell_starts[cell - 1] + 1
+        )
 
     def bindings(self, name: str) -> list[Statement]:
         """The top-level statements that give `name` a value, in order."""

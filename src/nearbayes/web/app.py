@@ -10,17 +10,15 @@ from fastapi.responses import Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from nearbayes.text import Text, UserError
-from nearbayes.web.gate import Gate
+from nearbayes.locale import tr
+from nearbayes.text import UserError
+from nearbayes.web.auth import AuthMiddleware
+from nearbayes.web.context import RequestContext
 from nearbayes.web.pages import assignments, home, labs, quizzes, signin
 from nearbayes.web.refusal import NOT_FOUND, UNREADABLE, Refusal
 from nearbayes.web.site import Site
-from nearbayes.web.visit import Visit
 
-BROKEN = Text(
-    "Something went wrong on the server. Its terminal has the details.",
-    "服务器出错了，详情见运行它的终端。",
-)
+BROKEN = tr("Something went wrong on the server. Its terminal has the details.")
 
 
 def create_app(site: Site) -> FastAPI:
@@ -31,7 +29,7 @@ def create_app(site: Site) -> FastAPI:
             yield
         finally:
             site.queue.close()
-            site.workbench.close()
+            site.lab_runner.close()
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
@@ -43,19 +41,19 @@ def create_app(site: Site) -> FastAPI:
         app.include_router(teaching.router)
     for kind in (UserError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _explain)
-    app.add_middleware(Gate, site=site)
+    app.add_middleware(AuthMiddleware, site=site)
     return app
 
 
 async def _explain(request: Request, error: Exception) -> Response:
-    visit: Visit = request.state.visit
+    context: RequestContext = request.state.context
     match error:
         case Refusal():
-            return visit.refuse(error.status, error.text)
+            return context.refuse(error.status, error.text)
         case UserError():
-            return visit.refuse(400, error.text)
+            return context.refuse(400, error.text)
         case HTTPException(status_code=404 | 405):
-            return visit.refuse(error.status_code, NOT_FOUND)
+            return context.refuse(error.status_code, NOT_FOUND)
         case HTTPException() | RequestValidationError():
-            return visit.refuse(400, UNREADABLE)
-    return visit.refuse(500, BROKEN)
+            return context.refuse(400, UNREADABLE)
+    return context.refuse(500, BROKEN)

@@ -7,7 +7,7 @@ from limits import parse
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
-from nearbayes.text import Text
+from nearbayes.locale import tr
 from nearbayes.web.refusal import Refusal
 
 LIMITS = {
@@ -19,10 +19,7 @@ LIMITS = {
     "stranger": parse("1200/minute"),
 }
 
-TOO_OFTEN = Text(
-    "That is too much in a short time. Try again in {minutes} min.",
-    "短时间内的请求太多了，请在 {minutes} 分钟后重试。",
-)
+TOO_OFTEN = tr("That is too much in a short time. Try again in {minutes} min.")
 
 
 class Rates:

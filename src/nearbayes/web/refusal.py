@@ -1,12 +1,10 @@
 """A request that the site will not serve, and why."""
 
+from nearbayes.locale import tr
 from nearbayes.text import Text, UserError
 
-NOT_FOUND = Text("There is no such page.", "没有这个页面。")
-UNREADABLE = Text(
-    "The request could not be read. Reload the page and try again.",
-    "无法读取这个请求。请刷新页面后重试。",
-)
+NOT_FOUND = tr("There is no such page.")
+UNREADABLE = tr("The request could not be read. Reload the page and try again.")
 
 
 class Refusal(UserError):

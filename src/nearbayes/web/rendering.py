@@ -20,33 +20,41 @@ from jinja2 import (
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from nearbayes.feedback import points, task_html
-from nearbayes.quiz import formulas
+from nearbayes.learning.quiz import formulas
+from nearbayes.locale import tr
 from nearbayes.report import TaskResult
+from nearbayes.report.html import points, task_html
 from nearbayes.text import Language, Text
 
 if TYPE_CHECKING:
-    from nearbayes.web.visit import Visit
+    from nearbayes.web.context import RequestContext
 
 
-def render(visit: "Visit", template: str, values: dict[str, Any]) -> str:
-    request, language = visit.request, visit.language
+def render(context: "RequestContext", template: str, values: dict[str, Any]) -> str:
+    request, language = context.request, context.language
     # A page that answers a form has no address of its own to reopen in the other language.
     here, query = ("", {**request.query_params}) if request.method == "GET" else ("/", {})
     other = f"{here}?{urlencode(query | {'lang': 'en' if language == 'zh' else 'zh'})}"
-    environment = _environment(visit.site.course.root, language)
-    return environment.get_template(template).render(values, visit=visit, other_language=other)
+    environment = _environment(context.site.course.root, language)
+    return environment.get_template(template).render(values, context=context, other_language=other)
 
 
 @cache
 def _environment(course: Path, language: Language) -> Environment:
-    """`{{ text }}` shows a `Text` in the language, and `t(english, chinese)` makes one."""
+    """Return the templates in one language.
+
+    `{{ text }}` shows a `Text`, and `tr(message)` one of the engine's messages. A course's own
+    templates have no catalogue, and write `t(english, chinese)`.
+    """
 
     @pass_context  # which keeps Jinja from applying it to the template's own text
     def localise(_: Context, value: object) -> object:
         return value[language] if isinstance(value, Text) else value
 
-    def translate(en: str, zh: str, **values: object) -> str:
+    def translate(message: str, **values: object) -> str:
+        return tr(message).format(**values)[language]
+
+    def choose(en: str, zh: str, **values: object) -> str:
         return Text(en, zh).format(**values)[language]
 
     def typeset(text: Text) -> Markup:
@@ -65,7 +73,9 @@ def _environment(course: Path, language: Language) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(t=translate, language=language, points=points, formula=_formula)
+    environment.globals.update(
+        tr=translate, t=choose, language=language, points=points, formula=_formula
+    )
     environment.filters.update(typeset=typeset, feedback=feedback, time=_time, contract=_contract)
     environment.filters.update(
         number="{:g}".format, segment=lambda text: quote(text, safe=""), svg=_svg

@@ -12,31 +12,25 @@ import uvicorn
 from nearbayes.classroom.extra import require_nbgrader
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.course import PUBLIC_SEED, Course
-from nearbayes.sandbox.confinement import obstacle
+from nearbayes.locale import tr
+from nearbayes.sandbox.confinement import why_unconfinable
 from nearbayes.store.learner import store_path
 from nearbayes.store.logins import new_token
-from nearbayes.text import Language, Text, UserError
+from nearbayes.text import Language, UserError
 from nearbayes.web.app import create_app
 from nearbayes.web.site import Site
 from nearbayes.web.venue import Venue
 
-NO_PORT = Text(
-    "Cannot listen on {host}, port {port}: {cause}. Choose another with --port or --host.",
-    "无法监听 {host} 的 {port} 端口：{cause}。请用 --port 或 --host 另选一个。",
-)
-BAD_URL = Text(
-    "--url must be an address with no path, such as https://knn.example.edu.",
-    "--url 必须是不带路径的网址，例如 https://knn.example.edu。",
-)
-UNCONFINED = Text(
-    "A class is served only where homework can be confined, and here it cannot: {reason}.",
-    "只有能够隔离作业代码的机器才能为班级提供服务，而本机不能：{reason}。",
+NO_PORT = tr("Cannot listen on {host}, port {port}: {cause}. Choose another with --port or --host.")
+BAD_URL = tr("--url must be an address with no path, such as https://knn.example.edu.")
+UNCONFINED = tr(
+    "A class is served only where homework can be confined, and here it cannot: {reason}."
 )
 
 
 def choose_venue(folder: Path, course: Callable[[], Course], language: Language) -> Venue:
     """The class whose folder this is, or else the learner at this computer."""
-    class_folder, reason = ClassFolder.find(folder), obstacle()
+    class_folder, reason = ClassFolder.find(folder), why_unconfinable()
     if not class_folder:
         return Venue(
             course(), store_path(), PUBLIC_SEED, confined=reason is None, language=language

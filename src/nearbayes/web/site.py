@@ -5,10 +5,10 @@ import hmac
 
 from anyio import CapacityLimiter
 
-from nearbayes.labs.interactive import load_actions
-from nearbayes.labs.listing import interactive_labs, script_labs
-from nearbayes.labs.workbench import SEATS, Workbench
-from nearbayes.quiz.library import Library
+from nearbayes.learning.labs.interactive import load_actions
+from nearbayes.learning.labs.listing import interactive_labs, script_labs
+from nearbayes.learning.labs.runner import SEATS, LabRunner
+from nearbayes.learning.quiz.library import Library
 from nearbayes.store import logins
 from nearbayes.store.database import Database
 from nearbayes.web.grading_queue import GradingQueue
@@ -28,7 +28,7 @@ class Site:
         self.interactives = interactive_labs(self.course)
         self.actions = {name: load_actions(lab) for name, lab in self.interactives.items()}
         self.queue = GradingQueue(venue)
-        self.workbench = Workbench(self.course, venue.confined)
+        self.lab_runner = LabRunner(self.course, venue.confined)
         self.seats = CapacityLimiter(SEATS)
         self.running_code: set[str] = set()
         self.rates = Rates()

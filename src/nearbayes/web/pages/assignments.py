@@ -9,16 +9,17 @@ from fastapi import APIRouter, Form, Query, UploadFile
 from fastapi.responses import Response
 
 from nearbayes.course import Assignment, Course
-from nearbayes.handout import notebook_source, stub_source, task_docs
+from nearbayes.course.handout import notebook_source, stub_source, task_docs
+from nearbayes.files.text import decode
+from nearbayes.locale import tr
 from nearbayes.store import inbox
 from nearbayes.store.learner import now
-from nearbayes.submission.decoding import decode
 from nearbayes.submission.notebook import read_cells
 from nearbayes.submission.reader import parse_submission, source_suffix
 from nearbayes.text import Language, Text
-from nearbayes.web.gate import MAX_FILE_BYTES, TOO_LARGE
+from nearbayes.web.auth import MAX_FILE_BYTES, TOO_LARGE
+from nearbayes.web.context import CurrentContext, RequestContext, redirect
 from nearbayes.web.refusal import Refusal
-from nearbayes.web.visit import Visit, Visitor, redirect
 
 router = APIRouter(prefix="/assignments/{name}")
 
@@ -26,84 +27,81 @@ MAX_WAITING = 3
 ATTEMPTS_SHOWN = 20
 EVERY_ATTEMPT = -1
 GLANCE_BYTES = 4096
-WRONG_TYPE = Text(
-    "Choose a .py file or an .ipynb notebook. Nothing was submitted.",
-    "请选择 .py 文件或 .ipynb 笔记本。本次没有提交任何内容。",
-)
-BROKEN_NOTEBOOK = Text(
-    "That is not a whole notebook. Save it again from Jupyter.",
-    "这不是完整的笔记本，请在 Jupyter 中重新保存。",
-)
-UNUSABLE = Text("{problem} Nothing was submitted.", "{problem}本次没有提交任何内容。")
-STILL_WAITING = Text(
-    "{count} of your submissions are still being graded. Send this one when they are done.",
-    "你还有 {count} 份提交正在评分，请等它们完成后再提交。",
+WRONG_TYPE = tr("Choose a .py file or an .ipynb notebook. Nothing was submitted.")
+BROKEN_NOTEBOOK = tr("That is not a whole notebook. Save it again from Jupyter.")
+UNUSABLE = tr("{problem} Nothing was submitted.")
+STILL_WAITING = tr(
+    "{count} of your submissions are still being graded. Send this one when they are done."
 ).format(count=MAX_WAITING)
 
 
 @router.get("")
-async def show(visit: Visitor, name: str, wait: Annotated[int, Query(ge=0, le=30)] = 0) -> Response:
+async def show(
+    context: CurrentContext, name: str, wait: Annotated[int, Query(ge=0, le=30)] = 0
+) -> Response:
     """With `wait`, the page is held back that many seconds for a score that is on its way."""
     if wait:
-        await visit.site.queue.wait(visit.learner, wait)
-    return await to_thread.run_sync(_page, visit, name)
+        await context.site.queue.wait(context.learner, wait)
+    return await to_thread.run_sync(_page, context, name)
 
 
 @router.get("/stub.{suffix}")
-def download(visit: Visitor, name: str, suffix: Literal["py", "ipynb"]) -> Response:
+def download(context: CurrentContext, name: str, suffix: Literal["py", "ipynb"]) -> Response:
     source = stub_source if suffix == "py" else notebook_source
-    text = source(visit.site.course, visit.assignment(name), visit.language)
+    text = source(context.site.course, context.assignment(name), context.language)
     headers = {"content-disposition": f'attachment; filename="{name}.{suffix}"'}
     return Response(text, headers=headers, media_type="application/octet-stream")
 
 
 @router.post("/submit")
 def submit(
-    visit: Visitor,
+    context: CurrentContext,
     name: str,
     code: Annotated[str, Form()] = "",
     late: Annotated[bool, Form()] = False,
 ) -> Response:
     code = code.replace("\r\n", "\n")
-    return _accept(visit, name, ".py", code.encode(errors="replace"), late) or _page(
-        visit, name, 409, unsent=code
+    return _accept(context, name, ".py", code.encode(errors="replace"), late) or _page(
+        context, name, 409, unsent=code
     )
 
 
 @router.post("/upload")
 def upload(
-    visit: Visitor, name: str, file: UploadFile, late: Annotated[bool, Form()] = False
+    context: CurrentContext, name: str, file: UploadFile, late: Annotated[bool, Form()] = False
 ) -> Response:
     if not (suffix := source_suffix(file.filename or "")):
         raise Refusal(400, WRONG_TYPE)
     if (file.size or 0) > MAX_FILE_BYTES:
         raise Refusal(413, TOO_LARGE)
-    return _accept(visit, name, suffix, file.file.read(), late) or _page(visit, name, 409)
+    return _accept(context, name, suffix, file.file.read(), late) or _page(context, name, 409)
 
 
 @router.post("/hints/{task}")
-def hint(visit: Visitor, name: str, task: str) -> Response:
-    hints = {each.name: each.hints for each in visit.assignment(name).tasks}
+def hint(context: CurrentContext, name: str, task: str) -> Response:
+    hints = {each.name: each.hints for each in context.assignment(name).tasks}
     if task not in hints:
         raise Refusal(404)
-    if visit.store.hints_taken(task) < len(hints[task]):
-        visit.store.next_hint(task)
+    if context.store.hints_taken(task) < len(hints[task]):
+        context.store.next_hint(task)
     return redirect(f"/assignments/{name}#hints-{task}")
 
 
 @router.get("/attempts/{attempt}")
-def attempt(visit: Visitor, name: str, attempt: int) -> Response:
-    assignment = visit.assignment(name)
-    for check in visit.store.checks(name, EVERY_ATTEMPT):
+def attempt(context: CurrentContext, name: str, attempt: int) -> Response:
+    assignment = context.assignment(name)
+    for check in context.store.checks(name, EVERY_ATTEMPT):
         if check.id == attempt:
-            return visit.page("attempt.html", assignment=assignment, check=check)
+            return context.page("attempt.html", assignment=assignment, check=check)
     raise Refusal(404)
 
 
-def _accept(visit: Visit, name: str, suffix: str, data: bytes, late: bool) -> Response | None:
+def _accept(
+    context: RequestContext, name: str, suffix: str, data: bytes, late: bool
+) -> Response | None:
     """Store the work and acknowledge it, unless the learner must first agree to its being late."""
-    site, learner, at = visit.site, visit.learner, now()
-    assignment, filename = visit.assignment(name), name + suffix
+    site, learner, at = context.site, context.learner, now()
+    assignment, filename = context.assignment(name), name + suffix
     site.rates.count("submission", learner)
     site.rates.count("megabyte", learner, len(data) >> 20)
     if problem := _evident_problem(filename, data, assignment):
@@ -112,7 +110,7 @@ def _accept(visit: Visit, name: str, suffix: str, data: bytes, late: bool) -> Re
         return None
     if site.queue.waiting(learner) >= MAX_WAITING:
         raise Refusal(429, STILL_WAITING)
-    site.queue.submit(visit.store, name, filename, data, at)
+    site.queue.submit(context.store, name, filename, data, at)
     return redirect(f"/assignments/{name}?wait=1")
 
 
@@ -130,16 +128,16 @@ def _evident_problem(filename: str, data: bytes, assignment: Assignment) -> Text
     return None
 
 
-def _page(visit: Visit, name: str, status: int = 200, unsent: str = "") -> Response:
-    site, store, assignment = visit.site, visit.store, visit.assignment(name)
+def _page(context: RequestContext, name: str, status: int = 200, unsent: str = "") -> Response:
+    site, store, assignment = context.site, context.store, context.assignment(name)
     site.queue.warm_up(name)
     # Read in the order in which work moves, so that it is never missing from both.
-    parcels = [p for p in inbox.parcels(store.database, visit.learner) if p.assignment == name]
+    parcels = [p for p in inbox.parcels(store.database, context.learner) if p.assignment == name]
     checks = store.checks(name, ATTEMPTS_SHOWN)
-    terms = site.venue.terms(visit.learner, [name])[name]
+    terms = site.venue.terms(context.learner, [name])[name]
     report = terms.report or (checks[0].report if checks else None)
-    handout = _handout(site.course, assignment, visit.language)
-    return visit.page(
+    handout = _handout(site.course, assignment, context.language)
+    return context.page(
         "assignment.html",
         status,
         assignment=assignment,
@@ -152,7 +150,7 @@ def _page(visit: Visit, name: str, status: int = 200, unsent: str = "") -> Respo
         marks={task.name: task for task in report.tasks} if report else {},
         hints={task.name: task.hints[: store.hints_taken(task.name)] for task in assignment.tasks},
         terms=terms,
-        warn_late=site.venue.replaces_timely_work(visit.learner, name, now()),
+        warn_late=site.venue.replaces_timely_work(context.learner, name, now()),
         now=now(),
         max_bytes=MAX_FILE_BYTES,
         too_large=TOO_LARGE,

@@ -6,31 +6,31 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.responses import Response
 
-from nearbayes.quiz.standing import progress
+from nearbayes.learning.progress import progress
 from nearbayes.store.learner import now
-from nearbayes.web.visit import Visit, Visitor, redirect
+from nearbayes.web.context import CurrentContext, RequestContext, redirect
 
 router = APIRouter()
 
 
 @router.get("/")
-def home(visit: Visitor) -> Response:
-    if visit.is_instructor:
-        return redirect(f"/class?{visit.request.url.query}".rstrip("?"))
-    return visit.page("home.html", **_standing(visit))
+def home(context: CurrentContext) -> Response:
+    if context.is_instructor:
+        return redirect(f"/class?{context.request.url.query}".rstrip("?"))
+    return context.page("home.html", **_standing(context))
 
 
 @router.get("/assignments")
-def assignments(visit: Visitor) -> Response:
-    return visit.page("assignments.html", **_standing(visit))
+def assignments(context: CurrentContext) -> Response:
+    return context.page("assignments.html", **_standing(context))
 
 
-def _standing(visit: Visit) -> dict[str, Any]:
-    names = visit.site.venue.assignments(visit.learner)
-    course = copy(visit.site.course)
+def _standing(context: RequestContext) -> dict[str, Any]:
+    names = context.site.venue.assignments(context.learner)
+    course = copy(context.site.course)
     course.assignments = {name: course.assignments[name] for name in names}
-    standing = progress(course, visit.study.banks, visit.store.history(), now())
-    terms = visit.site.venue.terms(visit.learner, names)
+    standing = progress(course, context.study.banks, context.store.history(), now())
+    terms = context.site.venue.terms(context.learner, names)
     # In a class, the gradebook has the last word: it knows of penalties and of marks by hand.
     scores = {a.name: terms[a.name].report or a for a in standing.assignments}
     owners = {task.name: a.name for a in standing.assignments for task in a.tasks}

@@ -8,9 +8,10 @@ from anyio import to_thread
 from fastapi import APIRouter, Form
 from fastapi.responses import FileResponse, Response
 
-from nearbayes.text import Text, UserError
+from nearbayes.locale import tr
+from nearbayes.text import UserError
+from nearbayes.web.context import CurrentContext, RequestContext
 from nearbayes.web.refusal import Refusal
-from nearbayes.web.visit import Visit, Visitor
 
 router = APIRouter(prefix="/labs")
 
@@ -18,74 +19,68 @@ T = TypeVar("T")
 
 MAX_IN_LINE = 30
 MEDIA_TYPES = {"js": "text/javascript", "css": "text/css"}
-NO_WORK = Text(
-    "Submit the assignment “{title}” first. The lab runs your last submission.",
-    "请先提交作业“{title}”。实验室运行的是你最近一次提交的代码。",
-)
-ONE_AT_A_TIME = Text("Your last run has not finished yet.", "你的上一次运行还没有结束。")
-CROWDED = Text(
-    "Many people are running code just now. Try again in a minute.",
-    "现在运行代码的人很多，请过一分钟再试。",
-)
+NO_WORK = tr("Submit the assignment “{title}” first. The lab runs your last submission.")
+ONE_AT_A_TIME = tr("Your last run has not finished yet.")
+CROWDED = tr("Many people are running code just now. Try again in a minute.")
 
 
 @router.get("")
-def index(visit: Visitor) -> Response:
-    return visit.page("labs.html")
+def index(context: CurrentContext) -> Response:
+    return context.page("labs.html")
 
 
 @router.get("/code/{name}")
-def script(visit: Visitor, name: str) -> Response:
-    lab = _found(visit.site.scripts, name)
-    visit.site.workbench.warm_up()
-    return visit.page("script.html", lab=lab, code=lab.source, blocks=None)
+def script(context: CurrentContext, name: str) -> Response:
+    lab = _found(context.site.scripts, name)
+    context.site.lab_runner.warm_up()
+    return context.page("script.html", lab=lab, code=lab.source, blocks=None)
 
 
 @router.post("/code/{name}")
-async def run(visit: Visitor, name: str, code: Annotated[str, Form()] = "") -> Response:
-    lab = _found(visit.site.scripts, name)
+async def run(context: CurrentContext, name: str, code: Annotated[str, Form()] = "") -> Response:
+    lab = _found(context.site.scripts, name)
     blocks = await _in_turn(
-        visit, partial(visit.site.workbench.run_script, lab, code, visit.language)
+        context, partial(context.site.lab_runner.run_script, lab, code, context.language)
     )
-    return visit.page("script.html", lab=lab, code=code, blocks=blocks)
+    return context.page("script.html", lab=lab, code=code, blocks=blocks)
 
 
 @router.get("/{name}.{suffix}")
-def asset(visit: Visitor, name: str, suffix: Literal["js", "css"]) -> Response:
-    path = _found(visit.site.interactives, name).path.with_suffix(f".{suffix}")
+def asset(context: CurrentContext, name: str, suffix: Literal["js", "css"]) -> Response:
+    path = _found(context.site.interactives, name).path.with_suffix(f".{suffix}")
     if not path.is_file():
         raise Refusal(404)
     return FileResponse(path, media_type=MEDIA_TYPES[suffix])
 
 
 @router.get("/{name}")
-def interactive(visit: Visitor, name: str) -> Response:
-    return visit.page(f"labs/{name}.html", lab=_found(visit.site.interactives, name))
+def interactive(context: CurrentContext, name: str) -> Response:
+    return context.page(f"labs/{name}.html", lab=_found(context.site.interactives, name))
 
 
 @router.post("/{name}/{action_name}")
-async def act(visit: Visitor, name: str, action_name: str) -> Response:
-    action = _found(_found(visit.site.actions, name), action_name)
-    if "x-csrf" not in visit.request.headers:  # then the body was a form, and is read already
+async def act(context: CurrentContext, name: str, action_name: str) -> Response:
+    action = _found(_found(context.site.actions, name), action_name)
+    if "x-csrf" not in context.request.headers:  # then the body was a form, and is read already
         raise Refusal(404)
-    settings = await visit.request.body()
+    settings = await context.request.body()
     if action.runs_learner_code:
-        answer = await _in_turn(visit, partial(action, settings, partial(_own_function, visit)))
+        answer = await _in_turn(context, partial(action, settings, partial(_own_function, context)))
     else:
         answer = await to_thread.run_sync(action, settings)
     return Response(answer, media_type="application/json")
 
 
-def _own_function(visit: Visit, name: str, task: str) -> Callable[..., Any]:
-    assignment = visit.site.course.assignment(name)
-    for check in visit.store.checks(name, limit=1):
-        return partial(visit.site.workbench.call, assignment, check.source, task)
+def _own_function(context: RequestContext, name: str, task: str) -> Callable[..., Any]:
+    assignment = context.site.course.assignment(name)
+    for check in context.store.checks(name, limit=1):
+        return partial(context.site.lab_runner.call, assignment, check.source, task)
     raise UserError(NO_WORK.format(title=assignment.title))
 
 
-async def _in_turn(visit: Visit, work: Callable[[], T]) -> T:
-    """Wait for a seat at the workbench without holding a thread that pages need."""
-    site, learner = visit.site, visit.learner
+async def _in_turn(context: RequestContext, work: Callable[[], T]) -> T:
+    """Wait for a seat at the lab_runner without holding a thread that pages need."""
+    site, learner = context.site, context.learner
     site.rates.count("run", learner)
     if learner in site.running_code:
         raise Refusal(429, ONE_AT_A_TIME)

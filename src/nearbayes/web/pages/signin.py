@@ -5,52 +5,50 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
-from nearbayes.text import Text
-from nearbayes.web.gate import count_stranger
+from nearbayes.locale import tr
+from nearbayes.web.auth import count_stranger
+from nearbayes.web.context import CurrentContext, RequestContext, redirect
 from nearbayes.web.refusal import Refusal
-from nearbayes.web.visit import Visit, Visitor, redirect
 
 router = APIRouter()
 
-DEAD_LINK = Text(
+DEAD_LINK = tr(
     "This link is incomplete, or has been replaced or revoked. Ask your instructor for a new one "
-    "or, on your own computer, use the one that nearbayes serve printed last.",
-    "这个链接不完整，或已被替换、撤销。请向教师索取新链接；"
-    "如果是在自己的电脑上，请使用 nearbayes serve 最近一次打印的链接。",
+    "or, on your own computer, use the one that nearbayes serve printed last."
 )
 
 
 @router.get("/signin")
-def open_link(visit: Visitor, token: str = "") -> Response:
-    learner, name = _holder(visit, token)
-    if visit.person and visit.learner != learner:
+def open_link(context: CurrentContext, token: str = "") -> Response:
+    learner, name = _holder(context, token)
+    if context.person and context.learner != learner:
         # Or a classmate's page could switch you to their account, and receive your homework.
-        return visit.page("switch.html", token=token, name=name)
-    return _sign_in(visit, token)
+        return context.page("switch.html", token=token, name=name)
+    return _sign_in(context, token)
 
 
 @router.post("/signin")
-def switch(visit: Visitor, token: Annotated[str, Form()]) -> Response:
-    _holder(visit, token)
-    return _sign_in(visit, token)
+def switch(context: CurrentContext, token: Annotated[str, Form()]) -> Response:
+    _holder(context, token)
+    return _sign_in(context, token)
 
 
 @router.post("/signout")
-def sign_out(visit: Visitor) -> Response:
+def sign_out(context: CurrentContext) -> Response:
     response = redirect("/")
-    visit.set_cookie(response, visit.site.cookie, "", seconds=0)
+    context.set_cookie(response, context.site.cookie, "", seconds=0)
     response.headers["clear-site-data"] = '"storage"'  # the drafts, on a shared computer
     return response
 
 
-def _holder(visit: Visit, token: str) -> tuple[str, str]:
-    if person := visit.site.identify(token):
+def _holder(context: RequestContext, token: str) -> tuple[str, str]:
+    if person := context.site.identify(token):
         return person
-    count_stranger(visit)
+    count_stranger(context)
     raise Refusal(401, DEAD_LINK)
 
 
-def _sign_in(visit: Visit, token: str) -> Response:
+def _sign_in(context: RequestContext, token: str) -> Response:
     response = redirect("/")
-    visit.set_cookie(response, visit.site.cookie, token)
+    context.set_cookie(response, context.site.cookie, token)
     return response

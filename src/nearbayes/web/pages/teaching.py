@@ -16,52 +16,52 @@ from nearbayes.classroom.people import Person
 from nearbayes.classroom.recording import final_report
 from nearbayes.classroom.standings import standings, summary
 from nearbayes.course import Assignment
-from nearbayes.quiz.bank import Bank
-from nearbayes.quiz.draw import Asked
+from nearbayes.learning.quiz.bank import Bank
+from nearbayes.learning.quiz.draw import Asked
+from nearbayes.locale import tr
 from nearbayes.store import inbox, logins, overview
 from nearbayes.store.learner import Store
-from nearbayes.text import Text
 from nearbayes.web.class_venue import ClassVenue
+from nearbayes.web.context import CurrentContext, RequestContext, redirect
 from nearbayes.web.pages.assignments import EVERY_ATTEMPT
 from nearbayes.web.refusal import Refusal
-from nearbayes.web.visit import Visit, Visitor, redirect
 
 router = APIRouter()
 
 QUESTIONS_SHOWN = 10
-NOT_FOR_STUDENTS = Text("Only the instructor can see this page.", "只有教师可以查看这个页面。")
+NOT_FOR_STUDENTS = tr("Only the instructor can see this page.")
 
 
-async def _own_class(visit: Visitor) -> ClassVenue:
-    if not (visit.is_instructor and isinstance(visit.site.venue, ClassVenue)):
+async def _own_class(context: CurrentContext) -> ClassVenue:
+    if not (context.is_instructor and isinstance(context.site.venue, ClassVenue)):
         raise Refusal(403, NOT_FOR_STUDENTS)
-    return visit.site.venue
+    return context.site.venue
 
 
 OwnClass = Annotated[ClassVenue, Depends(_own_class)]
 
 
 @router.get("/class")
-def dashboard(visit: Visitor, venue: OwnClass) -> Response:
-    return visit.page(
+def dashboard(context: CurrentContext, venue: OwnClass) -> Response:
+    return context.page(
         "class.html",
         summaries=[summary(venue.folder, name) for name in venue.register.dues],
-        missed=list(islice(_missed_questions(visit), QUESTIONS_SHOWN)),
-        parcels=inbox.parcels(visit.store.database),
+        missed=list(islice(_missed_questions(context), QUESTIONS_SHOWN)),
+        parcels=inbox.parcels(context.store.database),
         size=len(venue.register.people),
     )
 
 
 @router.get("/class/grades/{name}")
-def grades(visit: Visitor, venue: OwnClass, name: str) -> Response:
+def grades(context: CurrentContext, venue: OwnClass, name: str) -> Response:
     assignment, overall = _released(venue, name), summary(venue.folder, name)
     reports = [standing.report for standing in overall.standings if standing.report]
-    return visit.page(
+    return context.page(
         "grades.html",
         assignment=assignment,
         summary=overall,
         heat=Counter((t.mistake, t.name) for r in reports for t in r.tasks if t.status != "passed"),
-        attempts=overview.attempt_counts(visit.store.database, name),
+        attempts=overview.attempt_counts(context.store.database, name),
     )
 
 
@@ -73,48 +73,52 @@ def export(venue: OwnClass, name: str) -> Response:
 
 
 @router.get("/class/grades/{name}/{student}")
-def attempts(visit: Visitor, venue: OwnClass, name: str, student: str) -> Response:
+def attempts(context: CurrentContext, venue: OwnClass, name: str, student: str) -> Response:
     assignment = _released(venue, name)
     (standing,) = standings(venue.folder, name, [_enrolled(venue, student).id])
-    return visit.page(
+    return context.page(
         "student.html",
         assignment=assignment,
         standing=standing,
-        report=final_report(standing, visit.language),
-        checks=Store(visit.store.database, student).checks(name, EVERY_ATTEMPT),
+        report=final_report(standing, context.language),
+        checks=Store(context.store.database, student).checks(name, EVERY_ATTEMPT),
     )
 
 
 @router.get("/students")
-def students(visit: Visitor, venue: OwnClass) -> Response:
+def students(context: CurrentContext, venue: OwnClass) -> Response:
     people = venue.register.people.values()
-    return visit.page("students.html", people=people, issued=logins.issued(visit.store.database))
+    return context.page(
+        "students.html", people=people, issued=logins.issued(context.store.database)
+    )
 
 
 @router.post("/students/links")
-def issue(visit: Visitor, venue: OwnClass, student: Annotated[str, Form()] = "") -> Response:
+def issue(
+    context: CurrentContext, venue: OwnClass, student: Annotated[str, Form()] = ""
+) -> Response:
     """A new link for one student or, by default, for all who have none. They are shown once."""
-    database, people = visit.store.database, venue.register.people
+    database, people = context.store.database, venue.register.people
     without = sorted(people.keys() - logins.issued(database))
     tokens = logins.issue(database, [_enrolled(venue, student).id] if student else without)
-    links = [(people[id], visit.site.link(token)) for id, token in tokens.items()]
+    links = [(people[id], context.site.link(token)) for id, token in tokens.items()]
     rows: list[list[Value]] = [[p.id, p.name, p.email, link] for p, link in links]
     sheet = _csv([["student_id", "name", "email", "link"], *rows])
-    return visit.page("links.html", links=links, sheet=base64.b64encode(sheet).decode())
+    return context.page("links.html", links=links, sheet=base64.b64encode(sheet).decode())
 
 
 @router.post("/students/revoke")
-def revoke(visit: Visitor, venue: OwnClass, student: Annotated[str, Form()]) -> Response:
-    logins.revoke(visit.store.database, _enrolled(venue, student).id)
+def revoke(context: CurrentContext, venue: OwnClass, student: Annotated[str, Form()]) -> Response:
+    logins.revoke(context.store.database, _enrolled(venue, student).id)
     return redirect("/students")
 
 
-def _missed_questions(visit: Visit) -> Iterator[tuple[overview.Misses, Bank, Asked]]:
+def _missed_questions(context: RequestContext) -> Iterator[tuple[overview.Misses, Bank, Asked]]:
     """Those that are still in their banks, each with one draw of its numbers."""
-    known = {(bank.id, q.id): (bank, q) for bank in visit.study.banks for q in bank.questions}
-    for misses in overview.most_missed(visit.store.database):
+    known = {(bank.id, q.id): (bank, q) for bank in context.study.banks for q in bank.questions}
+    for misses in overview.most_missed(context.store.database):
         if found := known.get((misses.bank, misses.question)):
-            yield misses, found[0], visit.site.library.ask(*found, seed=0)
+            yield misses, found[0], context.site.library.ask(*found, seed=0)
 
 
 def _released(venue: ClassVenue, name: str) -> Assignment:

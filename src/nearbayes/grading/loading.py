@@ -1,0 +1,157 @@
+"""A submission loaded into a worker, one top-level statement at a time."""
+
+import symtable
+import warnings
+from collections.abc import Collection
+from functools import cached_property
+
+from nearbayes.course import Assignment
+from nearbayes.grading.notation import tidy
+from nearbayes.grading.wording import limit_phrase
+from nearbayes.locale import tr
+from nearbayes.sandbox.client import Lender, Sandbox, Worker
+from nearbayes.sandbox.protocol import Reply
+from nearbayes.submission.reader import Submission
+from nearbayes.submission.statements import Statement
+from nearbayes.text import COMMA, Text
+
+PLOTTING = ("matplotlib", "mpl_toolkits", "seaborn", "plotly", "turtle")
+IMPORT_SECONDS = 15.0
+# Top-level code may use a few checks' worth of time. After that only quick statements still run,
+# and after much more, or many crashes, loading stops.
+PATIENCE, QUICK_SECONDS = 3, 0.1
+MAX_SECONDS, MAX_FATAL = 60.0, 40
+MAX_NOTES = 8
+
+_SKIPPED = tr("Skipped the statement at {place}: {cause}.")
+_MORE = tr("Skipped {n} more top-level statements.")
+_UNRUN = tr("Skipped the top-level use of {libraries}, from {place}. It costs nothing.")
+_REDEFINED = tr("{name} is defined more than once. The last definition counts: {place}.")
+_GAVE_UP = tr("too much top-level code has failed before it")
+
+
+class LoadedSubmission:
+    """`worker` is loaded on first use, and again after `restart` or a crash."""
+
+    def __init__(self, sandbox: Sandbox, assignment: Assignment, submission: Submission) -> None:
+        self._sandbox, self.assignment, self.submission = sandbox, assignment, submission
+        self._worker: Worker | None = None
+        self._loan: tuple[Collection[str], Lender] | None = None
+        self._fatal: set[Statement] = set()
+        self._unrun: dict[str, int] = {}
+        self.skipped: dict[Statement, tuple[int, Text]] = {
+            s: (s.error_line, Text.verbatim(tidy(s.syntax_error)))
+            for s in submission.statements
+            if s.syntax_error
+        }
+
+    @property
+    def worker(self) -> Worker:
+        spent = 0.0
+        while not (self._worker and self._worker.alive):
+            self._worker = self._sandbox.worker(
+                megabytes=self.assignment.megabytes,
+                forbidden=self.assignment.forbidden,
+                inert=PLOTTING,
+            )
+            spent = self._load(self._worker, spent)
+        return self._worker
+
+    def restart(self, loan: tuple[Collection[str], Lender] | None = None) -> None:
+        """Forget all state. With a `loan`, the lender answers calls of those names instead."""
+        self.close()
+        self._loan = loan
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()
+
+    def reaches(self, name: str) -> set[str]:
+        """Every top-level name that `name` refers to, directly or through others."""
+        reached: set[str] = set()
+        frontier = {name}
+        while frontier:
+            frontier = {n for user in frontier for n in self._uses.get(user, ())} - reached
+            reached |= frontier
+        return reached
+
+    def notes(self) -> list[Text]:
+        place = self.submission.place
+        skips = sorted(dict.fromkeys(self.skipped.values()), key=lambda skip: skip[0])
+        notes = [_SKIPPED.format(place=place(line), cause=why) for line, why in skips[:MAX_NOTES]]
+        if len(skips) > MAX_NOTES:
+            notes.append(_MORE.format(n=len(skips) - MAX_NOTES))
+        if self._unrun:
+            first = place(min(self._unrun.values()))
+            notes.append(_UNRUN.format(libraries=COMMA.join(sorted(self._unrun)), place=first))
+        for name in self.assignment.task_names:
+            bindings = self.submission.bindings(name)
+            defs = [s for s in bindings if s.kind in ("function", "stub") and not s.syntax_error]
+            if len(defs) > 1:
+                notes.append(_REDEFINED.format(name=name, place=place(defs[-1].line)))
+        return notes
+
+    def _load(self, worker: Worker, spent: float) -> float:
+        """Run the statements until one kills the worker. Returns the time spent so far."""
+        if self._loan:
+            worker.lend(*self._loan)
+        for statement in self.submission.statements:
+            is_ours = statement.source.startswith("check_example(")  # a notebook's visible check
+            if statement.syntax_error or is_ours or statement in self._fatal:
+                continue
+            if spent > MAX_SECONDS or len(self._fatal) > MAX_FATAL:
+                self.skipped.setdefault(statement, (statement.line, _GAVE_UP))
+                continue
+            seconds = self._allowance(statement, spent)
+            reply = worker.run(
+                statement.source, seconds=seconds, line=statement.line, assigns=statement.assigns
+            )
+            if not self._loan:
+                self._record(statement, reply)
+            if reply.limit:
+                self._fatal.add(statement)
+                return spent + self.assignment.seconds * (reply.limit in ("time", "waiting"))
+            spent += reply.seconds
+        return spent
+
+    def _allowance(self, statement: Statement, spent: float) -> float:
+        if statement.kind == "import":
+            return IMPORT_SECONDS
+        patient = spent < PATIENCE * self.assignment.seconds
+        return self.assignment.seconds if patient else QUICK_SECONDS
+
+    def _record(self, statement: Statement, reply: Reply) -> None:
+        unrun = set(reply.touched) & {*PLOTTING, *self.assignment.forbidden}
+        for library in unrun:
+            self._unrun.setdefault(library, statement.line)
+        if reply.limit:
+            cause = tr("it {did}").format(did=limit_phrase(reply.limit, self.assignment))
+            self.skipped[statement] = (statement.line, cause)
+        elif reply.error and not unrun and "NotImplementedError" not in reply.error.kinds:
+            own = (n for n in reply.error.lines if statement.line <= n <= statement.last_line)
+            cause = Text.verbatim(tidy(str(reply.error)).rstrip("."))
+            self.skipped[statement] = (next(own, statement.line), cause)
+
+    @cached_property
+    def _uses(self) -> dict[str, set[str]]:
+        uses: dict[str, set[str]] = {}
+        for statement in self.submission.statements:
+            if statement.assigns and statement.kind != "import":
+                used = _global_names(statement.source)
+                for name in statement.assigns:
+                    replaced = statement.kind != "other"
+                    uses[name] = used if replaced else used | uses.get(name, set())
+        return uses
+
+
+def _global_names(source: str) -> set[str]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tables = [symtable.symtable(source, "submission", "exec")]
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return set()
+    names = set()
+    for table in tables:
+        tables += table.get_children()
+        names |= {s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global()}
+    return names

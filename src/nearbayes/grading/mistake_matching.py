@@ -1,0 +1,148 @@
+"""Recognises a mistake by behaviour: which known-wrong implementation answers as this one does?"""
+
+import copy
+import math
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from nearbayes.catalogue import Catalogue, Probes
+from nearbayes.course import Assignment, Course, run_module
+from nearbayes.grading.compare import is_sequence, plain, same
+from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.proxy import Exchange, Stopped, Student, StudentProxy
+from nearbayes.report import GraderError
+from nearbayes.text import UserError
+
+# Every spelling of a mistake agrees on wrong numbers, but not on how it breaks down: one raises,
+# another returns NaN. All such outcomes count as this one.
+BROKEN: Any = object()
+
+# A perfect match needs two wrong answers in common. One that is only close, as when there is a
+# second slip, needs more of them, and most of the probes.
+PERFECT_EVIDENCE, CLOSE_EVIDENCE, CLOSE_SHARE = 2, 4, 0.8
+MAX_DECIMALS = 8
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What the student's function made of one probe."""
+
+    value: Any
+    expected: Any
+    exchange: Exchange
+
+    @cached_property
+    def wrong(self) -> bool:
+        return not _alike(self.value, self.expected)
+
+
+def load_catalogue(course: Course, assignment: Assignment) -> Catalogue:
+    path = course.mistakes_path(assignment.name)
+    if not path.exists():
+        return Catalogue()
+    catalogue = getattr(run_module(path), "catalogue", None)
+    if not isinstance(catalogue, Catalogue):
+        raise UserError(f"{path} must set `catalogue = Catalogue()`.")
+    vars(catalogue.reference).update(vars(course.solution(assignment.name)))
+    return catalogue
+
+
+class MistakeMatcher:
+    """One task's probes, and the answers that each wrong implementation gives to them."""
+
+    def __init__(self, catalogue: Catalogue, task: str) -> None:
+        self._task = task
+        self._probes = catalogue.probes_of.get(task, Probes(lambda _: (), lambda: None))
+        try:
+            self._inputs = self._probes.inputs()
+        except Exception as error:
+            raise GraderError(f"The probes of {task} are broken: {error!r}") from error
+        self._suspects = [i for i in catalogue.implementations if i.task == task]
+        self._reference = getattr(catalogue.reference, task, None)
+        self._outcome = cache(self._run_here)
+
+    def question(self, loaded: LoadedSubmission) -> list[Answer]:
+        answers = []
+        examiner = StudentProxy(loaded, loaded.assignment.seconds)
+        function = getattr(Student(examiner), self._task)
+        for index, args in enumerate(self._inputs):
+            try:
+                value = self._observe(function, args)
+            except Stopped:
+                return []
+            if examiner.last:
+                answers.append(Answer(value, self._outcome(self._reference, index), examiner.last))
+        return answers
+
+    def identify(self, answers: list[Answer]) -> tuple[str, list[Answer]] | None:
+        """The mistake, and the wrong answers that show it. Of equal matches the first wins."""
+        wrong = [answer for answer in answers if answer.wrong]
+        if len(wrong) < PERFECT_EVIDENCE:
+            return None
+        if all(a.value is None for a in wrong) and len(wrong) > len(answers) / 2:
+            return "returns-none", wrong
+        best: tuple[str, list[Answer]] | None = None
+        allowed = math.floor(len(answers) * (1 - CLOSE_SHARE) + 1e-9)
+        for suspect in self._suspects:
+            misses, shared = self._compare(suspect.function, answers, allowed)
+            numbers = sum(answer.value is not BROKEN for answer in shared)
+            # Breaking down proves something only where the same code is right elsewhere.
+            telling = len(shared) if len(answers) - len(wrong) >= PERFECT_EVIDENCE else numbers
+            if misses == 0 and telling >= PERFECT_EVIDENCE:
+                return suspect.mistake.id, shared
+            if misses <= allowed and numbers >= CLOSE_EVIDENCE:
+                best, allowed = (suspect.mistake.id, shared), misses - 1
+        for decimals in range(1, MAX_DECIMALS + 1):
+            if all(same(a.value, rounded(a.expected, decimals), 1e-12, 1e-12) for a in answers):
+                return "rounds-result", wrong
+        return best
+
+    def _compare(
+        self, function: Callable[..., Any], answers: list[Answer], allowed: int
+    ) -> tuple[int, list[Answer]]:
+        """How many answers differ from this function's, and the wrong ones that agree."""
+        misses, shared = 0, []
+        for index, answer in enumerate(answers):
+            if not _alike(answer.value, self._outcome(function, index)):
+                if (misses := misses + 1) > allowed:
+                    break
+            elif answer.wrong:
+                shared.append(answer)
+        return misses, shared
+
+    def _run_here(self, function: Callable[..., Any], index: int) -> Any:
+        with warnings.catch_warnings(action="ignore"):
+            return self._observe(function, copy.deepcopy(self._inputs[index]))
+
+    def _observe(self, function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+        try:
+            value = self._probes.observe(function, *args)
+        except Exception:
+            return BROKEN
+        return value if _is_sound(value) else BROKEN
+
+
+def _alike(got: Any, other: Any) -> bool:
+    return got is other if got is BROKEN or other is BROKEN else same(got, other)
+
+
+def _is_sound(value: Any) -> bool:
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biufc":
+        return value.dtype.kind != "c" and bool(np.isfinite(value).all())
+    if is_sequence(value) or isinstance(value, dict):
+        return all(map(_is_sound, value.values() if isinstance(value, dict) else value))
+    return math.isfinite(value) if isinstance(value, float) else not isinstance(value, complex)
+
+
+def rounded(value: Any, decimals: int) -> Any:
+    value = plain(value)
+    if isinstance(value, dict):
+        return {key: rounded(item, decimals) for key, item in value.items()}
+    if is_sequence(value):
+        return [rounded(item, decimals) for item in value]
+    return round(value, decimals) if isinstance(value, float) else value

@@ -1,0 +1,1 @@
+"""Runs the tests of an assignment against one submission."""

@@ -1,0 +1,1 @@
+"""What a learner studies with: lessons, quizzes, labs and their own progress."""

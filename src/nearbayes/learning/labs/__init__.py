@@ -1,0 +1,1 @@
+"""Runs the experiments in a course's `labs/` folder."""

@@ -1,0 +1,192 @@
+"""One try at a question: its numbers drawn and its choices shuffled, the same for the same seed."""
+
+import math
+import re
+from collections.abc import Callable
+from itertools import combinations
+from random import Random
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from nearbayes.learning.quiz.bank import Bank, Choice, NumberQuestion, Question, SingleQuestion
+from nearbayes.learning.quiz.expressions import BadExpression, Function, Scope
+from nearbayes.learning.quiz.numbers import Unreadable, parse_number, round_half_up, show_number
+from nearbayes.locale import tr
+from nearbayes.text import EMPTY, LANGUAGES, SPACE, Text, UserError
+
+ATTEMPTS = 500
+TOLERANCE = 1e-3  # by default, for an answer that is neither whole nor to be rounded
+NOISE = 1e-11  # the relative error of floats that is forgiven
+LETTERS = "ABCDEFGHIJ"
+PLACEHOLDER = re.compile(r"<<([^\n]{1,500}?)>>")
+
+PICK_ONE = tr("Choose one.")
+PICK_ALL = tr("Choose all that apply.")
+ANY_FORM = tr("Type a number or a fraction.")
+ROUNDINGS = {
+    0: tr("Round to a whole number."),
+    1: tr("Round to 1 decimal place."),
+}
+PLACES = tr("Round to {n} decimal places.")
+WITHIN = tr("Answer to within {percent}%.")
+
+
+class Target(Struct, frozen=True):
+    """A number, and how far from it a reply may be."""
+
+    value: float
+    margin: float
+    why: Text = EMPTY
+
+    def admits(self, number: float) -> bool:
+        return abs(number - self.value) <= self.margin
+
+
+class Asked(Struct, frozen=True):
+    """A question ready to show. Texts may hold formulas: pass them through `formulas`."""
+
+    bank: str
+    id: str
+    seed: int
+    kind: Literal["single", "multiple", "number"]
+    prompt: Text
+    explanation: Text
+    choices: tuple[Choice, ...] = ()
+    answer: Target | None = None
+    mistakes: tuple[Target, ...] = ()
+    precision: Text = EMPTY
+    solution: str = ""
+
+    @property
+    def instruction(self) -> Text:
+        """How to reply: show it with the prompt."""
+        if self.precision != EMPTY:
+            return SPACE.join([ANY_FORM, self.precision])
+        return {"single": PICK_ONE, "multiple": PICK_ALL, "number": ANY_FORM}[self.kind]
+
+
+class _Rejected(Exception):
+    """These numbers would make an unfair question."""
+
+
+def draw(
+    bank: Bank,
+    question: Question,
+    seed: int,
+    reference: Callable[[str], Function | None],
+    *,
+    shuffle: bool = True,
+) -> Asked:
+    """Numbers are drawn again until they meet `require` and tell all the answers apart."""
+    random = Random(seed)
+    scope = Scope(random, reference)
+    for _ in range(ATTEMPTS if question.draw else 1):
+        try:
+            attempt = _Attempt(bank, question, seed, scope)
+            if isinstance(question, NumberQuestion):
+                return attempt.number(question)
+            choices = question.choices
+            return attempt.choice(random.sample(choices, len(choices)) if shuffle else [*choices])
+        except _Rejected as error:
+            cause = str(error)
+        except BadExpression as error:
+            cause = str(error)
+            break
+    place = bank.where(f"$.questions[{bank.questions.index(question)}]")
+    raise UserError(f"{place}: in {question.id!r}, {cause.rstrip('.')}.")
+
+
+class _Attempt:
+    def __init__(self, bank: Bank, question: Question, seed: int, scope: Scope) -> None:
+        self.question = question
+        self.scope = scope
+        self.identity = (bank.id, question.id, seed)
+        for name, expression in question.draw.items():
+            scope.values[name] = scope.evaluate(expression)
+        for condition in question.require:
+            if not scope.evaluate(condition):
+                raise _Rejected(f"`{condition}` rarely or never holds. Loosen it")
+
+    def choice(self, written: list[Choice]) -> Asked:
+        choices = tuple(Choice(self.fill(c.text), c.correct, self.fill(c.why)) for c in written)
+        if any(len({c.text[language] for c in choices}) < len(choices) for language in LANGUAGES):
+            raise _Rejected("two choices read the same. Change one")
+        single = isinstance(self.question, SingleQuestion)
+        return Asked(
+            *self.identity,
+            kind="single" if single else "multiple",
+            prompt=self.fill(self.question.prompt),
+            explanation=self.fill(self.question.explanation),
+            choices=choices,
+            solution=", ".join(LETTERS[n] for n, choice in enumerate(choices) if choice.correct),
+        )
+
+    def number(self, question: NumberQuestion) -> Asked:
+        value = self.value(question.answer)
+        self.scope.values["answer"] = value
+        places = _places(question, value)
+        answer = _target(question, value)
+        mistakes = [_target(question, self.value(s.answer), s.why) for s in question.mistakes]
+        for one, other in combinations([answer, *mistakes], 2):
+            if abs(one.value - other.value) <= one.margin + other.margin:
+                raise _Rejected("a mistake's answer cannot be told from another answer. Change one")
+        return Asked(
+            *self.identity,
+            kind="number",
+            prompt=self.fill(question.prompt),
+            precision=_precision(places, question.tolerance),
+            explanation=self.fill(question.explanation),
+            answer=answer,
+            mistakes=tuple(replace(slip, why=self.fill(slip.why)) for slip in mistakes),
+            solution=show_number(value if places is None else round_half_up(value, places), 15),
+        )
+
+    def value(self, written: str) -> float:
+        """Anything that a learner could type, or else an expression."""
+        try:
+            return parse_number(written)
+        except Unreadable:
+            value = self.scope.evaluate(written)
+        if not isinstance(value, int | float) or not abs(value) < 1e300:
+            raise BadExpression(f"the answer `{written}` gives {value!r}. It must be one number")
+        return float(f"{value:.13g}")
+
+    def fill(self, text: Text) -> Text:
+        if not self.question.draw:
+            return text
+        return Text(*(PLACEHOLDER.sub(self.shown, text[language]) for language in LANGUAGES))
+
+    def shown(self, placeholder: re.Match[str]) -> str:
+        return _show(self.scope.evaluate(placeholder[1]))
+
+
+def _target(question: NumberQuestion, value: float, why: Text = EMPTY) -> Target:
+    places = _places(question, value)
+    rounding = 0 if places is None else 0.5 * 10**-places
+    margin = max(rounding, (question.tolerance or 0) * abs(value))
+    if places is None and question.tolerance is None and not value.is_integer():
+        margin = min(TOLERANCE * abs(value), 0.005)
+    return Target(value, margin + min(NOISE * abs(value), 0.25), why)
+
+
+def _places(question: NumberQuestion, value: float) -> int | None:
+    """Where the author is silent, a long answer is rounded to about three significant digits."""
+    if question.places is not None or question.tolerance is not None:
+        return question.places
+    if value.is_integer() or float(f"{value:.4g}") == value:
+        return None
+    return max(2, 2 - math.floor(math.log10(abs(value))))
+
+
+def _precision(places: int | None, tolerance: float | None) -> Text:
+    if places is not None:
+        return ROUNDINGS.get(places, PLACES.format(n=places))
+    return WITHIN.format(percent=show_number(tolerance * 100)) if tolerance else EMPTY
+
+
+def _show(value: object) -> str:
+    if isinstance(value, list):
+        return f"({', '.join(map(_show, value))})"
+    return show_number(value) if isinstance(value, float) else str(value)

@@ -1,0 +1,55 @@
+"""A course's banks, and the reference solutions that their questions may call."""
+
+from functools import cache, cached_property
+from pathlib import Path
+from random import SystemRandom
+
+from nearbayes.course import Course, read_course_file
+from nearbayes.learning.quiz.bank import Bank, Question
+from nearbayes.learning.quiz.draw import Asked, draw
+from nearbayes.learning.quiz.expressions import Function
+from nearbayes.learning.quiz.reader import parse_bank
+from nearbayes.text import UserError
+
+
+class Library:
+    """Reads each file once. A server can share one among all its learners."""
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self._solution = cache(course.solution)
+
+    @property
+    def paths(self) -> list[Path]:
+        files = (self.course.root / "quizzes").glob("[!.]*")
+        return sorted(path for path in files if path.suffix in (".yaml", ".yml"))
+
+    @cached_property
+    def banks(self) -> dict[str, Bank]:
+        """Every bank by id, in teaching order."""
+        found: dict[str, Bank] = {}
+        for bank in sorted(map(course_bank, self.paths), key=lambda b: (b.order, b.id)):
+            if (other := found.setdefault(bank.id, bank)) is not bank:
+                raise UserError(
+                    f"{bank.where('$.id')}: the id {bank.id!r} is repeated from {other.file}."
+                    " Rename one."
+                )
+        return found
+
+    def ask(
+        self, bank: Bank, question: Question, seed: int | None = None, *, shuffle: bool = True
+    ) -> Asked:
+        """Draw the question afresh or, given an earlier `Asked.seed`, exactly as it was."""
+        seed = SystemRandom().getrandbits(52) if seed is None else seed
+        return draw(bank, question, seed, self._reference, shuffle=shuffle)
+
+    def _reference(self, task: str) -> Function | None:
+        for assignment in self.course.assignments.values():
+            if task in assignment.task_names:
+                function: Function = getattr(self._solution(assignment.name), task)
+                return function
+        return None
+
+
+def course_bank(path: Path) -> Bank:
+    return parse_bank(read_course_file(path), str(path))

@@ -1,0 +1,126 @@
+"""What to ask next: in a bank, and in review."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from enum import IntEnum
+
+from msgspec import Struct
+
+from nearbayes.learning.quiz.bank import Bank, Card, Question
+from nearbayes.learning.quiz.numbers import ASCII, Unreadable
+from nearbayes.locale import tr
+from nearbayes.store.history import History, Key, Memory, TaskMark
+from nearbayes.text import Text
+
+
+class Recall(IntEnum):
+    """How well a card came back, numbered as `fsrs.Rating` is."""
+
+    AGAIN = 1
+    HARD = 2
+    GOOD = 3
+    EASY = 4
+
+
+RECALL_LABELS = {
+    Recall.AGAIN: tr("forgot"),
+    Recall.HARD: tr("hard"),
+    Recall.GOOD: tr("good"),
+    Recall.EASY: tr("easy"),
+}
+NEW_CARD = tr("New card")
+CARD = tr("Card")
+MISSED = tr("Back for review")
+NAMED = tr("From a mistake in your {task}")
+
+
+class Sitting(Struct, frozen=True):
+    """One pass through a bank: its number, and the questions still to answer in it."""
+
+    round: int
+    remaining: tuple[Question, ...]
+
+
+class Due(Struct, frozen=True):
+    """An item in review. A card that was never seen has no date, and is always on offer."""
+
+    bank: Bank
+    item: Question | Card
+    at: datetime | None
+    reason: Text
+
+
+def sitting(bank: Bank, rounds: Mapping[str, int], round: int | None = None) -> Sitting:
+    """Go on with `round`; by default with the unfinished pass, or else a new one.
+
+    `rounds` has the last pass in which each question was answered. It goes by id, so the bank
+    may have been edited since.
+    """
+    if round is None:
+        answered = {rounds.get(question.id, 0) for question in bank.questions} or {0}
+        round = max(answered) + (len(answered) == 1)
+    return Sitting(round, tuple(q for q in bank.questions if rounds.get(q.id, 0) < round))
+
+
+def parse_recall(reply: str) -> Recall:
+    typed = reply.translate(ASCII).strip().lower()
+    for recall, label in RECALL_LABELS.items():
+        if typed in (str(recall), recall.name.lower(), label.en, label.zh):
+            return recall
+    raise Unreadable(tr("Give a number from 1 to 4."))
+
+
+def remember(memory: Memory | None, recall: Recall, now: datetime) -> Memory:
+    import fsrs
+
+    card = fsrs.Card.from_json(memory.state) if memory else fsrs.Card(card_id=0, due=now)
+    scheduler = fsrs.Scheduler(enable_fuzzing=False)
+    card, _ = scheduler.review_card(card, fsrs.Rating(recall), now.astimezone(UTC))
+    return Memory(card.due, card.to_json())
+
+
+def after_answer(
+    memory: Memory | None, correct: bool, reviewing: bool, now: datetime
+) -> Memory | None:
+    """A question missed in a quiz is due at once; one never missed stays out of review."""
+    if correct:
+        return remember(memory, Recall.GOOD, now) if memory or reviewing else None
+    lapsed = remember(memory, Recall.AGAIN, now)
+    return lapsed if reviewing else Memory(now, lapsed.state)
+
+
+def agenda(banks: Sequence[Bank], history: History) -> list[Due]:
+    """Everything in review, soonest first, and then the new cards."""
+    entries: dict[Key, Due] = {}
+    for bank in banks:
+        for _, item in bank.items():
+            key, is_card = (bank.id, item.id), isinstance(item, Card)
+            if memory := history.memories.get(key):
+                entries.setdefault(key, Due(bank, item, memory.due, CARD if is_card else MISSED))
+            elif is_card:
+                entries.setdefault(key, Due(bank, item, None, NEW_CARD))
+    for named, bank, question in _treatments(banks, history.mistakes):
+        answer = history.answers.get((bank.id, question.id))
+        if answer is None or answer.at < named.at:
+            reason = NAMED.format(task=named.task)
+            entries[bank.id, question.id] = Due(bank, question, named.at, reason)
+    return sorted(entries.values(), key=lambda due: due.at or datetime.max.replace(tzinfo=UTC))
+
+
+def due_now(entries: Iterable[Due], now: datetime) -> list[Due]:
+    return [due for due in entries if due.at is None or due.at <= now]
+
+
+def _treatments(
+    banks: Sequence[Bank], mistakes: Iterable[TaskMark]
+) -> Iterable[tuple[TaskMark, Bank, Question]]:
+    """The question for each named mistake: `task/mistake` in `treats` outranks `mistake`."""
+    treating = {
+        name: (bank, question)
+        for bank in reversed(banks)
+        for question in bank.questions
+        for name in question.treats
+    }
+    for named in mistakes:
+        if found := treating.get(f"{named.task}/{named.mistake}", treating.get(f"{named.mistake}")):
+            yield named, *found

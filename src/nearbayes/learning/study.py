@@ -1,0 +1,135 @@
+"""The quiz engine joined to one learner's store: all that an interface needs to call."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from nearbayes.learning.progress import BankStanding, Progress, bank_standing, progress
+from nearbayes.learning.quiz import schedule
+from nearbayes.learning.quiz.bank import Bank, Card, Question
+from nearbayes.learning.quiz.draw import Asked
+from nearbayes.learning.quiz.library import Library
+from nearbayes.learning.quiz.marking import Verdict, mark
+from nearbayes.learning.quiz.reader import read_bank
+from nearbayes.learning.quiz.schedule import Due, Recall, Sitting
+from nearbayes.locale import tr
+from nearbayes.store.history import REVIEW, Answer
+from nearbayes.store.learner import Store, now
+from nearbayes.text import COMMA, LANGUAGES, Language, UserError
+
+NO_BANK = tr("There is no quiz or file {name!r}. Choose one of: {known}.")
+NO_ITEM = tr("The quiz {bank!r} has no {item!r}.")
+
+
+class Study:
+    """All standing is read from the store, so that terminals and browsers can take turns.
+
+    sitting = study.sitting(bank)
+    asked = library.ask(bank, sitting.remaining[0])      # again later from asked.seed
+    verdict = study.answer(asked, reply, sitting.round)  # or round=REVIEW, for what is due()
+    """
+
+    def __init__(self, library: Library, store: Store, clock: Callable[[], datetime] = now) -> None:
+        self.library = library
+        self.store = store
+        self.clock = clock
+        self._opened: dict[str, Path] = {}
+
+    @cached_property
+    def banks(self) -> list[Bank]:
+        """The course's banks, then those that were taken from files and can still be read."""
+        banks = dict(self.library.banks)
+        for path in self.store.bank_files():
+            with suppress(UserError):
+                bank = self._outside(path)
+                banks[bank.id] = bank
+        return list(banks.values())
+
+    def bank(self, name: str) -> Bank:
+        bank = self.library.banks.get(name) or next((b for b in self.banks if b.id == name), None)
+        if bank is None:
+            raise UserError(NO_BANK.format(name=name, known=COMMA.join(b.id for b in self.banks)))
+        return bank
+
+    def open_file(self, path: Path) -> Bank:
+        """Read a bank's file. Its answers are kept under its id, wherever the file moves."""
+        if path.resolve() in map(Path.resolve, self.library.paths):
+            return read_bank(path)
+        bank = self._outside(path)
+        self._opened[bank.id] = path.resolve()
+        return bank
+
+    def find(self, bank: str, item: str) -> tuple[Bank, Question | Card]:
+        """A question or card by its ids."""
+        for candidate in (b for b in self.banks if b.id == bank):
+            for _, found in candidate.items():
+                if found.id == item:
+                    return candidate, found
+        raise UserError(NO_ITEM.format(bank=bank, item=item))
+
+    def sitting(self, bank: Bank, round: int | None = None) -> Sitting:
+        """What is left of `round`; by default of the unfinished pass, or else of a new one."""
+        return schedule.sitting(bank, self.store.rounds(bank.id), round)
+
+    def answer(self, asked: Asked, reply: str, round: int) -> Verdict:
+        """Mark a reply and commit it. An `Unreadable` one saves nothing.
+
+        A draw takes one answer: sent again, as by reloading a page, it gets the first verdict.
+        """
+        verdict = mark(asked, reply)
+        key, at = (asked.bank, asked.id), self.clock()
+        with self.store.database.transaction(), self.store.readable():
+            if (earlier := self.store.reply(key, round, asked.seed)) is not None:
+                return mark(asked, earlier)
+            answer = Answer(*key, round, asked.seed, verdict.reply, verdict.correct, at)
+            self.store.record_answer(answer)
+            if path := self._opened.get(asked.bank):
+                self.store.record_bank_file(asked.bank, path)
+            before = self.store.memory(key)
+            if memory := schedule.after_answer(before, verdict.correct, round == REVIEW, at):
+                self.store.record_memory(key, memory, at)
+        return verdict
+
+    def due(self) -> list[Due]:
+        """What review should ask now, in order."""
+        return schedule.due_now(schedule.agenda(self.banks, self.store.history()), self.clock())
+
+    def rate(self, bank: Bank, card: Card, recall: Recall) -> datetime:
+        """Commit how well a card was recalled, and return when it is due again."""
+        key, at = (bank.id, card.id), self.clock()
+        with self.store.database.transaction(), self.store.readable():
+            memory = schedule.remember(self.store.memory(key), recall, at)
+            self.store.record_memory(key, memory, at)
+        return memory.due
+
+    def standing(self, bank: Bank) -> BankStanding:
+        return bank_standing(bank, self.store.history())
+
+    def progress(self) -> Progress:
+        return progress(self.library.course, self.banks, self.store.history(), self.clock())
+
+    def as_json(self, language: Language) -> dict[str, Any]:
+        """The public form of `progress`, with every saved answer."""
+        summary = _in_language(to_builtins(self.progress()), language)
+        return {**summary, "answers": to_builtins(self.store.answers())}
+
+    def _outside(self, path: Path) -> Bank:
+        """A file that has a course bank's id is another bank, with answers of its own."""
+        bank = read_bank(path)
+        while bank.id in self.library.banks:
+            bank = replace(bank, id=f"{bank.id}.file")
+        return bank
+
+
+def _in_language(value: Any, language: Language) -> Any:
+    if isinstance(value, dict) and value.keys() == set(LANGUAGES):
+        return value[language]
+    if isinstance(value, dict):
+        return {key: _in_language(field, language) for key, field in value.items()}
+    return [_in_language(entry, language) for entry in value] if isinstance(value, tuple) else value

@@ -1,0 +1,130 @@
+"""The clean process that workers come from: `python -m nearbayes.sandbox.fork_server fork|spawn`.
+
+It imports the libraries once and then forks a worker per request. It never sees a submission, a
+grader or a solution, so a worker inherits none. Where there is no fork, it becomes the one worker.
+"""
+
+import ctypes
+import gc
+import os
+import pickle
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+import traceback
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+import numpy.random
+
+from nearbayes.sandbox.confinement import Confinement, library_roots
+from nearbayes.sandbox.protocol import FILE_BYTES, Setup, Start
+from nearbayes.sandbox.worker import Server, receive
+
+if sys.platform == "linux":
+    import resource
+
+# NumPy imports the first two on first use; homework often imports the rest.
+_COMMON = "numpy.ma numpy.typing collections copy heapq itertools math operator statistics"
+_OPEN_FILES = 32
+_PR_SET_PDEATHSIG = 1
+
+
+def main(mode: str) -> None:
+    setup: Setup = receive(0)
+    confinement = _warm_up(setup)
+    if mode == "fork":
+        _fork_on_request(socket.socket(fileno=0), confinement)
+        shutil.rmtree(setup.scratch, ignore_errors=True)  # an owner that was killed cannot
+        os._exit(0)
+    _become_worker(os.dup(0), os.dup(1), receive(0), confinement)
+
+
+def _warm_up(setup: Setup) -> Confinement | None:
+    modules = [import_module(name) for name in (*_COMMON.split(), *setup.preload)]
+    numpy.random.seed(0)
+    if not setup.confined:
+        return None
+    packages = (sys.modules[module.__name__.partition(".")[0]] for module in modules)
+    folders = {
+        Path(path).parent
+        for package in packages
+        if package.__name__ != "nearbayes"
+        for path in getattr(package, "__path__", ())
+    }
+    hidden = [Path(__file__).parents[1], *map(Path, setup.hidden)]
+    return Confinement(library_roots(folders), hidden, setup.scratch, setup.landlock_abi)
+
+
+def _fork_on_request(control: socket.socket, confinement: Confinement | None) -> None:
+    """A `Start` with a descriptor is answered by a pid; a pid, by that worker's exit code."""
+    gc.freeze()  # or each worker's collector would touch, and so copy, every page
+    prctl = ctypes.CDLL(None).prctl
+    workers: set[int] = set()
+    with suppress(ConnectionError):
+        while (request := socket.recv_fds(control, 2**16, 1))[0]:
+            message, descriptors = pickle.loads(request[0]), request[1]
+            if not descriptors:
+                workers.remove(message)
+                answer = _reap(message)
+            elif answer := os.fork():
+                workers.add(answer)
+                os.close(descriptors[0])
+            else:
+                control.detach()
+                os.setpgid(0, 0)
+                prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+                _become_worker(descriptors[0], descriptors[0], message, confinement)
+            control.sendall(answer.to_bytes(4, "big", signed=True))
+    for pid in workers:
+        _reap(pid)
+
+
+def _reap(pid: int) -> int:
+    for kill in (os.killpg, os.kill):  # an unconfined worker may have started other processes
+        with suppress(ProcessLookupError):
+            kill(pid, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def _become_worker(
+    incoming: int, outgoing: int, start: Start, confinement: Confinement | None
+) -> NoReturn:
+    try:
+        os.chdir(start.scratch)
+        os.environ.update(HOME=start.scratch, TMPDIR=start.scratch)
+        tempfile.tempdir = start.scratch
+        if sys.platform == "linux":
+            _limit_resources(start.megabytes)
+        if confinement:
+            confinement.apply(start.scratch)
+        server = Server(incoming, outgoing, start)
+        nothing = os.open(os.devnull, os.O_RDWR)
+        for descriptor in (0, 1, 2):
+            os.dup2(nothing, descriptor)
+        server.serve()
+    except BaseException:
+        traceback.print_exc()
+    os._exit(1)
+
+
+def _limit_resources(megabytes: int) -> None:
+    in_use = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
+    limits = {
+        resource.RLIMIT_AS: in_use + megabytes * 2**20,
+        resource.RLIMIT_FSIZE: FILE_BYTES,
+        resource.RLIMIT_NOFILE: _OPEN_FILES,
+        resource.RLIMIT_CORE: 0,
+    }
+    for kind, limit in limits.items():
+        hard = resource.getrlimit(kind)[1]
+        lowest = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
+        resource.setrlimit(kind, (lowest, lowest))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,82 @@
+"""What every request passes before its body is read: who sent it, how large, and how often."""
+
+from anyio import to_thread
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from nearbayes.locale import tr
+from nearbayes.text import UserError
+from nearbayes.web.context import FORGED, RequestContext
+from nearbayes.web.refusal import UNREADABLE, Refusal
+from nearbayes.web.site import Site
+
+MAX_FORM_BYTES = 2**20
+MAX_FILE_BYTES = 50 * 2**20
+HEADERS = {
+    # Styles may be inline because feedback carries its own. Scripts may not.
+    "content-security-policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'",
+    "referrer-policy": "no-referrer",
+    "x-content-type-options": "nosniff",
+}
+STRANGER = tr(
+    "Open your personal sign-in link to continue. In a class, your instructor gives it to you. "
+    "On your own computer, nearbayes serve prints it."
+)
+TOO_LARGE = tr(
+    "That is too large. A file may have {file} MB, and a form {form} MB. "
+    "Clearing a notebook's outputs makes it smaller."
+).format(file=MAX_FILE_BYTES >> 20, form=MAX_FORM_BYTES >> 20)
+
+
+class AuthMiddleware:
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self._app, self._site = app, site
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        request, app = Request(scope), self._app
+        static = scope["path"].startswith("/static/")
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                caching = {"cache-control": "no-cache" if static else "no-store"}
+                MutableHeaders(scope=message).update(HEADERS | caching)
+            await send(message)
+
+        request.state.context = context = RequestContext(request, self._site)
+        try:
+            if not static:
+                await self._admit(context)
+        except UserError as error:
+            app = context.refuse(error.status if isinstance(error, Refusal) else 503, error.text)
+        return await app(scope, receive, send_with_headers)
+
+    async def _admit(self, context: RequestContext) -> None:
+        request, site = context.request, self._site
+        path, headers = request.scope["path"], request.headers
+        if context.token:
+            context.person = await to_thread.run_sync(site.identify, context.token)
+        if context.person:
+            site.rates.count("lab" if path.startswith("/labs/") else "request", context.learner)
+        elif path != "/signin":
+            count_stranger(context)
+            raise Refusal(401, STRANGER)
+        if request.method == "POST" and headers.get("sec-fetch-site") in (
+            "cross-site",
+            "same-site",
+        ):
+            raise Refusal(403, FORGED)
+        if "transfer-encoding" in headers:  # browsers always state a form's length
+            raise Refusal(411, UNREADABLE)
+        limit = MAX_FORM_BYTES + (MAX_FILE_BYTES if path.endswith("/upload") else 0)
+        if int(headers.get("content-length", 0)) > limit:
+            raise Refusal(413, TOO_LARGE)
+
+
+def count_stranger(context: RequestContext) -> None:
+    client = context.request.client
+    context.site.rates.count("stranger", client.host if client else "")
