@@ -16,6 +16,7 @@ from nearbayes.submission.reader import Submission
 from nearbayes.text import COMMA, EMPTY, SPACE
 
 if TYPE_CHECKING:
+    from nearbayes.grading.runners.cells.grader import CellGrader
     from nearbayes.grading.scoring import TaskRun
 
 _CARRIED = tr("This is right once {helpers} is. That mistake is charged there, not here.")
@@ -141,3 +142,18 @@ class Grader:
             return retry, helpers
         loaded.restart()
         return run, []
+
+
+def open_grader(
+    course: Course,
+    assignment: Assignment,
+    seed: int = PUBLIC_SEED,
+    confined: bool = True,
+    hidden: Iterable[Path] = (),
+) -> "Grader | CellGrader":
+    """Return a grader of the kind that the assignment needs. Close it after use."""
+    if assignment.runner == "cells":
+        from nearbayes.grading.runners.cells.grader import CellGrader
+
+        return CellGrader(course, assignment, seed, confined, hidden)
+    return Grader(course, assignment, seed, confined, hidden)
