@@ -10,6 +10,7 @@ import msgspec
 import yaml
 from msgspec import Meta, Struct
 
+from nearbayes.course.texts import with_every_language
 from nearbayes.locale import tr
 from nearbayes.text import COMMA, Text, UserError
 
@@ -57,32 +58,63 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Course:
-    """The course in `root`, or the built-in one."""
+    """The assignments of one or more folders. `None` stands for the built-in course.
 
-    def __init__(self, root: Path | None = None) -> None:
-        self.root = (root or _built_in()).resolve()
-        if not (self.root / "assignments").is_dir():
+    A folder holds pytest assignments, nbgrader's `source/NAME/*.ipynb`, or both. Of two with one
+    name, a pytest assignment wins over notebooks, and otherwise the later folder wins.
+    """
+
+    def __init__(self, root: Path | None = None, *others: Path | None) -> None:
+        self.roots = tuple(dict.fromkeys((r or _built_in()).resolve() for r in (root, *others)))
+        self.root = self.roots[0]
+        self._read: dict[str, Assignment] = {}
+        if not any((self.root / name).is_dir() for name in ("assignments", "graders", "source")):
             raise UserError(
                 tr("{root} is not a course: it has no assignments folder. Check --course.").format(
-                    root=root
+                    root=self.root
                 )
             )
 
     @cached_property
+    def _pytest_roots(self) -> dict[str, Path]:
+        return {p.stem: root for root in self.roots for p in root.glob("assignments/[!.]*.yaml")}
+
+    @cached_property
+    def _notebook_roots(self) -> dict[str, Path]:
+        notebooks = ((p, root) for root in self.roots for p in root.glob("source/[!.]*/*.ipynb"))
+        return {path.parent.name: root for path, root in notebooks}
+
+    @property
+    def names(self) -> list[str]:
+        """Every assignment's name, in alphabetical order. This reads no file."""
+        return sorted({*self._pytest_roots, *self._notebook_roots})
+
+    @cached_property
     def assignments(self) -> dict[str, Assignment]:
         """Every assignment by name, in teaching order."""
-        paths = (self.root / "assignments").glob("[!.]*.yaml")
-        found = [read_record(path, Assignment, name=path.stem) for path in paths]
-        return {a.name: a for a in sorted(found, key=lambda a: (a.order, a.name))}
+        found = sorted(
+            map(self.assignment, self.names),
+            key=lambda a: (self.roots.index(self.root_of(a.name)), a.order, a.name),
+        )
+        return {assignment.name: assignment for assignment in found}
 
     def assignment(self, name: str) -> Assignment:
-        if name not in self.assignments:
-            raise UserError(
-                tr("There is no assignment {name!r}. Choose one of: {known}.").format(
-                    name=name, known=COMMA.join(self.assignments)
-                )
+        if name not in self._read:
+            self._read[name] = self._read_assignment(name)
+        return self._read[name]
+
+    def _read_assignment(self, name: str) -> Assignment:
+        if name in self._pytest_roots:
+            return read_record(self.settings_path(name), Assignment, name=name)
+        if name in self._notebook_roots:
+            from nearbayes.course.notebooks import notebook_assignment
+
+            return notebook_assignment(self.source_folder(name))
+        raise UserError(
+            tr("There is no assignment {name!r}. Choose one of: {known}.").format(
+                name=name, known=COMMA.join(self.assignments)
             )
-        return self.assignments[name]
+        )
 
     def task(self, name: str) -> tuple[Assignment, Task]:
         tasks = {t.name: (a, t) for a in self.assignments.values() for t in a.tasks}
@@ -95,17 +127,38 @@ class Course:
             )
         return tasks[name]
 
+    def root_of(self, assignment: str) -> Path:
+        """The folder that an assignment comes from."""
+        return self._pytest_roots.get(assignment) or self._notebook_roots.get(assignment, self.root)
+
+    def source_folder(self, assignment: str) -> Path:
+        """Where the notebooks of an assignment of the cells runner are."""
+        return self.root_of(assignment) / "source" / assignment
+
+    def settings_path(self, assignment: str) -> Path:
+        return self.root_of(assignment) / "assignments" / f"{assignment}.yaml"
+
+    def handout_files(self, assignment: str) -> dict[str, bytes]:
+        """The data files and helper modules in `assignments/NAME/`, by their path from there."""
+        folder = self.root_of(assignment) / "assignments" / assignment
+        paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+        return {
+            path.as_posix(): (folder / path).read_bytes()
+            for path in paths
+            if not any(part.startswith(".") or part == "__pycache__" for part in path.parts)
+        }
+
     def solution_path(self, assignment: str) -> Path:
-        return self.root / "solutions" / f"{assignment}.py"
+        return self.root_of(assignment) / "solutions" / f"{assignment}.py"
 
     def stub_path(self, assignment: str) -> Path:
-        return self.root / "assignments" / f"{assignment}.py"
+        return self.root_of(assignment) / "assignments" / f"{assignment}.py"
 
     def grader_path(self, assignment: str) -> Path:
-        return self.root / "graders" / f"test_{assignment}.py"
+        return self.root_of(assignment) / "graders" / f"test_{assignment}.py"
 
     def mistakes_path(self, assignment: str) -> Path:
-        return self.root / "graders" / "mistakes" / f"{assignment}.py"
+        return self.root_of(assignment) / "graders" / "mistakes" / f"{assignment}.py"
 
     def solution(self, assignment: str) -> ModuleType:
         """Run the reference solution in this process."""
@@ -121,7 +174,8 @@ def read_course_file(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError) as error:
-        raise UserError(f"Cannot read the course file {path}: {error}") from None
+        problem = tr("Cannot read the course file {path}: {error}")
+        raise UserError(problem.format(path=path, error=error)) from None
 
 
 def read_record(path: Path, kind: type[T], /, **given: object) -> T:
@@ -130,9 +184,14 @@ def read_record(path: Path, kind: type[T], /, **given: object) -> T:
         fields = yaml.load(read_course_file(path), YAML_LOADER)
         if isinstance(fields, dict):
             fields |= given
-        return msgspec.convert(fields, kind, strict=False)
+        return convert_record(fields, kind)
     except (yaml.YAMLError, msgspec.ValidationError) as error:
         raise UserError(f"{path}: {' '.join(str(error).split())}") from None
+
+
+def convert_record(fields: object, kind: type[T]) -> T:
+    """Plain data as a `kind`, whose texts may lack languages. Raises `msgspec.ValidationError`."""
+    return msgspec.convert(with_every_language(fields, kind), kind, strict=False)
 
 
 def run_module(path: Path) -> ModuleType:
@@ -143,7 +202,9 @@ def run_module(path: Path) -> ModuleType:
     try:
         exec(compile(source, path, "exec"), vars(module))
     except Exception as error:
-        raise UserError(f"{path} cannot be run: {type(error).__name__}: {error}") from error
+        problem = tr("{path} cannot be run: {error}")
+        cause = f"{type(error).__name__}: {error}"
+        raise UserError(problem.format(path=path, error=cause)) from error
     return module
 
 

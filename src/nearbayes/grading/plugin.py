@@ -22,12 +22,13 @@ from nearbayes.text import UserError
 
 @dataclass
 class CheckContext:
-    """What the fixtures of one check are made from."""
+    """What the fixtures of one check are made from. `digest` is the submission's."""
 
     check: str
     examiner: StudentProxy
     reference: Reference
     seed: int
+    digest: int
 
 
 # The engine leaves the check_context here before each check. Under plain pytest there is none.
@@ -88,7 +89,7 @@ def _loaded(request: pytest.FixtureRequest) -> Iterator[tuple[LoadedSubmission, 
     path = request.config.getoption("submission") or course.solution_path(assignment.name)
     submission = read_upload(Upload("", path.resolve()), assignment)
     with Sandbox(
-        assignment.preload, confined=not why_unconfinable(), hidden=[course.root]
+        assignment.preload, confined=not why_unconfinable(), hidden=course.roots
     ) as sandbox:
         loaded = LoadedSubmission(sandbox, assignment, submission)
         yield loaded, Reference(course, assignment)
@@ -103,7 +104,8 @@ def check_context(request: pytest.FixtureRequest) -> CheckContext:
     rules = scoring(request.node)
     seconds = (rules and rules.seconds) or loaded.assignment.seconds
     examiner = StudentProxy(loaded, seconds)
-    return CheckContext(request.node.name, examiner, reference, request.config.getoption("seed"))
+    seed, digest = request.config.getoption("seed"), loaded.submission.digest
+    return CheckContext(request.node.name, examiner, reference, seed, digest)
 
 
 @pytest.fixture

@@ -47,12 +47,12 @@ class Suite:
     def run(self, task: str, loaded: LoadedSubmission) -> TaskRun:
         checks = self.checks[task]
         run = TaskRun(weight=sum(check.scoring.weight for check in checks))
+        digest = loaded.submission.digest
         for check in checks:
             examiner = StudentProxy(loaded, check.scoring.seconds or loaded.assignment.seconds)
             try:
-                _run(
-                    check.item, CheckContext(check.item.name, examiner, self.reference, self._seed)
-                )
+                name = check.item.name
+                _run(check.item, CheckContext(name, examiner, self.reference, self._seed, digest))
             except Stopped:
                 run.stop = examiner.last
                 break
