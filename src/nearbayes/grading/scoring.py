@@ -8,12 +8,22 @@ from nearbayes.grading.checks import Failure, Leak, Scoring
 from nearbayes.grading.proxy import Exchange
 from nearbayes.text import Text
 
+# The most that a task earns if it leaks, and if it is right only on inputs that anyone can look up.
+LEAK_SHARE, KNOWN_INPUTS_SHARE = 0.5, 0.1
+
 
 @dataclass(frozen=True)
 class Check:
+    """One pytest test of a task."""
+
     item: pytest.Function
     scoring: Scoring
     title: Text
+
+    @property
+    def fresh(self) -> bool:
+        """Whether it tests values on inputs from `rng`, which no earlier source was given."""
+        return "rng" in self.item.fixturenames and not self.scoring.property_only
 
 
 @dataclass(frozen=True)
@@ -31,14 +41,23 @@ class Miss:
 
 @dataclass
 class TaskRun:
-    """How one task did on its checks."""
+    """How one task did on its checks. `fresh_left` counts the fresh checks not yet passed."""
 
     weight: float
+    fresh_left: int = 0
     passed: float = 0.0
     right_value: bool = False
+    right_fresh_value: bool = False
     misses: list[Miss] = field(default_factory=list)
     mutation: Exchange | None = None
     stop: Exchange | None = None
+
+    def add_pass(self, check: Check, returned: bool) -> None:
+        """Count a check that passed. `returned` is false if every call in it raised."""
+        self.passed += check.scoring.weight
+        self.fresh_left -= check.fresh
+        self.right_value |= returned and not check.scoring.property_only
+        self.right_fresh_value |= returned and check.fresh
 
     @property
     def flawless(self) -> bool:
@@ -50,7 +69,7 @@ class TaskRun:
 
     @property
     def disqualified(self) -> bool:
-        """There is no such function, or it ran a forbidden library."""
+        """Whether there is no such function, or it ran a forbidden library."""
         return bool(self.stop and not self.stop.reply.limit)
 
     @property
@@ -59,10 +78,15 @@ class TaskRun:
 
     @property
     def share(self) -> float:
-        """Changing an input counts as one more check, failed. Leaving it alone earns nothing."""
+        """The part of the task's points that is earned, from 0 to 1.
+
+        Changing an input counts as one more check, failed. Leaving it alone earns nothing.
+        """
         if self.flawless:
             return 1.0
         if not self.right_value or self.disqualified:
             return 0.0
         share = self.passed / (self.weight + bool(self.mutation))
-        return min(share, 0.5) if self.leaks else share
+        if self.fresh_left and not self.right_fresh_value:
+            return min(share, KNOWN_INPUTS_SHARE)
+        return min(share, LEAK_SHARE) if self.leaks else share
