@@ -9,6 +9,7 @@ from classroom.kit import DISTANCES, gbk_zipped, written, zipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nearbayes.files import walk
 from nearbayes.submission import archive
 from nearbayes.submission.folders import read_upload
 from nearbayes.submission.lms import opened_uploads
@@ -203,7 +204,7 @@ def test_limits_on_a_whole_download(tmp_path, monkeypatch):
     monkeypatch.setattr(archive, "MAX_CLASS_BYTES", len(A) + 1)
     with pytest.raises(UserError, match="unpack to more than"):
         opened(path)
-    monkeypatch.setattr(archive, "MAX_ZIP_ENTRIES", 1)
+    monkeypatch.setattr(walk, "MAX_ZIP_ENTRIES", 1)
     with pytest.raises(UserError, match="more than 1 files"):
         opened(path)
 
@@ -222,7 +223,7 @@ def test_a_useless_zip_is_one_clear_error(tmp_path, content, cause):
 def test_no_name_leads_out_of_the_destination(tmp_path_factory, pieces):
     root = tmp_path_factory.mktemp("names")
     destination = root.joinpath(*"123456")
-    with archive.listed(written(root / "a.zip", zipped({"".join(pieces) + "x": ""}))) as entries:
+    with walk.listed(written(root / "a.zip", zipped({"".join(pieces) + "x": ""}))) as entries:
         archive.read_entries(entries).write(destination)
     outside = [p for p in root.rglob("*") if p.is_file() and not p.is_relative_to(destination)]
     assert outside == [root / "a.zip"]

@@ -103,7 +103,7 @@ def test_a_link_to_the_solution_is_not_followed(course, distances, tmp_path):
         (tmp_path / link).symlink_to(course.solution_path("distances"))
     _, bob, carol = (read_upload(upload, distances) for upload in find_uploads(tmp_path, distances))
     assert "essay.docx" in bob.problem.en
-    assert "symbolic link" in carol.problem.en
+    assert "a link" in carol.problem.en
 
 
 def test_ids_stay_verbatim_and_distinct(distances, tmp_path):

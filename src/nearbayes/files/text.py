@@ -1,4 +1,4 @@
-"""Bytes as people save them, to text."""
+"""Turns bytes, as people's programs save them, into text."""
 
 from bs4.dammit import UnicodeDammit
 

@@ -12,8 +12,9 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 from nearbayes.course import Assignment
+from nearbayes.files.walk import Entry, listed
 from nearbayes.locale import tr
-from nearbayes.submission.archive import Entry, listed, read_class
+from nearbayes.submission.archive import may_be_work, read_class
 from nearbayes.submission.folders import Upload, find_uploads
 from nearbayes.text import UserError
 
@@ -112,7 +113,7 @@ def _deliveries(
     if parse := _lms_of(entries):
         return _grouped(entries, parse)
     tops = _tops(entries)
-    nested = any(len(entry.parts) > 1 and (entry.is_work or entry.is_zip) for entry in entries)
+    nested = any(len(entry.parts) > 1 and may_be_work(entry) for entry in entries)
     # A student's own zip: the assignment's file, perhaps with helper modules and data beside it.
     if _names_assignment(tops, assignment) and not nested and (zipped or len(tops) == 1):
         return [Delivery(Sender(id=owner), tuple(entries), owner)]
@@ -187,7 +188,7 @@ def _plain(entry: Entry) -> Delivery:
     top, *below = entry.parts
     if below:
         return Delivery(Sender(id=top), (entry.at(*below),), top)
-    if entry.is_work or entry.is_zip:
+    if may_be_work(entry):
         return Delivery(Sender(id=PurePosixPath(top).stem), (entry,), top)
     return Delivery(Sender(id=top), (entry,), top, stray=entry.open is not None)
 

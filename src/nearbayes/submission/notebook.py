@@ -1,36 +1,16 @@
-"""The cells of a notebook. Metadata and outputs are never looked at, so none can be wrong."""
+"""The Python in a notebook's cells."""
 
-import json
-
-import msgspec
-from msgspec import Struct
-
+from nearbayes.files import notebook
 from nearbayes.submission.ipython import cell_code
 
 
-class Cell(Struct):
-    cell_type: str = "code"
-    source: str | list[str] | None = None
-
-    @property
-    def text(self) -> str:
-        text = "".join(self.source or "").encode(errors="replace").decode()  # no lone surrogates
-        return text.replace("\r\n", "\n").replace("\r", "\n")
-
+class Cell(notebook.Cell):
     @property
     def code(self) -> str:
         """The Python in the cell, on its original lines."""
         return cell_code(self.text) if self.cell_type == "code" else ""
 
 
-class _Notebook(Struct):
-    cells: list[Cell]
-
-
 def read_cells(text: str) -> list[Cell]:
     """Raises `ValueError` if the text is not a whole notebook."""
-    try:
-        # Jupyter writes NaN in outputs, which only the standard library's parser accepts.
-        return msgspec.convert(json.loads(text, strict=False), _Notebook).cells
-    except (msgspec.ValidationError, RecursionError) as error:
-        raise ValueError(str(error)) from None
+    return [Cell(cell.cell_type, cell.source) for cell in notebook.read_notebook(text).cells]

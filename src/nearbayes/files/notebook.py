@@ -1,0 +1,76 @@
+"""Reads a Jupyter notebook. Odd metadata or outputs never make one unreadable."""
+
+import json
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from nearbayes.files.text import decode
+
+Json = dict[str, Any]
+
+
+class Cell(Struct):
+    """One cell in nbformat 4. Its `metadata` is always a dict, and its `outputs` are dicts."""
+
+    cell_type: str = "code"
+    source: str | list[str] | None = None
+    metadata: Any = {}
+    id: Any = None
+    attachments: Any = None
+    outputs: Any = []
+    execution_count: Any = None
+
+    def __post_init__(self) -> None:
+        self.metadata = _dict(self.metadata)
+        outputs = self.outputs if isinstance(self.outputs, list) else []
+        self.outputs = [output for output in outputs if isinstance(output, dict)]
+
+    @property
+    def text(self) -> str:
+        text = "".join(self.source or "").encode(errors="replace").decode()  # no lone surrogates
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+class Notebook(Struct):
+    """A notebook's cells, and its `metadata`, which is always a dict."""
+
+    cells: list[Cell]
+    metadata: Any = {}
+
+    def __post_init__(self) -> None:
+        self.metadata = _dict(self.metadata)
+
+
+def read_notebook(data: bytes | str) -> Notebook:
+    """Read nbformat 4, or nbformat 3 without its outputs. Anything else raises `ValueError`.
+
+    Jupyter writes NaN and Infinity, which are not JSON; they are read as None.
+    """
+    text = decode(data) if isinstance(data, bytes) else data
+    try:
+        whole = json.loads(text, strict=False, parse_constant=lambda _: None)
+        if isinstance(whole, dict) and "worksheets" in whole and "cells" not in whole:
+            sheets = msgspec.convert(whole["worksheets"], list[_Worksheet])
+            whole["cells"] = [_upgraded(cell) for sheet in sheets for cell in sheet.cells]
+        return msgspec.convert(whole, Notebook)
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise ValueError(str(error)) from None
+
+
+class _Worksheet(Struct):
+    cells: list[Json]
+
+
+def _upgraded(cell: Json) -> Json:
+    kind = cell.get("cell_type", "code")
+    return {
+        "cell_type": "markdown" if kind == "heading" else kind,
+        "source": cell.get("input" if kind == "code" else "source"),
+        "metadata": cell.get("metadata"),
+    }
+
+
+def _dict(value: object) -> Json:
+    return value if isinstance(value, dict) else {}

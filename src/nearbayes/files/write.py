@@ -1,0 +1,32 @@
+"""Writes a file in one step, so that a reader or a crash never finds half of it."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from nearbayes.locale import tr
+from nearbayes.text import UserError
+
+
+def write_file(path: Path, data: bytes, *, private: bool = False) -> None:
+    """Make `path` hold `data`, or raise a `UserError` and leave it as it was.
+
+    Missing folders are made. Only its owner can read a `private` file. A file that already
+    holds `data` keeps its modification time.
+    """
+    draft = path.parent / f".{os.urandom(8).hex()}.part"
+    try:
+        if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            mode = 0o600 if private else 0o666
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                file.write(data)
+            draft.replace(path)
+        elif private:
+            path.chmod(0o600)
+    except OSError as error:
+        message = tr("Cannot write {path}: {cause}.")
+        raise UserError(message.format(path=path, cause=error.strerror)) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
