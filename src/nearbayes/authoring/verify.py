@@ -39,7 +39,7 @@ def author_grader(course: Course, assignment: Assignment) -> Grader:
 
 def grade_source(grader: Grader, assignment: Assignment, source: str, *only: str) -> Report:
     submission = parse_submission("", f"{assignment.name}.py", source.encode(), assignment)
-    return grader.grade(submission, only)
+    return grader.mark(submission, only)
 
 
 def _handout_problems(course: Course, assignment: Assignment) -> Iterator[str]:

@@ -6,8 +6,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from msgspec.structs import replace
+
 from nearbayes.course import PUBLIC_SEED, Assignment, Course, Task
-from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.loading import Given, LoadedSubmission
+from nearbayes.grading.machine import MachineCheck
+from nearbayes.grading.missing_modules import explain_missing, missing_modules
 from nearbayes.grading.reference import ReferenceLender
 from nearbayes.locale import tr
 from nearbayes.report import Report, TaskResult
@@ -24,7 +28,10 @@ _MARKED_WITH = tr("(Marked with a correct {helpers}.)")
 
 
 class Grader:
-    """Keeps a warm sandbox and the collected checks. For one thread at a time."""
+    """Grades submissions to one pytest assignment, for one thread at a time.
+
+    It keeps its sandbox and the collected checks from one submission to the next.
+    """
 
     def __init__(
         self,
@@ -34,8 +41,12 @@ class Grader:
         confined: bool = True,
         hidden: Iterable[Path] = (),
     ) -> None:
-        self._assignment = assignment
-        self.sandbox = Sandbox(assignment.preload, confined=confined, hidden=[course.root, *hidden])
+        self._course, self._assignment = course, assignment
+        self._given = Given.of(course, assignment)
+        self.sandbox = Sandbox(
+            assignment.preload, confined=confined, hidden=[*course.roots, *hidden]
+        )
+        self._machine = MachineCheck(course, assignment, self.sandbox, self.mark)
         self._lender = ReferenceLender(self.sandbox, course, assignment)
         try:
             # pytest is imported only now, while the sandbox warms up on another core.
@@ -49,25 +60,35 @@ class Grader:
             raise
 
     def grade(self, submission: Submission, only: Collection[str] = ()) -> Report:
-        """Report on every task, or `only` on these. Raises `GraderError` if a check breaks."""
+        """Report on every task, or `only` on these.
+
+        Raises `GraderError` if a check breaks, and `UserError` if the model answer fails too.
+        """
+        report = self.mark(submission, only)
+        self._machine.vouch_for(report)
+        return report
+
+    def mark(self, submission: Submission, only: Collection[str] = ()) -> Report:
+        """Report as `grade` does, without asking whether the model answer passes."""
         tasks = [task for task in self._assignment.tasks if not only or task.name in only]
-        notes = submission.notes
-        if submission.problem:
-            notes += (submission.problem,)
-            results = [
-                TaskResult(task.name, 0, task.points, "missing", explanation=submission.problem)
-                for task in tasks
-            ]
-        else:
-            with closing(LoadedSubmission(self.sandbox, self._assignment, submission)) as loaded:
-                results = self._mark_all(tasks, loaded)
-                notes += tuple(loaded.notes())
-        name = self._assignment.name
-        return Report(submission.student, name, tuple(results), notes, submission.file)
+        if problem := submission.problem:
+            results = (TaskResult(t.name, 0, t.points, "missing", None, problem) for t in tasks)
+            notes = (*submission.notes, problem)
+            name = self._assignment.name
+            return Report(submission.student, name, tuple(results), notes, submission.file)
+        with closing(self.load(submission)) as loaded:
+            report = self._report(tasks, loaded)
+            if not _may_need_its_main_guard(report, loaded):
+                return report
+        with closing(self.load(replace(submission, statements=submission.script))) as loaded:
+            return max(report, self._report(tasks, loaded), key=_merit)
+
+    def load(self, submission: Submission) -> LoadedSubmission:
+        return LoadedSubmission(self.sandbox, self._assignment, submission, self._given)
 
     def passes(self, submission: Submission) -> bool:
         """Whether it earns full marks. Stops at the first task that fails, and explains nothing."""
-        with closing(LoadedSubmission(self.sandbox, self._assignment, submission)) as loaded:
+        with closing(self.load(submission)) as loaded:
             return all(self.suite.run(t, loaded).flawless for t in self._assignment.task_names)
 
     def close(self) -> None:
@@ -81,6 +102,20 @@ class Grader:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _report(self, tasks: list[Task], loaded: LoadedSubmission) -> Report:
+        submission, known = loaded.submission, self._course.names
+        results = self._mark_all(tasks, loaded)
+        lost_marks = any(result.status != "passed" for result in results)
+        missing = missing_modules(loaded.errors) if lost_marks else []
+        return Report(
+            submission.student,
+            self._assignment.name,
+            tuple(replace(result, answer=loaded.answer(result.name)) for result in results),
+            (*submission.notes, *(explain_missing(m, known) for m in missing), *loaded.notes()),
+            submission.file,
+            tuple(name for name in missing if name not in known),
+        )
 
     def _mark_all(self, wanted: list[Task], loaded: LoadedSubmission) -> list[TaskResult]:
         """A wanted task's helpers are marked too, since its own mark may depend on theirs."""
@@ -98,6 +133,7 @@ class Grader:
         run = self.suite.run(task.name, loaded)
         if run.flawless:
             return TaskResult(task.name, task.points, task.points, "passed")
+        loaded.errors += filter(None, (miss.exchange.reply.error for miss in run.misses))
         run, lent = self._follow_through(task.name, run, loaded, failed)
         helpers = COMMA.join(lent)
         if run.flawless:
@@ -142,6 +178,21 @@ class Grader:
             return retry, helpers
         loaded.restart()
         return run, []
+
+
+def _may_need_its_main_guard(report: Report, loaded: LoadedSubmission) -> bool:
+    """Whether a task that failed when imported could pass when the file is run as a script."""
+    return bool(loaded.submission.script) and any(
+        task.status == "error"
+        or (task.status == "missing" and not task.mistake)
+        or (task.status != "passed" and loaded.uses_variables(task.name))
+        for task in report.tasks
+    )
+
+
+def _merit(report: Report) -> tuple[float, int]:
+    """Of equal scores, the report with fewer errors says more about the student's real mistake."""
+    return report.score, -sum(task.status == "error" for task in report.tasks)
 
 
 def open_grader(

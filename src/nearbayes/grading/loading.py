@@ -1,18 +1,22 @@
-"""A submission loaded into a worker, one top-level statement at a time."""
+"""Loads a submission into a worker, one top-level statement at a time."""
 
+import builtins
 import symtable
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
+from hashlib import sha256
+from typing import NamedTuple
 
-from nearbayes.course import Assignment
+from nearbayes.course import Assignment, Course, read_course_file
 from nearbayes.grading.notation import tidy
+from nearbayes.grading.syntax_errors import explain_syntax_error
 from nearbayes.grading.wording import limit_phrase
 from nearbayes.locale import tr
 from nearbayes.sandbox.client import Lender, Sandbox, Worker
-from nearbayes.sandbox.protocol import Reply
+from nearbayes.sandbox.protocol import Error, Reply
 from nearbayes.submission.reader import Submission
-from nearbayes.submission.statements import Statement
+from nearbayes.submission.statements import Statement, split
 from nearbayes.text import COMMA, Text
 
 PLOTTING = ("matplotlib", "mpl_toolkits", "seaborn", "plotly", "turtle")
@@ -30,17 +34,46 @@ _REDEFINED = tr("{name} is defined more than once. The last definition counts: {
 _GAVE_UP = tr("too much top-level code has failed before it")
 
 
-class LoadedSubmission:
-    """`worker` is loaded on first use, and again after `restart` or a crash."""
+class Given(NamedTuple):
+    """What every submission can count on: the stub's imports, and the files handed out."""
 
-    def __init__(self, sandbox: Sandbox, assignment: Assignment, submission: Submission) -> None:
+    imports: tuple[Statement, ...] = ()
+    files: Mapping[str, bytes] = {}
+
+    @classmethod
+    def of(cls, course: Course, assignment: Assignment) -> "Given":
+        stub = course.stub_path(assignment.name)
+        statements = split(read_course_file(stub)) if stub.is_file() else []
+        imports = tuple(statement for statement in statements if statement.kind == "import")
+        return cls(imports, course.handout_files(assignment.name))
+
+
+_NOTHING_GIVEN = Given()
+
+
+class LoadedSubmission:
+    """A submission in a worker, which is loaded on first use and after `restart` or a crash.
+
+    `skipped` has the line and the cause for each statement that did not run to its end, and
+    `errors` has the exceptions among those causes.
+    """
+
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        assignment: Assignment,
+        submission: Submission,
+        given: Given = _NOTHING_GIVEN,
+    ) -> None:
         self._sandbox, self.assignment, self.submission = sandbox, assignment, submission
+        self.given = given
+        self.errors: list[Error] = []
         self._worker: Worker | None = None
         self._loan: tuple[Collection[str], Lender] | None = None
         self._fatal: set[Statement] = set()
         self._unrun: dict[str, int] = {}
         self.skipped: dict[Statement, tuple[int, Text]] = {
-            s: (s.error_line, Text.verbatim(tidy(s.syntax_error)))
+            s: (s.error_line, explain_syntax_error(s.syntax_error))
             for s in submission.statements
             if s.syntax_error
         }
@@ -53,6 +86,7 @@ class LoadedSubmission:
                 megabytes=self.assignment.megabytes,
                 forbidden=self.assignment.forbidden,
                 inert=PLOTTING,
+                files=self._files,
             )
             spent = self._load(self._worker, spent)
         return self._worker
@@ -75,9 +109,30 @@ class LoadedSubmission:
             reached |= frontier
         return reached
 
+    def uses_variables(self, task: str) -> bool:
+        """Whether the task may depend on more than imports, functions and built-in names."""
+        kinds = {name: s.kind for s in self.submission.script for name in s.assigns}
+        unknown = self.reaches(task) - kinds.keys() - vars(builtins).keys()
+        return bool(unknown) or any(kinds.get(name) == "other" for name in self.reaches(task))
+
+    def answer(self, task: str) -> str:
+        """Return a digest of the task's code, with its helpers but without the other tasks."""
+        names = {task} | (self.reaches(task) - set(self.assignment.task_names))
+        statements = (s for s in self.submission.statements if s.kind != "import")
+        code = [s.source for s in statements if names.intersection(s.assigns)]
+        if not self.submission.bindings(task):
+            code = [self.submission.code]
+        lines = [line.rstrip() for source in code for line in source.splitlines() if line.strip()]
+        return sha256(ascii((lines, self.submission.used_files)).encode()).hexdigest()[:16]
+
     def notes(self) -> list[Text]:
+        """Say what was left out or replaced. A task's own definition is explained with the task."""
         place = self.submission.place
-        skips = sorted(dict.fromkeys(self.skipped.values()), key=lambda skip: skip[0])
+        own = {
+            s for task in self.assignment.task_names for s in self.submission.bindings(task)[-1:]
+        }
+        causes = (cause for s, cause in self.skipped.items() if s not in own or s.kind == "other")
+        skips = sorted(dict.fromkeys(causes), key=lambda skip: skip[0])
         notes = [_SKIPPED.format(place=place(line), cause=why) for line, why in skips[:MAX_NOTES]]
         if len(skips) > MAX_NOTES:
             notes.append(_MORE.format(n=len(skips) - MAX_NOTES))
@@ -95,6 +150,8 @@ class LoadedSubmission:
         """Run the statements until one kills the worker. Returns the time spent so far."""
         if self._loan:
             worker.lend(*self._loan)
+        for statement in self._given_imports:
+            worker.run(statement.source, seconds=IMPORT_SECONDS)
         for statement in self.submission.statements:
             is_ours = statement.source.startswith("check_example(")  # a notebook's visible check
             if statement.syntax_error or is_ours or statement in self._fatal:
@@ -131,6 +188,23 @@ class LoadedSubmission:
             own = (n for n in reply.error.lines if statement.line <= n <= statement.last_line)
             cause = Text.verbatim(tidy(str(reply.error)).rstrip("."))
             self.skipped[statement] = (next(own, statement.line), cause)
+            self.errors.append(reply.error)
+
+    @cached_property
+    def _files(self) -> dict[str, bytes]:
+        """The student's own files, except where one that was handed out has the name."""
+        theirs = {path.partition("/")[0] for path in self.given.files}
+        own = self.submission.used_files.items()
+        return {p: data for p, data in own if p.partition("/")[0] not in theirs} | {
+            **self.given.files
+        }
+
+    @cached_property
+    def _given_imports(self) -> list[Statement]:
+        """The stub's imports that the submission needs and has lost."""
+        made = {s.source for s in self.submission.statements if s.kind == "import"}
+        lost = (s for s in self.given.imports if s.source not in made)
+        return [s for s in lost if s.assigns == ("*",) or s.assigns[0] in self.submission.code]
 
     @cached_property
     def _uses(self) -> dict[str, set[str]]:

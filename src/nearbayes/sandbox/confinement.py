@@ -21,6 +21,8 @@ _SYSTEM_PATHS = (
     "/lib64",
     "/usr/lib",
     "/usr/lib64",
+    "/usr/share/fonts",
+    "/usr/local/share/fonts",
     "/usr/share/zoneinfo",
     "/etc/ld.so.cache",
     "/dev/urandom",

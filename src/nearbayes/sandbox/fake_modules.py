@@ -1,14 +1,17 @@
-"""Libraries that can be imported in a worker but never really run.
+"""Replaces libraries that homework may import in a worker but never really run.
 
 An import of one is instant and harmless. Any use is recorded in `touched`; a forbidden library
 then raises, while an inert one (plotting, say) quietly does nothing. So no trace function slows
 the code down, and compiled routines are caught as surely as Python ones.
 """
 
+import builtins
+import importlib
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -16,11 +19,11 @@ touched: set[str] = set()
 
 
 class ForbiddenLibraryError(Exception):
-    pass
+    """Homework has used a library that the assignment forbids."""
 
 
 class Fake:
-    """Any attribute of such a library, and anything computed from one."""
+    """Stands for any attribute of a fake library, and for anything computed from one."""
 
     def __init__(self, library: str, inert: bool) -> None:
         self._library, self._inert = library, inert
@@ -52,25 +55,61 @@ class Fake:
 
     __getitem__ = __setitem__ = __enter__ = __array_ufunc__ = __array__ = __float__ = __call__
     __add__ = __sub__ = __mul__ = __truediv__ = __radd__ = __rsub__ = __rmul__ = __call__
+    __rtruediv__ = __pow__ = __rpow__ = __neg__ = __lt__ = __le__ = __gt__ = __ge__ = __call__
 
     def __exit__(self, *exception: object) -> None:
         return None
 
 
+def install(forbidden: Sequence[str], inert: Sequence[str]) -> None:
+    """Put fakes in place of these libraries, for good."""
+    fakes = {name: Fake(name, inert=name not in forbidden) for name in (*inert, *forbidden)}
+    # Python, NumPy and we ourselves need some libraries, so only homework may get their fakes.
+    needed = {
+        name: fakes.pop(name)
+        for name in forbidden
+        if name in sys.modules or name in sys.stdlib_module_names
+    }
+    sys.meta_path.insert(0, _Importer(fakes))
+    if needed:
+        vars(builtins).update(__import__=_for_homework(builtins.__import__, needed))
+        vars(importlib).update(import_module=_for_homework(importlib.import_module, needed))
+
+
 class _Importer(MetaPathFinder, Loader):
+    """Gives a fake to whoever imports the library, also to another library."""
+
     def __init__(self, fakes: dict[str, Fake]) -> None:
-        self._stand_ins = fakes
+        self._fakes = fakes
 
     def find_spec(self, fullname: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if fullname.partition(".")[0] not in self._stand_ins:
+        if fullname.partition(".")[0] not in self._fakes:
             return None
         return ModuleSpec(fullname, self, is_package=True)
 
     def exec_module(self, module: ModuleType) -> None:
-        fake = self._stand_ins[module.__name__.partition(".")[0]]
-        vars(module).update(__getattr__=fake.__getattr__, __version__="0")
+        _fill(module, self._fakes[module.__name__.partition(".")[0]])
 
 
-def install(forbidden: Sequence[str], inert: Sequence[str]) -> None:
-    fakes = {name: Fake(name, inert=name in inert) for name in (*inert, *forbidden)}
-    sys.meta_path.insert(0, _Importer(fakes))
+def _for_homework(real: Callable[..., Any], fakes: dict[str, Fake]) -> Callable[..., Any]:
+    """Wrap an import function, so that it gives a fake when homework is its caller."""
+    folder = Path.cwd()
+
+    def import_module(name: str, *args: Any, **kwargs: Any) -> Any:
+        fake = fakes.get(library := name.partition(".")[0])
+        # Compiled code imports in the name of its caller, and passes a list where Python has none.
+        if fake and not any(isinstance(argument, list) for argument in args):
+            caller = sys._getframe(1).f_code.co_filename
+            if not caller.startswith("<frozen") and (folder / caller).is_relative_to(folder):
+                module = _fill(ModuleType(library), fake)
+                names = vars(real(name, *args, **kwargs))
+                vars(module)["__all__"] = names.get("__all__") or [n for n in names if n[0] != "_"]
+                return module
+        return real(name, *args, **kwargs)
+
+    return import_module
+
+
+def _fill(module: ModuleType, fake: Fake) -> ModuleType:
+    vars(module).update(__getattr__=fake.__getattr__, __version__="0")
+    return module

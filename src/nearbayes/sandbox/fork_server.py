@@ -45,7 +45,10 @@ def main(mode: str) -> None:
 
 
 def _warm_up(setup: Setup) -> Confinement | None:
-    modules = [import_module(name) for name in (*_COMMON.split(), *setup.preload)]
+    modules = []
+    for name in (*_COMMON.split(), *setup.preload):
+        with suppress(Exception, SystemExit):  # a worker that needs it will report the error
+            modules.append(import_module(name))
     numpy.random.seed(0)
     if not setup.confined:
         return None
@@ -98,6 +101,7 @@ def _become_worker(
         os.chdir(start.scratch)
         os.environ.update(HOME=start.scratch, TMPDIR=start.scratch)
         tempfile.tempdir = start.scratch
+        _import_from(start.scratch)
         if sys.platform == "linux":
             _limit_resources(start.megabytes)
         if confinement:
@@ -110,6 +114,15 @@ def _become_worker(
     except BaseException:
         traceback.print_exc()
     os._exit(1)
+
+
+def _import_from(folder: str) -> None:
+    """Let homework import its own modules, which come before the standard library's as usual."""
+    sys.path.insert(0, folder)
+    sys.dont_write_bytecode = True
+    for module in Path(folder).glob("*.py"):
+        if module.stem in sys.stdlib_module_names and module.stem not in sys.builtin_module_names:
+            sys.modules.pop(module.stem, None)
 
 
 def _limit_resources(megabytes: int) -> None:

@@ -26,6 +26,7 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "KMP_AFFINITY": "disabled",  # or MKL's OpenMP aborts when it may not pin its thread
     "JOBLIB_MULTIPROCESSING": "0",  # so that `n_jobs` needs no new process
     "LOKY_MAX_CPU_COUNT": "1",
     "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the address-space limit
@@ -64,7 +65,7 @@ def request(message: object) -> bytes:
 
 
 def can_fork() -> bool:
-    """On macOS, forking after the system's numerical libraries have loaded is not safe."""
+    """Whether to fork. On macOS, forking after the system's BLAS has loaded is not safe."""
     return sys.platform == "linux" and hasattr(os, "fork")
 
 
@@ -82,11 +83,11 @@ def _launch(mode: str, setup: Setup, **streams: Any) -> subprocess.Popen[bytes]:
 
 
 class ForkServer:
-    """Starts warming up at once, in the background; `fork` waits for it."""
+    """The owner's handle on a fork server, which imports its libraries in the background."""
 
     def __init__(self, setup: Setup) -> None:
         self._control, theirs = socket.socketpair()
-        self._warm = False
+        self._warm, self._lock = False, threading.Lock()
         with theirs:
             self._process = _launch("fork", setup, stdin=theirs, stdout=subprocess.DEVNULL)
         self._control.sendall(request(setup))
@@ -98,13 +99,15 @@ class ForkServer:
 
     def ask(self, message: Start | int, *descriptors: int) -> int:
         try:
-            socket.send_fds(self._control, [pickle.dumps(message)], descriptors)
-            if answer := self._control.recv(4):
+            with self._lock:
+                socket.send_fds(self._control, [pickle.dumps(message)], descriptors)
+                answer = self._control.recv(4)
+            if answer:
                 self._warm = True
                 return int.from_bytes(answer, "big", signed=True)
         except OSError:
             pass
-        raise SandboxError("the process that starts workers has ended")
+        raise SandboxError(tr("the process that starts workers has ended"))
 
     def close(self) -> None:
         if not self._warm:
@@ -143,7 +146,10 @@ class _Forked:
 
 
 class Spawned:
-    """A thread does the reading, because Windows cannot wait on a pipe with a timeout."""
+    """A worker that was started as a new interpreter.
+
+    A thread does the reading, because Windows cannot wait on a pipe with a timeout.
+    """
 
     def __init__(self, setup: Setup, start: Start) -> None:
         pipe = subprocess.PIPE

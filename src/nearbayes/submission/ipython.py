@@ -1,14 +1,19 @@
-"""What IPython and copy-and-paste add to Python, undone without moving a line.
+"""Undoes what IPython and copy-and-paste add to Python, without moving a line.
 
 IPython's own transformer would renumber the lines, and messages must point at the student's own.
 """
 
 import ast
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
-# Cell magics whose body is Python. The body of any other, such as %%bash, is not.
-_PYTHON_MAGICS = ("time", "timeit", "capture", "prun", "writefile", "file", "python", "python3")
-_CELL_MAGIC = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(\w+).*")
+# The body of these cell magics runs as an ordinary cell does.
+_SHARED_SCOPE = ("time", "capture", "prun")
+# The body of these is Python too, but its names stay apart from the notebook's.
+_OWN_SCOPE = ("timeit", "python", "python3")
+_WRITING = ("writefile", "file")
+_CELL_MAGIC = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(\w+)(.*)")
 _COLAB_CELL = re.compile(r"^# Commented out IPython magic.*\n(# %%.*\n(?:#.*\n?)*)", re.M)
 
 PYLAB = "import numpy as np; from numpy import *; from builtins import abs, bool, max, min, round"
@@ -17,42 +22,87 @@ _REPAIRS = (
     (re.compile(r"^(?:>>>|\.\.\.|In \[\d*\]:| {3,}\.\.\.:)(?: |$)"), ""),
     (re.compile(r"^(\s*(?:[\w.,\s]+=\s*)?)%time\s+"), r"\1"),
     (re.compile(r"^(\s*)%pylab.*"), rf"\1{PYLAB}"),
+    (
+        re.compile(r"^(\s*)%run\s+(?:-i\s+)?['\"]?([\w./-]+?)(?:\.py)?['\"]?\s*$"),
+        r"\1exec(open('\2.py', 'rb').read())",
+    ),
     (re.compile(r"^(\s*)(?:[%!?]|\w[\w., ]*=\s*[%!]|[\w.*]+\?\??\s*$).*"), r"\1pass"),
 )
 
 
+class CellMagic(NamedTuple):
+    """A cell that begins with `%%name arguments`. Its body starts `offset` lines down."""
+
+    name: str
+    arguments: str
+    body: str
+    offset: int = 0
+
+    @property
+    def shares_scope(self) -> bool:
+        return self.name in _SHARED_SCOPE
+
+    @property
+    def file(self) -> str | None:
+        """The path that the cell writes its body to, if it does."""
+        if self.name not in _WRITING:
+            return None
+        return re.sub(r"(?<!\S)(?:-a|--append)(?!\S)", "", self.arguments).strip().strip("'\"")
+
+    @property
+    def appends(self) -> bool:
+        return not {"-a", "--append"}.isdisjoint(self.arguments.split())
+
+    @property
+    def is_python(self) -> bool:
+        if self.file is not None:
+            return self.file.endswith(".py")
+        return self.name in (*_SHARED_SCOPE, *_OWN_SCOPE)
+
+
+def cell_magic(text: str) -> CellMagic | None:
+    match = _CELL_MAGIC.match(text)
+    if not match:
+        return None
+    return CellMagic(match[2], match[3], text[match.end() + 1 :], match[1].count("\n") + 1)
+
+
 def cell_code(text: str) -> str:
-    """The Python in a cell that may begin with a cell magic."""
-    magic = _CELL_MAGIC.match(text)
+    """Return the Python in a cell that may begin with a cell magic, on its original lines."""
+    magic = cell_magic(text)
     if not magic:
         return text
-    return magic[1] + text[magic.end() :] if magic[2] in _PYTHON_MAGICS else ""
+    return "\n" * magic.offset + magic.body if magic.is_python else ""
 
 
-def uncomment_colab_cells(script: str) -> str:
-    """Colab's .py download comments out the whole of a cell that begins with a magic."""
+def script_cells(script: str) -> Iterator[tuple[str, int]]:
+    """Yield the pieces of a script, each with its first line.
 
-    def restored(match: re.Match[str]) -> str:
-        code = cell_code(re.sub(r"^# ?", "", match[1], flags=re.M))
-        return f"\n{code}" if code else match[0]
+    Colab's .py download comments out the whole of a cell that begins with a magic. Such a cell is
+    restored as a piece of its own.
+    """
+    line = 1
+    for index, piece in enumerate(_COLAB_CELL.split(script)):
+        is_cell = index % 2
+        line += is_cell  # the comment that announces it
+        yield (re.sub(r"^# ?", "", piece, flags=re.M) if is_cell else piece), line
+        line += piece.count("\n")
 
-    return _COLAB_CELL.sub(restored, script)
 
-
-def exported_cell(node: ast.stmt) -> str | None:
-    """The Python in `get_ipython().run_cell_magic(...)`, as Jupyter's .py download writes it."""
+def exported_cell(node: ast.stmt) -> CellMagic | None:
+    """Return the cell in `get_ipython().run_cell_magic(...)`, which Jupyter's .py download has."""
     match node:
         case ast.Expr(
             ast.Call(
                 ast.Attribute(attr="run_cell_magic"),
-                [ast.Constant(magic), _, ast.Constant(str(body))],
+                [ast.Constant(str(name)), ast.Constant(str(arguments)), ast.Constant(str(body))],
             )
-        ) if magic in _PYTHON_MAGICS:
-            return body.encode(errors="replace").decode()
+        ):
+            return CellMagic(name, arguments, body.encode(errors="replace").decode())
     return None
 
 
 def repaired(line: str) -> str:
-    """For a line that Python has refused, so that `% 2` inside brackets is never touched."""
+    """Mend a line that did not parse. Only such lines come here, so `% 2` in brackets stays."""
     attempts = (line.translate(_INVISIBLE), *(form.sub(new, line) for form, new in _REPAIRS))
     return next((attempt for attempt in attempts if attempt != line), line)

@@ -1,17 +1,23 @@
-"""The bytes of one file become a `Submission`. Any bytes do: a bad file carries its reason."""
+"""Reads the bytes of one file as a `Submission`. A file that cannot be read carries its reason."""
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
 from hashlib import sha256
+from itertools import accumulate
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from nearbayes.course import Assignment
 from nearbayes.files.text import decode
 from nearbayes.locale import tr
-from nearbayes.submission.ipython import uncomment_colab_cells
+from nearbayes.submission.ipython import cell_code, script_cells
 from nearbayes.submission.notebook import read_cells
-from nearbayes.submission.statements import MAX_STATEMENTS, Statement, split, without_demos
+from nearbayes.submission.scopes import as_module, as_script, without_side_cells, written_files
+from nearbayes.submission.statements import MAX_STATEMENTS, Statement, split
+from nearbayes.submission.used_files import used_files
 from nearbayes.text import Text
 
 SUFFIXES = (".py", ".ipynb")
@@ -35,12 +41,13 @@ _NOT_PYTHON = tr(
 )
 
 
-class Submission(Struct, frozen=True):
+class Submission(Struct, frozen=True, dict=True):
     """One student's work, read and ready to be graded.
 
     A notebook's code cells are joined into one `source`, and `place` finds a line's cell again.
     `files` is what else was handed in, by its path from the graded file's folder. An assignment
-    of the cells runner has no `source`: its notebooks are among the `files`.
+    of the cells runner has no `source`: its notebooks are among the `files`. `statements` are what
+    importing the file runs; if it has a main guard, `script` is what `python FILE` runs.
     """
 
     student: str
@@ -52,13 +59,23 @@ class Submission(Struct, frozen=True):
     cell_starts: tuple[int, ...] = ()
     defined_in_text_cells: dict[str, int] = {}
     files: dict[str, bytes] = {}
+    written_files: dict[str, bytes] = {}
+    script: tuple[Statement, ...] = ()
 
-    @property
+    @cached_property
+    def code(self) -> str:
+        """Every statement that may run, without the comments between them."""
+        return "\n".join(statement.source for statement in self.script or self.statements)
+
+    @cached_property
+    def used_files(self) -> dict[str, bytes]:
+        """The student's own modules and data that the code refers to."""
+        return used_files(self.code, self.files | self.written_files)
+
+    @cached_property
     def digest(self) -> int:
-        """A number that changes with the code, and so cannot be known before the code is."""
-        code = [statement.source for statement in self.statements]
-        modules = sorted(item for item in self.files.items() if item[0].endswith(".py"))
-        return int.from_bytes(sha256(ascii((code, modules)).encode()).digest()[:16])
+        """A number that depends on all that the student puts into a worker."""
+        return int.from_bytes(sha256(ascii((self.code, self.used_files)).encode()).digest()[:16])
 
     def place(self, line: int) -> Text:
         if not self.cell_starts:
@@ -102,20 +119,17 @@ def parse_submission(
     if not text.strip():
         return unreadable(student, filename, _EMPTY)
     if suffix == ".py":
-        return _from_script(student, filename, text)
+        return _from_script(student, filename, text, assignment)
     return _from_notebook(student, filename, text, assignment)
 
 
-def _from_script(student: str, filename: str, text: str) -> Submission:
+def _from_script(student: str, filename: str, text: str, assignment: Assignment) -> Submission:
     if "\0" in text.rstrip("\0") or re.match(r'\s*(?:%PDF|\{\\rtf|<[!?h]|\{\s*"\w+":)', text):
         return unreadable(student, filename, _NOT_PYTHON)
     source = text.rstrip("\0").replace("\r\n", "\n").replace("\r", "\n")
     if len(source) > MAX_CODE_BYTES:
         return unreadable(student, filename, _TOO_MUCH_CODE)
-    statements = split(uncomment_colab_cells(source))
-    if len(statements) > MAX_STATEMENTS:
-        return unreadable(student, filename, _TOO_MUCH_CODE)
-    return Submission(student, filename, source, without_demos(statements))
+    return _with_statements(Submission(student, filename, source), script_cells(source), assignment)
 
 
 def _from_notebook(student: str, filename: str, text: str, assignment: Assignment) -> Submission:
@@ -123,17 +137,11 @@ def _from_notebook(student: str, filename: str, text: str, assignment: Assignmen
         cells = read_cells(text)
     except ValueError:
         return unreadable(student, filename, _NOT_A_NOTEBOOK)
-    codes = [cell.code for cell in cells]
-    source = "\n".join(codes)
-    if len(source) > MAX_CODE_BYTES or len(cells) > MAX_STATEMENTS:
+    texts = [cell.text if cell.cell_type == "code" else "" for cell in cells]
+    if sum(map(len, texts)) > MAX_CODE_BYTES or len(cells) > MAX_STATEMENTS:
         return unreadable(student, filename, _TOO_MUCH_CODE)
-    statements: list[Statement] = []
-    starts = [1]
-    for code in codes:
-        statements += split(code, starts[-1]) if code else ()
-        starts.append(starts[-1] + code.count("\n") + 1)
-        if len(statements) > MAX_STATEMENTS:
-            return unreadable(student, filename, _TOO_MUCH_CODE)
+    codes = [cell_code(text) for text in texts]
+    starts = tuple(accumulate((code.count("\n") + 1 for code in codes), initial=1))[:-1]
     in_text = {
         name: number
         for number, cell in enumerate(cells, 1)
@@ -141,6 +149,25 @@ def _from_notebook(student: str, filename: str, text: str, assignment: Assignmen
         for name in re.findall(r"\bdef\s+(\w+)\s*\(", cell.text)
         if name in assignment.task_names
     }
-    return Submission(
-        student, filename, source, without_demos(statements), (), None, tuple(starts[:-1]), in_text
+    submission = Submission(
+        student, filename, "\n".join(codes), cell_starts=starts, defined_in_text_cells=in_text
+    )
+    return _with_statements(submission, zip(texts, starts, strict=True), assignment)
+
+
+def _with_statements(
+    submission: Submission, cells: Iterable[tuple[str, int]], assignment: Assignment
+) -> Submission:
+    """Add the statements of these cells, each of which comes with its first line."""
+    statements: list[Statement] = []
+    for text, line in cells:
+        statements += split(text, line) if text else ()
+        if len(statements) > MAX_STATEMENTS:
+            return unreadable(submission.student, submission.file, _TOO_MUCH_CODE)
+    running = without_side_cells(statements, assignment.name, assignment.task_names)
+    return replace(
+        submission,
+        statements=as_module(running),
+        script=as_script(running, assignment.task_names),
+        written_files=written_files(statements),
     )

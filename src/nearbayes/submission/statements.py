@@ -1,4 +1,4 @@
-"""Source text becomes top-level statements, so that one broken statement costs only itself."""
+"""Splits source text into top-level statements, so that one broken statement costs only itself."""
 
 import ast
 import re
@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from nearbayes.submission.blocks import runs
-from nearbayes.submission.ipython import PYLAB, exported_cell
+from nearbayes.submission.ipython import PYLAB, CellMagic, cell_magic, exported_cell
 
 MAX_STATEMENTS = 5000
 
@@ -21,7 +21,11 @@ _MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 
 
 class Statement(Struct, frozen=True):
-    """`assigns` are the names that it binds. A `def` that only holds a placeholder is a `stub`."""
+    """One top-level statement.
+
+    `assigns` are the names that it binds. A `def` that only holds a placeholder is a `stub`.
+    `side_cell` is the cell magic that it stands under, if that keeps its names to itself.
+    """
 
     source: str
     line: int
@@ -30,6 +34,7 @@ class Statement(Struct, frozen=True):
     syntax_error: str | None = None
     error_line: int = 0
     under_main_guard: bool = False
+    side_cell: CellMagic | None = None
 
     @property
     def last_line(self) -> int:
@@ -37,7 +42,13 @@ class Statement(Struct, frozen=True):
 
 
 def split(text: str, first_line: int = 1) -> list[Statement]:
-    """Stops one statement past `MAX_STATEMENTS`."""
+    """Split a script or a cell into statements. It stops soon after `MAX_STATEMENTS`."""
+    if cell := cell_magic(text):
+        return _in_cell(cell, first_line)
+    return _split(text, first_line)
+
+
+def _split(text: str, first_line: int) -> list[Statement]:
     if re.match(r"\s*?^[ \t]+\S", text, re.M):  # Jupyter runs a cell that is indented as a whole
         text = textwrap.dedent(text)
 
@@ -52,16 +63,12 @@ def split(text: str, first_line: int = 1) -> list[Statement]:
         return list(islice(statements(), MAX_STATEMENTS + 1))
 
 
-def without_demos(statements: list[Statement]) -> tuple[Statement, ...]:
-    """From under `if __name__ == "__main__":`, keep only what the rest cannot do without."""
-    outside = [s for s in statements if not s.under_main_guard]
-    if len(outside) == len(statements):
-        return tuple(statements)
-    bound = {name for s in outside if s.kind != "stub" for name in s.assigns}
-    inside = [s for s in statements if s.under_main_guard and bound.isdisjoint(s.assigns)]
-    code = (s.source for s in (*outside, *inside) if s.kind != "import")
-    needed = set(re.findall(r"\w+", "\n".join(code))) - bound
-    return tuple(s for s in statements if not s.under_main_guard or needed.issuperset(s.assigns))
+def _in_cell(cell: CellMagic, line: int) -> list[Statement]:
+    """Split the body of a cell magic. An empty statement stands for the file that it writes."""
+    statements = _split(cell.body, line + cell.offset) if cell.is_python else []
+    if cell.shares_scope:
+        return statements
+    return [replace(statement, side_cell=cell) for statement in (Statement("", line), *statements)]
 
 
 def _broken(error: SyntaxError, lines: list[str], line: int) -> Statement:
@@ -88,11 +95,10 @@ def _sound(nodes: list[ast.stmt], lines: list[str], first_line: int) -> Iterator
         elif isinstance(node, ast.Import | ast.ImportFrom):
             yield from _single_imports(node, line)
         elif cell := exported_cell(node):
-            yield from split(cell, line)
+            yield from _in_cell(cell, line)
         elif isinstance(node, ast.If) and _is_main_guard(node):
             for statement in _sound(node.body, lines, first_line):
-                if statement.kind != "other":
-                    yield replace(statement, under_main_guard=True)
+                yield replace(statement, under_main_guard=True)
         elif not _does_nothing(node):
             own = lines[first - 1 : node.end_lineno]
             own[-1] = own[-1].encode()[: node.end_col_offset].decode()

@@ -1,0 +1,42 @@
+"""Picks, from the files beside a submission, those that its code refers to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+# Half of what a worker's folder may hold, so that the code can still write.
+MAX_BYTES, MAX_FILES = 32 * 2**20, 200
+_LOADS_CODE = re.compile(r"^.*(?:import|\.py\b).*$", re.M)
+
+
+def used_files(code: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Return the files and folders that the code names, and those that these name in turn.
+
+    The rest stays out of the worker, so that it can change neither a report nor its cost.
+    """
+    unused: dict[str, list[str]] = defaultdict(list)
+    for path in sorted(files):
+        unused[path.partition("/")[0]].append(path)
+    used: dict[str, bytes] = {}
+    room, sources = MAX_BYTES, [code]
+    for source in sources:
+        imports = "\n".join(_LOADS_CODE.findall(source)) if unused else ""
+        for name in [n for n in unused if _names(imports if n.endswith(".py") else source, n)]:
+            for path in unused.pop(name):
+                if len(files[path]) <= room and len(used) < MAX_FILES and _fits(path, used):
+                    used[path] = files[path]
+                    room -= len(files[path])
+                    if path.endswith(".py"):
+                        sources.append(files[path].decode(errors="replace"))
+    return used
+
+
+def _names(text: str, file: str) -> bool:
+    stem = PurePosixPath(file).stem.rstrip("0123456789") or file  # as in f"part{n}.csv"
+    return stem in text and bool(re.search(rf"(?<!\w){re.escape(stem)}\d*(?!\w)", text))
+
+
+def _fits(path: str, used: Mapping[str, bytes]) -> bool:
+    """A name cannot be both a file and a folder."""
+    return not any(str(folder) in used for folder in PurePosixPath(path).parents)
