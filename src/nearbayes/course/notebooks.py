@@ -1,0 +1,120 @@
+"""Reads the source notebooks of an nbgrader assignment, and makes an `Assignment` of them."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from nearbayes.course import Assignment, Task
+from nearbayes.files.notebook import Cell, read_notebook
+from nearbayes.locale import tr
+from nearbayes.text import Text, UserError
+
+
+class SourceCell(Struct, frozen=True):
+    """A cell with nbgrader's settings for it. `name` is its grade_id, and is empty if it has none.
+
+    `task` is the name of the task whose points the cell holds, if it holds any.
+    """
+
+    cell: Cell
+    name: str = ""
+    task: str = ""
+    points: float = 0
+    grade: bool = False
+    solution: bool = False
+
+    @property
+    def is_test(self) -> bool:
+        return self.grade and not self.solution and self.cell.cell_type == "code"
+
+    @property
+    def locked(self) -> bool:
+        """Whether the source's text replaces whatever the student's copy holds."""
+        return bool(self.name) and not self.solution
+
+
+class SourceNotebook(Struct, frozen=True):
+    """One notebook in `source/NAME/`."""
+
+    path: Path
+    cells: tuple[SourceCell, ...]
+    kernel: dict[str, Any]
+
+    @property
+    def language(self) -> str:
+        return str(self.kernel.get("language") or "python")
+
+
+def notebook_assignment(folder: Path) -> Assignment:
+    """The assignment in `source/NAME/`, with a task for each graded or hand-marked cell.
+
+    A task is named by its cell's grade_id, or `notebook/grade_id` if there are several notebooks.
+    """
+    tasks = tuple(
+        Task(cell.task, cell.points, manual=not cell.is_test)
+        for notebook in source_notebooks(folder)
+        for cell in notebook.cells
+        if cell.task
+    )
+    return Assignment(folder.name, Text.verbatim(folder.name), tasks, runner="cells")
+
+
+def source_notebooks(folder: Path) -> list[SourceNotebook]:
+    """The notebooks directly in `folder`, in the order in which nbgrader runs them."""
+    paths = sorted(path for path in folder.glob("[!.]*.ipynb") if path.is_file())
+    if not paths:
+        raise UserError(tr("There is no notebook in {folder}.").format(folder=folder))
+    return [_read(path, f"{path.stem}/" if len(paths) > 1 else "") for path in paths]
+
+
+def nbgrader_settings(cell: Cell) -> dict[str, Any]:
+    """A cell's `nbgrader` metadata, which is empty if it is absent or damaged."""
+    return _section(cell.metadata, "nbgrader")
+
+
+def _section(metadata: object, key: str) -> dict[str, Any]:
+    section = metadata.get(key) if isinstance(metadata, dict) else None
+    return section if isinstance(section, dict) else {}
+
+
+def _read(path: Path, prefix: str) -> SourceNotebook:
+    try:
+        notebook = read_notebook(path.read_bytes())
+    except (OSError, ValueError) as error:
+        message = tr("The source notebook {path} cannot be read: {error}")
+        raise UserError(message.format(path=path, error=error)) from None
+    cells: list[SourceCell] = []
+    names: set[str] = set()
+    for number, cell in enumerate(notebook.cells, 1):
+        settings = nbgrader_settings(cell)
+        grade, solution, locked, task = (
+            bool(settings.get(flag)) for flag in ("grade", "solution", "locked", "task")
+        )
+        if not (grade or solution or locked or task):
+            cells.append(SourceCell(cell))
+            continue
+        name = str(settings.get("grade_id") or "")
+        points = _points(settings.get("points")) if grade or task else 0
+        if not name or name in names:
+            message = tr("Cell {number} of {path} needs an nbgrader ID that no other cell has.")
+            raise UserError(message.format(number=number, path=path))
+        if points is None:
+            message = tr("The points of cell {number} of {path} are not a number.")
+            raise UserError(message.format(number=number, path=path))
+        names.add(name)
+        task_name = prefix + name if grade or task else ""
+        cells.append(SourceCell(cell, name, task_name, points, grade, solution))
+    return SourceNotebook(path, tuple(cells), _section(notebook.metadata, "kernelspec"))
+
+
+def _points(value: Any) -> float | None:
+    """The oldest schema kept points as text. nbgrader reads blank or negative ones as 0."""
+    try:
+        points = max(float(value or 0), 0.0)
+    except (TypeError, ValueError):
+        return None
+    if not math.isfinite(points):
+        return None
+    return int(points) if points.is_integer() else points
