@@ -10,7 +10,6 @@ from jinja2 import Environment, nodes
 
 PACKAGE = Path(__file__).parents[1] / "src" / "nearbayes"
 PO = PACKAGE / "locale" / "zh" / "LC_MESSAGES" / "nearbayes.po"
-MO = PO.with_suffix(".mo")
 
 
 def used_messages() -> dict[str, set[str]]:
@@ -23,8 +22,8 @@ def used_messages() -> dict[str, set[str]]:
     return used
 
 
-def read_catalogue() -> Catalog:
-    with PO.open("rb") as file:
+def read_catalogue(path: Path = PO) -> Catalog:
+    with path.open("rb") as file:
         return pofile.read_po(file)
 
 
@@ -35,7 +34,7 @@ def compiled(catalogue: Catalog) -> bytes:
 
 
 def update(catalogue: Catalog) -> None:
-    """Add the new messages, drop the unused ones, and write both files."""
+    """Add the new messages, drop the unused ones, and compile every catalogue."""
     used = used_messages()
     for unused in {message.id for message in catalogue} - {"", *used}:
         catalogue.delete(unused)
@@ -45,7 +44,8 @@ def update(catalogue: Catalog) -> None:
         entry.flags.discard("python-format")  # Babel takes "10% a day" for one
     with PO.open("wb") as file:
         pofile.write_po(file, catalogue, width=100, sort_by_file=True, include_lineno=False)
-    MO.write_bytes(compiled(read_catalogue()))
+    for path in PO.parent.glob("*.po"):
+        path.with_suffix(".mo").write_bytes(compiled(read_catalogue(path)))
 
 
 def _from_python(source: str) -> Iterator[str]:
@@ -54,7 +54,9 @@ def _from_python(source: str) -> Iterator[str]:
         match node:
             case ast.Call(ast.Name("tr"), [ast.Constant(str(message))]):
                 yield message
-            case ast.Call(ast.Attribute(ast.Name("click"), "option"), keywords=keywords):
+            case ast.Call(
+                ast.Attribute(ast.Name("click"), "option" | "version_option"), keywords=keywords
+            ):
                 yield from (ast.literal_eval(k.value) for k in keywords if k.arg == "help")
             case ast.FunctionDef(
                 decorator_list=[ast.Call(ast.Attribute(attr="command" | "group")), *_]

@@ -28,8 +28,9 @@ def test_the_catalogue_translates_every_message_of_the_engine():
     assert [en for en in used if not is_translation(catalogue.get(en), en)] == []
 
 
-def test_the_compiled_catalogue_is_current():
-    assert messages.MO.read_bytes() == messages.compiled(messages.read_catalogue())
+@pytest.mark.parametrize("path", sorted(messages.PO.parent.glob("*.po")), ids=lambda p: p.stem)
+def test_the_compiled_catalogue_is_current(path):
+    assert path.with_suffix(".mo").read_bytes() == messages.compiled(messages.read_catalogue(path))
 
 
 def test_the_course_has_both_languages(course):
@@ -53,3 +54,14 @@ def test_help_speaks_one_language(command):
     summary = english.split("\n\n")[1].strip()
     assert has_chinese(chinese) and summary not in chinese
     assert not has_chinese(english)
+    assert "Usage" not in chinese and "Show this" not in chinese
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["grade"], ["chek"], ["check", "--sed"], ["check", "--seed", "x"], ["start", "a", "b"]],
+)
+def test_a_usage_error_is_in_the_users_language(words):
+    result = CliRunner().invoke(nearbayes, ["--lang", "zh", *words])
+    assert result.exit_code == 2
+    assert "错误：" in result.output

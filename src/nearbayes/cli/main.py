@@ -12,7 +12,8 @@ from pathlib import Path
 import click
 
 from nearbayes.cli.settings import Settings
-from nearbayes.cli.translation import translated
+from nearbayes.cli.translation import translate_click, translated
+from nearbayes.locale import tr
 from nearbayes.text import LANGUAGES, Language, UserError
 
 COMMANDS = {
@@ -50,14 +51,28 @@ class Commands(click.Group):
         except UserError as error:
             click.echo(error.text[ctx.obj.language], err=True)
             ctx.exit(2)
+        except OSError as error:
+            if not error.filename:  # such as a closed pipe, which click ends quietly
+                raise
+            failed = tr("Cannot use {path}: {cause}.")
+            cause = failed.format(path=error.filename, cause=error.strerror)
+            click.echo(cause[ctx.obj.language], err=True)
+            ctx.exit(2)
         except KeyboardInterrupt:
             click.echo(err=True)
             ctx.exit(130)
 
 
+def _choose_language(ctx: click.Context, _: click.Parameter, chosen: Language | None) -> Language:
+    language = chosen or locale_language()
+    translate_click(language)
+    return language
+
+
 def _language(ctx: click.Context) -> Language:
-    chosen: Language | None = ctx.params.get("lang")
-    return chosen or locale_language()
+    """Return the user's language, also for a `--help` that is handled before `--lang` is."""
+    language: Language = ctx.params.get("lang") or locale_language()
+    return language
 
 
 def locale_language() -> Language:
@@ -71,6 +86,7 @@ def locale_language() -> Language:
     "--lang",
     type=click.Choice(LANGUAGES),
     is_eager=True,
+    callback=_choose_language,
     help="The language to speak [default: the locale's].",
 )
 @click.option(
@@ -79,11 +95,11 @@ def locale_language() -> Language:
     metavar="DIR",
     help="Use the course in DIR, not the built-in one.",
 )
-@click.version_option(package_name="nearbayes")
+@click.version_option(package_name="nearbayes", help="Show the version and exit.")
 @click.pass_context
-def nearbayes(ctx: click.Context, lang: Language | None, course: Path | None) -> None:
-    """Exercises and quizzes on k-nearest neighbours and naive Bayes."""
-    ctx.obj = Settings(lang or locale_language(), course)
+def nearbayes(ctx: click.Context, lang: Language, course: Path | None) -> None:
+    """Grade Python coursework, or study k-nearest neighbours and naive Bayes."""
+    ctx.obj = Settings(lang, course)
 
 
 def main() -> None:
@@ -94,4 +110,5 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     atexit.register(gc.freeze)  # nor need the modules be searched for garbage on the way out
+    translate_click(locale_language())
     nearbayes(prog_name="nearbayes")

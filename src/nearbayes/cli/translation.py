@@ -1,15 +1,24 @@
 """Puts a command's help into the user's language."""
 
+import gettext
 import inspect
+import os
 from copy import copy
 from typing import TypeVar
 
 import click
 
-from nearbayes.locale import tr
+from nearbayes.locale import FOLDER, tr
 from nearbayes.text import Language
 
 AnyCommand = TypeVar("AnyCommand", bound=click.Command)
+
+
+def translate_click(language: Language) -> None:
+    """Put click's own messages, such as usage errors, into the language."""
+    os.environ["LANGUAGE"] = language  # the only way to tell the functions that click calls
+    gettext.bindtextdomain("click", FOLDER)
+    gettext.textdomain("click")
 
 
 def translated(command: AnyCommand, language: Language) -> AnyCommand:
@@ -17,6 +26,7 @@ def translated(command: AnyCommand, language: Language) -> AnyCommand:
     command = copy(command)
     command.help = command.help and tr(inspect.cleandoc(command.help))[language]
     command.short_help = (command.help or "").partition("\n")[0]
+    command._help_option = None  # click keeps it, in the language of its first use
     command.params = [copy(parameter) for parameter in command.params]
     for option in command.params:
         if isinstance(option, click.Option) and option.help:
