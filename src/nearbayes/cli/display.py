@@ -11,19 +11,20 @@ import click
 
 from nearbayes.course import Assignment
 from nearbayes.locale import tr
-from nearbayes.report import Report, TaskResult
-from nearbayes.report.html import points
+from nearbayes.report import PRINTED, Example, Report, TaskResult
+from nearbayes.report import printable as printable
+from nearbayes.report.groups import MistakeGroup, mistake_groups
+from nearbayes.report.html import points, sign
 from nearbayes.text import Language, Text
 
 Item = TypeVar("Item")
 
+GROUPS_SHOWN = 5
+
 _NEXT = tr("Next: {task}   (nearbayes hint {task})")
 _DONE = tr("Full marks.")
+_WAITING = tr("The rest is marked by hand.")
 _SUMMARY = tr("{n} graded; mean {mean:.2f} of {maximum:g}; {full} with full marks.")
-
-
-def printable(text: str) -> str:
-    return "".join(c if c.isprintable() or c == "\u3000" else repr(c)[1:-1] for c in text)
 
 
 def say(*lines: Text | str, err: bool = False) -> None:
@@ -34,7 +35,7 @@ def say(*lines: Text | str, err: bool = False) -> None:
 
 
 def with_progress(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
-    """A bar on stderr, if that is a terminal."""
+    """Yield the items, and show a progress bar if stderr is a terminal."""
     hidden = total < 2 or not sys.stderr.isatty()
     with click.progressbar(
         items, total, label, hidden=hidden, show_pos=True, file=sys.stderr
@@ -48,7 +49,8 @@ def print_json(report: Report, language: Language) -> None:
 
 def print_report(report: Report, language: Language, next_first: bool = False) -> None:
     upcoming = report.next_task
-    advice = _NEXT.format(task=upcoming.name) if upcoming else _DONE
+    waiting = any(task.status == "unmarked" for task in report.tasks)
+    advice = _NEXT.format(task=upcoming.name) if upcoming else _WAITING if waiting else _DONE
     lead = click.style(advice[language], fg="cyan" if upcoming else "green", bold=True)
     heading = f"{report.file or report.assignment}  {points(report.score, report.max_score)}"
     lines = [click.style(printable(heading), bold=True)]
@@ -59,8 +61,28 @@ def print_report(report: Report, language: Language, next_first: bool = False) -
     click.echo("\n".join([lead, "", *lines] if next_first else [*lines, lead]))
 
 
+def print_repairs(report: Report, language: Language) -> None:
+    """Print the lines that were located, for a report whose scores are on the screen already."""
+    tasks = {task.repair: task for task in reversed(report.tasks)}
+    for repair in dict.fromkeys(task.repair for task in report.tasks):
+        if repair:
+            said = f"{tasks[repair].name}: {repair.message[language]}"
+            click.secho(_wrapped(said, "→ ", language), bold=True)
+
+
+def print_group(group: MistakeGroup, language: Language) -> None:
+    """Print how many students share a mistake, with its explanation and one example."""
+    click.secho(printable(group.heading[language]), bold=True)
+    click.echo(_wrapped(group.explanation[language], "  ", language))
+    for line in _example_lines(group.example, language) if group.example else ():
+        click.echo(line)
+
+
 def print_class(reports: Sequence[Report], assignment: Assignment, language: Language) -> None:
-    """Tasks are numbered in the header, so that the table fits a narrow terminal."""
+    """Print a row for each student, then the mistakes that several share.
+
+    Tasks are numbered in the header, so that the table fits a narrow terminal.
+    """
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text as Styled
@@ -73,7 +95,7 @@ def print_class(reports: Sequence[Report], assignment: Assignment, language: Lan
     table.add_column(tr("what went wrong")[language], overflow="fold")
     for report in reports:
         scores = (Styled(f"{task.score:g}", _colour(task)) for task in report.tasks)
-        faults = dict.fromkeys(t.mistake or t.status for t in report.tasks if t.status != "passed")
+        faults = dict.fromkeys(t.mistake or t.status for t in report.tasks if t.needs_work)
         total = Styled(points(report.score, report.max_score), "bold")
         table.add_row(Styled(printable(report.student)), *scores, total, Styled(", ".join(faults)))
     Console(width=None if sys.stdout.isatty() else 200).print(table)
@@ -83,29 +105,41 @@ def print_class(reports: Sequence[Report], assignment: Assignment, language: Lan
         n=len(reports),
         mean=sum(report.score for report in reports) / len(reports),
         maximum=assignment.points,
-        full=sum(report.next_task is None for report in reports),
+        full=sum(report.score >= report.max_score for report in reports),
     )
+    for group in mistake_groups(reports)[:GROUPS_SHOWN]:
+        if len(group.students) > 1:
+            print_group(group, language)
     click.echo(summary[language])
 
 
 def _task_lines(task: TaskResult, language: Language) -> Iterator[str]:
-    mark = "✓" if task.status == "passed" else "✗"
-    head = click.style(f"{mark} {task.name}  {points(task.score, task.max_score)}", _colour(task))
+    score = points(task.score, task.max_score)
+    head = click.style(f"{sign(task)} {printable(task.name)}  {score}", _colour(task))
     place = printable(task.location[language])
     yield f"{head}   {click.style(place, dim=True)}" if place else head
     if explanation := task.explanation[language]:
         yield _wrapped(explanation, "  ", language)
     if task.example:
-        pieces = [click.style(task.example.call, "cyan")]
-        for label, value in task.example.outcomes():
-            pieces.append(f"{click.style(label[language], dim=True)} {value}")
-        together = "  " + "   ".join(pieces)
-        fits = len(click.unstyle(together)) < shutil.get_terminal_size().columns - 6
-        yield together if fits else "  " + "\n  ".join(pieces)
+        yield from _example_lines(task.example, language)
+    if task.repair:
+        yield click.style(_wrapped(task.repair.message[language], "  ", language), bold=True)
+
+
+def _example_lines(example: Example, language: Language) -> Iterator[str]:
+    pieces = [click.style(printable(line), "cyan") for line in example.call.splitlines()]
+    for label, value in example.outcomes():
+        pieces.append(f"{click.style(label[language], dim=True)} {printable(value)}")
+    together = "  " + "   ".join(pieces)
+    fits = len(click.unstyle(together)) < shutil.get_terminal_size().columns - 6
+    yield together if fits and "\n" not in example.call else "  " + "\n  ".join(pieces)
+    if printed := example.printed_lines():
+        yield click.style(f"  {PRINTED[language]}", dim=True)
+        yield from (click.style("  │ ", dim=True) + line for line in printed)
 
 
 def _wrapped(text: str, indent: str, language: Language) -> str:
-    """Chinese may break anywhere, so the terminal's own wrapping suits it."""
+    """Indent and wrap a paragraph. Chinese may break anywhere, so the terminal wraps it."""
     if language == "zh" or not sys.stdout.isatty():
         return indent + printable(text)
     width = min(shutil.get_terminal_size().columns, 100)
@@ -113,4 +147,5 @@ def _wrapped(text: str, indent: str, language: Language) -> str:
 
 
 def _colour(task: TaskResult) -> str:
-    return "green" if task.status == "passed" else "yellow" if task.score else "red"
+    colours = {"passed": "green", "unmarked": "cyan"}
+    return colours.get(task.status, "yellow" if task.score else "red")

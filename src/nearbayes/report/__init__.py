@@ -5,17 +5,19 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from nearbayes.locale import tr
-from nearbayes.text import EMPTY, Language, Text
+from nearbayes.text import COMMA, EMPTY, Language, Text
 
-Status = Literal["passed", "failed", "missing", "error", "timeout"]
+# An `unmarked` task waits for staff to mark it by hand, and scores 0 until then.
+Status = Literal["passed", "failed", "missing", "error", "timeout", "unmarked"]
 
 RETURNED = tr("returned")
 RAISED = tr("raised")
 EXPECTED = tr("expected")
+PRINTED = tr("printed")
 
 
 class Example(Struct, frozen=True):
-    """A call that went wrong, written as Python."""
+    """A call that went wrong, written as Python, and the start of what it printed."""
 
     call: str
     returned: str | None = None
@@ -27,6 +29,37 @@ class Example(Struct, frozen=True):
         """The labelled parts that follow the call."""
         parts = ((RETURNED, self.returned), (RAISED, self.raised), (EXPECTED, self.expected))
         return [(label, value) for label, value in parts if value is not None]
+
+    def printed_lines(self) -> list[str]:
+        """What the call printed, with control codes written out so that they stay text."""
+        return [printable(line.expandtabs(4)) for line in self.printed.rstrip().splitlines()]
+
+
+class Repair(Struct, frozen=True):
+    """A small change of the student's own code that was seen to make a task pass.
+
+    `lines` are lines of the submission's source, and `places` names each for the student.
+    `change` has the old lines after a minus sign and the new ones after a plus sign.
+    """
+
+    lines: tuple[int, ...]
+    places: tuple[Text, ...]
+    change: str
+
+    @property
+    def message(self) -> Text:
+        """Where to look. It does not give the change away."""
+        if len(self.places) == 1:
+            said = tr("The mistake is at {places}: one small change there passes every check.")
+        else:
+            said = tr("Look at {places}: small changes there pass every check.")
+        return said.format(places=COMMA.join(self.places))
+
+    @property
+    def hint(self) -> Text:
+        """The last hint, which shows the change."""
+        said = tr("This change to your code at {place} passes every check:\n{change}")
+        return said.format(place=self.places[0], change=self.change)
 
 
 class TaskResult(Struct, frozen=True):
@@ -47,6 +80,11 @@ class TaskResult(Struct, frozen=True):
     line: int | None = None
     answer: str = ""
     behaviour: str = ""
+    repair: Repair | None = None
+
+    @property
+    def needs_work(self) -> bool:
+        return self.status not in ("passed", "unmarked")
 
     def message(self, language: Language) -> str:
         """The explanation, the example and the place, as plain text."""
@@ -54,7 +92,9 @@ class TaskResult(Struct, frozen=True):
         if self.example:
             outcomes = (f"{label[language]} {value}" for label, value in self.example.outcomes())
             lines.append("   ".join([self.example.call, *outcomes]))
-        lines.append(self.location[language])
+            if printed := self.example.printed_lines():
+                lines += [PRINTED[language], *(f"| {line}" for line in printed)]
+        lines.append((self.repair.message if self.repair else self.location)[language])
         return "\n".join(filter(None, lines))
 
 
@@ -63,7 +103,8 @@ class Report(Struct, frozen=True):
 
     `msgspec.json` stores it whole, in both languages, and `as_json` is its public form.
     `missing_packages` are those that the homework imports and this machine lacks. `notebooks` has,
-    by file name, each notebook as the cells runner left it, with sanitised outputs.
+    by file name, each notebook as the cells runner left it, with sanitised outputs. `repair` is the
+    student's source with a few lines mended, if that makes every task that was attempted pass.
     """
 
     student: str
@@ -73,6 +114,7 @@ class Report(Struct, frozen=True):
     file: str = ""
     missing_packages: tuple[str, ...] = ()
     notebooks: dict[str, str] = {}
+    repair: str | None = None
 
     @property
     def score(self) -> float:
@@ -84,8 +126,8 @@ class Report(Struct, frozen=True):
 
     @property
     def next_task(self) -> TaskResult | None:
-        """The first task without full marks."""
-        return next((task for task in self.tasks if task.status != "passed"), None)
+        """The first task that the student still has to work on."""
+        return next((task for task in self.tasks if task.needs_work), None)
 
     def as_json(self, language: Language) -> dict[str, Any]:
         return {
@@ -103,9 +145,12 @@ class Report(Struct, frozen=True):
                     "status": task.status,
                     "mistake": task.mistake,
                     "message": task.message(language),
+                    **({"printed": printed} if (printed := _printed(task)) else {}),
+                    **({"repair_lines": list(task.repair.lines)} if task.repair else {}),
                 }
                 for task in self.tasks
             ],
+            **({"repair": self.repair} if self.repair else {}),
         }
 
 
@@ -119,3 +164,12 @@ class Fault(Struct, frozen=True):
 
 class GraderError(Exception):
     """A check broke, as opposed to failing."""
+
+
+def printable(text: str) -> str:
+    """Return the text with its control codes written as escapes."""
+    return "".join(c if c.isprintable() or c == "\u3000" else repr(c)[1:-1] for c in text)
+
+
+def _printed(task: TaskResult) -> str:
+    return task.example.printed if task.example else ""

@@ -5,7 +5,8 @@ import re
 from html import escape
 from pathlib import Path
 
-from nearbayes.report import Example, Report, TaskResult
+from nearbayes.locale import tr
+from nearbayes.report import PRINTED, Example, Report, TaskResult
 from nearbayes.text import Language, Text, UserError
 
 _PASSED, _PARTLY, _FAILED, _QUIET = "#1a7f37", "#9a6700", "#c62828", "#59636e"
@@ -17,11 +18,15 @@ def points(score: float, maximum: float) -> str:
     return f"{score:g}/{maximum:g}" if maximum else f"{score:g}"
 
 
+def sign(task: TaskResult) -> str:
+    return "✗" if task.needs_work else "✓" if task.status == "passed" else "…"
+
+
 def task_html(task: TaskResult, language: Language) -> str:
-    passed = task.status == "passed"
-    colour = _PASSED if passed else _PARTLY if task.score else _FAILED
+    colours = {"passed": _PASSED, "unmarked": _QUIET}
+    colour = colours.get(task.status, _PARTLY if task.score else _FAILED)
     parts = [
-        f'<div><b style="color:{colour}">{"✓" if passed else "✗"}</b> '
+        f'<div><b style="color:{colour}">{sign(task)}</b> '
         f'<b style="{_CODE}">{escape(task.name)}</b>'
         f'<b style="float:right;color:{colour}">{points(task.score, task.max_score)}</b></div>'
     ]
@@ -29,7 +34,9 @@ def task_html(task: TaskResult, language: Language) -> str:
         parts.append(f'<div style="margin-top:.4em;{_WRAP}">{escape(explanation)}</div>')
     if task.example:
         parts.append(_example_html(task.example, language))
-    if place := task.location[language]:
+    if task.repair:
+        parts.append(f'<div style="{_WRAP}"><b>{escape(task.repair.message[language])}</b></div>')
+    elif place := task.location[language]:
         parts.append(f'<div style="color:{_QUIET};font-size:.85em">{escape(place)}</div>')
     style = f"border-left:4px solid {colour};background:#f6f8fa;color:#1f2328;padding:.7em 1em"
     # `tex2jax_ignore` keeps a notebook page's MathJax away from dollar signs in students' text.
@@ -68,7 +75,8 @@ class Pages:
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise UserError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+            problem = tr("Cannot make the folder {folder}: {cause}.")
+            raise UserError(problem.format(folder=folder, cause=error.strerror)) from None
 
     def write(self, report: Report) -> None:
         stem = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", report.student)
@@ -81,13 +89,17 @@ class Pages:
         try:
             Path(os.fsdecode(path)).write_text(page, encoding="utf-8", errors="replace")
         except OSError as error:
-            raise UserError(f"Cannot write {error.filename}: {error.strerror}.") from None
+            problem = tr("Cannot write {path}: {cause}.")
+            raise UserError(problem.format(path=error.filename, cause=error.strerror)) from None
 
 
 def _example_html(example: Example, language: Language) -> str:
+    parts = example.outcomes()
+    if printed := example.printed_lines():
+        parts.append((PRINTED, "".join(f"\n{line}" for line in printed)))
     outcomes = "".join(
         f'\n<span style="color:{_QUIET}">{label[language]}</span> {escape(value)}'
-        for label, value in example.outcomes()
+        for label, value in parts
     )
     style = f"{_CODE};{_WRAP};background:#fff;padding:.5em .7em;margin:.5em 0;border-radius:4px"
     return f'<div style="{style}">{escape(example.call)}{outcomes}</div>'
