@@ -12,7 +12,7 @@ from quiz_samples import EXAMPLE, bank_of, ones
 from nearbayes.course import Course
 from nearbayes.learning.quiz.export import VARIANTS, export_quizzes
 from nearbayes.learning.quiz.verify import problems
-from nearbayes.text import UserError
+from nearbayes.text import UserError, has_chinese
 
 NUMBER = "id: q, type: number, answer: 1"
 DRAWN = "id: q, type: number, draw: {n: 'randint(1, 20)'}"
@@ -50,9 +50,6 @@ def course_of(root, source):
         (bank_of(f"{DRAWN}, prompt: <<n>>, answer: 1 / (n - 17)"), 4, "ZeroDivisionError"),
         (bank_of(f"{DRAWN}, prompt: P, answer: n"), 4, "same prompt"),
         (bank_of(f"{DRAWN}, prompt: {{en: <<n>>, zh: 几}}, answer: n"), 4, "different <<values>>"),
-        (bank_of(f"{NUMBER}, prompt: {{en: What is it}}"), 4, "Chinese is missing"),
-        (bank_of(f"{NUMBER}, prompt: {{zh: 多少}}"), 4, "English is missing"),
-        (bank_of(f"{NUMBER}, prompt: {{en: A, zh: 甲}}, explanation: It is so"), 4, "Chinese is"),
         (bank_of(rf"{NUMBER}, prompt: \(\nosuch\)"), 4, "cannot be shown"),
         (bank_of(f"{NUMBER}, prompt: P, treats: [double/adds]"), 4, "mistake 'double/adds'"),
         (bank_of(*ones("q"), rest="goals: [{text: G, tasks: [triple]}]"), 5, "no task 'triple'"),
@@ -62,14 +59,27 @@ def course_of(root, source):
 )
 def test_verify_names_file_line_and_cause(root, source, line, cause):
     (problem,) = problems(course_of(root, source))
-    assert problem.startswith(f"{root.resolve() / 'quizzes' / 'b.yaml'}:{line}: ")
-    assert cause in problem
+    assert problem.en.startswith(f"{root.resolve() / 'quizzes' / 'b.yaml'}:{line}: ")
+    assert cause in problem.en
+    assert has_chinese(problem.zh)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        "prompt: {en: What is it}",
+        "prompt: {zh: 多少}",
+        "prompt: {en: A, zh: 甲}, explanation: It is so",
+    ],
+)
+def test_one_language_is_enough(root, texts):
+    assert problems(course_of(root, bank_of(f"{NUMBER}, {texts}"))) == []
 
 
 def test_verify_passes_a_sound_bank_or_none_but_not_two_with_one_id(root):
     assert problems(course_of(root, EXAMPLE)) == []
     shutil.copy(root / "quizzes/b.yaml", root / "quizzes/c.yml")
-    assert "c.yml:1: the id 'smoothing' is repeated" in problems(Course(root))[0]
+    assert "c.yml:1: the id 'smoothing' is repeated" in problems(Course(root))[0].en
     shutil.rmtree(root / "quizzes")
     assert problems(Course(root)) == []
 

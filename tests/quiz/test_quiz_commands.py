@@ -9,9 +9,9 @@ import pytest
 from click.testing import CliRunner
 from quiz_samples import EXAMPLE, bank_of, ones
 
+from nearbayes.cli import layout
 from nearbayes.cli.main import nearbayes
 from nearbayes.cli.quiz import Terminal
-from nearbayes.learning.quiz import layout
 from nearbayes.learning.quiz.formulas import plain
 from nearbayes.report import Report, TaskResult
 from nearbayes.store.learner import open_store

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nearbayes.learning.quiz import layout
+from nearbayes.cli import layout
 from nearbayes.learning.quiz.formulas import formula_problems, html, plain
 
 

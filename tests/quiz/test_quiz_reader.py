@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from quiz_samples import EXAMPLE, bank_of, ones
 
 from nearbayes.learning.quiz.reader import MAX_BYTES, parse_bank, read_bank
-from nearbayes.text import Text, UserError
+from nearbayes.text import Text, UserError, has_chinese
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,7 @@ from nearbayes.text import Text, UserError
         ("answer: 3/15", "places: 2", 4, "`answer` is missing"),
         ("answer: 3/15", "answer: [1]", 7, "expected text"),
         ("answer: 3/15", "answer: 1\n    tolerance: some", 8, "expected a plain number"),
+        ("answer: 3/15", "answer: 1\n    tolerance: 2", 8, "must be < 1"),
         ("correct: true", "correct: perhaps", 13, "true or false"),
         ("id: smoothing", "id: ../up", 1, "letters, digits"),
         ("Add 1 above", "Hint: add 1 above", 8, "bad YAML"),
@@ -55,6 +56,7 @@ def test_an_error_names_file_line_and_cause(old, new, line, cause):
         parse_bank(EXAMPLE.replace(old, new), "bank.yaml")
     assert str(error.value).startswith(f"bank.yaml:{line}: ")
     assert cause in str(error.value)
+    assert has_chinese(error.value.text.zh)
 
 
 @pytest.mark.parametrize("source", ["", "# nothing", "text", "- a", "id: b\ntitle: B"])

@@ -52,6 +52,7 @@ def new(settings: Settings, name: str) -> None:
 def verify(settings: Settings, names: tuple[str, ...], mutants: bool) -> None:
     """Prove the assignments and, when none is named, the quizzes. Exits 1 on any problem."""
     from nearbayes.authoring.verify import problems
+    from nearbayes.learning.lessons.verify import problems as lesson_problems
     from nearbayes.learning.quiz.verify import problems as quiz_problems
 
     if mutants and not find_spec("mutmut"):
@@ -65,7 +66,8 @@ def verify(settings: Settings, names: tuple[str, ...], mutants: bool) -> None:
             tried, survived = survivors(settings.course, assignment)
             click.echo("\n  ".join([f"  {len(survived)} of {tried} mutants survive", *survived]))
     if not names:
-        found += _tell("quizzes", quiz_problems(settings.course))
+        found += _tell("quizzes", [p[settings.language] for p in quiz_problems(settings.course)])
+        found += _tell("lessons", [p[settings.language] for p in lesson_problems(settings.course)])
     if found:
         raise SystemExit(1)
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from nearbayes.cli import layout
 from nearbayes.cli.quiz import next_review, open_study
 from nearbayes.cli.settings import Settings
-from nearbayes.learning.quiz import layout
 from nearbayes.learning.quiz.formulas import plain
 from nearbayes.locale import tr
 from nearbayes.text import Language, Text

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import json
-import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 from nearbayes.cli.settings import Settings
-from nearbayes.learning.quiz import layout
 from nearbayes.learning.quiz.bank import Bank, Card, Question
 from nearbayes.learning.quiz.formulas import plain
 from nearbayes.learning.quiz.numbers import Unreadable
-from nearbayes.learning.quiz.schedule import RECALL_LABELS, parse_recall
+from nearbayes.learning.quiz.schedule import (
+    EXPLAINED_LABELS,
+    RECALL_LABELS,
+    Recall,
+    parse_recall,
+    workload,
+)
 from nearbayes.locale import tr
 from nearbayes.store.history import REVIEW
 from nearbayes.text import EMPTY, Language, Text
@@ -27,6 +30,7 @@ from nearbayes.text import EMPTY, Language, Text
 if TYPE_CHECKING:
     from datetime import datetime
 
+    from nearbayes.learning.quiz.draw import Asked
     from nearbayes.learning.study import Study
 
 T = TypeVar("T")
@@ -43,7 +47,6 @@ RIGHT = tr("✓ Right.")
 WRONG = tr("✗ Not quite. The answer is {solution}.")
 SCORE = tr("{title}: {right} of {total} right.")
 TO_REVIEW = tr("Try what you missed again: nearbayes review")
-LEFT = tr("{reason} · {count} to go")
 REVEAL = tr("Recall the answer, then press Enter.")
 NOTHING_DUE = tr("Nothing is due now.")
 NEXT_DUE = tr("Next review: {time}.")
@@ -57,16 +60,15 @@ def quiz(settings: Settings, name: str | None, as_json: bool) -> None:
     """List the quizzes, or take one.
 
     A quiz goes on from where you stopped. Piped input is read as one answer per line: a number,
-    or a choice's letter or text. The choices then keep the order of the file.
+    or a choice's letter or text. The choices then keep the order of the file. An explanation takes
+    two lines: your words, then your rating.
     """
     with open_study(settings) as study:
         terminal = Terminal(study, settings.language, as_json)
         if name is None:
             terminal.list_banks()
-        elif name not in study.library.banks and os.path.isfile(name):  # noqa: PTH113
-            terminal.take(study.open_file(Path(name)))
         else:
-            terminal.take(study.bank(name))
+            terminal.take(study.open(name))
 
 
 @click.command()
@@ -93,7 +95,7 @@ def next_review(due: datetime) -> Text:
 
 
 class Terminal:
-    """With `as_json`, stdout carries only JSON and the dialogue moves to stderr."""
+    """Quizzes and review in a terminal. With `as_json`, all but the JSON goes to stderr."""
 
     def __init__(self, study: Study, language: Language, as_json: bool = False) -> None:
         self.study = study
@@ -103,6 +105,8 @@ class Terminal:
 
     def list_banks(self) -> None:
         from msgspec.structs import asdict
+
+        from nearbayes.cli import layout
 
         progress = self.study.progress()
         banks = progress.banks
@@ -114,7 +118,8 @@ class Terminal:
                 (
                     b.id,
                     plain(b.title[self.language]),
-                    *(f"{n}/{b.total}" for n in (b.right, b.answered)),
+                    f"{b.right}/{b.total}",
+                    f"{self.study.answered_in_pass(self.study.bank(b.id))}/{b.total}",
                 )
                 for b in banks
             ]
@@ -134,7 +139,7 @@ class Terminal:
             if len(sitting.remaining) < total:
                 self.say(RESUMING, dim=True)
             while sitting.remaining:
-                number = f"{total - len(sitting.remaining) + 1}/{total}"
+                number = f"{bank.questions.index(sitting.remaining[0]) + 1}/{total}"
                 self.heading(Text.verbatim(" · ").join([bank.title, number]))
                 self.ask(bank, sitting.remaining[0], sitting.round)
                 sitting = self.study.sitting(bank, sitting.round)
@@ -147,7 +152,7 @@ class Terminal:
         with self.dialogue():
             while due := self.study.due():
                 bank, item = due[0].bank, due[0].item
-                self.heading(LEFT.format(reason=due[0].reason, count=len(due)))
+                self.heading(Text.verbatim(" · ").join([due[0].reason, workload(due)]))
                 if isinstance(item, Card):
                     self.show_card(bank, item)
                 else:
@@ -164,9 +169,14 @@ class Terminal:
         for letter, choice in zip(LETTERS, asked.choices, strict=False):
             self.say(choice.text, f"  {letter}) ")
         self.say(asked.instruction, dim=True)
-        verdict = self.read(lambda reply: self.study.answer(asked, reply, round))
+        correct = (self.explain if asked.kind == "explain" else self.answer)(asked, round)
         if self.as_json:
-            click.echo(json.dumps({"question": asked.id, "correct": verdict.correct}))
+            click.echo(json.dumps({"question": asked.id, "correct": correct}))
+        if not correct and (link := self.study.library.lessons.link(asked.lesson)):
+            self.say(link.advice, "  ", dim=True)
+
+    def answer(self, asked: Asked, round: int) -> bool:
+        verdict = self.read(lambda reply: self.study.answer(asked, reply, round))
         if verdict.correct:
             self.say(RIGHT, fg="green", bold=True)
         else:
@@ -175,6 +185,19 @@ class Terminal:
             self.say(remark.why, f"  {remark.letter}) " if remark.letter else "  ")
         if asked.explanation != EMPTY:
             self.say(asked.explanation, "  ")
+        return verdict.correct
+
+    def explain(self, asked: Asked, round: int) -> bool:
+        words = self.read(_written)
+        self.say(tr("Model answer"), bold=True)
+        self.say(asked.explanation, "  ")
+        self.say(tr("How was your explanation?"), dim=True)
+        return self.study.rate_explanation(asked, words, self.rating(EXPLAINED_LABELS), round)
+
+    def rating(self, labels: dict[Recall, Text]) -> Recall:
+        scale = (Text.verbatim(" ").join([f"{n})", label]) for n, label in labels.items())
+        self.say(Text.verbatim("   ").join(scale), dim=True)
+        return self.read(lambda reply: parse_recall(reply, labels))
 
     def show_card(self, bank: Bank, card: Card) -> None:
         self.say(card.front)
@@ -182,9 +205,7 @@ class Terminal:
             self.say(REVEAL, dim=True)
             self.read(_unless_quit)
         self.say(card.back, "  ")
-        scale = (Text.verbatim(" ").join([f"{n})", label]) for n, label in RECALL_LABELS.items())
-        self.say(Text.verbatim("   ").join(scale), dim=True)
-        self.say(next_review(self.study.rate(bank, card, self.read(parse_recall))), dim=True)
+        self.say(next_review(self.study.rate(bank, card, self.rating(RECALL_LABELS))), dim=True)
 
     @contextmanager
     def dialogue(self) -> Iterator[None]:
@@ -230,9 +251,21 @@ class Terminal:
         bold: bool | None = None,
         dim: bool | None = None,
     ) -> None:
-        columns = min(shutil.get_terminal_size().columns, 100) if self.interactive else sys.maxsize
-        lines = layout.wrap(plain(text[self.language]), columns - 1, label)
+        lines = plain(text[self.language])
+        if self.interactive:
+            from nearbayes.cli.layout import wrap
+
+            lines = wrap(lines, min(shutil.get_terminal_size().columns, 100) - 1, label)
+        else:
+            lines = label + lines.replace("\n", "\n" + " " * len(label))
         click.secho(lines, fg=fg, bold=bold, dim=dim, err=self.as_json)
+
+
+def _written(reply: str) -> str:
+    _unless_quit(reply)
+    if not reply.strip():
+        raise Unreadable(tr("Write your explanation first."))
+    return reply
 
 
 def _unless_quit(reply: str) -> None:

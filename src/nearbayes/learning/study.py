@@ -1,5 +1,6 @@
-"""The quiz engine joined to one learner's store: all that an interface needs to call."""
+"""One learner's quizzes and review. The terminal, the site and the notebook all call this."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
@@ -16,6 +17,7 @@ from nearbayes.learning.quiz.bank import Bank, Card, Question
 from nearbayes.learning.quiz.draw import Asked
 from nearbayes.learning.quiz.library import Library
 from nearbayes.learning.quiz.marking import Verdict, mark
+from nearbayes.learning.quiz.numbers import Unreadable
 from nearbayes.learning.quiz.reader import read_bank
 from nearbayes.learning.quiz.schedule import Due, Recall, Sitting
 from nearbayes.locale import tr
@@ -23,12 +25,13 @@ from nearbayes.store.history import REVIEW, Answer
 from nearbayes.store.learner import Store, now
 from nearbayes.text import COMMA, LANGUAGES, Language, UserError
 
+MAX_EXPLANATION = 4000  # characters
 NO_BANK = tr("There is no quiz or file {name!r}. Choose one of: {known}.")
 NO_ITEM = tr("The quiz {bank!r} has no {item!r}.")
 
 
 class Study:
-    """All standing is read from the store, so that terminals and browsers can take turns.
+    """Asks, marks and saves. It keeps no state, so terminals and browsers can take turns.
 
     sitting = study.sitting(bank)
     asked = library.ask(bank, sitting.remaining[0])      # again later from asked.seed
@@ -57,6 +60,11 @@ class Study:
             raise UserError(NO_BANK.format(name=name, known=COMMA.join(b.id for b in self.banks)))
         return bank
 
+    def open(self, name: str) -> Bank:
+        """Return the course's bank with this id, or else the bank in the file of this name."""
+        is_file = name not in self.library.banks and os.path.isfile(name)  # noqa: PTH113
+        return self.open_file(Path(name)) if is_file else self.bank(name)
+
     def open_file(self, path: Path) -> Bank:
         """Read a bank's file. Its answers are kept under its id, wherever the file moves."""
         if path.resolve() in map(Path.resolve, self.library.paths):
@@ -77,6 +85,11 @@ class Study:
         """What is left of `round`; by default of the unfinished pass, or else of a new one."""
         return schedule.sitting(bank, self.store.rounds(bank.id), round)
 
+    def answered_in_pass(self, bank: Bank) -> int:
+        """Return how many questions of the latest pass are answered: all, between two passes."""
+        sitting, total = self.sitting(bank), len(bank.questions)
+        return total - len(sitting.remaining) or (total if sitting.round > 1 else 0)
+
     def answer(self, asked: Asked, reply: str, round: int) -> Verdict:
         """Mark a reply and commit it. An `Unreadable` one saves nothing.
 
@@ -87,14 +100,28 @@ class Study:
         with self.store.database.transaction(), self.store.readable():
             if (earlier := self.store.reply(key, round, asked.seed)) is not None:
                 return mark(asked, earlier)
-            answer = Answer(*key, round, asked.seed, verdict.reply, verdict.correct, at)
-            self.store.record_answer(answer)
-            if path := self._opened.get(asked.bank):
-                self.store.record_bank_file(asked.bank, path)
+            self._record(Answer(*key, round, asked.seed, verdict.reply, verdict.correct, at))
             before = self.store.memory(key)
             if memory := schedule.after_answer(before, verdict.correct, round == REVIEW, at):
                 self.store.record_memory(key, memory, at)
         return verdict
+
+    def rate_explanation(self, asked: Asked, reply: str, recall: Recall, round: int) -> bool:
+        """Commit a learner's own words with their rating, and return whether that is "right".
+
+        As with `answer`, only the first reply to a draw is kept.
+        """
+        if not reply.strip():
+            raise Unreadable(tr("Write your explanation first."))
+        key, at, correct = (asked.bank, asked.id), self.clock(), recall != Recall.AGAIN
+        with self.store.database.transaction(), self.store.readable():
+            if self.store.reply(key, round, asked.seed) is None:
+                words = reply.strip()[:MAX_EXPLANATION]
+                self._record(Answer(*key, round, asked.seed, words, correct, at))
+                before = self.store.memory(key)
+                memory = schedule.after_explanation(before, recall, round == REVIEW, at)
+                self.store.record_memory(key, memory, at)
+        return correct
 
     def due(self) -> list[Due]:
         """What review should ask now, in order."""
@@ -118,6 +145,11 @@ class Study:
         """The public form of `progress`, with every saved answer."""
         summary = _in_language(to_builtins(self.progress()), language)
         return {**summary, "answers": to_builtins(self.store.answers())}
+
+    def _record(self, answer: Answer) -> None:
+        self.store.record_answer(answer)
+        if path := self._opened.get(answer.bank):
+            self.store.record_bank_file(answer.bank, path)
 
     def _outside(self, path: Path) -> Bank:
         """A file that has a course bank's id is another bank, with answers of its own."""

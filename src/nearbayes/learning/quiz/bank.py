@@ -1,10 +1,10 @@
-"""What a bank holds, as its author wrote it."""
+"""The records of a question bank, as its author wrote them."""
 
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from nearbayes.text import EMPTY, Text
+from nearbayes.text import EMPTY, Text, UserError
 
 MAX_ITEMS = 2000
 
@@ -15,7 +15,7 @@ Expression = Annotated[str, Meta(min_length=1, max_length=500)]
 
 
 class Entry(Struct, frozen=True, forbid_unknown_fields=True):
-    """A mapping in a bank's file."""
+    """The base of every record in a bank's file. An unknown field is an error."""
 
 
 class Choice(Entry, frozen=True):
@@ -24,7 +24,7 @@ class Choice(Entry, frozen=True):
     why: Text = EMPTY
 
 
-class Slip(Entry, frozen=True):
+class WrongAnswer(Entry, frozen=True):
     """The number that a known mistake leads to."""
 
     answer: Expression
@@ -32,7 +32,11 @@ class Slip(Entry, frozen=True):
 
 
 class BaseQuestion(Entry, frozen=True, kw_only=True, tag_field="type"):
-    """`draw` makes a question parameterised. `treats` lists the code mistakes that it is about."""
+    """What every question has.
+
+    `draw` makes it parameterised, `treats` lists the code mistakes that it is about, and `lesson`
+    is the section that teaches it.
+    """
 
     id: Id
     prompt: Text
@@ -40,34 +44,29 @@ class BaseQuestion(Entry, frozen=True, kw_only=True, tag_field="type"):
     draw: Annotated[dict[Name, Expression], Meta(max_length=50)] = {}
     require: Annotated[tuple[Expression, ...], Meta(max_length=20)] = ()
     treats: Names = ()
+    lesson: str = ""
 
 
 class NumberQuestion(BaseQuestion, frozen=True, kw_only=True, tag="number"):
     answer: Expression
     tolerance: Annotated[float, Meta(ge=0, lt=1)] | None = None
     places: Annotated[int, Meta(ge=0, le=15)] | None = None
-    mistakes: Annotated[tuple[Slip, ...], Meta(max_length=20)] = ()
+    mistakes: Annotated[tuple[WrongAnswer, ...], Meta(max_length=20)] = ()
 
 
 class MultipleQuestion(BaseQuestion, frozen=True, kw_only=True, tag="multiple"):
     choices: Annotated[tuple[Choice, ...], Meta(min_length=2, max_length=10)]
 
-    def __post_init__(self) -> None:
-        if not any(choice.correct for choice in self.choices):
-            raise ValueError(f"{self.id!r} has no right choice. Mark one with `correct: true`")
-
 
 class SingleQuestion(MultipleQuestion, frozen=True, kw_only=True, tag="single"):
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if (right := sum(choice.correct for choice in self.choices)) > 1:
-            raise ValueError(
-                f"{self.id!r} is a `single` with {right} right choices."
-                " Keep one, or make it `type: multiple`"
-            )
+    """A question with exactly one right choice."""
 
 
-Question = NumberQuestion | SingleQuestion | MultipleQuestion
+class ExplainQuestion(BaseQuestion, frozen=True, kw_only=True, tag="explain"):
+    """A question that learners answer in words, and mark themselves against `explanation`."""
+
+
+Question = NumberQuestion | SingleQuestion | MultipleQuestion | ExplainQuestion
 
 
 class Card(Entry, frozen=True):
@@ -82,10 +81,7 @@ class Goal(Entry, frozen=True):
     text: Text
     tasks: Names = ()
     questions: Names = ()
-
-    def __post_init__(self) -> None:
-        if not self.tasks and not self.questions:
-            raise ValueError("nothing can meet this goal. List its `tasks` or `questions`")
+    lesson: str = ""
 
 
 class Contents(Entry, frozen=True):
@@ -96,13 +92,9 @@ class Contents(Entry, frozen=True):
     cards: Annotated[tuple[Card, ...], Meta(max_length=MAX_ITEMS)] = ()
     goals: Annotated[tuple[Goal, ...], Meta(max_length=MAX_ITEMS)] = ()
 
-    def __post_init__(self) -> None:
-        if not self.questions and not self.cards:
-            raise ValueError("the bank is empty. Add `questions` or `cards`")
-
 
 class Bank(Contents, frozen=True, kw_only=True):
-    """A bank and its place: `lines` maps a path such as `$.questions[2].id` to a line of `file`."""
+    """A bank with its file. `lines` maps a path such as `$.questions[2].id` to a line there."""
 
     file: str
     lines: dict[str, int]
@@ -110,10 +102,18 @@ class Bank(Contents, frozen=True, kw_only=True):
     def where(self, path: str) -> str:
         return f"{self.file}:{line_of(self.lines, path)}"
 
+    def error(self, path: str, cause: Text) -> UserError:
+        return UserError(located(self.where(path), cause))
+
     def items(self) -> list[tuple[str, Question | Card]]:
         """Every question and card, with its path."""
         questions = [(f"$.questions[{n}]", item) for n, item in enumerate(self.questions)]
         return [*questions, *((f"$.cards[{n}]", card) for n, card in enumerate(self.cards))]
+
+
+def located(place: str, cause: Text) -> Text:
+    """Return a message that starts with the file and line that it is about."""
+    return Text.verbatim(": ").join([place, cause])
 
 
 def line_of(lines: dict[str, int], path: str) -> int:

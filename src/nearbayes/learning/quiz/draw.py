@@ -1,4 +1,4 @@
-"""One try at a question: its numbers drawn and its choices shuffled, the same for the same seed."""
+"""Draws a question's numbers and shuffles its choices. The same seed gives the same draw."""
 
 import math
 import re
@@ -10,13 +10,22 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from nearbayes.learning.quiz.bank import Bank, Choice, NumberQuestion, Question, SingleQuestion
+from nearbayes.learning.quiz.bank import (
+    Bank,
+    Choice,
+    ExplainQuestion,
+    NumberQuestion,
+    Question,
+    SingleQuestion,
+)
 from nearbayes.learning.quiz.expressions import BadExpression, Function, Scope
 from nearbayes.learning.quiz.numbers import Unreadable, parse_number, round_half_up, show_number
 from nearbayes.locale import tr
 from nearbayes.text import EMPTY, LANGUAGES, SPACE, Text, UserError
 
-ATTEMPTS = 500
+Kind = Literal["single", "multiple", "number", "explain"]
+
+MAX_DRAWS = 500
 TOLERANCE = 1e-3  # by default, for an answer that is neither whole nor to be rounded
 NOISE = 1e-11  # the relative error of floats that is forgiven
 LETTERS = "ABCDEFGHIJ"
@@ -25,6 +34,7 @@ PLACEHOLDER = re.compile(r"<<([^\n]{1,500}?)>>")
 PICK_ONE = tr("Choose one.")
 PICK_ALL = tr("Choose all that apply.")
 ANY_FORM = tr("Type a number or a fraction.")
+OWN_WORDS = tr("Explain it in your own words, then compare with the model answer.")
 ROUNDINGS = {
     0: tr("Round to a whole number."),
     1: tr("Round to 1 decimal place."),
@@ -50,7 +60,7 @@ class Asked(Struct, frozen=True):
     bank: str
     id: str
     seed: int
-    kind: Literal["single", "multiple", "number"]
+    kind: Kind
     prompt: Text
     explanation: Text
     choices: tuple[Choice, ...] = ()
@@ -58,16 +68,18 @@ class Asked(Struct, frozen=True):
     mistakes: tuple[Target, ...] = ()
     precision: Text = EMPTY
     solution: str = ""
+    lesson: str = ""
 
     @property
     def instruction(self) -> Text:
         """How to reply: show it with the prompt."""
         if self.precision != EMPTY:
             return SPACE.join([ANY_FORM, self.precision])
-        return {"single": PICK_ONE, "multiple": PICK_ALL, "number": ANY_FORM}[self.kind]
+        how = {"single": PICK_ONE, "multiple": PICK_ALL, "number": ANY_FORM, "explain": OWN_WORDS}
+        return how[self.kind]
 
 
-class _Rejected(Exception):
+class _Rejected(UserError):
     """These numbers would make an unfair question."""
 
 
@@ -79,26 +91,28 @@ def draw(
     *,
     shuffle: bool = True,
 ) -> Asked:
-    """Numbers are drawn again until they meet `require` and tell all the answers apart."""
+    """Return one draw. Numbers are redrawn until they meet `require` and no two answers overlap."""
     random = Random(seed)
     scope = Scope(random, reference)
-    for _ in range(ATTEMPTS if question.draw else 1):
+    for _ in range(MAX_DRAWS if question.draw else 1):
         try:
-            attempt = _Attempt(bank, question, seed, scope)
+            drawn = _Draw(bank, question, seed, scope)
             if isinstance(question, NumberQuestion):
-                return attempt.number(question)
+                return drawn.number(question)
+            if isinstance(question, ExplainQuestion):
+                return drawn.asked("explain")
             choices = question.choices
-            return attempt.choice(random.sample(choices, len(choices)) if shuffle else [*choices])
+            return drawn.choice(random.sample(choices, len(choices)) if shuffle else [*choices])
         except _Rejected as error:
-            cause = str(error)
+            cause = error.text
         except BadExpression as error:
-            cause = str(error)
+            cause = error.text
             break
-    place = bank.where(f"$.questions[{bank.questions.index(question)}]")
-    raise UserError(f"{place}: in {question.id!r}, {cause.rstrip('.')}.")
+    cause = tr("in {id!r}, {cause}").format(id=question.id, cause=cause)
+    raise bank.error(f"$.questions[{bank.questions.index(question)}]", cause)
 
 
-class _Attempt:
+class _Draw:
     def __init__(self, bank: Bank, question: Question, seed: int, scope: Scope) -> None:
         self.question = question
         self.scope = scope
@@ -107,18 +121,20 @@ class _Attempt:
             scope.values[name] = scope.evaluate(expression)
         for condition in question.require:
             if not scope.evaluate(condition):
-                raise _Rejected(f"`{condition}` rarely or never holds. Loosen it")
+                cause = tr("`{condition}` rarely or never holds. Loosen it.")
+                raise _Rejected(cause.format(condition=condition))
+
+    def asked(self, kind: Kind) -> Asked:
+        prompt, explanation = self.fill(self.question.prompt), self.fill(self.question.explanation)
+        return Asked(*self.identity, kind, prompt, explanation, lesson=self.question.lesson)
 
     def choice(self, written: list[Choice]) -> Asked:
         choices = tuple(Choice(self.fill(c.text), c.correct, self.fill(c.why)) for c in written)
         if any(len({c.text[language] for c in choices}) < len(choices) for language in LANGUAGES):
-            raise _Rejected("two choices read the same. Change one")
+            raise _Rejected(tr("two choices read the same. Change one."))
         single = isinstance(self.question, SingleQuestion)
-        return Asked(
-            *self.identity,
-            kind="single" if single else "multiple",
-            prompt=self.fill(self.question.prompt),
-            explanation=self.fill(self.question.explanation),
+        return replace(
+            self.asked("single" if single else "multiple"),
             choices=choices,
             solution=", ".join(LETTERS[n] for n, choice in enumerate(choices) if choice.correct),
         )
@@ -131,15 +147,13 @@ class _Attempt:
         mistakes = [_target(question, self.value(s.answer), s.why) for s in question.mistakes]
         for one, other in combinations([answer, *mistakes], 2):
             if abs(one.value - other.value) <= one.margin + other.margin:
-                raise _Rejected("a mistake's answer cannot be told from another answer. Change one")
-        return Asked(
-            *self.identity,
-            kind="number",
-            prompt=self.fill(question.prompt),
+                cause = tr("a mistake's answer cannot be told from another answer. Change one.")
+                raise _Rejected(cause)
+        return replace(
+            self.asked("number"),
             precision=_precision(places, question.tolerance),
-            explanation=self.fill(question.explanation),
             answer=answer,
-            mistakes=tuple(replace(slip, why=self.fill(slip.why)) for slip in mistakes),
+            mistakes=tuple(replace(wrong, why=self.fill(wrong.why)) for wrong in mistakes),
             solution=show_number(value if places is None else round_half_up(value, places), 15),
         )
 
@@ -150,7 +164,8 @@ class _Attempt:
         except Unreadable:
             value = self.scope.evaluate(written)
         if not isinstance(value, int | float) or not abs(value) < 1e300:
-            raise BadExpression(f"the answer `{written}` gives {value!r}. It must be one number")
+            cause = tr("the answer `{written}` gives {value!r}. It must be one number.")
+            raise BadExpression(cause.format(written=written, value=value))
         return float(f"{value:.13g}")
 
     def fill(self, text: Text) -> Text:

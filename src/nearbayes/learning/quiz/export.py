@@ -9,6 +9,7 @@ from nearbayes.learning.quiz.draw import Asked
 from nearbayes.learning.quiz.gift import gift
 from nearbayes.learning.quiz.library import Library
 from nearbayes.learning.quiz.qti import qti
+from nearbayes.locale import tr
 from nearbayes.text import Language, Text, UserError
 
 VARIANTS = 5
@@ -31,7 +32,8 @@ def export_quizzes(
             folder.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
     except OSError as error:
-        raise UserError(f"Cannot write {error.filename}: {error.strerror}.") from None
+        message = tr("Cannot write {path}: {reason}.")
+        raise UserError(message.format(path=error.filename, reason=error.strerror)) from None
     return list(files)
 
 

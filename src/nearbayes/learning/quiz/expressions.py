@@ -1,4 +1,4 @@
-"""The arithmetic that a bank may do: no attributes, imports, loops or definitions."""
+"""Evaluates a bank's expressions. They have no attributes, imports, loops or definitions."""
 
 import ast
 import math
@@ -16,10 +16,13 @@ from simpleeval import (
 )
 
 from nearbayes.learning.quiz.numbers import round_half_up
+from nearbayes.locale import tr
+from nearbayes.text import Text, UserError
 
 Function = Callable[..., Any]
 
 MAX_ITEMS = 1000
+TOO_LONG = tr("a value holds at most {n} items").format(n=MAX_ITEMS)
 NODES = (
     *(ast.Constant, ast.Name, ast.List, ast.Tuple, ast.Subscript, ast.Slice, ast.Call, ast.keyword),
     *(ast.UnaryOp, ast.BinOp, ast.BoolOp, ast.Compare, ast.IfExp),
@@ -42,8 +45,8 @@ FUNCTIONS: dict[str, Function] = {
 }
 
 
-class BadExpression(Exception):
-    """The message names the expression and the cause."""
+class BadExpression(UserError):
+    """An expression that cannot be evaluated. The message names it and the cause."""
 
 
 class Scope:
@@ -68,12 +71,15 @@ class Scope:
         try:
             return _plain(self._evaluator.eval(expression, _parse(expression)))
         except OperatorNotDefined:
-            advice = "The operators are + - * / // % and, for a power, **"
-            raise BadExpression(f"cannot read `{expression}`. {advice}") from None
+            cause = tr("The operators are + - * / // % and, for a power, **")
+        except UserError as error:
+            cause = error.text
         except (InvalidExpression, SyntaxError) as error:
-            raise BadExpression(f"cannot read `{expression}`: {error}") from None
+            cause = Text.verbatim(str(error).rstrip("."))
         except Exception as error:  # a reference solution may raise anything
-            raise BadExpression(f"`{expression}` raised {type(error).__name__}: {error}") from None
+            cause = tr("it raised {name}: {error}").format(name=type(error).__name__, error=error)
+        message = tr("cannot read `{expression}`: {cause}.")
+        raise BadExpression(message.format(expression=expression, cause=cause))
 
     def _function(self, name: str) -> Function:
         function = self._functions.get(name) or self._reference(name)
@@ -99,13 +105,13 @@ def _parse(expression: str) -> ast.expr:
 
 def _sample(random: Random, low: int, high: int, count: int) -> list[int]:
     if count > MAX_ITEMS:
-        raise ValueError(f"a list holds at most {MAX_ITEMS} items")
+        raise UserError(TOO_LONG)
     return random.sample(range(low, high + 1), count)
 
 
 def _calculate(function: Function, *operands: object) -> object:
     if not all(isinstance(operand, int | float) for operand in operands):
-        raise TypeError("arithmetic takes numbers")
+        raise UserError(tr("arithmetic takes numbers"))
     result = function(*operands)
     return float(result) if abs(result) > 2**53 else result
 
@@ -116,7 +122,7 @@ def _plain(value: object) -> object:
 
     def copy(item: Any) -> object:
         if next(budget, None) is None:
-            raise ValueError(f"a value holds at most {MAX_ITEMS} items")
+            raise UserError(TOO_LONG)
         item = item.tolist() if hasattr(item, "tolist") else item
         if isinstance(item, list | tuple):
             return [copy(part) for part in item]
@@ -124,6 +130,8 @@ def _plain(value: object) -> object:
             return {key: copy(part) for key, part in item.items()}
         if item is None or isinstance(item, int | float | str):
             return item
-        raise TypeError(f"a {type(item).__name__} is not a number, text or list")
+        raise UserError(
+            tr("a {kind} is not a number, text or list").format(kind=type(item).__name__)
+        )
 
     return copy(value)

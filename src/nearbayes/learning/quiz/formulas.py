@@ -1,10 +1,13 @@
-r"""A bank's text is plain, but for LaTeX between `\(` and `\)`. Render it to be read."""
+r"""Renders plain text with LaTeX between `\(` and `\)`, for a terminal or a page."""
 
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 from html import escape, unescape
 from typing import Any
+
+from nearbayes.locale import tr
+from nearbayes.text import Text
 
 FORMULA = re.compile(r"\\\(((?:(?!\\\().){1,1000}?)\\\)", re.DOTALL)
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -35,24 +38,26 @@ def html_with_tex(text: str) -> str:
     return _escaped(text)
 
 
-def formula_problems(text: str) -> list[str]:
-    """What would not be typeset as its author meant."""
-    problems = []
+def formula_problems(text: str) -> list[Text]:
+    """Return what in a bank's text would not be typeset as its author meant."""
+    problems = [problem for latex in FORMULA.findall(text) for problem in latex_problems(latex)]
     if re.search(r"\\[()]", FORMULA.sub("", text)):
-        problems.append(r"a formula is not enclosed. Pair each \( with a \)")
-    for formula in FORMULA.findall(text):
-        try:
-            _unicode(formula)
-            typeset = _mathml(formula)
-        except Exception:
-            problems.append(f"cannot typeset `{formula}`. Check its braces and arguments")
-            continue
-        problems += [
-            f"the command \\{name} cannot be shown. Use a plainer one"
-            for name in re.findall(r"\\([a-zA-Z]+)", formula)
-            if f"\\{name}" in typeset or not _contexts()[1].get_macro_spec(name)
-        ]
+        problems.append(tr(r"a formula is not enclosed. Pair each \( with a \)."))
     return problems
+
+
+def latex_problems(latex: str) -> list[Text]:
+    try:
+        _unicode(latex)
+        typeset = _mathml(latex)
+    except Exception:
+        message = tr("cannot typeset `{formula}`. Check its braces and arguments.")
+        return [message.format(formula=latex.strip())]
+    return [
+        tr("the command {name} cannot be shown. Use a plainer one.").format(name=f"\\{name}")
+        for name in re.findall(r"\\([a-zA-Z]+)", latex)
+        if f"\\{name}" in typeset or not _contexts()[1].get_macro_spec(name)
+    ]
 
 
 def _render(text: str, words: Callable[[str], str], typeset: Callable[[str], str]) -> str:

@@ -26,7 +26,9 @@ def _question(name: str, asked: Asked, language: Language) -> str:
 
     if asked.answer:
         answers = [(f"=%100%{_range(asked.answer)}", asked.answer.why)]
-        answers += [(f"=%0%{_range(slip)}", slip.why) for slip in asked.mistakes]
+        answers += [(f"=%0%{_range(wrong)}", wrong.why) for wrong in asked.mistakes]
+    elif asked.kind == "explain":
+        answers = []  # which makes it an essay question
     elif asked.kind == "single":
         answers = [(("=" if c.correct else "~") + text(c.text), c.why) for c in asked.choices]
     else:

@@ -1,22 +1,24 @@
-"""A course's banks, and the reference solutions that their questions may call."""
+"""A course's banks and lessons, and the reference solutions that questions may call."""
 
 from functools import cache, cached_property
 from pathlib import Path
 from random import SystemRandom
 
 from nearbayes.course import Course, read_course_file
+from nearbayes.learning.lessons import Lessons
 from nearbayes.learning.quiz.bank import Bank, Question
 from nearbayes.learning.quiz.draw import Asked, draw
 from nearbayes.learning.quiz.expressions import Function
 from nearbayes.learning.quiz.reader import parse_bank
-from nearbayes.text import UserError
+from nearbayes.locale import tr
 
 
 class Library:
-    """Reads each file once. A server can share one among all its learners."""
+    """The study material of a course. Each file is read once, so a server shares one library."""
 
     def __init__(self, course: Course) -> None:
         self.course = course
+        self.lessons = Lessons(course)
         self._solution = cache(course.solution)
 
     @property
@@ -30,10 +32,8 @@ class Library:
         found: dict[str, Bank] = {}
         for bank in sorted(map(course_bank, self.paths), key=lambda b: (b.order, b.id)):
             if (other := found.setdefault(bank.id, bank)) is not bank:
-                raise UserError(
-                    f"{bank.where('$.id')}: the id {bank.id!r} is repeated from {other.file}."
-                    " Rename one."
-                )
+                cause = tr("the id {id!r} is repeated from {file}. Rename one.")
+                raise bank.error("$.id", cause.format(id=bank.id, file=other.file))
         return found
 
     def ask(

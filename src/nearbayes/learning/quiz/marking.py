@@ -1,4 +1,4 @@
-"""A typed reply becomes a verdict, or is `Unreadable` and is asked for again."""
+"""Marks a reply to a drawn question. One that cannot be marked raises `Unreadable`."""
 
 import re
 
@@ -24,7 +24,10 @@ class Remark(Struct, frozen=True):
 
 
 class Verdict(Struct, frozen=True):
-    """`picked` holds positions in `Asked.choices`; the remarks also cover right ones left out."""
+    """The result of marking a reply.
+
+    `picked` holds positions in `Asked.choices`. The remarks also cover right choices left out.
+    """
 
     correct: bool
     reply: str
@@ -33,13 +36,15 @@ class Verdict(Struct, frozen=True):
 
 
 def mark(asked: Asked, reply: str) -> Verdict:
-    """A reply is a number, or the letters or texts of choices: `B`, `a, c`, `AC`, `No`."""
+    """Mark a number, or the letters or texts of choices: `B`, `a, c`, `AC`, `No`."""
+    if asked.kind == "explain":
+        raise Unreadable(tr("Compare your explanation with the model answer, and rate it."))
     reply = reply.strip()
     if asked.answer:
         number = parse_number(reply)
         if asked.answer.admits(number):
             return Verdict(True, reply)
-        whys = [slip.why for slip in asked.mistakes if slip.admits(number)]
+        whys = [wrong.why for wrong in asked.mistakes if wrong.admits(number)]
         whys = whys or _miswritten(asked.answer, number, reply)
         return Verdict(False, reply, tuple(Remark("", why) for why in whys))
     picked = _picked(asked, reply)

@@ -1,4 +1,4 @@
-"""Numbers as people type them, and as we show them."""
+"""Reads numbers in the forms that people type, and formats them for display."""
 
 import math
 import re
@@ -8,8 +8,10 @@ from nearbayes.locale import tr
 from nearbayes.text import UserError
 
 MAX_LENGTH = 100
+DASHES = "\u02d7\u2010\u2011\u2012\u2013\u2014\u2015\u2043\u2212\u2796\u30fc\ufe58\ufe63"
 # Not NFKC, which would read 10² as 102.
-ASCII = {0xFF01 + n: 0x21 + n for n in range(94)} | str.maketrans("。−–—⁄÷×\u3000\xa0", ".---//*  ")
+ASCII = {0xFF01 + n: 0x21 + n for n in range(94)} | str.maketrans("。⁄÷×\u3000\xa0", ".//*  ")
+ASCII |= str.maketrans(DASHES, "-" * len(DASHES))
 RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 SCALES = {"%": Decimal("0.01"), "万": Decimal(10**4), "亿": Decimal(10**8)}
 TERM = re.compile(
@@ -48,7 +50,7 @@ def show_number(value: float, digits: int = 10) -> str:
 
 
 def round_half_up(value: float, places: int = 0) -> float:
-    """As at school: 0.5625 becomes 0.563, though floats would have it a hair below or even."""
+    """Round halves away from zero, so that 0.5625 becomes 0.563 whatever the float error."""
     return round(value + math.copysign(1e-6 * 10.0**-places, value), places)
 
 

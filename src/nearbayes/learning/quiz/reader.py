@@ -1,10 +1,11 @@
-"""A bank's YAML becomes a `Bank`, or an error with file, line and cause.
+"""Reads a bank's YAML file. An error names the file, the line and the cause.
 
 The parser's events are read directly, so that every scalar stays the text that was typed
 (`No`, `1:30`, `0123`), a repeated key is seen, and each value keeps its line.
 """
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,37 +13,50 @@ import msgspec
 import yaml
 
 from nearbayes.course import YAML_LOADER
-from nearbayes.learning.quiz.bank import Bank, Contents, line_of
-from nearbayes.text import LANGUAGES, UserError
+from nearbayes.learning.quiz.bank import (
+    Bank,
+    Contents,
+    ExplainQuestion,
+    MultipleQuestion,
+    SingleQuestion,
+    line_of,
+    located,
+)
+from nearbayes.locale import tr
+from nearbayes.text import EMPTY, LANGUAGES, SPACE, Text, UserError
 
 MAX_BYTES = 2_000_000
 MAX_DEPTH = 10
 REQUIRED_TEXTS = {"title", "prompt", "text", "front", "back"}
 TEXT_FIELDS = REQUIRED_TEXTS | {"explanation", "why"}
 FLAGS = {"yes": "true", "no": "false", "on": "true", "off": "false"}
-QUOTE = "If this is text, put it in single quotes"
+QUOTE = tr("If this is text, put it in single quotes.")
 HASH_IN_TEXT = re.compile(r" #[^\s#]")
-# What breaks YAML and is hard to see.
+# Characters that break YAML and are hard to see.
 STRAYS = {
-    r"^ *\t": "Indent with spaces, not tabs",
-    r"^```": "Remove the ``` lines",
-    r"^ *[\xa0\u3000]|:[\xa0\u3000]": "Replace the no-break or wide spaces with plain ones",
-    r"^[ -]*[a-z]+：": "Replace the ： after the field's name with a plain colon and a space",
+    r"^ *\t": tr("Indent with spaces, not tabs."),
+    r"^```": tr("Remove the ``` lines."),
+    r"^ *[\xa0\u3000]|:[\xa0\u3000]": tr("Replace the no-break or wide spaces with plain ones."),
+    r"^[ -]*[a-z]+：": tr("Replace the ： after the field's name with a plain colon and a space."),
 }
-# msgspec's words, and an author's.
+# msgspec's messages, reworded for an author.
 REWORDINGS = {
-    r"Object contains unknown field (`.*`)": r"unknown field \1. Correct it, or quote text that"
-    " holds a comma",
-    r"Object missing required field (`.*`)": r"the field \1 is missing. Add it",
-    r"Invalid value ('.*')": r"unknown type \1. Use single, multiple or number",
-    r"Expected `str` matching regex.*": "a name is letters, digits and _; an id also . and -",
-    r"Expected `str` of length >= 1": "it is empty. Give a number or an expression",
-    r"Expected `str`, got `(?:array|object)`": f"expected text. {QUOTE}",
-    r"Expected `object`, got .*": "expected `name: value` fields here",
-    r"Expected `array`, got .*": "expected a list here",
-    r"Expected `bool`.*": "expected true or false",
-    r"Expected `(?:int|float)[^`]*`, got .*": "expected a plain number, such as 3 or 0.01",
-    r"Expected `array` of length (.*)": r"the list's length must be \1",
+    r"Object contains unknown field (?P<name>`.*`)": tr(
+        "unknown field {name}. Correct it, or quote text that holds a comma."
+    ),
+    r"Object missing required field (?P<name>`.*`)": tr("the field {name} is missing. Add it."),
+    r"Invalid value (?P<name>'.*')": tr(
+        "unknown type {name}. Use single, multiple, number or explain."
+    ),
+    r"Expected `str` matching regex": tr("a name is letters, digits and _; an id also . and -."),
+    r"Expected `str` of length >= 1": tr("it is empty. Give a number or an expression."),
+    r"Expected `str`, got": SPACE.join([tr("expected text."), QUOTE]),
+    r"Expected `object`, got": tr("expected `name: value` fields here."),
+    r"Expected `array`, got": tr("expected a list here."),
+    r"Expected `bool`": tr("expected true or false."),
+    r"Expected `(?:int|float)[^`]*`, got": tr("expected a plain number, such as 3 or 0.01."),
+    r"Expected `\w+` of length (?P<limit>.*)": tr("the length must be {limit}."),
+    r"Expected `\w+` (?P<limit>[<>].*)": tr("the number must be {limit}."),
 }
 
 
@@ -54,9 +68,11 @@ def read_bank(path: Path) -> Bank:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}.") from None
+        message = tr("Cannot read {path}: {reason}.")
+        raise UserError(message.format(path=path, reason=error.strerror)) from None
     if len(data) > MAX_BYTES:
-        raise UserError(f"{path} is over {MAX_BYTES:,} bytes. Split it into several banks.")
+        message = tr("{path} is over {limit:,} bytes. Split it into several banks.")
+        raise UserError(message.format(path=path, limit=MAX_BYTES))
     return parse_bank(decode(data), str(path))
 
 
@@ -67,22 +83,40 @@ def parse_bank(source: str, file: str) -> Bank:
     except msgspec.ValidationError as error:
         raise document.explain(str(error)) from None
     bank = Bank(**msgspec.structs.asdict(contents), file=file, lines=document.lines)
-    _check_ids(bank)
+    for path, cause in _faults(bank):
+        raise bank.error(path, cause)
     return bank
 
 
-def _check_ids(bank: Bank) -> None:
+def _faults(bank: Bank) -> Iterator[tuple[str, Text]]:
+    """Yield the path and cause of each fault that the fields' types do not rule out."""
+    if not bank.questions and not bank.cards:
+        yield "$", tr("the bank is empty. Add `questions` or `cards`.")
     first: dict[str, str] = {}
     for path, item in bank.items():
         if first.setdefault(item.id, path) != path:
-            line = line_of(bank.lines, first[item.id])
-            cause = f"the id {item.id!r} is repeated from line {line}. Rename one"
-            raise UserError(f"{bank.where(f'{path}.id')}: {cause}.")
+            cause = tr("the id {id!r} is repeated from line {line}. Rename one.")
+            yield f"{path}.id", cause.format(id=item.id, line=line_of(bank.lines, first[item.id]))
+        if isinstance(item, ExplainQuestion) and item.explanation == EMPTY:
+            cause = tr("{id!r} has no model answer. Write one as its `explanation`.")
+            yield path, cause.format(id=item.id)
+        if isinstance(item, MultipleQuestion):
+            if not (right := sum(choice.correct for choice in item.choices)):
+                cause = tr("{id!r} has no right choice. Mark one with `correct: true`.")
+                yield path, cause.format(id=item.id)
+            if right > 1 and isinstance(item, SingleQuestion):
+                cause = tr(
+                    "{id!r} is a `single` with {n} right choices. Keep one, or use `multiple`."
+                )
+                yield path, cause.format(id=item.id, n=right)
     questions = {question.id for question in bank.questions}
     for number, goal in enumerate(bank.goals):
-        if unknown := [name for name in goal.questions if name not in questions]:
-            cause = f"this bank has no question {unknown[0]!r}. Correct the id"
-            raise UserError(f"{bank.where(f'$.goals[{number}].questions')}: {cause}.")
+        path = f"$.goals[{number}]"
+        if not goal.tasks and not goal.questions:
+            yield path, tr("nothing can meet this goal. List its `tasks` or `questions`.")
+        for name in (name for name in goal.questions if name not in questions):
+            cause = tr("this bank has no question {id!r}. Correct the id.")
+            yield f"{path}.questions", cause.format(id=name)
 
 
 class _Document:
@@ -98,45 +132,51 @@ class _Document:
         try:
             starts = (e for e in self._events if isinstance(e, yaml.NodeEvent))
             if (start := next(starts, None)) is None:
-                raise self.error(1, "the file is empty. A bank has an id, a title and questions")
+                raise self.error(
+                    1, tr("the file is empty. A bank has an id, a title and questions.")
+                )
             fields = self._value(start, "$", 0)
             if extra := next(starts, None):
-                raise self.error(_line(extra), "a file holds one bank. Remove the `---`")
+                raise self.error(_line(extra), tr("a file holds one bank. Remove the `---`."))
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             nearby = "\n".join(self._rows[max(line - 2, 0) : line])
             advice = (advice for sign, advice in STRAYS.items() if re.search(sign, nearby, re.M))
-            raise self.error(line, f"bad YAML: {error.problem}. {next(advice, QUOTE)}") from None
+            cause = tr("bad YAML: {problem}.").format(problem=error.problem)
+            raise self.error(line, cause, next(advice, QUOTE)) from None
         except yaml.reader.ReaderError as error:
             line = self.source.partition(chr(int(error.character)))[0].count("\n") + 1
-            raise self.error(line, "a control character. Remove it") from None
+            raise self.error(line, tr("a control character. Remove it.")) from None
         return fields
 
-    def error(self, line: int, cause: str) -> UserError:
-        return UserError(f"{self.file}:{line}: {cause}.")
+    def error(self, line: int, *sentences: Text) -> UserError:
+        return UserError(located(f"{self.file}:{line}", SPACE.join(sentences)))
 
     def explain(self, message: str) -> UserError:
         """Turn msgspec's "<cause> - at `<path>`" into an error for an author."""
-        cause, _, place = message.partition(" - at ")
+        said, _, place = message.partition(" - at ")
         path = place[place.find("$") : -1] or "$"
-        if unknown := re.search(r"unknown field `(.*)`", cause):
+        cause = Text.verbatim(said)
+        for theirs, ours in REWORDINGS.items():
+            if match := re.match(theirs, said):
+                cause = ours.format(**match.groupdict())
+        if unknown := re.search(r"unknown field `(.*)`", said):
             path += f".{unknown[1]}"
         elif field := re.search(r"\.(\w+)$", path):
-            cause = f"`{field[1]}`: {cause}"
-        for theirs, ours in REWORDINGS.items():
-            cause = re.sub(theirs, ours, cause)
+            cause = located(f"`{field[1]}`", cause)
         return self.error(line_of(self.lines, path), cause)
 
     def _value(self, event: Any, path: str, depth: int) -> object:
         self.lines.setdefault(path, _line(event))
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise self.error(_line(event), f"* starts an unknown alias. {QUOTE}")
+                raise self.error(_line(event), tr("* starts an unknown alias."), QUOTE)
             return self._anchors[event.anchor]
         if event.tag:
-            raise self.error(_line(event), f"a bank takes no ! tags. {QUOTE}")
+            raise self.error(_line(event), tr("a bank takes no ! tags."), QUOTE)
         if depth > MAX_DEPTH:
-            raise self.error(_line(event), f"nested over {MAX_DEPTH} levels deep. {QUOTE}")
+            cause = tr("nested over {n} levels deep.").format(n=MAX_DEPTH)
+            raise self.error(_line(event), cause, QUOTE)
         value: object
         if isinstance(event, yaml.ScalarEvent):
             value = self._text(event, path)
@@ -150,7 +190,7 @@ class _Document:
         return value
 
     def _text(self, event: Any, path: str) -> str:
-        """YAML would silently cut `Is #1 right?` down to `Is`."""
+        """Return a scalar as typed. Refuse `Is #1 right?`, which YAML would cut down to `Is`."""
         if (
             event.value
             and not event.style
@@ -158,17 +198,18 @@ class _Document:
         ):
             end = event.end_mark
             if HASH_IN_TEXT.match(self._rows[end.line], end.column):
-                raise self.error(end.line + 1, f"# starts a comment here. {QUOTE}")
+                raise self.error(end.line + 1, tr("# starts a comment here."), QUOTE)
         return str(event.value).rstrip("\n")
 
     def _mapping(self, path: str, depth: int) -> dict[str, object]:
         fields: dict[str, object] = {}
         while event := self._next_entry():
             if not isinstance(event, yaml.ScalarEvent):
-                raise self.error(_line(event), f"expected a field's name. {QUOTE}")
+                raise self.error(_line(event), tr("expected a field's name."), QUOTE)
             key = event.value
             if key in fields:
-                raise self.error(_line(event), f"the key `{key}` is repeated. Remove one")
+                cause = tr("the key `{key}` is repeated. Remove one.")
+                raise self.error(_line(event), cause.format(key=key))
             self.lines[f"{path}.{key}"] = _line(event)
             value = self._value(next(self._events), f"{path}.{key}", depth)
             fields[key] = value if path.endswith(".draw") else self._standard(event, value)
@@ -186,7 +227,8 @@ class _Document:
             return value
         texts = value if isinstance(value, dict) else {"en": value}
         if key.value in REQUIRED_TEXTS and "" in texts.values():
-            raise self.error(_line(key), f"`{key.value}` is empty. Quote text that starts with #")
+            cause = tr("`{key}` is empty. Quote text that starts with #.")
+            raise self.error(_line(key), cause.format(key=key.value))
         return dict.fromkeys(LANGUAGES, next(iter(texts.values()))) | texts
 
 

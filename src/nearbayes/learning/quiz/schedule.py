@@ -28,6 +28,12 @@ RECALL_LABELS = {
     Recall.GOOD: tr("good"),
     Recall.EASY: tr("easy"),
 }
+EXPLAINED_LABELS = {
+    Recall.AGAIN: tr("wrong"),
+    Recall.HARD: tr("right, with effort"),
+    Recall.GOOD: tr("right"),
+    Recall.EASY: tr("easy"),
+}
 NEW_CARD = tr("New card")
 CARD = tr("Card")
 MISSED = tr("Back for review")
@@ -62,9 +68,9 @@ def sitting(bank: Bank, rounds: Mapping[str, int], round: int | None = None) -> 
     return Sitting(round, tuple(q for q in bank.questions if rounds.get(q.id, 0) < round))
 
 
-def parse_recall(reply: str) -> Recall:
+def parse_recall(reply: str, labels: Mapping[Recall, Text] = RECALL_LABELS) -> Recall:
     typed = reply.translate(ASCII).strip().lower()
-    for recall, label in RECALL_LABELS.items():
+    for recall, label in labels.items():
         if typed in (str(recall), recall.name.lower(), label.en, label.zh):
             return recall
     raise Unreadable(tr("Give a number from 1 to 4."))
@@ -89,6 +95,14 @@ def after_answer(
     return lapsed if reviewing else Memory(now, lapsed.state)
 
 
+def after_explanation(
+    memory: Memory | None, recall: Recall, reviewing: bool, now: datetime
+) -> Memory:
+    """An explanation always enters review. One that was wrong in a quiz is due at once."""
+    rated = remember(memory, recall, now)
+    return Memory(now, rated.state) if recall == Recall.AGAIN and not reviewing else rated
+
+
 def agenda(banks: Sequence[Bank], history: History) -> list[Due]:
     """Everything in review, soonest first, and then the new cards."""
     entries: dict[Key, Due] = {}
@@ -109,6 +123,12 @@ def agenda(banks: Sequence[Bank], history: History) -> list[Due]:
 
 def due_now(entries: Iterable[Due], now: datetime) -> list[Due]:
     return [due for due in entries if due.at is None or due.at <= now]
+
+
+def workload(entries: Sequence[Due]) -> Text:
+    """Say how much review has left, with new cards counted apart as in a learner's progress."""
+    new = sum(due.at is None for due in entries)
+    return tr("{due} due, {new} new").format(due=len(entries) - new, new=new)
 
 
 def _treatments(
