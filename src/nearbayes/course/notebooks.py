@@ -46,6 +46,10 @@ class SourceNotebook(Struct, frozen=True):
     def language(self) -> str:
         return str(self.kernel.get("language") or "python")
 
+    @property
+    def is_python(self) -> bool:
+        return self.language.lower().startswith("python")
+
 
 def notebook_assignment(folder: Path) -> Assignment:
     """The assignment in `source/NAME/`, with a task for each graded or hand-marked cell.

@@ -1,0 +1,68 @@
+"""The settings in a course's `nbgrader_config.py` that change how a notebook is graded."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from nearbayes.locale import tr
+from nearbayes.text import UserError
+
+
+class Settings(Struct, frozen=True):
+    """Each field has the name and the default of nbgrader's own setting."""
+
+    begin_solution_delimeter: str = "BEGIN SOLUTION"
+    end_solution_delimeter: str = "END SOLUTION"
+    code_stub: dict[str, str] = {}
+    text_stub: str = "YOUR ANSWER HERE"
+    begin_test_delimeter: str = "BEGIN HIDDEN TESTS"
+    end_test_delimeter: str = "END HIDDEN TESTS"
+    begin_mark_scheme_delimeter: str = "BEGIN MARK SCHEME"
+    end_mark_scheme_delimeter: str = "END MARK SCHEME"
+    autotest_delimiter: str = "AUTOTEST"
+    ignore: tuple[str, ...] = (".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback")
+    exclude_overwriting: dict[str, list[str]] = {}
+    pattern: str = ""
+    timeout: float | None = None
+
+
+_SECTIONS = {
+    "ClearSolutions": "begin_solution_delimeter end_solution_delimeter code_stub text_stub",
+    "ClearHiddenTests": "begin_test_delimeter end_test_delimeter",
+    "ClearMarkScheme": "begin_mark_scheme_delimeter end_mark_scheme_delimeter",
+    "InstantiateTests": "autotest_delimiter",
+    "CourseDirectory": "ignore",
+    "Autograde": "exclude_overwriting",
+    "IgnorePattern": "pattern",
+    "ExecutePreprocessor": "timeout",
+    "Execute": "timeout",
+}
+_MENTIONED = re.compile(rf"^[^#\n]*\.({'|'.join(Settings.__struct_fields__)})\b", re.M)
+
+
+def read_settings(root: Path) -> Settings:
+    """The file is run only if it mentions one of the settings, as it may import all of nbgrader."""
+    path = root / "nbgrader_config.py"
+    if not path.is_file() or not _MENTIONED.search(path.read_text("utf-8", errors="replace")):
+        return Settings()
+    from traitlets.config.loader import LazyConfigValue, PyFileConfigLoader
+
+    try:
+        config = PyFileConfigLoader(path.name, str(root)).load_config()
+    except Exception as error:
+        message = tr("{path} cannot be run: {error}")
+        raise UserError(message.format(path=path, error=repr(error))) from None
+    found: dict[str, Any] = {}
+    for section, names in _SECTIONS.items():
+        for name in config[section].keys() & names.split():
+            value, default = config[section][name], getattr(Settings(), name)
+            if isinstance(value, LazyConfigValue):  # as after `c.CourseDirectory.ignore.append`
+                value = value.get_value(list(default) if name == "ignore" else default)
+            found[name] = value
+    if not config["IgnorePattern"].get("enabled"):
+        found.pop("pattern", None)
+    if isinstance(found.get("code_stub"), str):
+        found["code_stub"] = {"python": found["code_stub"]}
+    return Settings(**found)

@@ -1,0 +1,139 @@
+"""An assignment's source folder, prepared once for grading a whole class."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from fnmatch import fnmatch
+from pathlib import Path, PurePosixPath
+
+from msgspec import Struct
+
+from nearbayes.course.notebooks import SourceCell, SourceNotebook, source_notebooks
+from nearbayes.grading.runners.cells.settings import Settings, read_settings
+from nearbayes.locale import tr
+from nearbayes.text import UserError
+
+_CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
+_IMPORT = re.compile(r"^[ \t]*(?:from +(\w[\w.]*) +import|import +(\w[\w., ]*))", re.M)
+
+
+class Original(Struct, frozen=True):
+    """A source cell in three versions.
+
+    `solved` is the instructor's text. `restored` has stubs in place of the solutions. `released`
+    also lacks the hidden tests and the mark scheme, and is what students were given.
+    """
+
+    source: SourceCell
+    solved: str
+    restored: str
+    released: str
+
+    @property
+    def kind(self) -> str:
+        return self.source.cell.cell_type
+
+
+class Source:
+    """The notebooks' cells by file name, and the other files of the folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.settings = read_settings(folder.parents[1])
+        self.notebooks = {each.path.name: each for each in source_notebooks(folder)}
+        self.cells = {
+            name: [self._original(notebook, cell) for cell in notebook.cells]
+            for name, notebook in self.notebooks.items()
+        }
+        self.files = {
+            path.relative_to(folder).as_posix(): path.read_bytes()
+            for path in sorted(folder.rglob("*"))
+            if path.is_file() and path.suffix != ".ipynb" and not self._ignores(path)
+        }
+
+    def files_for(self, handed_in: dict[str, bytes]) -> dict[str, bytes]:
+        """A student's files with the source's copies over them, except those they may edit."""
+        editable = self.settings.exclude_overwriting.get(self.folder.name, ())
+        files = self.files | {name: handed_in[name] for name in editable if name in handed_in}
+        folders = {str(parent) for name in files for parent in PurePosixPath(name).parents}
+        return {
+            name: data
+            for name, data in handed_in.items()
+            if name not in folders and not any(str(p) in files for p in PurePosixPath(name).parents)
+        } | files
+
+    def imports(self) -> list[str]:
+        """The modules that the notebooks, and the modules beside them, import from elsewhere."""
+        texts = [c.solved for cells in self.cells.values() for c in cells if c.kind == "code"]
+        texts += [
+            data.decode(errors="replace") for n, data in self.files.items() if n.endswith(".py")
+        ]
+        code = "\n".join(texts)
+        own = {name.partition("/")[0].removesuffix(".py") for name in self.files}
+        own |= {"antigravity", "this", "nearbayes"}  # importing the first two has a visible effect
+        names = [name for name in _imported(code) if name.partition(".")[0] not in own]
+        if re.search(r"%(matplotlib|pylab)|\b(seaborn|pylab)\b|\.(plot|hist)\b", code):
+            names.append("matplotlib.pyplot")
+        return list(dict.fromkeys(names))
+
+    def _ignores(self, path: Path) -> bool:
+        parts = path.relative_to(self.folder).parts
+        return any(fnmatch(part, pattern) for part in parts for pattern in self.settings.ignore)
+
+    def _original(self, notebook: SourceNotebook, cell: SourceCell) -> Original:
+        solved, settings = cell.cell.text, self.settings
+        if cell.is_test and re.search(
+            rf"^\s*#.*{re.escape(settings.autotest_delimiter)}", solved, re.M
+        ):
+            solved = self._generated_test(notebook, cell)
+        restored = _without_solutions(solved, cell, notebook.language, settings)
+        released = _replaced(restored, settings.begin_test_delimeter, settings.end_test_delimeter)
+        released = _replaced(
+            released, settings.begin_mark_scheme_delimeter, settings.end_mark_scheme_delimeter
+        )
+        return Original(cell, solved, restored, released)
+
+    def _generated_test(self, notebook: SourceNotebook, cell: SourceCell) -> str:
+        """nbgrader turns AUTOTEST comments into tests at release, and stores those."""
+        query = """
+            SELECT source FROM source_cell
+            JOIN notebook ON notebook.id = notebook_id
+            JOIN assignment ON assignment.id = assignment_id
+            WHERE assignment.name = ? AND notebook.name = ? AND source_cell.name = ?"""
+        address = (self.folder.parents[1] / "gradebook.db").resolve().as_uri() + "?mode=ro"
+        with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as book:
+            for (text,) in book.execute(query, (self.folder.name, notebook.path.stem, cell.name)):
+                return str(text)
+        message = tr(
+            "The AUTOTEST lines in {path} are not tests yet. Release the assignment first."
+        )
+        raise UserError(message.format(path=notebook.path))
+
+
+def _without_solutions(text: str, cell: SourceCell, language: str, settings: Settings) -> str:
+    is_code = cell.cell.cell_type == "code"
+    stub = settings.code_stub.get(language, _CODE_STUB) if is_code else settings.text_stub
+    if cell.solution and settings.begin_solution_delimeter not in text:
+        return stub
+    return _replaced(text, settings.begin_solution_delimeter, settings.end_solution_delimeter, stub)
+
+
+def _replaced(text: str, begin: str, end: str, stub: str | None = None) -> str:
+    """The text with `stub`, or with nothing, in place of each marked region."""
+    lines, inside = [], False
+    for line in text.split("\n"):
+        if begin in line:
+            inside, indent = True, line[: len(line) - len(line.lstrip())]
+            lines += [] if stub is None else [indent + part for part in stub.split("\n")]
+        elif end in line:
+            inside = False
+        elif not inside:
+            lines.append(line)
+    return "\n".join(lines)
+
+
+def _imported(code: str) -> Iterator[str]:
+    """Lines are matched rather than parsed, since a cell need not be plain Python."""
+    for package, modules in _IMPORT.findall(code):
+        yield from [package] if package else [m.split()[0] for m in modules.split(",") if m.strip()]
