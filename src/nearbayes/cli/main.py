@@ -17,6 +17,7 @@ from nearbayes.locale import tr
 from nearbayes.text import LANGUAGES, Language, UserError
 
 COMMANDS = {
+    "lesson": "lesson:lesson",
     "start": "start:start",
     "check": "check:check",
     "hint": "hint:hint",

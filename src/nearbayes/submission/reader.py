@@ -11,10 +11,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from nearbayes.course import Assignment
+from nearbayes.files.notebook import read_notebook
 from nearbayes.files.text import decode
 from nearbayes.locale import tr
 from nearbayes.submission.ipython import cell_code, script_cells
-from nearbayes.submission.notebook import read_cells
 from nearbayes.submission.scopes import as_module, as_script, without_side_cells, written_files
 from nearbayes.submission.statements import MAX_STATEMENTS, Statement, split
 from nearbayes.submission.used_files import used_files
@@ -134,7 +134,7 @@ def _from_script(student: str, filename: str, text: str, assignment: Assignment)
 
 def _from_notebook(student: str, filename: str, text: str, assignment: Assignment) -> Submission:
     try:
-        cells = read_cells(text)
+        cells = read_notebook(text).cells
     except ValueError:
         return unreadable(student, filename, _NOT_A_NOTEBOOK)
     texts = [cell.text if cell.cell_type == "code" else "" for cell in cells]
