@@ -1,8 +1,6 @@
-"""Templates, and the few functions that they use. All that is not marked up here is escaped."""
+"""Renders the templates, and gives them their filters. Values are escaped by default."""
 
 import base64
-import re
-import textwrap
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -25,6 +23,8 @@ from nearbayes.locale import tr
 from nearbayes.report import TaskResult
 from nearbayes.report.html import points, task_html
 from nearbayes.text import Language, Text
+from nearbayes.web.lesson_links import LessonLinks
+from nearbayes.web.markdown import docstring_html, formula
 
 if TYPE_CHECKING:
     from nearbayes.web.context import RequestContext
@@ -36,7 +36,8 @@ def render(context: "RequestContext", template: str, values: dict[str, Any]) -> 
     here, query = ("", {**request.query_params}) if request.method == "GET" else ("/", {})
     other = f"{here}?{urlencode(query | {'lang': 'en' if language == 'zh' else 'zh'})}"
     environment = _environment(context.site.course.root, language)
-    return environment.get_template(template).render(values, context=context, other_language=other)
+    shared = {"context": context, "other_language": other, "lessons": LessonLinks(context)}
+    return environment.get_template(template).render(values | shared)
 
 
 @cache
@@ -74,19 +75,15 @@ def _environment(course: Path, language: Language) -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(
-        tr=translate, t=choose, language=language, points=points, formula=_formula
+        tr=translate, t=choose, language=language, points=points, formula=formula
     )
-    environment.filters.update(typeset=typeset, feedback=feedback, time=_time, contract=_contract)
+    environment.filters.update(
+        typeset=typeset, feedback=feedback, time=_time, contract=docstring_html
+    )
     environment.filters.update(
         number="{:g}".format, segment=lambda text: quote(text, safe=""), svg=_svg
     )
     return environment
-
-
-def _formula(latex: str, display: str = "block") -> Markup:
-    return Markup(
-        formulas.html(rf"\({latex}\)").replace('display="inline"', f'display="{display}"')
-    )
 
 
 def _time(moment: datetime, zone: bool = False) -> Markup:
@@ -94,20 +91,6 @@ def _time(moment: datetime, zone: bool = False) -> Markup:
     shown = f"{moment.astimezone():%Y-%m-%d %H:%M %Z}"
     tag = Markup('<time datetime="{}"{}>{}</time>')
     return tag.format(moment.isoformat(timespec="seconds"), " data-zone" * zone, shown)
-
-
-def _contract(docstring: str) -> Markup:
-    """A docstring's prose as paragraphs, and its formulas and example as they are written."""
-    blocks = []
-    for block in filter(str.strip, docstring.split("\n\n")):
-        if block.startswith((" ", ">>>")):
-            blocks.append(Markup("<pre>{}</pre>").format(textwrap.dedent(block)))
-        else:
-            prose = Markup.escape(re.sub(r"(?<=[^\x00-\x7f])\n(?=[^\x00-\x7f])", "", block))
-            blocks.append(
-                Markup("<p>{}</p>").format(Markup(re.sub("`(.+?)`", r"<code>\1</code>", prose)))
-            )
-    return Markup().join(blocks)
 
 
 def _svg(image: bytes) -> str:

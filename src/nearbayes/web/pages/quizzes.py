@@ -1,7 +1,11 @@
-"""Quizzes and review. A draw's address names its seed; its key is sent only once it is answered."""
+"""The pages of quizzes and review.
+
+Each question and card has an address of its own, and each form is answered by a redirect, so Back,
+reloading and the language switch show the same item. A right answer is sent only after the reply.
+"""
 
 from typing import Annotated, Any
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
@@ -10,15 +14,17 @@ from nearbayes.learning.quiz.bank import Bank, Card, Question
 from nearbayes.learning.quiz.draw import LETTERS, Asked
 from nearbayes.learning.quiz.marking import mark
 from nearbayes.learning.quiz.numbers import Unreadable
-from nearbayes.learning.quiz.schedule import RECALL_LABELS, Recall
+from nearbayes.learning.quiz.schedule import EXPLAINED_LABELS, RECALL_LABELS, Due, Recall, workload
+from nearbayes.learning.study import MAX_EXPLANATION
 from nearbayes.locale import tr
 from nearbayes.store.history import REVIEW
-from nearbayes.text import UserError
+from nearbayes.text import Text, UserError
 from nearbayes.web.context import CurrentContext, RequestContext, redirect
 from nearbayes.web.refusal import Refusal
 
 router = APIRouter()
 
+MAX_REPLY = 200
 Round = Annotated[int, Query(ge=0, le=10**6)]
 Seed = Annotated[int, Query(ge=0, lt=2**63)]
 NOTHING_PICKED = tr("Pick an answer first.")
@@ -26,7 +32,9 @@ NOTHING_PICKED = tr("Pick an answer first.")
 
 @router.get("/quizzes")
 def banks(context: CurrentContext) -> Response:
-    return context.page("quizzes.html", banks=context.study.progress().banks)
+    study = context.study
+    answered = {bank.id: study.answered_in_pass(bank) for bank in study.banks}
+    return context.page("quizzes.html", banks=study.progress().banks, answered=answered)
 
 
 @router.get("/quizzes/{bank_id}")
@@ -43,9 +51,32 @@ def sit(context: CurrentContext, bank_id: str, round: Round = 0) -> Response:
 
 @router.get("/quizzes/{bank_id}/{item}")
 def question(
-    context: CurrentContext, bank_id: str, item: str, round: Round, seed: Seed
+    context: CurrentContext,
+    bank_id: str,
+    item: str,
+    round: Round,
+    seed: Seed,
+    typed: str | None = None,
 ) -> Response:
-    return _question_page(context, *_drawn(context, bank_id, item, seed), round)
+    """Show a draw, with its verdict once it is answered. `typed` is a reply that was unreadable."""
+    bank, asked = _drawn(context, bank_id, item, seed)
+    reply = context.store.reply((asked.bank, asked.id), round, asked.seed)
+    problem = _problem(asked, typed) if reply is None and typed is not None else None
+    values: dict[str, Any] = {"bank": bank, "asked": asked, "round": round, "reply": reply}
+    values |= {"typed": typed or "", "problem": problem, "reviewing": round == REVIEW}
+    if round == REVIEW:
+        due = context.study.due()
+        entry = _entry(due, bank_id, item)
+        values |= {"workload": workload(due), "reason": entry.reason if entry else bank.title}
+    else:
+        number = [question.id for question in bank.questions].index(item) + 1
+        values |= {"number": number, "left": len(context.study.sitting(bank, round).remaining)}
+    if asked.kind == "explain":
+        values |= {"recalls": EXPLAINED_LABELS, "max_length": MAX_EXPLANATION}
+    else:
+        values |= {"verdict": None if reply is None else mark(asked, reply), "letters": LETTERS}
+    template = "explanation.html" if asked.kind == "explain" else "question.html"
+    return context.page(template, 400 if problem else 200, **values)
 
 
 @router.post("/quizzes/{bank_id}/{item}")
@@ -56,38 +87,49 @@ def answer(
     round: Round,
     seed: Seed,
     reply: Annotated[list[str] | None, Form()] = None,
+    recall: Annotated[Recall | None, Form()] = None,
 ) -> Response:
-    bank, asked = _drawn(context, bank_id, item, seed)
-    typed = ",".join(reply or ())[:200]
+    _, asked = _drawn(context, bank_id, item, seed)
+    typed = ",".join(reply or ())
     try:
-        context.study.answer(asked, typed, round)
-    except Unreadable as error:
-        problem = NOTHING_PICKED if asked.choices else error.text
-        return _question_page(context, bank, asked, round, 400, problem=problem, typed=typed)
+        if asked.kind == "explain" and recall:
+            context.study.rate_explanation(asked, typed, recall, round)
+            return redirect("/review" if round == REVIEW else f"{_bank_address(asked)}?{round=}")
+        context.study.answer(asked, typed[:MAX_REPLY], round)
+    except Unreadable:
+        return redirect(f"{_address(asked, round)}&{urlencode({'typed': typed[:MAX_REPLY]})}")
     return redirect(_address(asked, round))
 
 
 @router.get("/review")
-def review(context: CurrentContext, shown: str = "") -> Response:
+def review(context: CurrentContext) -> Response:
     due = context.study.due()
     if not due:
         return context.page("review_end.html", next_due=context.study.progress().next_due)
-    first = due[0]
-    if isinstance(first.item, Card):
-        turned = shown == f"{first.bank.id}/{first.item.id}"
-        return context.page(
-            "card.html", due=first, left=len(due), shown=turned, recalls=RECALL_LABELS
-        )
-    return _ask(context, first.bank, first.item, REVIEW)
+    bank, item = due[0].bank, due[0].item
+    if isinstance(item, Card):
+        return redirect(quote(f"/review/{bank.id}/{item.id}"))
+    return _ask(context, bank, item, REVIEW)
+
+
+@router.get("/review/{bank_id}/{item}")
+def card(context: CurrentContext, bank_id: str, item: str, shown: bool = False) -> Response:
+    """Show a card. One that is no longer due, as after Back, cannot be rated again."""
+    _, found = _found(context, bank_id, item)
+    if not isinstance(found, Card):
+        raise Refusal(404)
+    due = context.study.due()
+    values: dict[str, Any] = {"due": _entry(due, bank_id, item), "workload": workload(due)}
+    return context.page("card.html", card=found, shown=shown, recalls=RECALL_LABELS, **values)
 
 
 @router.post("/review/{bank_id}/{item}")
 def rate(
     context: CurrentContext, bank_id: str, item: str, recall: Annotated[Recall, Form()]
 ) -> Response:
-    for due in context.study.due():  # a card that was rated a moment ago is no longer among them
-        if (due.bank.id, due.item.id) == (bank_id, item) and isinstance(due.item, Card):
-            context.study.rate(due.bank, due.item, recall)
+    due = _entry(context.study.due(), bank_id, item)  # a card that was just rated is not due
+    if due and isinstance(due.item, Card):
+        context.study.rate(due.bank, due.item, recall)
     return redirect("/review")
 
 
@@ -95,30 +137,38 @@ def _ask(context: RequestContext, bank: Bank, question: Question, round: int) ->
     return redirect(_address(context.site.library.ask(bank, question), round))
 
 
+def _bank_address(asked: Asked) -> str:
+    return quote(f"/quizzes/{asked.bank}")
+
+
 def _address(asked: Asked, round: int) -> str:
-    return quote(f"/quizzes/{asked.bank}/{asked.id}") + f"?round={round}&seed={asked.seed}"
+    return f"{_bank_address(asked)}/{quote(asked.id)}?round={round}&seed={asked.seed}"
+
+
+def _entry(due: list[Due], bank_id: str, item: str) -> Due | None:
+    return next((d for d in due if (d.bank.id, d.item.id) == (bank_id, item)), None)
+
+
+def _found(context: RequestContext, bank_id: str, item: str) -> tuple[Bank, Question | Card]:
+    try:
+        return context.study.find(bank_id, item)
+    except UserError:
+        raise Refusal(404) from None
 
 
 def _drawn(context: RequestContext, bank_id: str, item: str, seed: int) -> tuple[Bank, Asked]:
-    try:
-        bank, found = context.study.find(bank_id, item)
-    except UserError:
-        raise Refusal(404) from None
+    bank, found = _found(context, bank_id, item)
     if isinstance(found, Card):
         raise Refusal(404)
     return bank, context.site.library.ask(bank, found, seed)
 
 
-def _question_page(
-    context: RequestContext, bank: Bank, asked: Asked, round: int, status: int = 200, **values: Any
-) -> Response:
-    reply = context.store.reply((asked.bank, asked.id), round, asked.seed)
-    if round == REVIEW:
-        due = context.study.due()
-        reasons = (d.reason for d in due if (d.bank.id, d.item.id) == (asked.bank, asked.id))
-        values |= {"left": len(due), "reason": next(reasons, bank.title)}
-    else:
-        values |= {"left": len(context.study.sitting(bank, round).remaining)}
-    verdict = None if reply is None else mark(asked, reply)
-    values |= {"reviewing": round == REVIEW, "round": round, "letters": LETTERS}
-    return context.page("question.html", status, bank=bank, asked=asked, verdict=verdict, **values)
+def _problem(asked: Asked, typed: str) -> Text | None:
+    """Return why a reply cannot be marked. Whether it is right is never told here."""
+    if asked.kind == "explain" and not typed.strip():
+        return tr("Write your explanation first.")
+    try:
+        mark(asked, typed)
+    except Unreadable as error:
+        return NOTHING_PICKED if asked.choices else error.text
+    return None

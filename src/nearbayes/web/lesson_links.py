@@ -1,0 +1,84 @@
+"""What any page may show of the lessons. Templates have it as `lessons`."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from nearbayes.learning.lessons import Link, path
+from nearbayes.learning.lessons.document import read_lesson
+from nearbayes.learning.lessons.path import PathStep
+from nearbayes.locale import tr
+from nearbayes.text import Text
+from nearbayes.web.markdown import lesson_address
+
+if TYPE_CHECKING:
+    from nearbayes.learning.progress import GoalProgress
+    from nearbayes.web.context import RequestContext
+
+
+class LessonLinks:
+    """Links to the lessons for one request. Each is empty where the course has no such lesson."""
+
+    def __init__(self, context: "RequestContext") -> None:
+        self._context = context
+        self._lessons = context.site.library.lessons
+        self._labs = context.site.interactives | context.site.scripts
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._lessons.by_name)
+
+    def title(self, name: str, section: str = "") -> str:
+        document = read_lesson(self._lessons.by_name[name], self._context.language)
+        return document.sections.get(section, document.title)
+
+    def to(self, written: str) -> Markup:
+        """Return a link to `lesson` or `lesson#section`."""
+        return self._anchor(self._lessons.link(written))
+
+    def for_task(self, task: str, mistake: str | None = None) -> Markup:
+        return self._anchor(self._lessons.for_task(task, mistake))
+
+    def for_goal(self, goal: "GoalProgress") -> Markup:
+        return self._anchor(self._context.study.goal_link(goal))
+
+    @cached_property
+    def steps(self) -> dict[str, list[PathStep]]:
+        """The steps that go with each lesson, for this learner."""
+        progress, visits = self._context.study.progress(), self._context.store.visits()
+        released = self._context.site.venue.assignments(self._context.learner)
+        return {
+            name: [
+                step
+                for step in path.steps_of(lesson, self._labs.values(), progress, visits)
+                if step.kind != "assignment" or step.name in released
+            ]
+            for name, lesson in self._lessons.by_name.items()
+        }
+
+    @property
+    def current(self) -> str | None:
+        return path.current(self.steps) if self.names else None
+
+    def next_step(self, name: str) -> PathStep | None:
+        return path.next_step(self.steps[name])
+
+    def describe(self, step: PathStep) -> tuple[str, Text | str]:
+        """Return the address and the title of a step."""
+        site, name = self._context.site, quote(step.name)
+        if step.kind == "lesson":
+            return f"/lessons/{name}", self.title(step.name)
+        if step.kind == "assignment":
+            return f"/assignments/{name}", site.course.assignment(step.name).title
+        if step.kind == "quiz":
+            return f"/quizzes/{name}", site.library.banks[step.name].title
+        return self._labs[step.name].url, self._labs[step.name].title
+
+    def _anchor(self, link: Link | None) -> Markup:
+        if link is None:
+            return Markup()
+        label = tr("Read: {title}").format(title=self.title(link.lesson, link.section))
+        anchor = Markup('<a class="reading" href="{}">{}</a>')
+        return anchor.format(lesson_address(link), label[self._context.language])

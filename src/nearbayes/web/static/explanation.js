@@ -1,0 +1,16 @@
+// The model answer opens only after the learner has written something, which is then locked.
+const words = document.querySelector("textarea[name=reply]");
+const model = document.querySelector("details");
+
+words?.addEventListener("input", () => words.setCustomValidity(""));
+
+model?.querySelector("summary").addEventListener("click", (event) => {
+  event.preventDefault();
+  words.setCustomValidity(words.value.trim() ? "" : words.dataset.blank);
+  if (!words.reportValidity()) return;
+  words.readOnly = model.open = true;
+  document.getElementById("model").focus();
+});
+
+// A rating's key does nothing until the model answer has been seen.
+model?.closest("form").addEventListener("submit", (event) => model.open || event.preventDefault());
