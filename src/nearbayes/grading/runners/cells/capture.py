@@ -9,6 +9,7 @@ from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.formatters import DisplayFormatter
 
+from nearbayes.grading.runners.cells.figures import png
 from nearbayes.grading.runners.cells.outcome import MAX_IMAGE_BYTES, MAX_OUTPUTS, MAX_TEXT, Output
 
 _IMAGES = ("image/png", "image/jpeg")
@@ -19,7 +20,6 @@ class Recorder:
     """The outputs of the running cell. Past the limits, it keeps only what can decide a score."""
 
     def __init__(self) -> None:
-        self.draws = True
         self.clear()
 
     def clear(self) -> None:
@@ -117,8 +117,6 @@ class Formatter(DisplayFormatter):
         if not (figures and isinstance(obj, figures.Figure)):
             return super().format(obj, include or _KEPT, exclude)  # type: ignore[no-untyped-call]
         data: dict[str, Any] = {"text/plain": repr(obj)}
-        if recorder.draws and recorder.has_room and (obj.axes or obj.lines):
-            file = io.BytesIO()
-            obj.canvas.print_figure(file, format="png", dpi=obj.dpi, bbox_inches="tight")
-            data["image/png"] = file.getvalue()
+        if recorder.has_room and (obj.axes or obj.lines):
+            data["image/png"] = png(obj)
         return data, {}

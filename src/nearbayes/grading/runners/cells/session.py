@@ -74,7 +74,7 @@ class Session:
                     seconds = limits.short_seconds if hurried else limits.seconds
                     if outcomes[position].limit == "time":  # interrupted before: stop as early
                         seconds = min(seconds, outcomes[position].seconds)
-                    outcome = self._run_cell(worker, step, position, seconds, hidden, is_new)
+                    outcome = self._run_cell(worker, step, position, seconds, hidden)
                     spent += outcome.seconds if outcome.limit or not is_new else 0
                     if is_new:
                         outcomes[position] = outcome
@@ -97,15 +97,13 @@ class Session:
         return worker
 
     def _run_cell(
-        self, worker: Worker, step: Step, position: int, seconds: float, hidden: bool, is_new: bool
+        self, worker: Worker, step: Step, position: int, seconds: float, hidden: bool
     ) -> Outcome:
-        # Drawing can fail, which counts in a test. Elsewhere it is only for those who look.
-        draws = step.is_test or (is_new and not hidden)
         has_shell = self._trusted and (
             step.is_locked or (step.is_untouched and not step.is_solution)
         )
         code = step.text if hidden else step.public
-        arguments = code, position, seconds, step.is_test, draws, has_shell
+        arguments = code, position, seconds, step.is_test, has_shell
         reply = worker.call("run_cell", *arguments, seconds=seconds + _GRACE_SECONDS)
         if reply.limit:
             return Outcome(

@@ -113,15 +113,12 @@ def start(seed: int) -> None:
         signal.signal(signal.SIGVTALRM, _interrupt)
 
 
-def run_cell(
-    code: str, position: int, seconds: float, is_test: bool, draws: bool, has_shell: bool
-) -> Any:
+def run_cell(code: str, position: int, seconds: float, is_test: bool, has_shell: bool) -> Any:
     """Run one cell, and return its `Outcome` as plain data."""
     global _running
     _running = _Running(position, seconds, has_shell)
     outcome, started = _running.outcome, time.process_time()
     recorder.clear()
-    recorder.draws = draws
     comparisons = Comparisons()
     if is_test:
         _shell.ast_transformers.append(comparisons)
@@ -146,8 +143,12 @@ def run_cell(
 
 def rehearse(code: str) -> None:
     """Run a cell before the fork, for the sake of its imports and caches, and then forget it."""
-    run_cell(code, 0, 0, is_test=True, draws=True, has_shell=False)
+    run_cell(code, 0, 0, is_test=True, has_shell=False)
     _shell.reset(new_session=True)
+    # pyplot would draw each figure after a cell, before the inline backend draws it for the output.
+    for callback in list(_shell.events.callbacks["post_execute"]):
+        if callback.__module__ == "matplotlib.pyplot":
+            _shell.events.unregister("post_execute", callback)
 
 
 def _may_run_program(part: Any) -> bool:
