@@ -1,0 +1,141 @@
+"""What an instructor's source folder may hold, and what happens when it cannot be graded."""
+
+import json
+import sys
+
+import pytest
+from homework import needs_confinement
+from notebook_samples import (
+    FULL,
+    RIGHT,
+    SOURCE,
+    answer,
+    cell,
+    edited,
+    graded,
+    hand_in,
+    notebook,
+    open_course,
+    result,
+    scores,
+)
+
+from nearbayes.classroom.extra import require_nbgrader
+from nearbayes.course.notebooks import notebook_assignment
+from nearbayes.text import UserError
+
+
+def assignment_of(folder, *settings):
+    cells = [cell("") | {"metadata": {"nbgrader": each}} for each in settings]
+    (folder / "hw.ipynb").write_bytes(notebook(cells))
+    return notebook_assignment(folder)
+
+
+def test_old_metadata_is_read(tmp_path):
+    assignment = assignment_of(
+        tmp_path,
+        {},
+        {"grade": True, "grade_id": "text", "points": "1.5"},
+        {"grade": True, "grade_id": "blank", "points": "", "solution": True},
+        {"solution": True, "grade_id": "answer", "points": 3, "schema_version": 1},
+    )
+    tasks = [(task.name, task.points, task.manual) for task in assignment.tasks]
+    assert tasks == [("text", 1.5, False), ("blank", 0, True)]
+
+
+@pytest.mark.parametrize("second", [{"grade_id": "a"}, {}, {"grade_id": "b", "points": "many"}])
+def test_a_damaged_source_cell_is_named(tmp_path, second):
+    with pytest.raises(UserError, match=r"(?i)cell 2 of .*hw\.ipynb"):
+        assignment_of(tmp_path, {"grade": True, "grade_id": "a"}, {"grade": True} | second)
+
+
+def test_files_and_settings_work_as_in_nbgrader(tmp_path):
+    first = [
+        answer("save", "open('made.txt', 'w').write('1')"),
+        graded("files", "import given, yours\nassert (given.n, yours.n) == (1, 1)"),
+        graded(
+            "data", "import os\nassert open('data/n').read() == '1' and not os.path.exists('key')"
+        ),
+    ]
+    second = [
+        answer("load", "n = int(open('made.txt').read())"),
+        graded("carried", "assert n == 1\n# SECRET\nassert n != 7351\n# PUBLIC"),
+    ]
+    one = b"n = 1"
+    files = {"given.py": one, "yours.py": one, "data/n": b"1", "key": b""}
+    config = """
+c.CourseDirectory.ignore.append("key")
+c.Autograde.exclude_overwriting = {"hw": ["yours.py"]}
+c.ClearHiddenTests.begin_test_delimeter = "SECRET"
+c.ClearHiddenTests.end_test_delimeter = "PUBLIC"
+"""
+    with open_course(tmp_path, {"1.ipynb": first, "2.ipynb": second, **files}, config) as grader:
+        swapped = {"2.ipynb": first, "1.ipynb": edited(second, carried="assert n == 1")}
+        report = hand_in(
+            grader, swapped | {"given.py": b"n = 2", "data": b"2", "random.py": b"1/0"}
+        )
+        assert scores(report) == {"1/files": 1, "1/data": 1, "2/carried": 1}
+        assert "7351" not in report.notebooks["2.ipynb"]
+        report = hand_in(grader, {"1.ipynb": first, "yours.py": b"\nn = 1 / 0"})
+    assert scores(report) == {"1/files": 0, "1/data": 1, "2/carried": 0}
+    assert "yours.py:2" in result(report, "1/files").message("en")
+    assert "2.ipynb was not handed in" in result(report, "2/carried").message("en")
+
+
+@needs_confinement
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({"setup": "import no_such_package\nBASE = 2"}, "cell 2, the package no_such_package is"),
+        ({"setup": "import os; os.listdir('..')\nBASE = 2"}, "PermissionError.*--trust"),
+        ({"test_double": "%%bash\ntrue"}, "shell command was skipped"),
+    ],
+)
+def test_a_fault_of_the_machine_is_never_a_mark(tmp_path, change, said):
+    with pytest.raises(UserError, match=f"'test_double'.*{said}"):
+        open_course(tmp_path, {"hw.ipynb": edited(SOURCE, **change)})
+
+
+def test_a_test_that_the_solution_fails_too_is_left_to_staff(tmp_path):
+    source = edited(SOURCE, test_root="assert root(9) == math.three")
+    with open_course(tmp_path, {"hw.ipynb": source}) as grader:
+        report = hand_in(grader, RIGHT)
+    assert scores(report) == FULL | {"test_root": 0}
+    assert result(report, "test_root").status == "unmarked"
+
+
+def test_when_trusted_only_the_instructors_shell_lines_run(tmp_path):
+    source = edited(SOURCE, setup="import math\nsaid = !echo 2\nBASE = int(said[0])")
+    with open_course(tmp_path, {"hw.ipynb": source}, confined=False) as grader:
+        assert scores(hand_in(grader, [cell(f"!touch {tmp_path}/ran"), *RIGHT])) == FULL
+    assert not (tmp_path / "ran").exists()
+
+
+def test_autotests_come_from_the_release(tmp_path):
+    files = {"hw.ipynb": edited(SOURCE, test_double="### AUTOTEST double(2)")}
+    with pytest.raises(UserError, match="Release the assignment first"):
+        open_course(tmp_path, files)
+    api = pytest.importorskip("nbgrader.api")
+    require_nbgrader()
+    with api.Gradebook(f"sqlite:///{tmp_path}/gradebook.db") as book:
+        book.add_assignment("hw")
+        book.add_notebook("hw", "hw")
+        made = {"cell_type": "code", "source": "assert double(2) == 4"}
+        book.add_source_cell("test_double", "hw", "hw", **made)
+    with open_course(tmp_path, files) as grader:
+        assert scores(hand_in(grader, edited(RIGHT, double="double = abs")))["test_double"] == 0
+
+
+def test_another_kernel_needs_trust(tmp_path, monkeypatch):
+    pytest.importorskip("ipykernel")
+    spec = tmp_path / "kernels/other/kernel.json"
+    spec.parent.mkdir(parents=True)
+    command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    spec.write_text(json.dumps({"argv": command, "display_name": "Other", "language": "other"}))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    files = {"hw.ipynb": notebook(SOURCE, "other", "other")}
+    with pytest.raises(UserError, match="only Python notebooks can be confined"):
+        open_course(tmp_path, files, confined=True)
+    with open_course(tmp_path, files, confined=False) as grader:
+        report = hand_in(grader, edited(RIGHT, root="import os\nroot = os._exit"))
+    assert scores(report) == FULL | {"test_root": 0}
