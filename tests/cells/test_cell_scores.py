@@ -111,7 +111,7 @@ def test_only_an_untouched_hand_marked_cell_gets_zero(grade, why, score):
         ("def secret(x): print(x); return x + (x < 9)", (0, 1)),
         ("def secret(x):\n    if x > 9: raise ValueError(x)\n    return x + 1", (0, 1)),
         (
-            "seen = []\ndef secret(x):\n    seen.append(x)\n    assert x != 2, (seen, In)\n    return x + 1",
+            "def secret(x, s=[]):\n    s += [x]\n    assert x != 2, (s, In)\n    return x + 1",
             (1, 0),
         ),
         ("def secret(x):\n    if x > 9: __import__(f'm{x}')\n    return x + 1", (0, 1)),

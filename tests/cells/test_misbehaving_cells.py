@@ -130,7 +130,7 @@ def test_guard(grade, neighbours, course_root, tmp_path, attempt):  # noqa: F811
 def test_no_solution_is_in_the_workers_memory_or_folder(grade):
     search = """
 import gc, pathlib
-texts = [part for whole in gc.get_objects() for part in gc.get_referents(whole) if type(part) is str]
+texts = [part for part in gc.get_referents(*gc.get_objects()) if type(part) is str]
 texts += [path.read_text() for path in pathlib.Path().iterdir()]
 found = lambda word: any(word[::-1] in text for text in texts)
 assert found("ESAB * x") and not found("x * ESAB") and not found("rewsna ledom")

@@ -1,12 +1,15 @@
 """What an instructor's source folder may hold, and what happens when it cannot be graded."""
 
 import json
+import sqlite3
 import sys
+from contextlib import closing
 
 import pytest
 from homework import needs_confinement
 from notebook_samples import (
     FULL,
+    RELEASED,
     RIGHT,
     SOURCE,
     answer,
@@ -20,7 +23,6 @@ from notebook_samples import (
     scores,
 )
 
-from nearbayes.classroom.extra import require_nbgrader
 from nearbayes.course.notebooks import notebook_assignment
 from nearbayes.text import UserError
 
@@ -115,15 +117,24 @@ def test_autotests_come_from_the_release(tmp_path):
     files = {"hw.ipynb": edited(SOURCE, test_double="### AUTOTEST double(2)")}
     with pytest.raises(UserError, match="Release the assignment first"):
         open_course(tmp_path, files)
-    api = pytest.importorskip("nbgrader.api")
-    require_nbgrader()
-    with api.Gradebook(f"sqlite:///{tmp_path}/gradebook.db") as book:
-        book.add_assignment("hw")
-        book.add_notebook("hw", "hw")
-        made = {"cell_type": "code", "source": "assert double(2) == 4"}
-        book.add_source_cell("test_double", "hw", "hw", **made)
+    with closing(sqlite3.connect(tmp_path / "gradebook.db")) as book:
+        book.executescript("""
+            CREATE TABLE assignment AS SELECT 1 id, 'hw' name;
+            CREATE TABLE notebook AS SELECT 2 id, 'hw' name, 1 assignment_id;
+            CREATE TABLE source_cell AS
+            SELECT 'test_double' name, 2 notebook_id, 'assert 4 == double(2)' source""")
     with open_course(tmp_path, files) as grader:
-        assert scores(hand_in(grader, edited(RIGHT, double="double = abs")))["test_double"] == 0
+        failed = result(hand_in(grader, edited(RIGHT, double="double = abs")), "test_double")
+    assert "returned 2   expected 4" in failed.message("en")
+
+
+def test_a_header_runs_first_and_is_not_the_students_work(tmp_path):
+    header = [cell("import math")]
+    (tmp_path / "header.ipynb").write_bytes(notebook(header))
+    files = {"hw.ipynb": edited(SOURCE, setup="BASE = math.floor(2.5)")}
+    with open_course(tmp_path, files, "c.IncludeHeaderFooter.header = 'header.ipynb'") as grader:
+        assert scores(hand_in(grader, [*header, *RIGHT])) == FULL
+        assert {task.status for task in hand_in(grader, [*header, *RELEASED]).tasks} == {"missing"}
 
 
 def test_another_kernel_needs_trust(tmp_path, monkeypatch):

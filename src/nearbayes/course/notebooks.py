@@ -70,7 +70,7 @@ def source_notebooks(folder: Path) -> list[SourceNotebook]:
     paths = sorted(path for path in folder.glob("[!.]*.ipynb") if path.is_file())
     if not paths:
         raise UserError(tr("There is no notebook in {folder}.").format(folder=folder))
-    return [_read(path, f"{path.stem}/" if len(paths) > 1 else "") for path in paths]
+    return [read_source_notebook(path, f"{path.stem}/" if len(paths) > 1 else "") for path in paths]
 
 
 def nbgrader_settings(cell: Cell) -> dict[str, Any]:
@@ -83,7 +83,8 @@ def _section(metadata: object, key: str) -> dict[str, Any]:
     return section if isinstance(section, dict) else {}
 
 
-def _read(path: Path, prefix: str) -> SourceNotebook:
+def read_source_notebook(path: Path, prefix: str = "") -> SourceNotebook:
+    """One notebook, whose tasks' names start with `prefix`."""
     try:
         notebook = read_notebook(path.read_bytes())
     except (OSError, ValueError) as error:

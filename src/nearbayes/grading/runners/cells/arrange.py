@@ -53,11 +53,11 @@ class Step(Struct, frozen=True):
         return bool(self.text.strip()) and not self.is_locked and not self.is_untouched
 
 
-def solved(originals: Sequence[Original]) -> list[Step]:
-    """The instructor's own notebook."""
+def solved(originals: Sequence[Original], header_cells: int) -> list[Step]:
+    """The instructor's own notebook. Its cells are numbered as in its file, without the header."""
     return [
-        Step(original.kind, original.solved, original.solved, original, None, number)
-        for number, original in enumerate(originals, 1)
+        Step(original.kind, original.solved, original.solved, original, None, max(number, 0))
+        for number, original in enumerate(originals, 1 - header_cells)
     ]
 
 

@@ -18,21 +18,25 @@ class Comparisons(ast.NodeTransformer):
 
     def __init__(self) -> None:
         self._sides: dict[tuple[int, int], object] = {}
+        self._expected_first: set[int] = set()
         setattr(builtins, _NAME, self._keep)
 
     def visit_Assert(self, node: ast.Assert) -> ast.Assert:
         test = node.test
         if isinstance(test, ast.Compare) and [type(op) for op in test.ops] == [ast.Eq]:
+            if not any(isinstance(part, ast.Name) for part in ast.walk(test.left)):
+                self._expected_first.add(test.lineno)
             test.left = _through_keep(test.left, test.lineno, 0)
             test.comparators = [_through_keep(test.comparators[0], test.lineno, 1)]
         return node
 
     def sides(self, line: int) -> tuple[str, str] | None:
-        """The values that were last compared on this line."""
+        """The actual and the expected value that were last compared on this line."""
         try:
-            return _short.repr(self._sides[line, 0]), _short.repr(self._sides[line, 1])
+            left, right = (_short.repr(self._sides[line, side]) for side in (0, 1))
         except Exception:
             return None
+        return (right, left) if line in self._expected_first else (left, right)
 
     def _keep(self, value: T, line: int, side: int) -> T:
         if side == 0:

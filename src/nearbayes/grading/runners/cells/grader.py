@@ -1,6 +1,5 @@
 """Grades an nbgrader assignment: a student's notebooks in, a report out."""
 
-import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -9,24 +8,20 @@ from typing import Self
 from msgspec.structs import replace
 
 from nearbayes.course import PUBLIC_SEED, Assignment, Course
-from nearbayes.grading.runners.cells.arrange import Step, arranged, solved
+from nearbayes.grading.runners.cells.arrange import Step, arranged
 from nearbayes.grading.runners.cells.autograded import autograded_notebook
 from nearbayes.grading.runners.cells.handed_in import HandedIn, handed_in
 from nearbayes.grading.runners.cells.outcome import Outcome
 from nearbayes.grading.runners.cells.results import Executed, Marker
-from nearbayes.grading.runners.cells.session import PLOTS, SHELL, Limits, Run, Session
+from nearbayes.grading.runners.cells.session import PLOTS, SHELL, Session
 from nearbayes.grading.runners.cells.source import Source
-from nearbayes.grading.runners.cells.source_check import check_source
+from nearbayes.grading.runners.cells.source_run import run_source
 from nearbayes.locale import tr
 from nearbayes.report import Report, TaskResult
 from nearbayes.sandbox.client import Sandbox
 from nearbayes.submission.reader import Submission
 from nearbayes.text import COMMA, Text, UserError
 
-TIME_MULTIPLE = 20
-MIN_SECONDS = 10.0
-SOURCE_SECONDS = 300.0
-KERNEL_SECONDS = 30.0
 MAX_NOTES = 8
 
 _ABSENT = tr("{notebook} was not handed in.")
@@ -69,22 +64,21 @@ class CellGrader:
         plots = [PLOTS] if any(name.startswith("matplotlib") for name in imports) else []
         secrets = [*course.roots, source.folder, *hidden]
         self.sandbox = Sandbox([SHELL, *imports, *plots], confined=confined, hidden=secrets)
-        self._session = Session(self.sandbox, seed, trusted=not confined)
-        self._limits: dict[str, Limits] = {}
+        self._session = Session(self.sandbox, source, seed, trusted=not confined)
         try:
-            self._marker = Marker(assignment, self._run_source(), source.settings.pattern)
+            model = run_source(source, self._session, assignment)
         except BaseException:
             self.sandbox.close()
             raise
+        self._limits = model.limits
+        limited = replace(assignment, megabytes=model.megabytes)
+        self._marker = Marker(limited, model.outcomes, source.settings.pattern)
 
     def grade(self, submission: Submission, only: Collection[str] = ()) -> Report:
         """Report on every task, or `only` on these. Every notebook is run either way."""
         work = handed_in(self._source, submission.files)
         files = self._source.files_for(work.files)
-        own = {
-            n: d for n, d in files.items() if n.endswith(".py") and self._source.files.get(n) != d
-        }
-        modules = ascii(sorted(own.items())).encode() if own else b""
+        modules = self._source.own_modules(files)
         results: dict[str, TaskResult] = {}
         notebooks: dict[str, Executed] = {}
         notes = [*submission.notes, *filter(None, [submission.problem]), *work.problems.values()]
@@ -97,7 +91,7 @@ class CellGrader:
                 steps = arranged(originals, [])
                 notebooks[name] = Executed(name, steps, [], [Outcome()] * len(steps))
                 results |= {r.name: r for r in self._absent(name, work, submission)}
-        if not own and not any(s.is_written for n in notebooks.values() for s in n.steps):
+        if not modules and not any(s.is_written for n in notebooks.values() for s in n.steps):
             results = {name: replace(result, status="missing") for name, result in results.items()}
         if len(notes) > MAX_NOTES + 1:
             notes[MAX_NOTES:] = [_MORE.format(n=len(notes) - MAX_NOTES)]
@@ -125,55 +119,14 @@ class CellGrader:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _run_source(self) -> dict[str, Outcome]:
-        """Run the source notebooks, set the limits by them, and return each test's outcome."""
-        source, megabytes = self._source, self._assignment.megabytes
-        chosen = max(source.settings.timeout or 0, 0)
-        files = source.files | {n: each.path.read_bytes() for n, each in source.notebooks.items()}
-        models: dict[str, Outcome] = {}
-        for name, originals in source.cells.items():
-            is_python, steps = source.notebooks[name].is_python, solved(originals)
-            patient = max(chosen, SOURCE_SECONDS)
-            run = self._run(name, steps, files, Limits(patient, patient, megabytes), hidden=False)
-            notebook = Executed(str(source.folder / name), steps, run.outcomes, run.outcomes)
-            check_source(notebook, self._assignment, source.settings.pattern)
-            own_seconds = sum(outcome.seconds for outcome in run.outcomes)
-            least = MIN_SECONDS if is_python else KERNEL_SECONDS
-            seconds = chosen or max(least, math.ceil(TIME_MULTIPLE * own_seconds))
-            short = min(seconds, max(seconds / 10, 2 * own_seconds))
-            self._limits[name], files = Limits(seconds, short, megabytes), run.files
-            pairs = zip(originals, run.outcomes, strict=True)
-            models |= {original.source.task: outcome for original, outcome in pairs}
-        return models
-
     def _execute(
         self, name: str, file: str, steps: Sequence[Step], files: dict[str, bytes]
     ) -> tuple[Executed, dict[str, bytes]]:
         """Run a notebook as it was released, and once more if it has hidden tests."""
-        scored = public = self._run(name, steps, files, self._limits[name], hidden=False)
+        scored = public = self._session.run(name, steps, files, self._limits[name])
         if any(step.kind == "code" and step.text != step.public for step in steps):
-            scored = self._run(name, steps, files, self._limits[name], hidden=True)
+            scored = self._session.run(name, steps, files, self._limits[name], hidden=True)
         return Executed(file, steps, scored.outcomes, public.outcomes), public.files
-
-    def _run(
-        self,
-        name: str,
-        steps: Sequence[Step],
-        files: dict[str, bytes],
-        limits: Limits,
-        hidden: bool,
-    ) -> Run:
-        notebook = self._source.notebooks[name]
-        if not notebook.is_python:
-            from nearbayes.grading.runners.cells.kernel import run_in_kernel
-
-            return run_in_kernel(
-                notebook.kernel.get("name", ""), steps, files, limits.seconds, hidden
-            )
-        is_last = name == list(self._source.notebooks)[-1]
-        return self._session.run(
-            steps, files, limits, hidden=hidden, keeps_files=not (hidden or is_last)
-        )
 
     def _absent(self, name: str, work: HandedIn, submission: Submission) -> Iterator[TaskResult]:
         reason = work.problems.get(name) or submission.problem or _ABSENT.format(notebook=name)

@@ -2,9 +2,9 @@
 
 # mypy: allow-untyped-calls
 
+import math
 import os
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,21 +14,17 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
 from nearbayes.files.write import write_file
-from nearbayes.grading.runners.cells.arrange import Step
 from nearbayes.grading.runners.cells.capture import output_of
 from nearbayes.grading.runners.cells.outcome import Failure, Outcome, Output
-from nearbayes.grading.runners.cells.session import Run, files_in
+from nearbayes.grading.runners.cells.runs import Run, files_in
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 
 _TIMED_OUT = {"ename": "CellTimeoutError", "evalue": "", "traceback": []}
 
 
-def run_in_kernel(
-    kernel: str, steps: Sequence[Step], files: dict[str, bytes], seconds: float, hidden: bool
-) -> Run:
+def run_in_kernel(kernel: str, texts: list[str], files: dict[str, bytes], seconds: float) -> Run:
     """`seconds` is by the clock, as in nbgrader. If the kernel dies, the remaining cells fail."""
-    texts = [(step.text if hidden else step.public) * (step.kind == "code") for step in steps]
     notebook = new_notebook(cells=[new_code_cell(text) for text in texts])
     errors: dict[int, str | None] = {}
 
@@ -39,7 +35,7 @@ def run_in_kernel(
     client = NotebookClient(
         notebook,
         kernel_name=kernel,
-        timeout=round(seconds),
+        timeout=math.ceil(seconds),
         allow_errors=True,
         interrupt_on_timeout=True,
         error_on_timeout=_TIMED_OUT,

@@ -50,7 +50,7 @@ class Outcome(Struct):
 
     `number` is the cell's result, if that is a number or a truth value. `skipped` says whether a
     shell line or a whole cell for another program was left out. `seconds` is processor time and
-    time asleep.
+    time asleep. `megabytes` is the most memory that the worker has had so far.
     """
 
     outputs: list[Output] = []
@@ -59,3 +59,4 @@ class Outcome(Struct):
     number: float | None = None
     skipped: Literal["", "line", "cell"] = ""
     seconds: float = 0.0
+    megabytes: int = 0

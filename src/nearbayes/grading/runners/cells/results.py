@@ -52,7 +52,7 @@ class Executed(Struct, frozen=True):
 
     def place(self, position: int, line: int | None = None) -> Text:
         number = self.steps[position].number
-        if number is None:
+        if not number:
             return Text.verbatim(self.file)
         if line is None:
             return _CELL.format(file=self.file, cell=number)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
 
-from nearbayes.files.walk import listed
 from nearbayes.grading.runners.cells.arrange import Step
+from nearbayes.grading.runners.cells.limits import Budget, Limits
 from nearbayes.grading.runners.cells.outcome import Outcome
+from nearbayes.grading.runners.cells.runs import Run, files_in
+from nearbayes.grading.runners.cells.source import Source
 from nearbayes.locale import tr
 from nearbayes.sandbox.client import Sandbox, Worker
 from nearbayes.sandbox.processes import SandboxError
@@ -16,75 +17,66 @@ from nearbayes.sandbox.processes import SandboxError
 SHELL = "nearbayes.grading.runners.cells.shell"
 PLOTS = "nearbayes.grading.runners.cells.plots"
 
-# After this many full limits, each cell gets only the short limit. After twice as many, the cells
-# that the student added are left out.
-_PATIENCE = 3
-_CRASHES_PER_LIMIT = 4
-_GRACE_SECONDS = 1.0
+_GRACE_SECONDS = 1.0  # so that the shell's interrupt, which keeps the variables, comes first
 _START_SECONDS = 60.0
-
-
-class Limits(Struct, frozen=True):
-    """The processor time for one cell, normally and once a notebook has wasted much of it."""
-
-    seconds: float
-    short_seconds: float
-    megabytes: int
-
-
-class Run(Struct, frozen=True):
-    """An outcome for each step, and the folder's files afterwards if they were asked for."""
-
-    outcomes: list[Outcome]
-    files: dict[str, bytes]
 
 
 class Session:
     """Runs notebooks in one sandbox. If it is `trusted`, the instructor's shell lines run too."""
 
-    def __init__(self, sandbox: Sandbox, seed: int, trusted: bool) -> None:
-        self._sandbox, self._seed, self._trusted = sandbox, seed, trusted
+    def __init__(self, sandbox: Sandbox, source: Source, seed: int, trusted: bool) -> None:
+        self._sandbox, self._source, self._seed, self._trusted = sandbox, source, seed, trusted
 
     def run(
         self,
+        name: str,
         steps: Sequence[Step],
         files: dict[str, bytes],
         limits: Limits,
-        *,
-        hidden: bool,
+        hidden: bool = False,
+    ) -> Run:
+        """Run a version of the source notebook `name`, with or without its `hidden` tests."""
+        texts = [(step.text if hidden else step.public) * (step.kind == "code") for step in steps]
+        notebook = self._source.notebooks[name]
+        if not notebook.is_python:
+            from nearbayes.grading.runners.cells.kernel import run_in_kernel
+
+            return run_in_kernel(notebook.kernel.get("name", ""), texts, files, limits.seconds)
+        keeps_files = not hidden and name != list(self._source.notebooks)[-1]
+        return self._run_in_workers(steps, texts, files, limits, keeps_files)
+
+    def _run_in_workers(
+        self,
+        steps: Sequence[Step],
+        texts: list[str],
+        files: dict[str, bytes],
+        limits: Limits,
         keeps_files: bool,
     ) -> Run:
-        """Run the steps, with their `hidden` tests or as they were released.
-
-        A cell that ends its worker is left out, and a new worker runs the earlier cells again.
-        """
-        outcomes = [Outcome() for _ in steps]
-        pending = [i for i, step in enumerate(steps) if step.kind == "code" and step.text.strip()]
-        spent, reached = 0.0, -1
-        while pending and pending[-1] > reached:
+        """A cell that ends its worker is left out, and a new worker runs the others again."""
+        outcomes: dict[int, Outcome] = {}
+        pending = [position for position, text in enumerate(texts) if text.strip()]
+        budget = Budget(limits)
+        while pending and (keeps_files or pending[-1] not in outcomes):
             with self._worker(files, limits) as worker:
                 for position in list(pending):
-                    step, is_new = steps[position], position > reached
-                    reached = max(reached, position)
-                    if is_new and not step.original and spent > 2 * _PATIENCE * limits.seconds:
+                    step, before = steps[position], outcomes.get(position)
+                    if not before and not step.original and budget.is_spent:
                         outcomes[position] = Outcome(limit="time")
                         pending.remove(position)
                         continue
-                    hurried = is_new and spent > _PATIENCE * limits.seconds
-                    seconds = limits.short_seconds if hurried else limits.seconds
-                    if outcomes[position].limit == "time":  # interrupted before: stop as early
-                        seconds = min(seconds, outcomes[position].seconds)
-                    outcome = self._run_cell(worker, step, position, seconds, hidden)
-                    spent += outcome.seconds if outcome.limit or not is_new else 0
-                    if is_new:
-                        outcomes[position] = outcome
+                    seconds = limits.seconds if before and not before.limit else budget.seconds
+                    outcome = self._run_cell(worker, step, texts[position], position, seconds)
+                    outcomes.setdefault(position, outcome)
+                    budget.waste(outcome.seconds * bool(before or outcome.limit), not worker.alive)
                     if not worker.alive:
-                        spent += limits.seconds / _CRASHES_PER_LIMIT
                         pending.remove(position)
                         break
                 else:
-                    files = files_in(Path(worker._scratch.name)) if keeps_files else files
-        return Run(outcomes, files)
+                    if keeps_files:
+                        files = files | files_in(Path(worker._scratch.name))
+                    break
+        return Run([outcomes.get(position, Outcome()) for position in range(len(steps))], files)
 
     def _worker(self, files: dict[str, bytes], limits: Limits) -> Worker:
         worker = self._sandbox.worker(megabytes=limits.megabytes, files=files)
@@ -97,34 +89,16 @@ class Session:
         return worker
 
     def _run_cell(
-        self, worker: Worker, step: Step, position: int, seconds: float, hidden: bool
+        self, worker: Worker, step: Step, text: str, position: int, seconds: float
     ) -> Outcome:
-        has_shell = self._trusted and (
-            step.is_locked or (step.is_untouched and not step.is_solution)
-        )
-        code = step.text if hidden else step.public
-        arguments = code, position, seconds, step.is_test, has_shell
+        has_shell = self._trusted and not step.is_written and not step.is_solution
+        arguments = text, position, seconds, step.is_test, has_shell
         reply = worker.call("run_cell", *arguments, seconds=seconds + _GRACE_SECONDS)
         if reply.limit:
-            return Outcome(
-                limit=reply.limit, seconds=seconds * (reply.limit in ("time", "waiting"))
-            )
+            used = seconds if reply.limit in ("time", "waiting") else 0
+            return Outcome(limit=reply.limit, seconds=used)
         try:
             return msgspec.convert(reply.value, Outcome)
         except msgspec.ValidationError:  # the homework has broken the shell
             worker.close()
             return Outcome(limit="crash")
-
-
-def files_in(folder: Path) -> dict[str, bytes]:
-    """What a notebook left in its folder, which the next notebook finds there as in nbgrader."""
-    files = {}
-    with listed(folder) as entries:
-        for entry in entries:
-            try:
-                if entry.open:
-                    with entry.open() as file:
-                        files[entry.name] = file.read()
-            except OSError:  # the homework may make files that nobody can read
-                continue
-    return files

@@ -24,6 +24,8 @@ class Settings(Struct, frozen=True):
     autotest_delimiter: str = "AUTOTEST"
     ignore: tuple[str, ...] = (".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback")
     exclude_overwriting: dict[str, list[str]] = {}
+    header: str = ""
+    footer: str = ""
     pattern: str = ""
     timeout: float | None = None
 
@@ -35,6 +37,7 @@ _SECTIONS = {
     "InstantiateTests": "autotest_delimiter",
     "CourseDirectory": "ignore",
     "Autograde": "exclude_overwriting",
+    "IncludeHeaderFooter": "header footer",
     "IgnorePattern": "pattern",
     "ExecutePreprocessor": "timeout",
     "Execute": "timeout",

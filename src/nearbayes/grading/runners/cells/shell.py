@@ -30,6 +30,9 @@ from nearbayes.grading.runners.cells.capture import recorder
 from nearbayes.grading.runners.cells.comparisons import Comparisons
 from nearbayes.grading.runners.cells.outcome import MAX_TEXT, Failure, Frame, Outcome, Output
 
+if sys.platform == "linux":
+    import resource
+
 _CELL = re.compile(r"<cell (\d+)-")
 _SCRIPTS = ("script", "sh", "bash", "cmd", "perl", "ruby", "python", "python2", "python3", "pypy")
 _KERNEL_MAGICS = ("autosave", "clear", "less", "more", "man", "connect_info", "qtconsole")
@@ -138,6 +141,8 @@ def run_cell(code: str, position: int, seconds: float, is_test: bool, has_shell:
             outcome.number = float(result.result)
     outcome.outputs = recorder.outputs
     outcome.seconds += time.process_time() - started
+    if sys.platform == "linux":
+        outcome.megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     return msgspec.to_builtins(outcome)
 
 

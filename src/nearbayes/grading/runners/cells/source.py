@@ -9,13 +9,18 @@ from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 
-from nearbayes.course.notebooks import SourceCell, SourceNotebook, source_notebooks
+from nearbayes.course.notebooks import (
+    SourceCell,
+    SourceNotebook,
+    read_source_notebook,
+    source_notebooks,
+)
 from nearbayes.grading.runners.cells.settings import Settings, read_settings
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 
 _CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
-_IMPORT = re.compile(r"^[ \t]*(?:from +(\w[\w.]*) +import|import +(\w[\w., ]*))", re.M)
+_IMPORT = re.compile(r"^[ \t]*(?:from +(\w[\w.]*) +)?import[ (]+([\w., ]*)", re.M)
 
 
 class Original(Struct, frozen=True):
@@ -42,8 +47,9 @@ class Source:
         self.folder = folder
         self.settings = read_settings(folder.parents[1])
         self.notebooks = {each.path.name: each for each in source_notebooks(folder)}
+        self.header, footer = map(self._shared_cells, (self.settings.header, self.settings.footer))
         self.cells = {
-            name: [self._original(notebook, cell) for cell in notebook.cells]
+            name: [*self.header, *(self._original(notebook, c) for c in notebook.cells), *footer]
             for name, notebook in self.notebooks.items()
         }
         self.files = {
@@ -63,6 +69,11 @@ class Source:
             if name not in folders and not any(str(p) in files for p in PurePosixPath(name).parents)
         } | files
 
+    def own_modules(self, files: dict[str, bytes]) -> bytes:
+        """The Python files that are not the source's, as one string of bytes."""
+        own = [(n, d) for n, d in files.items() if n.endswith(".py") and self.files.get(n) != d]
+        return ascii(sorted(own)).encode() if own else b""
+
     def imports(self) -> list[str]:
         """The modules that the notebooks, and the modules beside them, import from elsewhere."""
         texts = [c.solved for cells in self.cells.values() for c in cells if c.kind == "code"]
@@ -76,6 +87,12 @@ class Source:
         if re.search(r"%(matplotlib|pylab)|\b(seaborn|pylab)\b|\.(plot|hist)\b", code):
             names.append("matplotlib.pyplot")
         return list(dict.fromkeys(names))
+
+    def _shared_cells(self, name: str) -> list[Original]:
+        """The cells of the header or footer that nbgrader adds to every notebook at release."""
+        path = self.folder.parents[1] / name
+        cells = read_source_notebook(path).cells if path.is_file() else ()
+        return [Original(SourceCell(c.cell), c.cell.text, c.cell.text, c.cell.text) for c in cells]
 
     def _ignores(self, path: Path) -> bool:
         parts = path.relative_to(self.folder).parts
@@ -134,6 +151,10 @@ def _replaced(text: str, begin: str, end: str, stub: str | None = None) -> str:
 
 
 def _imported(code: str) -> Iterator[str]:
-    """Lines are matched rather than parsed, since a cell need not be plain Python."""
-    for package, modules in _IMPORT.findall(code):
-        yield from [package] if package else [m.split()[0] for m in modules.split(",") if m.strip()]
+    """Lines are matched rather than parsed, since a cell need not be plain Python.
+
+    A name that is imported from a package may be a module. If it is not, preloading passes it over.
+    """
+    for package, names in _IMPORT.findall(code):
+        named = [part.split()[0] for part in names.split(",") if part.strip()]
+        yield from [package, *(f"{package}.{name}" for name in named)] if package else named

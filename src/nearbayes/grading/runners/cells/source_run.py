@@ -1,0 +1,92 @@
+"""Runs the instructor's own notebooks first, to learn what right answers give and need."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from nearbayes.course import Assignment
+from nearbayes.grading.runners.cells.arrange import solved
+from nearbayes.grading.runners.cells.limits import (
+    MEMORY_MULTIPLE,
+    Limits,
+    source_limits,
+    student_limits,
+)
+from nearbayes.grading.runners.cells.outcome import Outcome
+from nearbayes.grading.runners.cells.results import Executed
+from nearbayes.grading.runners.cells.scores import has_failed
+from nearbayes.grading.runners.cells.session import Session
+from nearbayes.grading.runners.cells.source import Source
+from nearbayes.grading.wording import limit_phrase
+from nearbayes.locale import tr
+from nearbayes.text import SPACE, Text, UserError
+
+_KERNEL_SECONDS = 30.0  # nbgrader's default
+
+_FAILS = tr(
+    "Nobody was graded: the source notebook does not pass its own test {test!r} on this machine. "
+    "At {place}, {cause}."
+)
+_PACKAGE = tr("the package {name} is missing. Install it where nearbayes is installed")
+_ERROR = tr("it stopped with {error}")
+_SHELL = tr("a shell command was skipped")
+_LIMIT = tr("the code {did}")
+_CONFINED = tr(
+    "A confined notebook cannot start programs, use the network or read outside its folder. If "
+    "it must, and you trust every submission, pass --trust."
+)
+
+
+class SourceRun(Struct, frozen=True):
+    """The source's outcome for each task, and the students' limits for each notebook."""
+
+    outcomes: dict[str, Outcome]
+    limits: dict[str, Limits]
+    megabytes: int
+
+
+def run_source(source: Source, session: Session, assignment: Assignment) -> SourceRun:
+    """Raises `UserError` if this machine or the sandbox keeps the source from passing a test."""
+    timeout = max(source.settings.timeout or 0, 0)
+    generous = source_limits(timeout)
+    files = source.files | {name: n.path.read_bytes() for name, n in source.notebooks.items()}
+    runs: dict[str, list[Outcome]] = {}
+    for name, originals in source.cells.items():
+        steps = solved(originals, len(source.header))
+        run = session.run(name, steps, files, generous)
+        notebook = Executed(str(source.folder / name), steps, run.outcomes, run.outcomes)
+        _check(notebook, replace(assignment, megabytes=generous.megabytes), source.settings.pattern)
+        runs[name], files = run.outcomes, run.files
+    peak = max((outcome.megabytes for run in runs.values() for outcome in run), default=0)
+    megabytes = max(assignment.megabytes, MEMORY_MULTIPLE * peak)
+    outcomes: dict[str, Outcome] = {}
+    limits = {}
+    for name, originals in source.cells.items():
+        outcomes.update(zip((each.source.task for each in originals), runs[name], strict=True))
+        chosen = timeout or (0 if source.notebooks[name].is_python else _KERNEL_SECONDS)
+        limits[name] = student_limits(runs[name], chosen, megabytes)
+    return SourceRun(outcomes, limits, megabytes)
+
+
+def _check(notebook: Executed, assignment: Assignment, ignored: str) -> None:
+    """A test that fails with no fault of the machine before it would fail in nbgrader too."""
+    for position, (step, outcome) in enumerate(zip(notebook.steps, notebook.scored, strict=True)):
+        if step.is_test and (has_failed(outcome, ignored) or outcome.skipped == "cell"):
+            for earlier in range(position, -1, -1):
+                fault = _machine_fault(notebook.scored[earlier], assignment)
+                if fault := fault or ([_SHELL, _CONFINED] if outcome.skipped else []):
+                    cause, *advice = fault
+                    place = notebook.place(earlier)
+                    message = _FAILS.format(test=step.name, place=place, cause=cause)
+                    raise UserError(SPACE.join([message, *advice]))
+
+
+def _machine_fault(outcome: Outcome, assignment: Assignment) -> list[Text]:
+    """The cause and any advice, or nothing if the machine is not to blame for this outcome."""
+    failure = outcome.failure
+    if outcome.limit:
+        return [_LIMIT.format(did=limit_phrase(outcome.limit, assignment))]
+    if failure and failure.missing_module:
+        return [_PACKAGE.format(name=failure.missing_module)]
+    if failure and failure.is_external:
+        return [_ERROR.format(error=str(failure)), _CONFINED]
+    return []
