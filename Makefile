@@ -4,7 +4,12 @@ BIN := .venv/bin
 # The sample class is our own, so the demo may run it where there is no confinement.
 TRUST = $(shell $(BIN)/python -c "from nearbayes.sandbox.confinement import why_unconfinable; print('--trust' * bool(why_unconfinable()))")
 
-.PHONY: demo test lint messages verify bench
+# The tests that also run in other environments, and what they import.
+QUICK := graders tests/engine/test_manual.py tests/engine/test_wire.py tests/engine/test_loading.py \
+	tests/engine/test_confinement.py tests/quiz
+QUICK_NEEDS := babel beautifulsoup4 httpx hypothesis pexpect pytest-xdist
+
+.PHONY: demo test test-newest test-lowest lint messages verify bench
 
 demo: .venv/.base
 	$(BIN)/nearbayes grade knn examples/class --feedback feedback $(TRUST)
@@ -13,6 +18,21 @@ demo: .venv/.base
 
 test: .venv/.dev
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+# The newest Python, with conda-forge's NumPy on MKL.
+test-newest: .venv/.dev
+	micromamba create --quiet --yes --prefix $(CURDIR)/build/newest --channel conda-forge \
+		python=3.15 numpy scikit-learn 'libblas=*=*mkl'
+	$(BIN)/uv pip install --quiet --python build/newest $(QUICK_NEEDS) -e '.[nbgrader,notebook]'
+	build/newest/bin/python -m pytest -q -n auto $(QUICK)
+
+# The lowest version of each dependency that pyproject.toml allows.
+test-lowest: .venv/.dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
+	$(BIN)/uv pip install --quiet --python build/lowest --resolution lowest-direct \
+		-e '.[nbgrader,notebook]'
+	$(BIN)/uv pip install --quiet --python build/lowest $(QUICK_NEEDS)
+	build/lowest/bin/python -m pytest -q -n auto $(QUICK)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
