@@ -22,7 +22,7 @@ test: .venv/.dev
 # The newest Python, with conda-forge's NumPy on MKL.
 test-newest: .venv/.dev
 	micromamba create --quiet --yes --prefix $(CURDIR)/build/newest --channel conda-forge \
-		python=3.15 numpy scikit-learn 'libblas=*=*mkl'
+		python=3.15 numpy 'libblas=*=*mkl'
 	$(BIN)/uv pip install --quiet --python build/newest $(QUICK_NEEDS) -e '.[nbgrader,notebook]'
 	build/newest/bin/python -m pytest -q -n auto $(QUICK)
 

@@ -19,8 +19,8 @@ EXTRAS = [
 ]
 REQUIREMENTS = [Requirement(line) for line in (*PROJECT["dependencies"], *EXTRAS)]
 DECLARED = [canonicalize_name(requirement.name) for requirement in REQUIREMENTS]
-# Starlette reads forms with it, and leaves it to us to install.
-INDIRECT = {"python-multipart"}
+# Starlette reads forms with the first, and a notebook's plots are drawn with the second.
+INDIRECT = {"python-multipart", "matplotlib-inline"}
 
 
 def imported():
