@@ -5,6 +5,7 @@ import os
 import shlex
 import sys
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,7 @@ from nearbayes.grading.reference import Reference
 from nearbayes.grading.scoring import Check, Miss, TaskRun
 from nearbayes.report import GraderError
 from nearbayes.sandbox.processes import SandboxError
+from nearbayes.submission.reader import Submission
 from nearbayes.text import Text, UserError
 
 # Built-in plugins that would take over this process's output, signals or working folder.
@@ -29,7 +31,14 @@ _UNWANTED = """
 
 
 class Suite:
-    def __init__(self, course: Course, assignment: Assignment, seed: int) -> None:
+    def __init__(
+        self,
+        course: Course,
+        assignment: Assignment,
+        seed: int,
+        load: Callable[[Submission], LoadedSubmission] | None = None,
+    ) -> None:
+        self.lendable = set(assignment.task_names)
         self.reference, self._seed = Reference(course, assignment), seed
         path = course.grader_path(assignment.name)
         self._session = _collect(path)
@@ -44,9 +53,12 @@ class Suite:
             if not checks:
                 raise UserError(f'{path}: no test is marked @task("{name}"). Add one.')
 
+    def notes(self, loaded: LoadedSubmission) -> list[Text]:
+        return []
+
     def run(self, task: str, loaded: LoadedSubmission) -> TaskRun:
         checks = self.checks[task]
-        run = TaskRun(weight=sum(check.scoring.weight for check in checks))
+        run = TaskRun(sum(c.scoring.weight for c in checks), sum(c.fresh for c in checks))
         digest = loaded.submission.digest
         for check in checks:
             examiner = StudentProxy(loaded, check.scoring.seconds or loaded.assignment.seconds)
@@ -68,8 +80,7 @@ class Suite:
             else:
                 if not examiner.last:
                     raise GraderError(f"{check.item.nodeid} never calls the student's code")
-                run.passed += check.scoring.weight
-                run.right_value |= examiner.returned and not check.scoring.property_only
+                run.add_pass(check, examiner.returned)
             run.mutation = run.mutation or examiner.mutation
         return run
 
