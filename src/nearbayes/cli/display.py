@@ -56,6 +56,8 @@ def print_report(report: Report, language: Language, next_first: bool = False) -
     lines = [click.style(printable(heading), bold=True)]
     for task in report.tasks:
         lines += _task_lines(task, language)
+        if reading := _reading(task):
+            lines.append(click.style(f"  {reading[language]}", dim=True))
     for note in report.notes:
         lines.append(click.style(_wrapped(note[language], "· ", language), dim=True))
     click.echo("\n".join([lead, "", *lines] if next_first else [*lines, lead]))
@@ -124,6 +126,16 @@ def _task_lines(task: TaskResult, language: Language) -> Iterator[str]:
         yield from _example_lines(task.example, language)
     if task.repair:
         yield click.style(_wrapped(task.repair.message[language], "  ", language), bold=True)
+
+
+def _reading(task: TaskResult) -> Text | None:
+    """Return where the course's lessons treat the mistake that was named."""
+    if task.mistake in (None, "not-implemented"):
+        return None
+    from nearbayes.learning.lessons import Lessons
+
+    link = Lessons(click.get_current_context().obj.course).for_task(task.name, task.mistake)
+    return link.advice if link else None
 
 
 def _example_lines(example: Example, language: Language) -> Iterator[str]:

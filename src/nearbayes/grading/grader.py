@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable
 from contextlib import closing
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -20,6 +21,7 @@ from nearbayes.submission.reader import Submission
 from nearbayes.text import COMMA, EMPTY, SPACE
 
 if TYPE_CHECKING:
+    from nearbayes.grading.repair.locator import Locator
     from nearbayes.grading.runners.cells.grader import CellGrader
     from nearbayes.grading.scoring import TaskRun
 
@@ -50,11 +52,13 @@ class Grader:
         self._lender = ReferenceLender(self.sandbox, course, assignment)
         try:
             # pytest is imported only now, while the sandbox warms up on another core.
+            from nearbayes.grading.cases import SolutionCases
             from nearbayes.grading.diagnosis import Diagnoser
             from nearbayes.grading.runners.suite import Suite
 
             self.suite = Suite(course, assignment, seed)
-            self._diagnoser = Diagnoser(course, assignment)
+            self._cases = SolutionCases(course, assignment, self.suite, self.load)
+            self._diagnoser = Diagnoser(course, assignment, self._cases)
         except BaseException:
             self.sandbox.close()
             raise
@@ -82,6 +86,19 @@ class Grader:
                 return report
         with closing(self.load(replace(submission, statements=submission.script))) as loaded:
             return max(report, self._report(tasks, loaded), key=_merit)
+
+    def locate(self, submission: Submission, report: Report) -> Report:
+        """Add to a report the lines where a small change makes a failed task pass.
+
+        This takes up to some seconds, so show the score first. It changes no score.
+        """
+        return self._locator.locate(submission, report) if report.next_task else report
+
+    @cached_property
+    def _locator(self) -> "Locator":
+        from nearbayes.grading.repair.locator import Locator
+
+        return Locator(self.suite, self._cases, self.load)
 
     def load(self, submission: Submission) -> LoadedSubmission:
         return LoadedSubmission(self.sandbox, self._assignment, submission, self._given)
@@ -154,6 +171,7 @@ class Grader:
                 finding.example,
                 loaded.submission.place(line) if line else EMPTY,
                 line,
+                behaviour=finding.behaviour,
             )
         loaded.restart()  # what a wrong function left behind must not cost the next task
         return result

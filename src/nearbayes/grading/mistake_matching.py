@@ -1,4 +1,4 @@
-"""Recognises a mistake by behaviour: which known-wrong implementation answers as this one does?"""
+"""Names a mistake by finding the known-wrong implementation that answers as the student's does."""
 
 import copy
 import math
@@ -6,15 +6,17 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
+from itertools import combinations, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from nearbayes.catalogue import Catalogue, Probes
+from nearbayes.catalogue import Catalogue, Implementation, Probes
 from nearbayes.course import Assignment, Course, run_module
 from nearbayes.grading.compare import is_sequence, plain, same
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.proxy import Exchange, Stopped, Student, StudentProxy
+from nearbayes.locale import tr
 from nearbayes.report import GraderError
 from nearbayes.text import UserError
 
@@ -41,13 +43,21 @@ class Answer:
         return not _alike(self.value, self.expected)
 
 
+class Profile(NamedTuple):
+    """The probes that a mistake gets wrong, and those of them where the student answers alike."""
+
+    mistake: str
+    active: set[int]
+    shared: set[int]
+
+
 def load_catalogue(course: Course, assignment: Assignment) -> Catalogue:
     path = course.mistakes_path(assignment.name)
     if not path.exists():
         return Catalogue()
     catalogue = getattr(run_module(path), "catalogue", None)
     if not isinstance(catalogue, Catalogue):
-        raise UserError(f"{path} must set `catalogue = Catalogue()`.")
+        raise UserError(tr("{path} must set `catalogue = Catalogue()`.").format(path=path))
     vars(catalogue.reference).update(vars(course.solution(assignment.name)))
     return catalogue
 
@@ -59,7 +69,7 @@ class MistakeMatcher:
         self._task = task
         self._probes = catalogue.probes_of.get(task, Probes(lambda _: (), lambda: None))
         try:
-            self._inputs = self._probes.inputs()
+            self.inputs = self._probes.inputs()
         except Exception as error:
             raise GraderError(f"The probes of {task} are broken: {error!r}") from error
         self._suspects = [i for i in catalogue.implementations if i.task == task]
@@ -70,7 +80,7 @@ class MistakeMatcher:
         answers = []
         examiner = StudentProxy(loaded, loaded.assignment.seconds)
         function = getattr(Student(examiner), self._task)
-        for index, args in enumerate(self._inputs):
+        for index, args in enumerate(self.inputs):
             try:
                 value = self._observe(function, args)
             except Stopped:
@@ -80,7 +90,7 @@ class MistakeMatcher:
         return answers
 
     def identify(self, answers: list[Answer]) -> tuple[str, list[Answer]] | None:
-        """The mistake, and the wrong answers that show it. Of equal matches the first wins."""
+        """Return the mistake and the wrong answers that show it. The first best match wins."""
         wrong = [answer for answer in answers if answer.wrong]
         if len(wrong) < PERFECT_EVIDENCE:
             return None
@@ -102,10 +112,46 @@ class MistakeMatcher:
                 return "rounds-result", wrong
         return best
 
+    def first_of_two(self, answers: list[Answer]) -> tuple[str, list[Answer]] | None:
+        """Return the earlier of two mistakes that together account for the answers.
+
+        Each must show by itself on probes where the other makes no difference.
+        """
+        right = {i for i, answer in enumerate(answers) if not answer.wrong}
+        if len(answers) - len(right) <= PERFECT_EVIDENCE:
+            return None
+        profiles = [p for s in self._suspects if (p := self._profile(s, answers, right))]
+        best: tuple[int, Profile] | None = None
+        for a, b in combinations(profiles, 2):
+            if a.mistake == b.mistake or not (a.shared - b.active and b.shared - a.active):
+                continue
+            # Where both make a difference, or neither does alone, any answer is possible.
+            unexplained = (a.active - b.active - a.shared) | (b.active - a.active - b.shared)
+            neither = len(answers) - len(right | a.active | b.active)
+            evidence = len(a.shared ^ b.shared)
+            if not unexplained and neither <= 1 and evidence > (best[0] if best else 2):
+                best = evidence, a
+        return best and (best[1].mistake, [answers[i] for i in sorted(best[1].shared)])
+
+    def _profile(
+        self, suspect: Implementation, answers: list[Answer], right: set[int]
+    ) -> Profile | None:
+        """Return None for a suspect that is wrong, more than once, where the student is right."""
+
+        def differs(i: int) -> bool:
+            return not _alike(self._outcome(suspect.function, i), answers[i].expected)
+
+        if list(islice(filter(differs, sorted(right)), 1, 2)):
+            return None
+        active = set(filter(differs, range(len(answers)))) - right
+        shared = {i for i in active if _alike(answers[i].value, self._outcome(suspect.function, i))}
+        has_values = any(answers[i].value is not BROKEN for i in shared)
+        return Profile(suspect.mistake.id, active, shared) if has_values else None
+
     def _compare(
         self, function: Callable[..., Any], answers: list[Answer], allowed: int
     ) -> tuple[int, list[Answer]]:
-        """How many answers differ from this function's, and the wrong ones that agree."""
+        """Count the answers that differ from this function's, and list the wrong ones that agree."""
         misses, shared = 0, []
         for index, answer in enumerate(answers):
             if not _alike(answer.value, self._outcome(function, index)):
@@ -117,25 +163,26 @@ class MistakeMatcher:
 
     def _run_here(self, function: Callable[..., Any], index: int) -> Any:
         with warnings.catch_warnings(action="ignore"):
-            return self._observe(function, copy.deepcopy(self._inputs[index]))
+            return self._observe(function, copy.deepcopy(self.inputs[index]))
 
     def _observe(self, function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
         try:
             value = self._probes.observe(function, *args)
         except Exception:
             return BROKEN
-        return value if _is_sound(value) else BROKEN
+        return value if is_sound(value) else BROKEN
 
 
 def _alike(got: Any, other: Any) -> bool:
     return got is other if got is BROKEN or other is BROKEN else same(got, other)
 
 
-def _is_sound(value: Any) -> bool:
+def is_sound(value: Any) -> bool:
+    """Whether every number in a value is real and finite."""
     if isinstance(value, np.ndarray) and value.dtype.kind in "biufc":
         return value.dtype.kind != "c" and bool(np.isfinite(value).all())
     if is_sequence(value) or isinstance(value, dict):
-        return all(map(_is_sound, value.values() if isinstance(value, dict) else value))
+        return all(map(is_sound, value.values() if isinstance(value, dict) else value))
     return math.isfinite(value) if isinstance(value, float) else not isinstance(value, complex)
 
 

@@ -34,10 +34,12 @@ def task_html(task: TaskResult, language: Language) -> str:
         parts.append(f'<div style="margin-top:.4em;{_WRAP}">{escape(explanation)}</div>')
     if task.example:
         parts.append(_example_html(task.example, language))
+    line = f' data-line="{task.line:d}"' if task.line else ""
     if task.repair:
-        parts.append(f'<div style="{_WRAP}"><b>{escape(task.repair.message[language])}</b></div>')
+        found = escape(task.repair.message[language])
+        parts.append(f'<div{line} style="font-weight:bold;{_WRAP}">{found}</div>')
     elif place := task.location[language]:
-        parts.append(f'<div style="color:{_QUIET};font-size:.85em">{escape(place)}</div>')
+        parts.append(f'<div{line} style="color:{_QUIET};font-size:.85em">{escape(place)}</div>')
     style = f"border-left:4px solid {colour};background:#f6f8fa;color:#1f2328;padding:.7em 1em"
     # `tex2jax_ignore` keeps a notebook page's MathJax away from dollar signs in students' text.
     return (

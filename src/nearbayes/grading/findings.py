@@ -1,0 +1,78 @@
+"""What diagnosis says about one failed task, and how a failed call is put into words."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from nearbayes.grading.checks import Failure, expect
+from nearbayes.grading.mistake_matching import BROKEN, Answer
+from nearbayes.grading.notation import show
+from nearbayes.grading.proxy import Exchange
+from nearbayes.grading.scoring import Miss
+from nearbayes.locale import tr
+from nearbayes.report import Example, Status
+from nearbayes.text import SPACE, Text
+
+# An argument up to this long is written out whole, so that the call can be copied and run.
+COPYABLE = 2000
+
+_WRONG = tr("The result is not the expected one.")
+RAISED = tr("Your code raised an error.")
+
+
+class Finding(Struct, frozen=True):
+    """The fields of a `TaskResult` that explain a failure. `exchange` is the example's call."""
+
+    status: Status
+    explanation: Text
+    mistake: str | None = None
+    example: Example | None = None
+    line: int | None = None
+    behaviour: str = ""
+    exchange: Exchange | None = None
+
+    @property
+    def length(self) -> int:
+        """How much there is to read in the example. Short results are round ones."""
+        if not (example := self.example):
+            return 0
+        return len(f"{example.call}{example.returned or ''}{example.expected or ''}")
+
+
+def from_miss(miss: Miss) -> Finding:
+    """The check's title is left out: it says what was tested, which may not be what is wrong."""
+    return _about_a_call(miss.exchange, miss.failure or Failure())
+
+
+def from_answer(answer: Answer) -> Finding:
+    failure = Failure(expected=answer.expected)
+    if answer.value is not BROKEN:
+        try:
+            expect(answer.value, answer.expected)
+        except Failure as mismatch:
+            failure = mismatch
+    return _about_a_call(answer.exchange, failure)
+
+
+def copyable(finding: Finding) -> Finding:
+    """Write out the arguments of an example whose call was cut short."""
+    example, exchange = finding.example, finding.exchange
+    if not (example and exchange) or exchange.prefix or "…" not in example.call:
+        return finding
+    call = exchange.call
+    labelled = [*(("", arg) for arg in call.args), *((f"{k}=", v) for k, v in call.kwargs.items())]
+    whole = ", ".join(label + show(v, 17, arrays=True, width=COPYABLE) for label, v in labelled)
+    if "…" in whole:
+        return finding
+    return replace(finding, example=replace(example, call=f"{call.name}({whole})"))
+
+
+def sentences(*texts: Text | None) -> Text:
+    return SPACE.join(text for text in texts if text and text.en)
+
+
+def _about_a_call(exchange: Exchange, failure: Failure) -> Finding:
+    example = exchange.example(failure.got, failure.expected)
+    crashed = exchange.reply.error and failure.mistake != "missing-validation"
+    explanation = failure.detail or (RAISED if exchange.reply.error else _WRONG)
+    status: Status = "error" if crashed else "failed"
+    return Finding(status, explanation, example=example, line=exchange.line, exchange=exchange)
