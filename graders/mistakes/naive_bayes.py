@@ -16,6 +16,9 @@ reference = catalogue.reference
 def lists_of_texts(rng):
     yield (["win free", "win deal"],)
     yield (["win free win"],)
+    yield (["team plan now", "call team"],)
+    yield (["the new plan", "a plan to win", "cash"],)
+    yield (["free lunch at the office", "prize draw"],)
 
 
 @catalogue.probes("count_words")
@@ -150,6 +153,13 @@ register(
     lambda texts, words: [[text.split().count(word) for word in words] for text in texts],
 )
 
+catalogue.mistake(
+    "wrong-order",
+    "You have the right words, but not in sorted order. A set has no order, and a list keeps the "
+    "one that it was filled in, so sort the words at the end.",
+    "词都对，但没有排好序。集合没有顺序，列表则保持加入时的顺序，所以最后要把这些词排序。",
+).on("build_vocabulary")(lambda texts: list(dict.fromkeys(" ".join(texts).lower().split())))
+
 presence = catalogue.mistake(
     "presence-not-count",
     "You record only whether a word occurs in a text. The multinomial model needs how often.",
@@ -221,6 +231,17 @@ on_fit(
     "prior",
     lambda rows, table, a: shares(table, None).sum(axis=1),
     lambda rows, table, a: shares(table + a, None).sum(axis=1),
+)
+on_fit(
+    catalogue.mistake(
+        "smoothed-prior",
+        "You smooth the prior too. Only the word probabilities are smoothed: a class's prior is "
+        "just its share of the training rows.",
+        "你对先验也做了平滑。需要平滑的只有词的概率，先验就是该类别在训练样本中所占的比例。",
+    ),
+    "prior",
+    lambda rows, table, a: shares(rows + a, None),
+    lambda rows, table, a: shares(rows + 1, None),
 )
 on_fit(
     documents := catalogue.mistake(
@@ -310,6 +331,20 @@ on_fit(
     ),
     "smooth",
     lambda c, n, V, a, rows: (c + a) / (n + a),
+)
+on_fit(
+    catalogue.mistake(
+        "adds-two-to-total",
+        "You add 2, or the number of classes, to a class's total. That suits a feature with two "
+        "values. Here each of the V words gains alpha, so the total gains alpha times V.",
+        "你在类别的总词数上加的是 2（或类别数），那只适用于只有两种取值的特征。"
+        "这里 V 个词各增加 alpha，所以总数应当加 alpha 乘 V。",
+    ),
+    "smooth",
+    lambda c, n, V, a, rows: (c + 1) / (n + 2),
+    lambda c, n, V, a, rows: (c + a) / (n + 2),
+    lambda c, n, V, a, rows: (c + a) / (n + 2 * a),
+    lambda c, n, V, a, rows: (c + a) / (n + len(c) * a),
 )
 on_fit(
     catalogue.mistake(

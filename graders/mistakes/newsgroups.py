@@ -173,6 +173,8 @@ def predictions(rng):
     yield ["a", "b", "b"], ["a", "a", "b"], ["a", "b"]
     yield ["a", "a", "b"], ["a", "b", "a"], ["b", "a"]
     yield ["c", "a"], ["a", "a"], ["c", "b", "a"]
+    for count in 130, 260, 300:  # these show a small integer type
+        yield [0] * count + [1], [0] * count + [1], [0, 1]
 
 
 @catalogue.probes("brier_score")
@@ -222,6 +224,18 @@ for mistake, flaw in [
 ]:
     mistake.on("confusion_counts")(partial(confusion_over, **flaw))
     mistake.on("brier_score")(partial(brier_over, **flaw))
+
+
+overflow = catalogue.mistake(
+    "integer-overflow",
+    "Your counts wrap around, because an 8-bit integer holds no more than 127, or 255 without a "
+    "sign. Count in an array of ordinary integers.",
+    "你的计数溢出了：8 位整数最大只能存 127，无符号时也只有 255。请用普通的整数数组来计数。",
+)
+for dtype in np.int8, np.uint8:
+    overflow.on("confusion_counts")(
+        lambda *args, dtype=dtype, **named: reference.confusion_counts(*args, **named).astype(dtype)
+    )
 
 
 @drops_absent.on("brier_score")

@@ -11,7 +11,9 @@
     def points(rng):
         yield [0, 0], [3, 4]
 
-A submission that answers the probes as a wrong implementation does has made that mistake.
+A submission that answers the probes as a wrong implementation does has made that mistake. One
+that returns the right items in any other order has made the one with the id `wrong-order`, if its
+task has such a mistake.
 """
 
 from collections.abc import Callable, Iterable
@@ -38,12 +40,14 @@ class Probes:
     observe: Callable[..., Any]
 
     def inputs(self) -> list[tuple[Any, ...]]:
-        """Always the same, whatever the class's seed: `verify` has proved these very ones."""
+        """Return the same inputs for every class and student, as `verify` has tried them."""
         return list(self.generate(default_rng(0)))
 
 
 @dataclass(frozen=True)
 class Implementation:
+    """One way of making a mistake in one task."""
+
     mistake: "Mistake"
     task: str
     function: Callable[..., Any]
@@ -51,6 +55,8 @@ class Implementation:
 
 @dataclass(frozen=True)
 class Mistake:
+    """A mistake that has a name, and what a student is told about it."""
+
     id: str
     explanation: Text | None
     catalogue: "Catalogue" = field(repr=False)
@@ -66,7 +72,10 @@ class Mistake:
 
 
 class Catalogue:
-    """`reference` gains the solution's functions once the file has been loaded."""
+    """One assignment's probes and wrong implementations.
+
+    `reference` gains the solution's functions once the file has been loaded.
+    """
 
     def __init__(self) -> None:
         self.reference = SimpleNamespace()
@@ -74,8 +83,8 @@ class Catalogue:
         self.probes_of: dict[str, Probes] = {}
 
     def mistake(self, id: str, en: str = "", zh: str = "") -> Mistake:
-        """The ids that any task can earn, such as `mutates-input`, need no explanation."""
-        return Mistake(id, Text(en, zh) if en else None, self)
+        """Declare a mistake. One that any task can make, such as `mutates-input`, needs no text."""
+        return Mistake(id, Text(en or zh, zh or en) if en or zh else None, self)
 
     def probes(
         self, *tasks: str, observe: Callable[..., Any] = _call
@@ -89,7 +98,7 @@ class Catalogue:
         return register
 
     def explanation(self, task: str, id: str) -> Text | None:
-        """The wording written for this task or, failing that, for another."""
+        """Return the wording written for this task or, failing that, for another."""
         found = [i for i in self.implementations if i.mistake.id == id and i.mistake.explanation]
         found.sort(key=lambda implementation: implementation.task != task)
         return found[0].mistake.explanation if found else None

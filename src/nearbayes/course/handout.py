@@ -1,7 +1,7 @@
-"""What students are given: stubs and notebooks, all made from an assignment's solution file."""
+"""Makes what students are given, stubs and notebooks, from an assignment's solution file."""
 
 import ast
-import doctest
+import os
 import re
 import textwrap
 from pathlib import Path
@@ -11,114 +11,120 @@ import msgspec
 from msgspec import Struct
 
 from nearbayes.course import Assignment, Course, read_course_file
+from nearbayes.course.blanks import (
+    MARKER,
+    YOUR_CODE,
+    defined_names,
+    line_range,
+    outline,
+    without_marked,
+)
+from nearbayes.files.write import write_file
 from nearbayes.locale import tr
 from nearbayes.text import Language, UserError
 
 Json = dict[str, Any]
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-_SOLUTION = re.compile(r"^([ \t]*)### BEGIN SOLUTION\n.*?^[ \t]*### END SOLUTION\n?", re.M | re.S)
-_YOUR_CODE = tr("# Replace the next line with your code.")
 _HEADING = tr("## {number}. `{name}` ({points:g} pt)")
 _HOW = tr(
-    "Run the next cell first. Then fill in each function and run the cell below it, which tries "
-    "the worked example. The marks come from further checks of everything that the docstring says."
+    "Run the next two cells first. Then fill in each task and run the cell below it, which tries "
+    "some examples and says nothing if all are right. The marks come from further checks of "
+    "everything that the docstring says."
 )
-_MATCHES = tr("Is the value that of the worked example?")
-_DIFFERS = tr("expected {wanted}, got {got}")
-_CHECKER = '''
-
-def check_example(got, wanted):
-    """{matches}"""
-    def same(a, b):
-        a = a.toarray() if hasattr(a, "toarray") else a
-        a = a.tolist() if hasattr(a, "tolist") else a
-        if isinstance(b, dict):
-            return isinstance(a, dict) and all(k in a and same(a[k], b[k]) for k in b)
-        if isinstance(b, (list, tuple)):
-            return isinstance(a, (list, tuple)) and len(a) == len(b) and all(map(same, a, b))
-        if isinstance(b, (int, float)):
-            return isinstance(a, (int, float)) and a - 1e-4 <= b <= a + 1e-4
-        return a == b
-
-    assert same(got, wanted), f"{differs}"'''
 
 
 class Cell(Struct, frozen=True):
+    """One cell of an assignment's notebook. The first `setup` cell defines the checks."""
+
     role: Literal["intro", "setup", "heading", "answer", "check"]
     source: str
     task: str | None = None
+    collapsed: bool = False
 
     @property
     def kind(self) -> str:
         return "markdown" if self.role in ("intro", "heading") else "code"
 
+    @property
+    def metadata(self) -> Json:
+        return {"jupyter": {"source_hidden": True}} if self.collapsed else {}
+
+
+def has_markers(course: Course, assignment: Assignment) -> bool:
+    """Whether the solution marks its answers, so that the stub is always made from it."""
+    return bool(MARKER.search(read_course_file(course.solution_path(assignment.name))))
+
 
 def stub_source(course: Course, assignment: Assignment, language: Language) -> str:
-    """The solution with its marked parts taken out, and its docstrings in `language`."""
-    path = course.solution_path(assignment.name)
+    """Return the solution with its answers taken out, and its docstrings in `language`.
 
-    def placeholder(match: re.Match[str]) -> str:
-        indent = match[1]
-        return indent and f"{indent}{_YOUR_CODE[language]}\n{indent}raise NotImplementedError\n"
-
-    source = _SOLUTION.sub(placeholder, read_course_file(path))
-    if re.search(r"#+\s*(BEGIN|END) SOLUTION", source, re.I):
-        raise UserError(f"{path}: each '### BEGIN SOLUTION' line needs its '### END SOLUTION'.")
-    source = re.sub(r"\n{4,}", "\n\n\n", source).rstrip() + "\n"
+    Without markers this is the author's own `assignments/NAME.py`, or else an outline.
+    """
+    path, own = course.solution_path(assignment.name), course.stub_path(assignment.name)
+    source = read_course_file(path)
     try:
+        if MARKER.search(source):
+            source = without_marked(source, assignment.task_names, language)
+        elif own.is_file():
+            path, source = own, read_course_file(own)
+        else:
+            tested = re.findall(r"\w+", read_course_file(course.grader_path(assignment.name)))
+            source = outline(source, {*assignment.task_names, *tested}, language)
         ast.parse(source)
     except SyntaxError as error:
+        problem = tr("{path}: its stub is not valid Python: {cause}: {line}")
         line = (error.text or "").strip()
-        raise UserError(f"{path}: its stub is not valid Python: {error.msg}: {line}") from None
+        raise UserError(problem.format(path=path, cause=error.msg, line=line)) from None
+    if MARKER.search(source):
+        problem = tr("{path}: each '### BEGIN SOLUTION' line needs its '### END SOLUTION'.")
+        raise UserError(problem.format(path=path))
+    source = re.sub(r"\n{4,}", "\n\n\n", source).rstrip() + "\n"
     return _in_chinese(source, assignment) if language == "zh" else source
 
 
 def task_docs(course: Course, assignment: Assignment, language: Language) -> dict[str, str]:
-    """Each task's contract: its docstring."""
-    functions = _tasks(ast.parse(stub_source(course, assignment, language)), assignment)
-    return {name: ast.get_docstring(node) or "" for name, node in functions.items()}
+    """Return each task's docstring, which is its contract. A variable has none."""
+    nodes = _definitions(ast.parse(stub_source(course, assignment, language)))
+    return {name: _docstring(nodes.get(name)) for name in assignment.task_names}
 
 
 def notebook_cells(course: Course, assignment: Assignment, language: Language) -> list[Cell]:
+    # Importing doctest would slow down every command that only needs a stub.
+    from nearbayes.course.notebook_checks import built_checks, check_source, checker_source
+
     source = stub_source(course, assignment, language)
-    module, lines = ast.parse(source), source.splitlines()
-    functions = _tasks(module, assignment)
-    intro = ast.get_docstring(module) or ""
-    setup = set(range((module.body[0].end_lineno or 0) if intro else 0, len(lines)))
-    tasks: list[Cell] = []
+    module, checks = ast.parse(source), built_checks(course, assignment) or {}
+    code, nodes = _code_by_task(source, module, assignment), _definitions(module)
+    cells = [
+        Cell(
+            "intro", f"# {assignment.title[language]}\n\n{_docstring(module)}\n\n{_HOW[language]}"
+        ),
+        Cell("setup", checker_source(checks, language), collapsed=True),
+        Cell("setup", code.get(None, "")),
+    ]
     for number, task in enumerate(assignment.tasks, 1):
-        node = functions[task.name]
-        first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
-        own = range(first - 1, node.end_lineno or first)
-        setup -= set(own)
-        doc = ast.get_docstring(node) or ""
+        node = nodes.get(task.name)
         heading = _HEADING.format(number=number, name=task.name, points=task.points)[language]
-        summary = doc.partition("\n\n")[0]
+        summary = _docstring(node).partition("\n\n")[0]
+        docs = "\n\n".join(map(_docstring, ast.walk(node))) if node else ""
         try:
-            check = _visible_check(doc)
+            check = check_source(docs, checks.get(task.name))
         except (SyntaxError, ValueError) as error:
-            raise UserError(
-                f"solutions/{assignment.name}.py: correct the `>>>` example of {task.name}: {error}"
-            ) from None
-        tasks += [
-            Cell("heading", f"{heading}\n\n{summary}", task.name),
-            Cell("answer", "\n".join(lines[i] for i in own), task.name),
+            problem = tr("solutions/{name}.py: correct the `>>>` example of {task}: {cause}")
+            said = problem.format(name=assignment.name, task=task.name, cause=error)
+            raise UserError(said) from None
+        cells += [
+            Cell("heading", f"{heading}\n\n{summary}".rstrip(), task.name),
+            Cell("answer", code.get(task.name, YOUR_CODE[language] + "\n"), task.name),
             Cell("check", check, task.name),
         ]
-    differs = _DIFFERS.format(wanted="{wanted!r}", got="{got!r}")[language]
-    checker = _CHECKER.format(matches=_MATCHES[language], differs=differs)
-    imports = "\n".join(lines[i] for i in sorted(setup)).strip()
-    return [
-        Cell("intro", f"# {assignment.title[language]}\n\n{intro}\n\n{_HOW[language]}"),
-        Cell("setup", f"{imports}\n{checker}".lstrip()),
-        *tasks,
-    ]
+    return cells
 
 
 def notebook_source(course: Course, assignment: Assignment, language: Language) -> str:
     cells = notebook_cells(course, assignment, language)
-    return notebook_bytes([new_cell(cell.kind, cell.source) for cell in cells]).decode()
+    return notebook_bytes([new_cell(c.kind, c.source, c.metadata) for c in cells]).decode()
 
 
 def new_cell(kind: str, source: str, metadata: Json | None = None) -> Json:
@@ -139,53 +145,68 @@ def notebook_bytes(cells: list[Json], **metadata: object) -> bytes:
 def lay_out(
     course: Course, folder: Path, language: Language, notebooks: bool
 ) -> list[tuple[Path, bool]]:
-    """Write every stub that is not there yet. Returns each path, and whether it is new."""
-    folder.mkdir(parents=True, exist_ok=True)
+    """Write each stub, and each file that is handed out, unless it is there already.
+
+    Returns each path, the stubs first, and whether it is new.
+    """
     render, suffix = (notebook_source, ".ipynb") if notebooks else (stub_source, ".py")
+    stubs: dict[Path, bytes] = {}
+    others: dict[Path, bytes] = {}
+    for name, assignment in course.assignments.items():
+        if assignment.runner != "pytest":
+            continue  # nbgrader's notebooks are handed out by `class release`
+        stubs[folder / f"{name}{suffix}"] = render(course, assignment, language).encode()
+        for path, data in course.handout_files(name).items():
+            if others.setdefault(folder / path, data) != data:
+                problem = tr("Two assignments hand out different files named {path}. Rename one.")
+                raise UserError(problem.format(path=path))
     results = []
-    for assignment in course.assignments.values():
-        path = folder / f"{assignment.name}{suffix}"
-        source = render(course, assignment, language)
-        try:
-            with path.open("x", encoding="utf-8") as file:
-                file.write(source)
-        except FileExistsError:
-            results.append((path, False))
-        else:
-            results.append((path, True))
+    for target, data in (stubs | {p: d for p, d in others.items() if p not in stubs}).items():
+        if is_new := not os.path.lexists(target):
+            write_file(target, data)
+        results.append((target, is_new))
     return results
 
 
-def _tasks(module: ast.Module, assignment: Assignment) -> dict[str, ast.FunctionDef]:
-    functions = {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
-    for name in assignment.task_names:
-        if name not in functions:
-            raise UserError(
-                f"solutions/{assignment.name}.py must define {name} outside the solution markers."
-            )
-    return {name: functions[name] for name in assignment.task_names}
+def _definitions(module: ast.Module) -> dict[str, ast.stmt]:
+    return {name: node for node in module.body for name in defined_names(node)}
+
+
+def _docstring(node: ast.AST | None) -> str:
+    if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+        return ast.get_docstring(node) or ""
+    return ""
+
+
+def _code_by_task(source: str, module: ast.Module, assignment: Assignment) -> dict[str | None, str]:
+    """Share a stub's statements out among the tasks. What comes under None is set up first.
+
+    A statement takes the comments above it along. One that uses a task follows the last task.
+    """
+    lines, parts = source.split("\n"), dict[str | None, list[str]]()
+    start, last = 0, None
+    for node in module.body:
+        own = [name for name in assignment.task_names if name in defined_names(node)]
+        used = {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
+        last = own[0] if own else last
+        owner = last if own or used.intersection(assignment.task_names) else None
+        if not (node is module.body[0] and _docstring(module)):
+            parts.setdefault(owner, []).extend(lines[start : line_range(node).stop])
+        start = line_range(node).stop
+    return {owner: "\n".join(part).strip() for owner, part in parts.items()}
 
 
 def _in_chinese(source: str, assignment: Assignment) -> str:
     """Swap each docstring's prose for its translation. The worked example is shared."""
     module, lines = ast.parse(source), source.splitlines(keepends=True)
-    functions = _tasks(module, assignment)
-    translated: list[tuple[ast.Module | ast.FunctionDef, str]] = [(module, assignment.zh)]
-    translated += [(functions[task.name], task.zh) for task in assignment.tasks]
-    translated = [(node, zh) for node, zh in translated if zh and ast.get_docstring(node)]
+    nodes = _definitions(module)
+    translated: list[tuple[Any, str]] = [(module, assignment.zh)]
+    translated += [(nodes.get(task.name), task.zh) for task in assignment.tasks]
+    translated = [(node, zh) for node, zh in translated if zh and _docstring(node)]
     for node, chinese in sorted(translated, key=lambda pair: -pair[0].body[0].lineno):
         old = node.body[0]
-        example = "".join((ast.get_docstring(node) or "").partition(">>>")[1:])
+        example = "".join(_docstring(node).partition(">>>")[1:])
         doc = f"{chinese.strip()}\n\n{example}".strip().replace("\\", "\\\\")
         new = textwrap.indent(f'"""{doc}\n"""\n', " " * old.col_offset)
         lines[old.lineno - 1 : old.end_lineno] = [new]
     return "".join(lines)
-
-
-def _visible_check(doc: str) -> str:
-    """The docstring's worked example, as code that raises if the answer is off."""
-    steps = []
-    for example in doctest.DocTestParser().get_examples(doc):
-        code, wanted = ast.unparse(ast.parse(example.source)), " ".join(example.want.split())
-        steps.append(f"check_example(\n    {code},\n    {wanted},\n)" if wanted else code)
-    return "\n".join(steps)

@@ -93,7 +93,7 @@ class Diagnoser:
             findings = [*map(from_miss, misses), *(from_answer(a) for a in answers if a.wrong)]
             shortest = min(findings, key=lambda finding: finding.length)
             finding = _with_cause(self._shrunk(task, shortest, loaded), loaded)
-        elif finding.example and "…" in finding.example.call and finding.mistake != "keeps-state":
+        elif copyable(finding).length > 4 * HAND_SIZED and finding.mistake != "keeps-state":
             small = self._shrunk(task, finding, loaded)
             if small is not finding:
                 explanation = self._explain(task, finding.mistake or "")

@@ -1,5 +1,7 @@
 """What diagnosis says about one failed task, and how a failed call is put into words."""
 
+from itertools import groupby
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -60,10 +62,20 @@ def copyable(finding: Finding) -> Finding:
         return finding
     call = exchange.call
     labelled = [*(("", arg) for arg in call.args), *((f"{k}=", v) for k, v in call.kwargs.items())]
-    whole = ", ".join(label + show(v, 17, arrays=True, width=COPYABLE) for label, v in labelled)
+    whole = ", ".join(label + _whole(v) for label, v in labelled)
     if "…" in whole:
         return finding
     return replace(finding, example=replace(example, call=f"{call.name}({whole})"))
+
+
+def _whole(value: object) -> str:
+    """Write a value in full. A list of a few long runs is written as `[0] * 130 + [1]`."""
+    text = show(value, 17, arrays=True, width=COPYABLE)
+    if isinstance(value, list) and all(type(item) in (int, str) for item in value):
+        runs = [(item, len(list(run))) for item, run in groupby(value)]
+        if 10 * len(runs) < len(value):
+            return " + ".join(f"[{item!r}]" + f" * {n}" * (n > 1) for item, n in runs)
+    return text
 
 
 def sentences(*texts: Text | None) -> Text:

@@ -110,6 +110,10 @@ class MistakeMatcher:
         for decimals in range(1, MAX_DECIMALS + 1):
             if all(same(a.value, rounded(a.expected, decimals), 1e-12, 1e-12) for a in answers):
                 return "rounds-result", wrong
+        # The order of a set cannot be foreseen, so no implementation could match it.
+        is_listed = any(suspect.mistake.id == "wrong-order" for suspect in self._suspects)
+        if is_listed and all(_is_reordered(answer.value, answer.expected) for answer in wrong):
+            return "wrong-order", wrong
         return best
 
     def first_of_two(self, answers: list[Answer]) -> tuple[str, list[Answer]] | None:
@@ -151,7 +155,7 @@ class MistakeMatcher:
     def _compare(
         self, function: Callable[..., Any], answers: list[Answer], allowed: int
     ) -> tuple[int, list[Answer]]:
-        """Count the answers that differ from this function's, and list the wrong ones that agree."""
+        """Count the answers that differ from this function's, and list the wrong ones alike."""
         misses, shared = 0, []
         for index, answer in enumerate(answers):
             if not _alike(answer.value, self._outcome(function, index)):
@@ -175,6 +179,12 @@ class MistakeMatcher:
 
 def _alike(got: Any, other: Any) -> bool:
     return got is other if got is BROKEN or other is BROKEN else same(got, other)
+
+
+def _is_reordered(got: Any, expected: Any) -> bool:
+    if not (is_sequence(got) and is_sequence(expected)):
+        return False
+    return sorted(map(repr, plain(got))) == sorted(map(repr, plain(expected)))
 
 
 def is_sound(value: Any) -> bool:

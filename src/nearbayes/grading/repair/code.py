@@ -116,7 +116,9 @@ def changed_runs(old: str, new: str) -> list[tuple[range, list[str]]]:
     """Return each run of old lines that changed, counted from 0, and the lines in its place."""
     lines = new.split("\n")
     matcher = difflib.SequenceMatcher(None, old.split("\n"), lines, autojunk=False)
-    return [(range(a, b), lines[c:d]) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
+    return [
+        (range(a, b), lines[c:d]) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"
+    ]
 
 
 def lines_changed(old: str, new: str) -> int:

@@ -31,24 +31,59 @@ _OPERATORS: dict[type, tuple[str, tuple[str, ...]]] = {
 }
 _CONFUSED = [
     group.split()
-    for group in (
-        "min max sum, argmin argmax, max argmax, min argmin, minimum maximum, sum mean len, "
-        "mean median, std var, any all, append extend, remove pop, sort argsort, sort reverse, "
-        "sorted reversed, log log2 log10 exp, floor ceil round, zeros ones, int float, "
-        "list tuple set sorted dict.fromkeys, keys values items, lower upper, sqrt square abs, index count, "
-        "fit_transform transform, predict predict_proba"
-    ).split(", ")
+    for group in [
+        "min max sum",
+        "argmin argmax",
+        "max argmax",
+        "min argmin",
+        "minimum maximum",
+        "sum mean len",
+        "mean median",
+        "std var",
+        "any all",
+        "append extend",
+        "remove pop",
+        "sort argsort",
+        "sort reverse",
+        "sorted reversed",
+        "log log2 log10 exp",
+        "floor ceil round",
+        "zeros ones",
+        "int float",
+        "list tuple set sorted dict.fromkeys",
+        "keys values items",
+        "lower upper",
+        "sqrt square abs",
+        "index count",
+        "fit_transform transform",
+        "predict predict_proba",
+    ]
 ]
-_REDUCTIONS = "sum mean std var min max argmin argmax norm any all median prod logsumexp".split()
+_REDUCTIONS = [
+    "sum",
+    "mean",
+    "std",
+    "var",
+    "min",
+    "max",
+    "argmin",
+    "argmax",
+    "norm",
+    "any",
+    "all",
+    "median",
+    "prod",
+    "logsumexp",
+]
 _KEYWORDS = {
     **dict.fromkeys(_REDUCTIONS, ("axis=0", "axis=1", "keepdims=True")),
     **dict.fromkeys(("sort", "sorted"), ("reverse=True",)),
     **dict.fromkeys(("array", "asarray", "zeros_like", "empty_like"), ("dtype=float",)),
     "argsort": ('kind="stable"',),
 }
-_WRAPPERS = ("abs({})", "list({})", "sorted({})", "len({})", "sum({})", "{}[0]", "{}[1]", "-{}")
-_WRAPPERS += ("[{}]", "({},)", "{}[::-1]", "{}.copy()", "{}.lower()", "{}.split()", "{} ** 2", "{} ** 0.5")
-_NUMPY_WRAPPERS = ("np.asarray({}, dtype=float)", "{}.T", "{}[:, None]", "np.log({})", "np.exp({})")
+_WRAPPERS = ["abs({})", "list({})", "sorted({})", "len({})", "sum({})", "{}[0]", "{}[1]", "-{}"]
+_WRAPPERS += ["[{}]", "({},)", "{}[::-1]", "{}.copy()", "{}.lower()", "{}.split()", "{} ** 2", "{} ** 0.5"]
+_NUMPY_WRAPPERS = ["np.asarray({}, dtype=float)", "{}.T", "{}[:, None]", "np.log({})", "np.exp({})"]
 EMPTY_VALUES = ("0", "[]", "()", "False", "True")
 
 
@@ -180,7 +215,7 @@ def swaps(code: Code) -> Iterator[str]:
 def variables(code: Code) -> Iterator[str]:
     for node in code.find(ast.Name):
         parent, names = code.parents[node], code.variables(node)
-        if getattr(parent, "func", None) is node:
+        if isinstance(parent, ast.Call) and parent.func is node:
             names = sorted(code.known) if node.id in code.known else []
         elif isinstance(parent, ast.Attribute) and node.id in code.known:
             names = []  # a module
@@ -201,7 +236,7 @@ def missing_steps(code: Code) -> Iterator[str]:
     for loop in code.find(ast.For, ast.comprehension):
         for pattern in ("range(len({}))", "range({})", "enumerate({})", "{}.items()"):
             yield code.replace(loop.iter, pattern.format(code.operand(loop.iter)))
-    patterns = _WRAPPERS + (_NUMPY_WRAPPERS if "np" in code.known else ())
+    patterns = _WRAPPERS + (_NUMPY_WRAPPERS if "np" in code.known else [])
     for node in _values(code):
         for pattern in patterns:
             inner = code.operand(node) if pattern[0] in "{-" else code.source(node)
@@ -210,7 +245,9 @@ def missing_steps(code: Code) -> Iterator[str]:
 
 def _values(code: Code) -> Iterator[ast.expr]:
     """Yield the expressions that compute a value: not constants, targets or functions' names."""
-    for node in code.find(ast.Name, ast.Call, ast.Subscript, ast.BinOp, ast.ListComp, ast.Attribute):
+    for node in code.find(
+        ast.Name, ast.Call, ast.Subscript, ast.BinOp, ast.ListComp, ast.Attribute
+    ):
         parent = code.parents[node]
         is_module = isinstance(node, ast.Name) and node.id not in code.variables(node)
         is_unused = isinstance(parent, ast.Expr) or getattr(parent, "func", None) is node

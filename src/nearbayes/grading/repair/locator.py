@@ -211,7 +211,9 @@ def _reach(loaded: LoadedSubmission, names: set[str] | frozenset[str]) -> set[st
 def _editable(loaded: LoadedSubmission, names: frozenset[str], others: set[str]) -> list[Statement]:
     """Return the definitions of these names and of their helpers, but not those of other tasks."""
     submission = loaded.submission
-    wanted = _reach(loaded, names) if names else {n for s in submission.statements for n in s.assigns}
+    wanted = (
+        _reach(loaded, names) if names else {n for s in submission.statements for n in s.assigns}
+    )
     last = {s for name in wanted - others for s in submission.bindings(name)[-1:]}
     small = (s for s in last if s.last_line - s.line < MAX_STATEMENT_LINES)
     editable = (s for s in small if is_editable(s, submission))

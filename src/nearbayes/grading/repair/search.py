@@ -91,7 +91,9 @@ class Search:
                         merit = _gain(first_row, new_row, self._expected) - n
                         heapq.heappush(queue, (-merit, next(order), edited, new_row))
 
-    def _improvements(self, version: Version, row: list[str]) -> Iterator[tuple[Version, list[str]]]:
+    def _improvements(
+        self, version: Version, row: list[str]
+    ) -> Iterator[tuple[Version, list[str]]]:
         """Yield the edits that do more good than harm. Most are ruled out by a few calls."""
         wrong = [i for i, expected in enumerate(self._expected) if row[i] != expected]
         right = [i for i in range(len(row)) if i not in wrong]

@@ -55,7 +55,7 @@ class Trials:
             try:
                 for statement in statements:
                     exec(_compiled(statement), self._names)
-                results.append([self._summary(*call, exact, guarded, count) for call in calls])
+                results.append([self._summary(c, n, exact, guarded, count) for c, n in calls])
             except Exception:
                 results.append([ENDLESS] * len(calls))
             self._names.clear()
@@ -102,7 +102,9 @@ class Trials:
 
 @cache
 def _compiled(text: str) -> CodeType:
-    return compile(text, "<submission>", "exec", __future__.annotations.compiler_flag, True)
+    lazy = __future__.annotations.compiler_flag
+    code: CodeType = compile(text, "<submission>", "exec", lazy, True)
+    return code
 
 
 def _set_timer(seconds: float) -> None:
