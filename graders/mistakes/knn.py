@@ -456,6 +456,32 @@ in_vote(zero_distance, weigh=lambda d: 1 / d)
 in_vote(zero_distance, weigh=lambda d: 1 / (d + 1e-12))
 in_vote(zero_distance, weigh=lambda d: 1 / d if d.all() else np.eye(len(d))[0])
 
+largest_label = catalogue.mistake(
+    "largest-label",
+    "You return the largest label among the neighbours, whatever its votes. Without a key, max "
+    "compares the labels themselves.",
+    "你返回的是近邻中最大的标签，而没有看票数。不指定 key 时，max 比较的是标签本身。",
+)
+in_vote(largest_label, elect=lambda labels, votes, y: max(labels))
+
+fewest_votes = catalogue.mistake(
+    "fewest-votes",
+    "You return the label with the fewest votes. Distances should be small, but the winner's total "
+    "is the largest.",
+    "你返回的是得票最少的标签。距离是越小越好，票数却是最多的获胜。",
+)
+for order in sorted, list:
+    in_vote(fewest_votes, elect=lambda c, v, y, f=order: min(f(c), key=lambda a: v[c == a].sum()))
+
+not_added = catalogue.mistake(
+    "votes-not-added",
+    "Each vote replaces its label's total instead of being added to it, so a label counts once "
+    "however many neighbours have it.",
+    "每一票都覆盖了该标签的总票数，而不是累加上去，所以不论有几个近邻属于它，都只算一次。",
+)
+for order in sorted, list:
+    in_vote(not_added, elect=lambda c, v, y, f=order: max(f(c), key=lambda a: v[c == a][-1]))
+
 averages = catalogue.mistake(
     "averages-labels",
     "You average the neighbours' labels, as regression would. A label only names a class: "

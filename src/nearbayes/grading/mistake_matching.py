@@ -15,6 +15,7 @@ from nearbayes.catalogue import Catalogue, Implementation, Probes
 from nearbayes.course import Assignment, Course, run_module
 from nearbayes.grading.compare import is_sequence, plain, same
 from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.notation import show
 from nearbayes.grading.proxy import Exchange, Stopped, Student, StudentProxy
 from nearbayes.locale import tr
 from nearbayes.report import GraderError
@@ -125,16 +126,17 @@ class MistakeMatcher:
         if len(answers) - len(right) <= PERFECT_EVIDENCE:
             return None
         profiles = [p for s in self._suspects if (p := self._profile(s, answers, right))]
+        telling = {i for i, answer in enumerate(answers) if _is_telling(answer.value)}
         best: tuple[int, Profile] | None = None
         for a, b in combinations(profiles, 2):
-            if a.mistake == b.mistake or not (a.shared - b.active and b.shared - a.active):
-                continue
-            # Where both make a difference, or neither does alone, any answer is possible.
-            unexplained = (a.active - b.active - a.shared) | (b.active - a.active - b.shared)
-            neither = len(answers) - len(right | a.active | b.active)
-            evidence = len(a.shared ^ b.shared)
-            if not unexplained and neither <= 1 and evidence > (best[0] if best else 2):
-                best = evidence, a
+            alone = [len(x.shared & telling - y.active) for x, y in ((a, b), (b, a))]
+            # Where both make a difference, any answer is possible.
+            explained = right | a.shared | b.shared | (a.active & b.active)
+            unexplained = len(answers) - len(explained)
+            if a.mistake != b.mistake and all(alone) and unexplained <= PERFECT_EVIDENCE:
+                evidence = sum(alone) - unexplained
+                if evidence >= PERFECT_EVIDENCE and (not best or evidence > best[0]):
+                    best = evidence, a
         return best and (best[1].mistake, [answers[i] for i in sorted(best[1].shared)])
 
     def _profile(
@@ -179,6 +181,11 @@ class MistakeMatcher:
 
 def _alike(got: Any, other: Any) -> bool:
     return got is other if got is BROKEN or other is BROKEN else same(got, other)
+
+
+def _is_telling(value: Any) -> bool:
+    """Whether a value is too long or too precise for two mistakes to give it by chance."""
+    return value is not BROKEN and len(show(value)) > len("[1, 0]")
 
 
 def _is_reordered(got: Any, expected: Any) -> bool:

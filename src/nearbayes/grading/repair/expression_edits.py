@@ -81,8 +81,24 @@ _KEYWORDS = {
     **dict.fromkeys(("array", "asarray", "zeros_like", "empty_like"), ("dtype=float",)),
     "argsort": ('kind="stable"',),
 }
-_WRAPPERS = ["abs({})", "list({})", "sorted({})", "len({})", "sum({})", "{}[0]", "{}[1]", "-{}"]
-_WRAPPERS += ["[{}]", "({},)", "{}[::-1]", "{}.copy()", "{}.lower()", "{}.split()", "{} ** 2", "{} ** 0.5"]
+_WRAPPERS = [
+    "abs({})",
+    "list({})",
+    "sorted({})",
+    "len({})",
+    "sum({})",
+    "{}[0]",
+    "{}[1]",
+    "-{}",
+    "[{}]",
+    "({},)",
+    "{}[::-1]",
+    "{}.copy()",
+    "{}.lower()",
+    "{}.split()",
+    "{} ** 2",
+    "{} ** 0.5",
+]
 _NUMPY_WRAPPERS = ["np.asarray({}, dtype=float)", "{}.T", "{}[:, None]", "np.log({})", "np.exp({})"]
 EMPTY_VALUES = ("0", "[]", "()", "False", "True")
 
@@ -134,22 +150,30 @@ def constants(code: Code) -> Iterator[str]:
                     yield from (code.replace(node, new) for new in ("[]", code.source(items[0])))
 
 
-def calls(code: Code) -> Iterator[str]:
-    """Call a function that is easily confused with this one, or add or drop an argument."""
+def functions(code: Code) -> Iterator[str]:
+    """Call a function that is easily confused with this one."""
     for call in code.find(ast.Call):
-        function = code.source(call.func)
-        owner, dot, name = function.rpartition(".")
+        owner, dot, name = code.source(call.func).rpartition(".")
         others = (other for group in _CONFUSED if name in group for other in group)
         yield from (code.replace(call.func, owner + dot + other) for other in others)
-        arguments = [code.source(argument) for argument in (*call.args, *call.keywords)]
+
+
+def arguments(code: Code) -> Iterator[str]:
+    """Add or drop an argument."""
+    for call in code.find(ast.Call):
+        function = code.source(call.func)
+        name = function.rpartition(".")[2]
+        given = [code.source(argument) for argument in (*call.args, *call.keywords)]
         extras = list(_KEYWORDS.get(name, ()))
-        if function in ("min", "max", "sorted") and arguments:
-            extras += [f"key={arguments[0]}.{method}" for method in ("get", "count")]
+        if function in ("min", "max", "sorted") and given:
+            inner = (node.id for node in ast.walk(call) if isinstance(node, ast.Name))
+            for held in (held for held in inner if held in code.variables(call)):
+                extras += [f"key={held}.get", f"key={held}.count"]
             extras += [f"key=lambda item: item[{index}]" for index in (0, 1)]
         if function in code.known:
             extras += code.variables(call)
-        lists = [[*arguments, extra] for extra in extras]
-        lists += [arguments[:i] + arguments[i + 1 :] for i in range(len(arguments))]
+        lists = [[*given, extra] for extra in extras]
+        lists += [given[:i] + given[i + 1 :] for i in range(len(given))]
         yield from (code.replace(call, f"{function}({', '.join(new)})") for new in lists)
 
 
@@ -179,10 +203,10 @@ def removals(code: Code) -> Iterator[str]:
                 parts = values
             case ast.UnaryOp(_, part) | ast.Subscript(part) | ast.Attribute(part, "T"):
                 parts = [part]
-            case ast.Call(ast.Attribute(part), arguments):
-                parts = [part, *arguments[:1]]
-            case ast.Call(_, arguments):
-                parts = arguments[:1]
+            case ast.Call(ast.Attribute(part), given):
+                parts = [part, *given[:1]]
+            case ast.Call(_, given):
+                parts = given[:1]
             case ast.Compare(left, [_, _], [middle, right]):
                 for first, last in (left, middle), (middle, right):
                     yield code.replace(node, code.text[code.span(first)[0] : code.span(last)[1]])

@@ -17,12 +17,13 @@ MAX_VERSIONS, MAX_ROUNDS, BATCH = 6000, 8, 120
 # The commoner slips come first, because the first repair that is confirmed is the one shown.
 EDITS = (
     expressions.undefined_names,
+    expressions.functions,
     expressions.operators,
     expressions.constants,
     statements.lost_results,
     statements.missing_returns,
     statements.moves,
-    expressions.calls,
+    expressions.arguments,
     statements.missing_statements,
     expressions.variables,
     expressions.off_by_one,

@@ -25,6 +25,9 @@ def lost_results(code: Code) -> Iterator[str]:
                     yield code.replace(node, f"{name} = {code.source(node)}")
             case ast.Assign([target], value):
                 yield code.replace_between(target, value, "=", "+=")
+                if isinstance(target, ast.Subscript):
+                    old = f"{code.source(target.value)}.get({code.source(target.slice)}, 0)"
+                    yield code.replace(value, f"{old} + {code.source(value)}")
                 if isinstance(value, ast.Call):  # a method such as `sort` returns None
                     yield code.replace(node, code.source(value))
             case ast.AugAssign(target, _, value):
