@@ -22,10 +22,6 @@ def stale_files(course: Course, assignment: Assignment) -> list[Path]:
     return stale
 
 
-def is_stale(course: Course, assignment: Assignment) -> bool:
-    return bool(stale_files(course, assignment))
-
-
 def build(course: Course) -> list[Path]:
     """Rewrite the stale files, and return their paths."""
     written = []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from nearbayes.authoring.stubs import is_stale
+from nearbayes.authoring.stubs import stale_files
 from nearbayes.authoring.wrong_submissions import JUNK, wrong_submissions
 from nearbayes.catalogue import Catalogue
 from nearbayes.course import Assignment, Course, read_course_file
@@ -44,8 +44,9 @@ def grade_source(grader: Grader, assignment: Assignment, source: str, *only: str
 
 def _handout_problems(course: Course, assignment: Assignment) -> Iterator[str]:
     name = assignment.name
-    if is_stale(course, assignment):
-        yield f"assignments/{name}.py is stale or missing. Run `nearbayes course build`."
+    for path in stale_files(course, assignment):
+        shown = path.relative_to(course.root_of(name)).as_posix()
+        yield f"{shown} is stale or missing. Run `nearbayes course build`."
     cells = notebook_cells(course, assignment, "en")
     names = vars(course.solution(name))
     exec(next(cell.source for cell in cells if cell.role == "setup"), names)

@@ -56,7 +56,7 @@ class Grader:
             from nearbayes.grading.diagnosis import Diagnoser
             from nearbayes.grading.runners.suite import Suite
 
-            self.suite = Suite(course, assignment, seed)
+            self.suite = Suite(course, assignment, seed, self.load)
             self._cases = SolutionCases(course, assignment, self.suite, self.load)
             self._diagnoser = Diagnoser(course, assignment, self._cases)
         except BaseException:
@@ -125,11 +125,12 @@ class Grader:
         results = self._mark_all(tasks, loaded)
         lost_marks = any(result.status != "passed" for result in results)
         missing = missing_modules(loaded.errors) if lost_marks else []
+        absent = (explain_missing(module, known) for module in missing)
         return Report(
             submission.student,
             self._assignment.name,
             tuple(replace(result, answer=loaded.answer(result.name)) for result in results),
-            (*submission.notes, *(explain_missing(m, known) for m in missing), *loaded.notes()),
+            (*submission.notes, *absent, *loaded.notes(), *self.suite.notes(loaded)),
             submission.file,
             tuple(name for name in missing if name not in known),
         )
@@ -186,7 +187,8 @@ class Grader:
         if not failed or run.disqualified:
             return run, []
         calls = loaded.reaches(task)
-        helpers = [name for name in failed if name in calls and task not in loaded.reaches(name)]
+        lendable = (name for name in failed if name in self.suite.lendable and name in calls)
+        helpers = [name for name in lendable if task not in loaded.reaches(name)]
         if not helpers:
             return run, []
         loaded.restart((helpers, self._lender))

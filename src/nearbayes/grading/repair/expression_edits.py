@@ -238,10 +238,10 @@ def swaps(code: Code) -> Iterator[str]:
 
 def variables(code: Code) -> Iterator[str]:
     for node in code.find(ast.Name):
-        parent, names = code.parents[node], code.variables(node)
+        parent, names, is_known = code.parents[node], code.variables(node), node.id in code.known
         if isinstance(parent, ast.Call) and parent.func is node:
-            names = sorted(code.known) if node.id in code.known else []
-        elif isinstance(parent, ast.Attribute) and node.id in code.known:
+            names = sorted(code.known) if is_known else []
+        elif isinstance(parent, ast.Attribute) and is_known:
             names = []  # a module
         yield from (code.replace(node, name) for name in names)
 
