@@ -1,6 +1,7 @@
 """Topics of posts: TF-IDF, multinomial naive Bayes, and whether its confidence can be trusted."""
 
 import re
+from collections import Counter
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -17,6 +18,24 @@ from nearbayes.labs.kit import dataset, say, table, tr
 ALPHA = 1.0
 CHINESE = re.compile(r"[\u3400-\u9fff]+")
 WORD = re.compile(r"\w\w+")
+FIELD = re.compile(r"^[\w.-]+:.*(?:\n[ \t].*)*", re.M)
+KNOWN_FIELD = re.compile(r"^(From|Subject|Newsgroups|Path|Xref|Message-ID|Lines):", re.M | re.I)
+QUOTE = re.compile(r"writes in|writes:|wrote:|says:|said:|^In article|^Quoted from|^[|>]")
+REPLY = re.compile(r"^.*(?:writes|wrote):\s*\n(?:>.*\n?)+", re.M)
+
+
+def own_words(post):
+    """Strip a post's header, signature and quotes, which all give its topic away."""
+    post = post.replace("\r\n", "\n")
+    header = post.partition("\n\n")[0]
+    if not (FIELD.match(header) and len(KNOWN_FIELD.findall(header)) > 1):
+        # Any other text loses only what is unmistakable: a quoted reply, or "-- " and the rest.
+        return REPLY.sub("", post).partition("\n-- \n")[0]
+    *_, last_field = FIELD.finditer(header)
+    lines = post[last_field.end() :].strip().split("\n")
+    rules = [n for n, line in enumerate(lines) if not line.strip().strip("-")]
+    body = lines[: rules[-1]] if rules and rules[-1] else lines  # the last paragraph is the footer
+    return "\n".join(line for line in body if not QUOTE.search(line))
 
 
 def tokenize(text):
@@ -25,16 +44,31 @@ def tokenize(text):
     return WORD.findall(CHINESE.sub(" ", text)) + chinese
 
 
-texts, targets = dataset("synthetic_posts")
-held_out = max(len(texts) // 4, len(set(targets)))
-train_texts, test_texts, train_targets, test_targets = train_test_split(
-    texts, targets, test_size=held_out, stratify=targets, random_state=42
+def classifier():
+    tfidf = TfidfVectorizer(tokenizer=tokenize, token_pattern=None)
+    return make_pipeline(tfidf, MultinomialNB(alpha=ALPHA))
+
+
+all_posts, all_targets = dataset("synthetic_posts")
+rows = [(post, own_words(post), t) for post, t in zip(all_posts, all_targets, strict=True)]
+rows = [row for row in rows if row[1].strip()]
+sizes = Counter(target for *_, target in rows)
+if few := [topic for topic in sorted(set(all_targets)) if sizes[topic] < 2]:
+    raise SystemExit(
+        tr(
+            f"Without headers and quotes, fewer than two texts are left on {few[0]!r}.",
+            f"去掉邮件头和引文后，主题 {few[0]!r} 剩下的文本不足两条。",
+        )
+    )
+posts, texts, targets = zip(*rows, strict=True)
+held_out = max(len(texts) // 4, len(sizes))
+train_posts, test_posts, train_texts, test_texts, train_targets, test_targets = train_test_split(
+    posts, texts, targets, test_size=held_out, stratify=targets, random_state=42
 )
 if not any(map(tokenize, train_texts)):
     raise SystemExit(tr("The training texts hold no words.", "训练文本中没有任何词。"))
 
-tfidf, bayes = TfidfVectorizer(tokenizer=tokenize, token_pattern=None), MultinomialNB(alpha=ALPHA)
-model = make_pipeline(tfidf, bayes).fit(train_texts, train_targets)
+tfidf, bayes = model = classifier().fit(train_texts, train_targets)
 topics, words = bayes.classes_, tfidf.get_feature_names_out()
 probabilities = model.predict_proba(test_texts)
 predicted, confidence = topics[probabilities.argmax(axis=1)], probabilities.max(axis=1)
@@ -45,6 +79,15 @@ say(
     f"训练文本 {len(train_texts)} 条，测试文本 {held_out} 条，{len(topics)} 个主题，"
     f"{len(words)} 个词。\n准确率 {right.mean():.2%}，平均置信度 {confidence.mean():.2%}。",
 )
+if any(post.split() != text.split() for post, text, _ in rows):
+    leaky = classifier().fit(train_posts, train_targets).score(test_posts, test_targets)
+    say(
+        f"Headers, signatures and quotes were stripped. With them left in, the same split scores "
+        f"{leaky:.2%}. That figure is a leak: a header names the group or its regular writers, "
+        "and a quote repeats a training post.",
+        f"以上结果已去掉邮件头、签名和引文。若保留它们，同一划分的得分是 {leaky:.2%}。"
+        "那是数据泄漏：邮件头写明了新闻组或常发帖的人，引文则重复了训练集里的帖子。",
+    )
 
 # A topic's top words are likelier in it than elsewhere. Its likeliest words would be "the", "to".
 lift = bayes.feature_log_prob_ - bayes.feature_log_prob_.mean(axis=0)
@@ -64,7 +107,8 @@ if len(topics) <= 10:  # a wider table is easier to read as the picture below
     )
 side = min(4 + len(topics) / 3, 16)
 figure, axes = plt.subplots(num="confusion", figsize=(side, side))
-ConfusionMatrixDisplay(matrix, display_labels=topics).plot(
+labels = [topic.replace("$", r"\$") for topic in topics]  # or matplotlib reads a formula
+ConfusionMatrixDisplay(matrix, display_labels=labels).plot(
     ax=axes, cmap="Blues", colorbar=False, xticks_rotation=90, include_values=len(topics) <= 30
 )
 axes.set(xlabel=tr("Predicted topic", "预测的主题"), ylabel=tr("True topic", "真实主题"))

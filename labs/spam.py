@@ -42,7 +42,7 @@ table(
     tr("Score = prior × likelihoods", "得分 = 先验 × 似然"),
     [tr("text", "文本"), HAM, SPAM, f"P({SPAM})"],
     [
-        [text, f"{ham:.4f}", f"{spam:.4f}", f"{spam / (ham + spam):.2%}"]
+        [text, f"{ham:.6f}", f"{spam:.6f}", f"{spam / (ham + spam):.2%}"]
         for text, (ham, spam) in zip(new, scores, strict=True)
     ],
 )

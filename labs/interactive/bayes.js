@@ -3,7 +3,6 @@ import { act, latest, values } from "/static/lab.js";
 
 const $ = (id) => document.getElementById(id);
 const controls = $("controls");
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
 
 function noteFor({ email, smoothed }) {
   if (email.includes("meeting")) return smoothed ? "rescued" : "zero";
@@ -13,10 +12,10 @@ function noteFor({ email, smoothed }) {
 
 const update = latest(async () => {
   const inputs = values(controls);
-  const { steps, spam } = await act("derive", inputs);
+  const { steps, spam, percents } = await act("derive", inputs);
   for (const [name, lines] of Object.entries(steps)) $(name).innerHTML = lines.join("");
-  $("spam").textContent = $("share").style.width = percent(spam);
-  $("ham").textContent = percent(1 - spam);
+  [$("spam").textContent, $("ham").textContent] = percents;
+  $("share").style.width = `${100 * spam}%`;
   for (const note of document.querySelectorAll("[data-note]")) {
     note.hidden = note.dataset.note !== noteFor(inputs);
   }

@@ -1,5 +1,8 @@
-"""The derivation in the Bayes lab. Its numbers come from the reference solutions."""
+"""Derives the posterior for the Bayes lab, in exact fractions so that every line can be checked."""
 
+from decimal import Decimal
+from fractions import Fraction
+from math import prod
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,7 +13,7 @@ from msgspec import Meta, Struct
 from nearbayes.course import Course
 
 course = Course(Path(__file__).parents[2])
-smoothing, naive_bayes = course.solution("smoothing"), course.solution("naive_bayes")
+smoothing = course.solution("smoothing")
 
 CLASSES = ("S", "H")
 # The sliders give "free" and "win". "meeting" is estimated from counts, so smoothing acts on it.
@@ -30,58 +33,85 @@ class Inputs(Struct, frozen=True):
 
 
 def derive(inputs: Inputs):
-    """Each step as MathML lines, and the posterior of spam."""
+    """Return each step as MathML lines, and the posterior as a number and as two percentages."""
     alpha = int(inputs.smoothed)
     known = {
-        "free": [inputs.free_spam, inputs.free_ham],
-        "win": [inputs.win_spam, inputs.win_ham],
+        "free": [_exact(inputs.free_spam), _exact(inputs.free_ham)],
+        "win": [_exact(inputs.win_spam), _exact(inputs.win_ham)],
         "meeting": [
-            smoothing.smoothed_probability(count, WORDS_PER_CLASS, VOCABULARY, alpha)
+            _exact(smoothing.smoothed_probability(count, WORDS_PER_CLASS, VOCABULARY, alpha))
             for count in MEETING_COUNTS
         ],
     }
     words = [word for word in inputs.email.split() if word in known]
-    priors = [inputs.prior, 1 - inputs.prior]
-    likelihoods = np.array([known[word] for word in words]).T
-    with np.errstate(divide="ignore"):  # the log of 0 is minus infinity, and comes back as 0
-        logs = naive_bayes.log_scores([[1] * len(words)], np.log(priors), np.log(likelihoods))
-    scores, posterior = np.exp(logs[0]), smoothing.posterior(priors, likelihoods)
-    spam, ham, evidence = (_score(value) for value in (*scores, scores.sum()))
+    priors = [_exact(inputs.prior), 1 - _exact(inputs.prior)]
+    likelihoods = [[known[word][c] for word in words] for c in (0, 1)]
+    scores = [prod(likelihoods[c], start=priors[c]) for c in (0, 1)]
+    spam, ham, evidence = (_decimal(value, 4) for value in (*scores, sum(scores)))
+    sign, percents = percentages(scores[0] / sum(scores))
 
     def likelihood(word, c):
         count, total = MEETING_COUNTS[c], WORDS_PER_CLASS
         if alpha:
             count, total = f"{count} + 1", f"{total} + {VOCABULARY}"
         estimate = rf"\frac{{{count}}}{{{total}}} = " if word == "meeting" else ""
-        return rf"P(\text{{{word}}} \mid {CLASSES[c]}) = {estimate}{known[word][c]:g}"
+        return rf"P(\text{{{word}}} \mid {CLASSES[c]}) = {estimate}{_decimal(known[word][c])}"
 
     def product(c):
-        return r" \times ".join(f"{factor:g}" for factor in (priors[c], *likelihoods[c]))
+        return r" \times ".join(map(_decimal, (priors[c], *likelihoods[c])))
 
     steps = {
-        "prior": [f"P({name}) = {prior:g}" for name, prior in zip(CLASSES, priors, strict=True)],
+        "prior": [f"P({CLASSES[c]}) = {_decimal(priors[c])}" for c in (0, 1)],
         "likelihood": [likelihood(word, c) for word in words for c in (0, 1)],
         "score": [f"s_S = {product(0)} = {spam}", f"s_H = {product(1)} = {ham}"],
         "evidence": [f"P(x) = {spam} + {ham} = {evidence}"],
         "posterior": [
-            rf"P({name} \mid x) = \frac{{{score}}}{{{evidence}}} = {100 * share:.1f}\%"
-            for name, score, share in zip(CLASSES, (spam, ham), posterior, strict=True)
+            rf"P({name} \mid x) = \frac{{{score}}}{{{evidence}}} {sign} {percent}\%"
+            for name, score, percent in zip(CLASSES, (spam, ham), percents, strict=True)
         ],
     }
+    posterior = smoothing.posterior(np.array(priors, float), np.array(likelihoods, float))
     return {
-        "steps": {
-            name: [convert(line, display="block") for line in lines]
-            for name, lines in steps.items()
-        },
+        "steps": {name: list(map(_typeset, lines)) for name, lines in steps.items()},
         "spam": float(posterior[0]),
+        "percents": [f"{percent}%" for percent in percents],
     }
 
 
-def _score(value):
-    """Four decimals, or as many more as three significant digits need."""
-    digits = np.format_float_positional(value, 4 if value >= 0.1 else 3, fractional=False, trim=".")
-    whole, _, decimals = digits.partition(".")
-    return f"{whole}.{decimals.ljust(4, '0')}" if value else "0"
+def percentages(share):
+    """Return = or ≈, and the share and its rest as percentages that add up to 100.
+
+    They have one decimal, or more where rounding would be a tie or would look like certainty.
+    """
+    percent, places = 100 * share, 1
+    while (percent * 10**places).denominator == 2 or (
+        0 < percent < 100 and round(percent, places) in (0, 100)
+    ):
+        places += 1
+    rounded = round(percent, places)
+    texts = [f"{_as_decimal(value):.{places}f}" for value in (rounded, 100 - rounded)]
+    return "=" if rounded == percent else r"\approx", texts
+
+
+def _typeset(line):
+    """Return MathML in two pieces, so that a phone can break the line at its last equals sign."""
+    left, _, right = line.rpartition(" = ")
+    pieces = (convert(piece, display="block") for piece in (left, f"= {right}"))
+    return f"<span>{''.join(pieces)}</span>"
+
+
+def _exact(probability):
+    return Fraction(f"{probability:.4f}")
+
+
+def _as_decimal(fraction):
+    return Decimal(fraction.numerator) / fraction.denominator
+
+
+def _decimal(fraction, least_places=0):
+    """Write every digit of a product of decimals, so that an equals sign is true."""
+    value = _as_decimal(fraction)
+    return f"{value:.{max(least_places, -value.as_tuple().exponent)}f}" if value else "0"
 
 
 ACTIONS = [derive]

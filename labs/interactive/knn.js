@@ -1,5 +1,6 @@
 // Draws what knn.py computes. No distance and no vote is worked out here.
-import { act, latest, values } from "/static/lab.js";
+import { act, latest, recall, remember, values } from "/static/lab.js";
+import { Unanswered, pause } from "/static/site.js";
 
 const $ = (id) => document.getElementById(id);
 const canvas = $("plot");
@@ -10,13 +11,16 @@ const CLASSES = [colour("--class-0"), colour("--class-1")];
 const TINTS = [[219, 231, 248], [252, 232, 207]];
 const MARGIN = { left: 58, right: 14, top: 12, bottom: 44 };
 
-let probe = [46, 66000];
-let scene, vote, own, backdrop, box;
+const WAIT_IN_LINE = 60; // seconds
+
+let probe = recall("probe") ?? [46, 66000];
+let scene, vote, own, ownFor, backdrop, box;
 
 const model = () => {
   const { k, p, scaled } = values(controls);
   return { k, p: Number(p), scaled };
 };
+const query = () => ({ ...model(), age: probe[0], income: probe[1] });
 const span = (axis) => scene.high[axis] - scene.low[axis];
 const toScreen = ([x, y]) => [
   MARGIN.left + ((x - scene.low[0]) / span(0)) * box.width,
@@ -123,15 +127,19 @@ function draw() {
   drawMarker(probe, { radius: 8, fillStyle: "#fff", strokeStyle: colour("--ink"), lineWidth: 4 });
 }
 
+function showWinner(label) {
+  $("winner").textContent = $(`votes-${label}`)?.dataset.name ?? "…";
+  $("winner").style.color = CLASSES[label] ?? "";
+}
+
 const updateVote = latest(async () => {
-  vote = await act("vote", { ...model(), age: probe[0], income: probe[1] });
+  vote = await act("vote", query());
   vote.votes.forEach((count, label) => ($(`votes-${label}`).textContent = count));
   const ballots = vote.votes.flatMap((count, label) => Array(count).fill(`class-${label}`));
   $("ballots").replaceChildren(
     ...ballots.map((className) => Object.assign(document.createElement("i"), { className })),
   );
-  $("winner").textContent = $(`votes-${vote.winner}`).dataset.name;
-  $("winner").style.color = CLASSES[vote.winner];
+  if (!controls.elements.own.checked) showWinner(vote.winner);
   $("tie").hidden = vote.votes[0] !== vote.votes[1];
   const shown = (value, digits) => value.toLocaleString("en", { maximumFractionDigits: digits });
   $("position").textContent = `${shown(vote.point[0], 1)} · ${shown(vote.point[1], 0)}`;
@@ -139,37 +147,67 @@ const updateVote = latest(async () => {
   draw();
 });
 
-async function fetchOwn(settings) {
-  const status = $("own-status");
-  const tell = (textContent, tone) => Object.assign(status, { textContent, className: `notice ${tone}` });
-  status.hidden = !controls.elements.own.checked;
-  if (status.hidden) return null;
-  tell(status.dataset.running, "");
-  try {
-    const answer = await act("compare", settings);
-    const { wrong } = answer;
-    if (wrong.length) tell(status.dataset.differs.replace("#", wrong.length), "warn");
-    else tell(status.dataset.agrees, "good");
-    return answer;
-  } catch (error) {
-    tell(error.message, "bad");
-    return null;
-  }
-}
-
-const updateScene = latest(async () => {
-  const settings = model();
-  [scene, own] = await Promise.all([act("scene", settings), fetchOwn(settings)]);
-  $("accuracy").textContent = `${(100 * scene.accuracy).toFixed(1)}%`;
+function showScene() {
+  if (!scene) return;
+  const accuracy = (controls.elements.own.checked ? own : scene)?.accuracy;
+  $("accuracy").textContent = accuracy === undefined ? "…" : `${(100 * accuracy).toFixed(1)}%`;
+  const [right, all] = [Math.round(accuracy * scene.labels.length), scene.labels.length];
+  $("right").textContent = accuracy === undefined ? "" : `${right}/${all} ${(1000 * right) % all ? "≈" : "="}`;
   $("wrong-key").hidden = !own?.wrong.length;
   paintRegions();
   draw();
+}
+
+const updateScene = latest(async () => {
+  scene = await act("scene", model());
+  showScene();
 });
 
+const tell = (textContent, tone) => Object.assign($("own-status"), { textContent, className: `notice ${tone}` });
+
+// The learner's code is slower and may run only so often, so it waits until the controls rest.
+const runOwn = latest(async () => {
+  const state = () => JSON.stringify([query(), controls.elements.own.checked]);
+  const asked = state();
+  await pause(0.4);
+  if (asked !== state() || !controls.elements.own.checked) return;
+  const { running, differs, agrees } = $("own-status").dataset;
+  const settings = JSON.stringify(model());
+  try {
+    if (ownFor !== settings) {
+      tell(running, "");
+      const answer = await act("compare", model(), WAIT_IN_LINE);
+      if (settings !== JSON.stringify(model()) || !controls.elements.own.checked) return;
+      [own, ownFor] = [answer, settings];
+      showScene();
+    }
+    const { winner } = await act("own_vote", query(), WAIT_IN_LINE);
+    if (asked !== state()) return;
+    showWinner(winner);
+    if (own?.wrong.length) tell(differs.replace("#", own.wrong.length), "warn");
+    else if (own) tell(agrees, "good");
+  } catch (error) {
+    if (error instanceof Unanswered) throw error;
+    tell(error.message, "bad");
+  }
+});
+
+function updateOwn() {
+  const { checked } = controls.elements.own;
+  $("own-status").hidden = $("own-note").hidden = !checked;
+  canvas.closest(".knn").classList.toggle("own", checked);
+  if (!checked) return;
+  showWinner(null);
+  runOwn();
+}
+
 function moveTo(point) {
-  probe = point.map((value, axis) => Math.min(Math.max(value, scene.low[axis]), scene.high[axis]));
+  const [age, income] = point.map((value, axis) => Math.min(Math.max(value, scene.low[axis]), scene.high[axis]));
+  probe = [Math.round(10 * age) / 10, Math.round(income)]; // exactly what the page shows
+  remember("probe", probe);
   draw();
   updateVote();
+  updateOwn();
 }
 
 function drag(event) {
@@ -192,8 +230,10 @@ canvas.addEventListener("keydown", (event) => {
 new ResizeObserver(draw).observe(canvas);
 
 function update() {
+  ownFor = own = null;
   updateVote();
   updateScene();
+  updateOwn();
 }
 controls.addEventListener("input", update);
 update();

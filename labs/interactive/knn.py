@@ -1,6 +1,7 @@
-"""The numbers behind the kNN lab. Every one of them comes from the reference solutions."""
+"""Computes the numbers of the kNN lab, with the reference solutions or the learner's own."""
 
 from functools import cache
+from numbers import Real
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -33,7 +34,7 @@ class Query(Model, frozen=True):
 
 
 def _customers():
-    """Synthetic people whose choice depends mostly on age, the feature with the small numbers."""
+    """Return synthetic people whose choice depends mostly on age, which has small numbers."""
     rng = np.random.default_rng(11)
     cells = np.array([(column, row) for column in range(8) for row in range(6)])
     spots = (cells + rng.uniform(0.12, 0.88, cells.shape)) / (8, 6)
@@ -49,21 +50,34 @@ GRID = LOW + np.array(_centres) / (COLUMNS, ROWS) * (HIGH - LOW)
 
 
 def _prepared(model, train, test):
-    """The training and test rows as the classifier sees them, and each feature's unit."""
+    """Return the rows as the classifier sees them, and each feature's unit."""
     mean, scale = knn.zscore_fit(train) if model.scaled else (np.zeros(2), np.ones(2))
     return knn.zscore_apply(train, mean, scale), knn.zscore_apply(test, mean, scale), scale
 
 
 def _predict(model, train, labels, test, predict=knn.knn_predict):
     train, test, _ = _prepared(model, train, test)
-    return predict(train, labels, test, model.k, model.p)
+    answer = predict(train, labels, test, model.k, model.p)
+    answer = answer.tolist() if isinstance(answer, np.ndarray) else answer
+    if not (
+        isinstance(answer, list | tuple)
+        and len(answer) == len(test)
+        and all(isinstance(label, Real | np.bool) and label in (0, 1) for label in answer)
+    ):
+        raise UserError(NOT_LABELS.format(n=len(test)))
+    return np.array(answer, dtype=int)
+
+
+def _accuracy(model, predict=knn.knn_predict):
+    """Return the share of the points that are classified rightly by all the others."""
+    others = ~np.eye(len(X), dtype=bool)
+    held_out = [_predict(model, X[rest], y[rest], X[~rest], predict) for rest in others]
+    return float(np.mean(np.concatenate(held_out) == y))
 
 
 @cache
 def scene(model: Model):
-    """The data, the decision regions from the bottom row up, and the leave-one-out accuracy."""
-    others = ~np.eye(len(X), dtype=bool)
-    held_out = np.concatenate([_predict(model, X[rest], y[rest], X[~rest]) for rest in others])
+    """Return the data, the regions from the bottom row up, and the leave-one-out accuracy."""
     return {
         "low": LOW.tolist(),
         "high": HIGH.tolist(),
@@ -71,12 +85,12 @@ def scene(model: Model):
         "points": X.tolist(),
         "labels": y.tolist(),
         "regions": _predict(model, X, y, GRID).tolist(),
-        "accuracy": float(np.mean(held_out == y)),
+        "accuracy": _accuracy(model),
     }
 
 
 def vote(query: Query):
-    """A point's neighbours, nearest first, their vote, and how far the last one reaches."""
+    """Return a point's neighbours, nearest first, their vote, and how far the last one reaches."""
     point = [query.age, query.income]
     train, test, scale = _prepared(query, X, [point])
     neighbours = knn.k_nearest(train, test[0], query.k, query.p)
@@ -93,19 +107,18 @@ def vote(query: Query):
 
 
 def compare(model: Model, learner):
-    """The regions by the learner's own `knn_predict`, and the cells where they are wrong."""
-    answer = _predict(model, X, y, GRID, learner("knn", "knn_predict"))
-    labels = answer.tolist() if isinstance(answer, np.ndarray) else answer
-    if not (
-        isinstance(labels, list | tuple)
-        and len(labels) == len(GRID)
-        and all(isinstance(label, int | float) and label in (0, 1) for label in labels)
-    ):
-        raise UserError(NOT_LABELS.format(n=len(GRID)))
-    regions = np.array(labels, dtype=int)
+    """Return the regions and accuracy of the learner's `knn_predict`, and its wrong cells."""
+    own = learner("knn", "knn_predict")
+    regions = _predict(model, X, y, GRID, own)
     wrong = np.flatnonzero(regions != scene(model)["regions"])
-    return {"regions": regions.tolist(), "wrong": wrong.tolist()}
+    return {"regions": regions.tolist(), "wrong": wrong.tolist(), "accuracy": _accuracy(model, own)}
+
+
+def own_vote(query: Query, learner):
+    """Return the label that the learner's `knn_predict` gives the point."""
+    own = learner("knn", "knn_predict")
+    return {"winner": int(_predict(query, X, y, [[query.age, query.income]], own)[0])}
 
 
 ACTIONS = [scene, vote]
-LEARNER_ACTIONS = [compare]
+LEARNER_ACTIONS = [compare, own_vote]

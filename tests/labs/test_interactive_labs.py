@@ -1,12 +1,15 @@
 """The interactive labs' numbers, against scikit-learn and the chapter."""
 
 import json
+import re
 import shutil
+from fractions import Fraction
+from math import prod
 
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
@@ -77,9 +80,9 @@ def test_scaling_visibly_matters():
     ("change", "line"),
     [
         ({}, "P(x)=0.1440+0.0035=0.1475"),
-        ({}, "=97.6%"),
-        ({"email": "free"}, "=77.4%"),
-        ({"email": "free win quantum", "smoothed": True}, "=97.6%"),
+        ({}, "≈97.6%"),
+        ({"email": "free"}, "≈77.4%"),
+        ({"email": "free win quantum", "smoothed": True}, "≈97.6%"),
         ({"email": "free win meeting"}, "0.3×0.8×0.6×0=0 "),
         ({"email": "free win meeting", "smoothed": True}, "0.3×0.8×0.6×0.0001=0.0000144 "),
     ],
@@ -87,6 +90,66 @@ def test_scaling_visibly_matters():
 def test_the_derivation_has_the_chapters_numbers(change, line):
     steps = act("derive", **CHAPTER | change)["steps"].values()
     assert line in " ".join(BeautifulSoup(m, "html.parser").text for lines in steps for m in lines)
+
+
+def value_of(expression):
+    """Work out a side of a printed equation, as a reader would."""
+    above, _, below = expression.partition("/")
+    if below:
+        return value_of(above) / value_of(below)
+    if expression.endswith("%"):
+        return Fraction(expression[:-1]) / 100
+    return sum(prod(map(Fraction, term.split("×"))) for term in expression.split("+"))
+
+
+def equations(steps):
+    for line in (line for lines in steps.values() for line in lines):
+        math = BeautifulSoup(line, "html.parser")
+        for fraction in math.select("mfrac"):
+            fraction.contents[0].insert_after("/")
+        yield re.split("([=≈])", math.text)[2:]
+
+
+SLIDER = st.integers(1, 99) | st.sampled_from([1, 10, 25, 50, 75, 99])
+SLIDERS = ("prior", "free_spam", "free_ham", "win_spam", "win_ham")
+
+
+@settings(derandomize=True, max_examples=120, deadline=None)
+@example((50, 5, 75, 50, 50), "free win", False)  # 1/16 is a tie at one decimal
+@example((1, 1, 99, 1, 99), "free win meeting", True)
+@given(
+    st.tuples(*[SLIDER] * 5),
+    st.sampled_from(["free", "free win", "free win meeting", "free win quantum"]),
+    st.booleans(),
+)
+def test_every_printed_equation_is_true(percents, email, smoothed):
+    sliders = {name: n / 100 for name, n in zip(SLIDERS, percents, strict=True)}
+    answer = act("derive", **sliders, email=email, smoothed=smoothed)
+    shown = []
+    for left, *rest in equations(answer["steps"]):
+        if rest:
+            sign, right = rest
+            error = abs(value_of(left) - value_of(right))
+            last_digit = Fraction(1, 100 * 10 ** len(right.partition(".")[2].rstrip("%")))
+            assert error == 0 if sign == "=" else 0 < error < last_digit / 2
+            assert (value_of(left) in (0, 1)) == (value_of(right) in (0, 1))
+            shown += [right] * right.endswith("%")
+    assert shown == answer["percents"]
+    assert sum(map(value_of, shown)) == 1
+    assert float(value_of(shown[0])) == pytest.approx(answer["spam"], abs=5e-4)
+
+
+def test_the_learners_own_code_gives_the_vote_and_the_accuracy():
+    def always_buys(assignment, task):
+        return lambda X, y, tests, k, p: [1] * len(tests)
+
+    def own(name, **inputs):
+        return json.loads(ACTIONS[name](json.dumps(inputs).encode(), always_buys))
+
+    model, young = {"k": 5, "p": 2, "scaled": True}, {"age": 21, "income": 50_000}
+    assert own("compare", **model)["accuracy"] == np.mean(act("scene", **model)["labels"])
+    assert own("own_vote", **model, **young)["winner"] == 1
+    assert act("vote", **model, **young)["winner"] == 0
 
 
 def test_the_labs_follow_the_reference_solutions(tmp_path):

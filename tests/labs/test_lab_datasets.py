@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nearbayes.learning.labs.datasets import read_dataset
+from nearbayes.course import Course, run_module
 from nearbayes.text import UserError
+
+read_dataset = run_module(Course().root / "labs/data/posts.py").read
 
 CLEAN = (["火箭 launch", "orbit", "goal, late", "进球"], ["space", "space", "sport", "sport"])
 

@@ -12,7 +12,7 @@ from web.served import MARKUP, Server, solution, soup, words
 
 from nearbayes.cli.main import nearbayes
 from nearbayes.web.auth import MAX_FILE_BYTES, MAX_FORM_BYTES
-from nearbayes.web.pages import assignments, home, labs, quizzes, signin
+from nearbayes.web.pages import assignments, home, labs, quizzes, run, signin
 from nearbayes.web.rates import Rates
 from nearbayes.web.refusal import Refusal
 
@@ -27,7 +27,7 @@ def routes(*modules):
         yield *route.methods, re.sub(r"\{\w+\}", "1", route.path.replace("{name}", "knn"))
 
 
-EVERY_ROUTE = list(routes(assignments, home, labs, quizzes, signin, teaching))
+EVERY_ROUTE = list(routes(assignments, home, labs, quizzes, run, signin, teaching))
 
 
 def test_it_listens_on_loopback_alone(solo):

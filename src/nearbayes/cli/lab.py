@@ -8,10 +8,10 @@ import click
 
 from nearbayes.cli.settings import Settings
 from nearbayes.locale import tr
-from nearbayes.text import UserError
+from nearbayes.text import Language, UserError
 
 if TYPE_CHECKING:
-    from nearbayes.learning.labs.datasets import Dataset
+    from nearbayes.learning.labs.data import Dataset
     from nearbayes.learning.labs.listing import Lab
 
 SAVED = tr("Saved {path}")
@@ -41,27 +41,30 @@ def lab(settings: Settings, name: str | None, data: Path | None, full: bool, out
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # on data this small, threads only wait
     language = settings.language
     if name is None:
-        for each in script_labs(settings.course).values():
-            click.echo(f"{click.style(each.name.ljust(12), bold=True)} {each.summary[language]}")
+        _list(script_labs(settings.course), language)
         return
     chosen = script_lab(settings.course, name)
     datasets = _datasets(settings, chosen, data, full)
 
+    import matplotlib.pyplot  # noqa: F401  (so that `plt.show()` saves the figures)
+
+    from nearbayes.learning.labs.environment import Environment
     from nearbayes.learning.labs.output import Block, Failure, Figure
     from nearbayes.learning.labs.script import run_script
-    from nearbayes.learning.labs.setting import Setting
     from nearbayes.learning.labs.terminal import print_block
 
     def show(block: Block) -> None:
         if isinstance(block, Figure):
             figures.append(block)
         elif isinstance(block, Failure):
-            raise UserError(block.text)
+            if block.text == "SystemExit: 1":  # also how rich ends when its reader has gone
+                raise SystemExit(1)
+            raise UserError(block.message)
         else:
             print_block(block)
 
     figures: list[Figure] = []
-    run_script(chosen.source, str(chosen.path), Setting(language, datasets, show))
+    run_script(chosen.source, str(chosen.path), Environment(language, datasets, show))
     for figure in figures:
         path = out / f"{chosen.name}-{figure.name}.png"
         try:
@@ -72,19 +75,32 @@ def lab(settings: Settings, name: str | None, data: Path | None, full: bool, out
         click.echo(SAVED.format(path=path)[language])
 
 
+def _list(labs: "dict[str, Lab]", language: Language) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text as Plain
+
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", no_wrap=True)
+    table.add_column(overflow="fold")
+    for each in labs.values():
+        table.add_row(Plain(each.name), Plain(each.summary[language]))
+    Console().print(table)
+
+
 def _datasets(
     settings: Settings, lab: "Lab", data: Path | None, full: bool
 ) -> "dict[str, Dataset]":
-    from nearbayes.learning.labs.datasets import built_in_datasets, download_dataset, read_dataset
+    from nearbayes.learning.labs.data import download_data, read_datasets, read_own_data
 
-    datasets = built_in_datasets(lab.data_folder, settings.language)
+    datasets = read_datasets(lab.data_folder, settings.language)
     if data and full:
         raise UserError(tr("Give DATA or --full, not both."))
     if not (data or full):
         if lab.sample:
             click.echo(lab.sample.note[settings.language])
     elif lab.sample:
-        datasets[lab.sample.name] = read_dataset(data) if data else download_dataset(lab)
+        datasets[lab.sample.name] = read_own_data(lab, data) if data else download_data(lab)
     else:
         message = tr("The lab {name} runs on its own data only.")
         raise UserError(message.format(name=lab.name))

@@ -7,31 +7,38 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from nearbayes.learning.labs.datasets import Dataset, built_in_datasets
-from nearbayes.learning.labs.output import Said, Table
-from nearbayes.learning.labs.setting import SETTING, Setting
+from nearbayes.learning.labs.data import Dataset, read_datasets
+from nearbayes.learning.labs.environment import CURRENT
+from nearbayes.learning.labs.output import Block, Paragraph, Table
 
 
 def dataset(name: str) -> Dataset:
     """Return the texts and the targets of `data/<name>.csv`."""
-    beside_script = Path(sys.argv[0]).parent / "data"
-    return (_setting().datasets or built_in_datasets(beside_script, "en"))[name]
+    if environment := CURRENT.get(None):
+        return environment.datasets[name]
+    return read_datasets(Path(sys.argv[0]).parent / "data", "en")[name]
 
 
 def tr(en: str, zh: str) -> str:
-    """Return the one in the learner's language."""
-    return zh if _setting().language == "zh" else en
+    """Return the text that is in the learner's language."""
+    environment = CURRENT.get(None)
+    return zh if environment and environment.language == "zh" else en
 
 
 def say(en: str, zh: str) -> None:
     """Show a paragraph in the learner's language."""
-    _setting().show(Said(tr(en, zh)))
+    _show(Paragraph(tr(en, zh)))
 
 
 def table(title: str, header: Iterable[object], rows: Iterable[Iterable[object]]) -> None:
     """Show a table."""
-    _setting().show(Table(title, list(map(str, header)), [list(map(str, row)) for row in rows]))
+    _show(Table(str(title), list(map(str, header)), [list(map(str, row)) for row in rows]))
 
 
-def _setting() -> Setting:
-    return SETTING.get(Setting())
+def _show(block: Block) -> None:
+    if environment := CURRENT.get(None):
+        environment.show(block)
+    else:
+        from nearbayes.learning.labs.terminal import print_block  # a worker has no use for rich
+
+        print_block(block)

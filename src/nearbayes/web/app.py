@@ -14,7 +14,7 @@ from nearbayes.locale import tr
 from nearbayes.text import UserError
 from nearbayes.web.auth import AuthMiddleware
 from nearbayes.web.context import RequestContext
-from nearbayes.web.pages import assignments, home, labs, lessons, quizzes, signin
+from nearbayes.web.pages import assignments, home, labs, lessons, quizzes, run, signin
 from nearbayes.web.refusal import NOT_FOUND, UNREADABLE, Refusal
 from nearbayes.web.site import Site
 
@@ -33,7 +33,7 @@ def create_app(site: Site) -> FastAPI:
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    for pages in (signin, home, lessons, assignments, quizzes, labs):
+    for pages in (signin, home, lessons, assignments, quizzes, run, labs):
         app.include_router(pages.router)
     if site.venue.is_class:
         from nearbayes.web.pages import teaching  # needs the nbgrader extra

@@ -3,11 +3,9 @@
 import hashlib
 import hmac
 
-from anyio import CapacityLimiter
-
 from nearbayes.learning.labs.interactive import load_actions
 from nearbayes.learning.labs.listing import interactive_labs, script_labs
-from nearbayes.learning.labs.runner import SEATS, LabRunner
+from nearbayes.learning.labs.runner import LabRunner
 from nearbayes.learning.quiz.library import Library
 from nearbayes.store import logins
 from nearbayes.store.database import Database
@@ -29,8 +27,6 @@ class Site:
         self.actions = {name: load_actions(lab) for name, lab in self.interactives.items()}
         self.queue = GradingQueue(venue)
         self.lab_runner = LabRunner(self.course, venue.confined)
-        self.seats = CapacityLimiter(SEATS)
-        self.running_code: set[str] = set()
         self.rates = Rates()
         # Browsers share cookies among a host's ports, and drafts among all who use one address.
         self.key = hashlib.sha256(bytes(venue.store_path.resolve())).hexdigest()[:8]

@@ -1,1 +1,1 @@
-"""Runs the experiments in a course's `labs/` folder."""
+"""Runs the experiments of a course, and the code that a learner tries out in the site."""

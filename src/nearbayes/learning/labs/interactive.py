@@ -1,4 +1,4 @@
-"""The server's half of an interactive lab: the functions that its page may call.
+"""Loads the server's half of an interactive lab: the functions that its page may call.
 
 The lab's Python file lists them. One in `ACTIONS` takes a msgspec struct, decoded from the page's
 JSON. One in `LEARNER_ACTIONS` also takes `learner(assignment, task)`, which returns that function
@@ -22,6 +22,8 @@ BAD_INPUT = tr("The lab cannot use these settings: {cause}")
 
 
 class Action:
+    """One function of a lab, which takes JSON and returns JSON."""
+
     def __init__(self, function: Callable[..., object], runs_learner_code: bool) -> None:
         self.runs_learner_code = runs_learner_code
         self._function = function

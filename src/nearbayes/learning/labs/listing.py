@@ -10,26 +10,40 @@ from nearbayes.text import COMMA, Text, UserError
 
 
 class Sample(Struct, frozen=True, forbid_unknown_fields=True):
-    """The data set that a learner may swap for their own, or for the one `download` fetches."""
+    """The data set that a learner may swap for another.
+
+    `reader` and `download` name files in `labs/data/` that define `read(path)` and `download()`.
+    """
 
     name: str
     note: Text
+    reader: str = ""
     download: str = ""
 
 
 class Lab(Struct, frozen=True, forbid_unknown_fields=True):
-    """`preload` names the modules that the web app imports before the first run."""
+    """One lab's settings.
+
+    `assignments` are those that it prepares for. `preload` names the modules that the web app
+    imports before the first run.
+    """
 
     path: Path
     title: Text
     summary: Text
     order: int = 0
+    assignments: tuple[str, ...] = ()
     preload: tuple[str, ...] = ()
     sample: Sample | None = None
 
     @property
     def name(self) -> str:
         return self.path.stem
+
+    @property
+    def url(self) -> str:
+        is_interactive = self.path.parent.name == "interactive"
+        return f"/labs/{self.name}" if is_interactive else f"/labs/code/{self.name}"
 
     @property
     def source(self) -> str:
@@ -41,13 +55,19 @@ class Lab(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def script_labs(course: Course) -> dict[str, Lab]:
-    """The scripts that a learner reads, edits and runs."""
+    """Return the scripts that a learner reads, edits and runs."""
     return _labs(course.root / "labs")
 
 
 def interactive_labs(course: Course) -> dict[str, Lab]:
-    """The labs that are web pages."""
+    """Return the labs that are web pages."""
     return _labs(course.root / "labs" / "interactive")
+
+
+def lab_for(course: Course, assignment: str) -> Lab | None:
+    """Return the first lab that prepares for the assignment."""
+    labs = (*interactive_labs(course).values(), *script_labs(course).values())
+    return next((lab for lab in labs if assignment in lab.assignments), None)
 
 
 def script_lab(course: Course, name: str) -> Lab:

@@ -1,8 +1,11 @@
-"""What a lab script shows, in order. The terminal and the web app each render it."""
+"""The blocks of output that a script shows. The terminal and the web app each render them."""
 
 import re
 
 from msgspec import Struct
+
+from nearbayes.locale import tr
+from nearbayes.text import Text
 
 _NUMBER = re.compile(r"[-+\d.,/%e]+")
 
@@ -11,7 +14,7 @@ class Printed(Struct, tag=True):
     text: str
 
 
-class Said(Struct, tag=True):
+class Paragraph(Struct, tag=True):
     text: str
 
 
@@ -22,7 +25,7 @@ class Table(Struct, tag=True):
 
     @property
     def numeric_columns(self) -> set[int]:
-        """Those that read best aligned to the right."""
+        """The columns that hold only numbers, and so are aligned to the right."""
         cells = ((column, cell) for row in self.rows for column, cell in enumerate(row))
         wordy = {column for column, cell in cells if not _NUMBER.fullmatch(cell)}
         return set(range(len(self.header))) - wordy
@@ -34,7 +37,16 @@ class Figure(Struct, tag=True):
 
 
 class Failure(Struct, tag=True):
+    """Why a script ended early. `lines` are the line that it was on, then that line's callers."""
+
     text: str
+    lines: list[int] = []
+
+    @property
+    def message(self) -> Text:
+        if not self.lines:
+            return Text.verbatim(self.text)
+        return tr("Line {line}: {error}").format(line=self.lines[0], error=self.text)
 
 
-Block = Printed | Said | Table | Figure | Failure
+Block = Printed | Paragraph | Table | Figure | Failure

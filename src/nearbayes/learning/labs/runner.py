@@ -1,124 +1,177 @@
-"""Runs a learner's code for the web labs, in a confined worker."""
+"""Runs learners' code for the site, in confined workers that grading does not share."""
 
-from collections.abc import Iterator
+import re
+import secrets
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from queue import LifoQueue
-from typing import Any
-
-import msgspec
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
 
 from nearbayes.course import Assignment, Course
-from nearbayes.grading.loading import LoadedSubmission
-from nearbayes.learning.labs.datasets import built_in_datasets
-from nearbayes.learning.labs.listing import Lab, script_labs
-from nearbayes.learning.labs.output import Block, Failure, Table
+from nearbayes.grading.loading import Given, LoadedSubmission
+from nearbayes.learning.labs import recording
+from nearbayes.learning.labs.listing import script_labs
+from nearbayes.learning.labs.run import Run, Script, why_it_failed
 from nearbayes.locale import tr
 from nearbayes.sandbox.client import Sandbox
 from nearbayes.sandbox.processes import SandboxError
-from nearbayes.sandbox.protocol import Reply
 from nearbayes.submission.reader import parse_submission
-from nearbayes.text import Language, Text, UserError
+from nearbayes.text import UserError
 
-SEATS = 2
-SCRIPT_SECONDS = 30
+T = TypeVar("T")
+
+SEATS = 4
+MAX_IN_LINE = 30
+KEPT_SECONDS = 120
 CALL_SECONDS = 10
-MAX_CELLS = 20_000
 MAX_SOURCE = 50_000
-RUNNER = "nearbayes.learning.labs.script"
+ALWAYS_PRELOADED = (recording.__name__, "nearbayes.labs.kit")
+PLOTTING = {"matplotlib", "pylab", "seaborn"}
 
-TOO_SLOW = tr("It was stopped after {seconds} seconds.")
-ENDED = tr("It ended the interpreter, or crashed it.")
-LIMITS = {
-    "time": TOO_SLOW,
-    "waiting": TOO_SLOW,
-    "memory": tr("It ran out of memory."),
-    "disk": tr("It wrote too many or too large files."),
-    "threads": tr("It started too many threads."),
-    "size": tr("Its output is too large to show."),
-}
+ONE_AT_A_TIME = tr("Your last run has not finished yet.")
+CROWDED = tr("Many people are running code just now. Try again in a minute.")
 NO_RESULT = tr("Your {task} gave no result. {cause}")
 UNDEFINED = tr("Your last submission does not define it.")
 TOO_LONG = tr("The lab runs submissions of up to {limit} characters.").format(limit=MAX_SOURCE)
 UNWRITTEN = tr("It is not written yet.")
 
 
+@dataclass
+class Job:
+    """A run that a learner has started. `done` is resolved or cancelled when the run has ended."""
+
+    run: Run
+    done: Future[None]
+    id: str = field(default_factory=secrets.token_hex)
+    touched: float = field(default_factory=time.monotonic)
+
+    def stop(self) -> None:
+        self.run.stop()
+        self.done.cancel()  # which has an effect only while it is waiting in line
+
+
 class LabRunner:
-    """Safe to share among threads: each run takes one of `SEATS` sandboxes to itself."""
+    """Runs `SEATS` pieces of code at once, and queues the rest. Any thread may use it."""
 
     def __init__(self, course: Course, confined: bool) -> None:
         self._course, self._confined = course, confined
-        self._seats: LifoQueue[Sandbox | None] = LifoQueue()
-        self._opened: list[Sandbox] = []
-        for _ in range(SEATS):
-            self._seats.put(None)
+        self._threads = ThreadPoolExecutor(SEATS)
+        self._lock = threading.Lock()
+        self._sandboxes: dict[bool, Sandbox] = {}
+        self._jobs: dict[str, Job] = {}
+        self._calls: dict[str, Future[Any]] = {}
 
-    def warm_up(self) -> None:
-        """Start the slow imports now, in the background, if nothing has started them."""
-        if not self._opened:
-            with self._seat():
-                pass
+    def warm_up(self, source: str) -> None:
+        """Start importing, in the background, the libraries that this code needs."""
+        with self._sandbox(source):
+            pass
 
-    def run_script(self, lab: Lab, source: str, language: Language) -> list[Block]:
-        arguments = (source, lab.path.name, language, built_in_datasets(lab.data_folder, language))
-        with self._seat() as sandbox, sandbox.worker() as worker:
-            reply = worker.run(f"from {RUNNER} import record_script", seconds=SCRIPT_SECONDS)
-            if not (reply.limit or reply.error):
-                reply = worker.call("record_script", *arguments, seconds=SCRIPT_SECONDS)
-        try:
-            blocks = msgspec.convert(reply.value, list[Block])
-        except msgspec.ValidationError:
-            return [Failure((_trouble(reply, SCRIPT_SECONDS) or ENDED)[language])]
-        rows = (row for b in blocks if isinstance(b, Table) for row in (b.header, *b.rows))
-        too_large = len(blocks) + sum(1 + len(row) for row in rows) > MAX_CELLS
-        return [Failure(LIMITS["size"][language])] if too_large else blocks
+    def start(self, learner: str, script: Script) -> Job:
+        """Queue a run. It replaces the learner's previous one, which is stopped."""
+        run = Run(script)
+        with self._lock:
+            if previous := self._jobs.pop(learner, None):
+                previous.stop()
+            self._make_room()
+            job = self._jobs[learner] = Job(run, self._threads.submit(self._execute, run))
+        return job
 
-    def call(self, assignment: Assignment, source: str, task: str, *arguments: object) -> Any:
-        """Call one function of a submission, which is loaded just as it is for grading."""
-        if len(source) > MAX_SOURCE:  # it is parsed in the server, while others wait for pages
-            raise UserError(NO_RESULT.format(task=task, cause=TOO_LONG))
-        work = parse_submission(
-            "", f"{assignment.name}.py", source.encode(errors="replace"), assignment
-        )
-        with (
-            self._seat() as sandbox,
-            closing(LoadedSubmission(sandbox, assignment, work)) as program,
-        ):
-            reply = program.worker.call(task, *arguments, seconds=CALL_SECONDS)
-        if cause := _trouble(reply, CALL_SECONDS):
-            raise UserError(NO_RESULT.format(task=task, cause=cause))
-        return reply.value
+    def job(self, learner: str, job_id: str) -> Job | None:
+        """Return the learner's run, unless a newer one has replaced it or it is long over."""
+        job = self._jobs.get(learner)
+        if not job or job.id != job_id:
+            return None
+        job.touched = time.monotonic()
+        return job
 
-    def close(self) -> None:
-        for sandbox in self._opened:
-            sandbox.close()
-
-    def _open(self) -> Sandbox:
-        libraries = [name for lab in script_labs(self._course).values() for name in lab.preload]
-        sandbox = Sandbox(
-            [RUNNER, "nearbayes.labs.kit", *libraries],
-            confined=self._confined,
-            hidden=[self._course.root],
-        )
-        self._opened.append(sandbox)
-        return sandbox
+    def submit(self, learner: str, work: Callable[[], T]) -> Future[T]:
+        """Queue work that uses `function`. A learner has one such piece at a time."""
+        with self._lock:
+            self._make_room()
+            if learner in self._calls:
+                raise UserError(ONE_AT_A_TIME)
+            future = self._calls[learner] = self._threads.submit(work)
+        return future
 
     @contextmanager
-    def _seat(self) -> Iterator[Sandbox]:
-        sandbox = self._seats.get()
+    def function(
+        self, assignment: Assignment, source: str, task: str
+    ) -> Iterator[Callable[..., Any]]:
+        """Load a submission as for grading. The calls of its `task` share one time limit."""
+        if len(source) > MAX_SOURCE:  # it is parsed in the server, while others wait for pages
+            raise UserError(NO_RESULT.format(task=task, cause=TOO_LONG))
+        data = source.encode(errors="replace")
+        submission = parse_submission("", f"{assignment.name}.py", data, assignment)
+        given = Given.of(self._course, assignment)
+        seconds_left: float = CALL_SECONDS
+
+        def call(*arguments: object) -> Any:
+            nonlocal seconds_left
+            reply = loaded.worker.call(task, *arguments, seconds=max(seconds_left, 0.01))
+            seconds_left -= reply.seconds
+            cause = why_it_failed(reply)
+            if reply.error and "NotImplementedError" in reply.error.kinds:
+                cause = UNWRITTEN
+            if cause := cause or (None if reply.uncallable is None else UNDEFINED):
+                cause = cause.format(seconds=CALL_SECONDS)
+                raise UserError(NO_RESULT.format(task=task, cause=cause))
+            return reply.value
+
+        with (
+            self._sandbox("") as sandbox,
+            closing(LoadedSubmission(sandbox, assignment, submission, given)) as loaded,
+        ):
+            yield call
+
+    def close(self) -> None:
+        for job in list(self._jobs.values()):
+            job.stop()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for sandbox in list(self._sandboxes.values()):
+            sandbox.close()
+
+    def _make_room(self) -> None:
+        """Forget finished work, and refuse more if the line is full."""
+        old = time.monotonic() - KEPT_SECONDS
+        self._calls = {who: call for who, call in self._calls.items() if not call.done()}
+        self._jobs = {w: j for w, j in self._jobs.items() if j.touched > old or not j.done.done()}
+        unfinished = sum(not job.done.done() for job in self._jobs.values())
+        if unfinished + len(self._calls) >= MAX_IN_LINE:
+            raise UserError(CROWDED)
+
+    def _execute(self, run: Run) -> None:
+        with self._sandbox(run.script.source) as sandbox:
+            run.execute(sandbox)
+
+    @cached_property
+    def _slow_modules(self) -> list[str]:
+        """The modules that the course preloads. Every sandbox has NumPy."""
+        modules = {"matplotlib.pyplot"}
+        modules.update(*(lab.preload for lab in script_labs(self._course).values()))
+        modules.update(*(assignment.preload for assignment in self._course.assignments.values()))
+        return sorted(module for module in modules if module.partition(".")[0] != "numpy")
+
+    @contextmanager
+    def _sandbox(self, source: str) -> Iterator[Sandbox]:
+        """Yield a sandbox, which has the slow modules only if the code imports one."""
+        imports = " ".join(re.findall(r"^[ \t]*(?:import|from) .*", source, re.M))
+        packages = PLOTTING | {module.partition(".")[0] for module in self._slow_modules}
+        is_heavy = not packages.isdisjoint(re.findall(r"\w+", imports))
+        with self._lock:
+            if is_heavy not in self._sandboxes:
+                preload = [*ALWAYS_PRELOADED, *(self._slow_modules if is_heavy else ())]
+                self._sandboxes[is_heavy] = Sandbox(
+                    preload, confined=self._confined, hidden=self._course.roots
+                )
+            sandbox = self._sandboxes[is_heavy]
         try:
-            sandbox = sandbox or self._open()
             yield sandbox
         except SandboxError:
-            sandbox = None  # the next run gets a new one
+            with self._lock:
+                if self._sandboxes.get(is_heavy) is sandbox:  # the next run gets a new one
+                    self._sandboxes.pop(is_heavy).close()
             raise
-        finally:
-            self._seats.put(sandbox)
-
-
-def _trouble(reply: Reply, seconds: float) -> Text | None:
-    if reply.limit:
-        return LIMITS.get(reply.limit, ENDED).format(seconds=seconds)
-    if reply.error:
-        unwritten = "NotImplementedError" in reply.error.kinds
-        return UNWRITTEN if unwritten else Text.verbatim(str(reply.error))
-    return None if reply.uncallable is None else UNDEFINED

@@ -1,126 +1,123 @@
-"""Run a lab script in this process, and hand on what it shows."""
+"""Runs a script in this process, and passes its figures and its error on as blocks."""
 
-import contextlib
 import io
 import logging
+import sys
 import traceback
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
-from unittest.mock import patch
 
-import matplotlib
-import matplotlib.pyplot as plt
-import msgspec
-from matplotlib.font_manager import fontManager
-
-from nearbayes.learning.labs.datasets import Dataset
-from nearbayes.learning.labs.output import Block, Failure, Figure, Printed
-from nearbayes.learning.labs.setting import SETTING, Setting
+from nearbayes.learning.labs.environment import CURRENT, Environment
+from nearbayes.learning.labs.output import Failure, Figure
 from nearbayes.locale import tr
-from nearbayes.text import Language, Text
+from nearbayes.text import Language
 
-MAX_PRINTED = 50_000
-MAX_BLOCKS = 100
+MAX_LINES = 5
 CHINESE_FONTS = (
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Zen Hei"),
     *("Microsoft YaHei", "SimHei", "PingFang SC", "Hiragino Sans GB", "Arial Unicode MS"),
 )
-AT_LINE = tr("Line {line}: {error}")
-CUT = tr("The rest of the output was left out.")
+NO_INPUT = tr("Nobody can type here, so input() has nothing to read. Put the value in the code.")
+NO_MEMORY = tr(
+    "The code needed more memory than it may use. Look for a list that grows without end, "
+    "or for a very large array."
+)
 
 
-def run_script(source: str, filename: str, setting: Setting, image_format: str = "png") -> None:
-    """Run it. `plt.show()` and the script's end show its figures, and an error is a `Failure`."""
+def run_script(
+    source: str,
+    filename: str,
+    environment: Environment,
+    image_format: str = "png",
+    namespace: dict[str, Any] | None = None,
+) -> None:
+    """Run the source as `__main__`. An exception or a failing exit is shown as a `Failure`.
 
-    def show_figures(*_: object, **__: object) -> None:
-        for number in plt.get_fignums():
-            figure, image = plt.figure(number), io.BytesIO()
-            figure.savefig(image, format=image_format)
-            plt.close(figure)
-            setting.show(Figure(str(figure.get_label() or number), image.getvalue()))
-
-    matplotlib.use("agg")
-    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
-    token = SETTING.set(setting)
+    The script's end shows its figures, and so does `plt.show()` if pyplot is imported already.
+    """
+    namespace = {} if namespace is None else namespace
+    namespace.update(__name__="__main__", __file__=filename)
+    token = CURRENT.set(environment)
     try:
-        with (
-            plt.rc_context(_style(image_format)),
-            patch.object(plt, "show", show_figures),
-            warnings.catch_warnings(),
-        ):
-            warnings.filterwarnings("ignore", "Glyph .* missing from")
-            exec(compile(source, filename, "exec"), {"__name__": "__main__"})
-            show_figures()
-    except SystemExit as stop:
-        if isinstance(stop.code, str):
-            setting.show(Failure(stop.code))
-        elif stop.code:  # also how rich ends the program when its reader has gone
-            raise
+        with _showing_figures(environment, image_format):
+            exec(compile(source, filename, "exec"), namespace)
     except BrokenPipeError:
         raise
+    except SystemExit as stop:
+        if stop.code:
+            message = stop.code if isinstance(stop.code, str) else f"SystemExit: {stop.code}"
+            environment.show(Failure(message))
     except Exception as error:
-        setting.show(Failure(_describe(error, filename)[setting.language]))
+        if isinstance(error, MemoryError):  # describing it needs memory too
+            traceback.clear_frames(error.__traceback__)
+            namespace.clear()
+        environment.show(_describe(error, filename, environment.language))
     finally:
-        SETTING.reset(token)
-        plt.close("all")
+        CURRENT.reset(token)
 
 
-def record_script(
-    source: str, filename: str, language: Language, datasets: dict[str, Dataset]
-) -> Any:
-    """Run it and return its blocks, printing included, as plain data for a worker's wire."""
-    recorder = _Recorder()
-    with contextlib.redirect_stdout(recorder), contextlib.redirect_stderr(recorder):
+def own_lines(innermost_first: list[int]) -> list[int]:
+    """Shorten a stack of line numbers: a recursion names each of its lines once."""
+    return list(dict.fromkeys(innermost_first))[:MAX_LINES]
+
+
+@contextmanager
+def _showing_figures(environment: Environment, image_format: str) -> Iterator[None]:
+    show = partial(_show_figures, environment, image_format)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|FigureCanvasAgg is non-inter")
+        if not (plt := sys.modules.get("matplotlib.pyplot")):
+            yield
+            show()  # the script may have imported it after all
+            return
+        logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
+        plt.switch_backend("agg")
+        original = plt.show
+        vars(plt)["show"] = show
         try:
-            run_script(source, filename, Setting(language, datasets, recorder.show), "svg")
-        except SystemExit as stop:
-            recorder.show(Failure(f"SystemExit: {stop.code}"))
-    blocks = [*recorder.blocks, Printed(CUT[language])] if recorder.cut else recorder.blocks
-    return msgspec.to_builtins(blocks, builtin_types=(bytes,))
+            with plt.rc_context(_style(image_format)):
+                yield
+                show()
+        finally:
+            vars(plt)["show"] = original
+            plt.close("all")
 
 
-class _Recorder(io.StringIO):
-    def __init__(self) -> None:
-        super().__init__()
-        self.blocks: list[Block] = []
-        self.room = MAX_PRINTED
-        self.cut = False
-
-    def show(self, block: Block) -> None:
-        if len(self.blocks) < MAX_BLOCKS or isinstance(block, Failure):
-            self.blocks.append(block)
-        else:
-            self.cut = True
-
-    def write(self, text: str) -> int:
-        kept = text[: self.room]
-        self.room -= len(kept)
-        self.cut |= kept != text
-        if self.blocks and isinstance(self.blocks[-1], Printed):
-            self.blocks[-1].text += kept
-        elif kept:
-            self.show(Printed(kept))
-        return len(text)
+def _show_figures(environment: Environment, image_format: str, *_: object, **__: object) -> None:
+    if not (plt := sys.modules.get("matplotlib.pyplot")):
+        return
+    for number in plt.get_fignums():
+        figure, image = plt.figure(number), io.BytesIO()
+        figure.savefig(image, format=image_format)
+        plt.close(figure)
+        environment.show(Figure(str(figure.get_label() or number), image.getvalue()))
 
 
-def _style(image_format: str) -> Any:
-    # A confined worker cannot read the system's fonts, so an SVG leaves its text to the browser.
+def _style(image_format: str) -> dict[str, Any]:
+    from matplotlib.font_manager import fontManager
+
+    # An SVG leaves its text to the browser, which has the reader's own fonts.
     installed = set(fontManager.get_font_names() if image_format == "png" else ())
     return {
         "font.family": ["sans-serif", *[font for font in CHINESE_FONTS if font in installed][:1]],
         "figure.constrained_layout.use": True,
         "savefig.dpi": 120,
         "svg.fonttype": "none",
-        "text.parse_math": False,  # a topic may be called "$5 to $10"
     }
 
 
-def _describe(error: Exception, filename: str) -> Text:
-    """The error and the script's own line, with none of the libraries' frames."""
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if frame.filename == filename]
-    detail = str(error)
+def _describe(error: Exception, filename: str, language: Language) -> Failure:
+    """Return the error with the script's own lines, and none of the libraries' frames."""
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if line and frame.f_code.co_filename == filename]
     if isinstance(error, SyntaxError) and error.filename == filename:
-        lines, detail = [error.lineno], error.msg
-    what = f"{type(error).__name__}: {detail}"[:2000]
-    return AT_LINE.format(line=lines[-1], error=what) if lines else Text.verbatim(what)
+        return Failure(f"{type(error).__name__}: {error.msg}", [error.lineno or 1])
+    text = "".join(traceback.format_exception_only(error)).strip()[:2000]
+    if isinstance(error, MemoryError):
+        text = f"MemoryError. {NO_MEMORY[language]}"
+    elif text == "EOFError: EOF when reading a line":
+        text = f"EOFError. {NO_INPUT[language]}"
+    return Failure(text, own_lines(lines[::-1]))

@@ -1,18 +1,18 @@
-"""A script's words and tables in a terminal."""
+"""Prints the paragraphs and tables of a script in a terminal."""
 
 from rich import box
 from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text as Plain
 
-from nearbayes.learning.labs.output import Block, Said, Table
+from nearbayes.learning.labs.output import Block, Paragraph, Table
 
 CONTROLS = dict.fromkeys([*range(10), *range(11, 32), *range(127, 160)], " ")
 
 
 def print_block(block: Block) -> None:
     console = Console(highlight=False)
-    if isinstance(block, Said):
+    if isinstance(block, Paragraph):
         console.print(_plain(block.text), end="\n\n", soft_wrap=True)
     elif isinstance(block, Table):
         table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, collapse_padding=True)
@@ -29,5 +29,5 @@ def print_block(block: Block) -> None:
 
 
 def _plain(text: str) -> Plain:
-    """Topics come from the learner's file, and are neither markup nor escape codes."""
+    """Return text that rich takes neither for markup nor for escape codes."""
     return Plain(text.translate(CONTROLS))

@@ -1,51 +1,41 @@
-"""The interactive labs, and the scripts that run in the page."""
+"""The pages of the labs, and the calls that an interactive lab makes."""
 
+import asyncio
 from collections.abc import Callable
-from functools import partial
-from typing import Annotated, Any, Literal, TypeVar
+from contextlib import ExitStack
+from typing import Any, Literal, TypeVar
 
 from anyio import to_thread
-from fastapi import APIRouter, Form
+from fastapi import APIRouter
 from fastapi.responses import FileResponse, Response
 
+from nearbayes.learning.labs.interactive import Action
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 from nearbayes.web.context import CurrentContext, RequestContext
 from nearbayes.web.refusal import Refusal
 
-router = APIRouter(prefix="/labs")
+router = APIRouter()
 
 T = TypeVar("T")
 
-MAX_IN_LINE = 30
 MEDIA_TYPES = {"js": "text/javascript", "css": "text/css"}
 NO_WORK = tr("Submit the assignment “{title}” first. The lab runs your last submission.")
-ONE_AT_A_TIME = tr("Your last run has not finished yet.")
-CROWDED = tr("Many people are running code just now. Try again in a minute.")
 
 
-@router.get("")
+@router.get("/labs")
 def index(context: CurrentContext) -> Response:
     return context.page("labs.html")
 
 
-@router.get("/code/{name}")
+@router.get("/labs/code/{name}")
 def script(context: CurrentContext, name: str) -> Response:
     lab = _found(context.site.scripts, name)
-    context.site.lab_runner.warm_up()
-    return context.page("script.html", lab=lab, code=lab.source, blocks=None)
+    context.site.lab_runner.warm_up(lab.source)
+    return context.page("script.html", lab=lab)
 
 
-@router.post("/code/{name}")
-async def run(context: CurrentContext, name: str, code: Annotated[str, Form()] = "") -> Response:
-    lab = _found(context.site.scripts, name)
-    blocks = await _in_turn(
-        context, partial(context.site.lab_runner.run_script, lab, code, context.language)
-    )
-    return context.page("script.html", lab=lab, code=code, blocks=blocks)
-
-
-@router.get("/{name}.{suffix}")
+@router.get("/labs/{name}.{suffix}")
 def asset(context: CurrentContext, name: str, suffix: Literal["js", "css"]) -> Response:
     path = _found(context.site.interactives, name).path.with_suffix(f".{suffix}")
     if not path.is_file():
@@ -53,44 +43,41 @@ def asset(context: CurrentContext, name: str, suffix: Literal["js", "css"]) -> R
     return FileResponse(path, media_type=MEDIA_TYPES[suffix])
 
 
-@router.get("/{name}")
+@router.get("/labs/{name}")
 def interactive(context: CurrentContext, name: str) -> Response:
     return context.page(f"labs/{name}.html", lab=_found(context.site.interactives, name))
 
 
-@router.post("/{name}/{action_name}")
+@router.post("/labs/{name}/{action_name}")  # `run.router` comes first, and takes /labs/code/
 async def act(context: CurrentContext, name: str, action_name: str) -> Response:
-    action = _found(_found(context.site.actions, name), action_name)
+    site = context.site
+    action = _found(_found(site.actions, name), action_name)
     if "x-csrf" not in context.request.headers:  # then the body was a form, and is read already
         raise Refusal(404)
     settings = await context.request.body()
     if action.runs_learner_code:
-        answer = await _in_turn(context, partial(action, settings, partial(_own_function, context)))
+        site.rates.count("run", context.learner)
+        queued = site.lab_runner.submit(
+            context.learner, lambda: _with_own_code(context, action, settings)
+        )
+        answer = await asyncio.wrap_future(queued)
     else:
         answer = await to_thread.run_sync(action, settings)
     return Response(answer, media_type="application/json")
 
 
-def _own_function(context: RequestContext, name: str, task: str) -> Callable[..., Any]:
-    assignment = context.site.course.assignment(name)
-    for check in context.store.checks(name, limit=1):
-        return partial(context.site.lab_runner.call, assignment, check.source, task)
-    raise UserError(NO_WORK.format(title=assignment.title))
+def _with_own_code(context: RequestContext, action: Action, settings: bytes) -> bytes:
+    """Call an action that may ask for functions of the learner's last submissions."""
 
+    def own_function(name: str, task: str) -> Callable[..., Any]:
+        assignment = context.site.course.assignment(name)
+        for check in context.store.checks(name, limit=1):
+            loaded = context.site.lab_runner.function(assignment, check.source, task)
+            return workers.enter_context(loaded)
+        raise UserError(NO_WORK.format(title=assignment.title))
 
-async def _in_turn(context: RequestContext, work: Callable[[], T]) -> T:
-    """Wait for a seat at the lab_runner without holding a thread that pages need."""
-    site, learner = context.site, context.learner
-    site.rates.count("run", learner)
-    if learner in site.running_code:
-        raise Refusal(429, ONE_AT_A_TIME)
-    if len(site.running_code) >= MAX_IN_LINE:
-        raise Refusal(503, CROWDED)
-    site.running_code.add(learner)
-    try:
-        return await to_thread.run_sync(work, limiter=site.seats)
-    finally:
-        site.running_code.remove(learner)
+    with ExitStack() as workers:
+        return action(settings, own_function)
 
 
 def _found(things: dict[str, T], name: str) -> T:

@@ -1,4 +1,6 @@
-// Makes a textarea a small Python editor: colours, line numbers, indentation and a saved draft.
+// Makes a textarea a small Python editor: colours, line numbers, indentation and a marked line.
+import { keepDrafts, savedCode } from "/static/drafts.js";
+
 const INDENT = "    ";
 const TOKENS = new RegExp(
   [
@@ -46,7 +48,8 @@ function shiftLines(area, outwards) {
 function edit(area, event) {
   const before = area.value.slice(lineStart(area), area.selectionStart);
   const selecting = area.selectionStart !== area.selectionEnd;
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) area.form.requestSubmit();
+  const button = event.shiftKey ? "[data-run]" : "button:not([type])";
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) area.form.querySelector(button)?.click();
   else if (event.key === "Enter") type(`\n${before.match(/^\s*/)[0]}${/^[^#]*[:([{]\s*(#.*)?$/.test(before) ? INDENT : ""}`);
   else if (event.key === "Tab" && (selecting || event.shiftKey)) shiftLines(area, event.shiftKey);
   else if (event.key === "Tab") type(INDENT.slice(before.length % 4));
@@ -55,28 +58,55 @@ function edit(area, event) {
   event.preventDefault();
 }
 
-// What differs from the server's text is a draft. Without one, the editor follows the server.
-function keepDraft(area) {
-  const key = `nearbayes/${area.dataset.draft}`;
-  const notice = area.form.querySelector("[data-drafted]");
-  const onServer = () => document.querySelector("#sent input")?.value ?? area.defaultValue;
-  let known = onServer();
-  area.value = localStorage.getItem(key) ?? area.value;
+// The code may have been edited since `line` was reported. Find the nearest line with its text.
+function lineNow(line, then, now) {
+  const [wanted, lines] = [then.split("\n")[line - 1], now.split("\n")];
+  const same = lines.flatMap((text, index) => (text === wanted ? [index + 1] : []));
+  return same.sort((a, b) => Math.abs(a - line) - Math.abs(b - line))[0] ?? Math.min(line, lines.length);
+}
+
+function markLine(editor, line) {
+  const [gutter, , area] = editor.children;
+  const height = parseFloat(getComputedStyle(gutter).lineHeight);
+  editor.dataset.marked = line;
+  editor.style.setProperty("--marked", line - 1);
+  editor.scrollTo(0, line * height - editor.clientHeight / 2);
+  editor.scrollIntoView({ block: "nearest" });
+  if (!area) return;
+  const lines = area.value.split("\n");
+  const caret = lines.slice(0, line).join("\n").length - lines[line - 1].trimStart().length;
+  area.setSelectionRange(caret, caret);
+  if (matchMedia("(pointer: fine)").matches) area.focus({ preventScroll: true }); // no keyboard over the line
+}
+
+// Make each `data-line` inside `region` mark its line. `source` gives the code that it counts in.
+export function linkLines(region, source) {
+  region.addEventListener("click", (event) => {
+    const line = Number(event.target.closest("[data-line]")?.dataset.line);
+    const editor = region.querySelector(".editor") ?? document.querySelector(".editor");
+    if (!line || !editor) return;
+    event.preventDefault();
+    const area = editor.querySelector("textarea");
+    markLine(editor, area ? lineNow(line, source(), area.value) : line);
+  });
+}
+
+function makeEditable(editor, area, paint) {
+  let leaving = false; // after Escape, Tab moves the focus on
+  area.addEventListener("keydown", (event) => {
+    // Safari ends a composition before its last key, which still has the code 229.
+    if (event.isComposing || event.keyCode === 229 || event.key === "Shift") return;
+    if (!(leaving && event.key === "Tab")) edit(area, event);
+    leaving = event.key === "Escape";
+  });
+  area.addEventListener("compositionstart", () => editor.classList.add("composing"));
+  area.addEventListener("compositionend", () => editor.classList.remove("composing"));
   area.addEventListener("input", () => {
-    notice.hidden = area.value === known;
-    if (notice.hidden) localStorage.removeItem(key);
-    else localStorage.setItem(key, area.value);
+    delete editor.dataset.marked;
+    paint(area.value);
   });
-  document.addEventListener("swapped", () => {
-    if (area.value === known && known !== onServer()) area.value = onServer();
-    known = onServer();
-    area.dispatchEvent(new Event("input"));
-  });
-  notice.querySelector("button").addEventListener("click", () => {
-    area.focus();
-    area.select();
-    type(known);
-  });
+  editor.classList.add("live");
+  keepDrafts(area);
 }
 
 for (const editor of document.querySelectorAll(".editor")) {
@@ -85,22 +115,18 @@ for (const editor of document.querySelectorAll(".editor")) {
     copy.replaceChildren(coloured(code));
     gutter.textContent = code.split("\n").map((_, n) => n + 1).join("\n");
   };
-  if (!area) {
-    paint(copy.textContent);
-    continue;
-  }
-  try {
-    keepDraft(area);
-  } catch {
-    // The browser forbids storage. The editor works without a draft.
-  }
-  let leaving = false; // after Escape, Tab moves the focus on
-  area.addEventListener("keydown", (event) => {
-    if (event.isComposing || event.key === "Shift") return;
-    if (!(leaving && event.key === "Tab")) edit(area, event);
-    leaving = event.key === "Escape";
-  });
-  area.addEventListener("input", () => paint(area.value));
-  editor.classList.add("live");
-  area.dispatchEvent(new Event("input"));
+  if (area) makeEditable(editor, area, paint);
+  else paint(copy.textContent);
 }
+for (const region of document.querySelectorAll("[data-feedback]")) linkLines(region, savedCode);
+
+// Feedback is also written to files, where a place links to nothing. Here it becomes a link.
+function wrapPlaces() {
+  for (const place of document.querySelectorAll("[data-feedback] div[data-line]:not(:has(a))")) {
+    const link = Object.assign(document.createElement("a"), { href: `#line-${place.dataset.line}` });
+    link.append(...place.childNodes);
+    place.append(link);
+  }
+}
+document.addEventListener("swapped", wrapPlaces);
+wrapPlaces();

@@ -1,13 +1,16 @@
-// What the script of an interactive lab needs.
-import { complain, request } from "/static/site.js";
+// The helpers that the script of an interactive lab imports.
+import { Unanswered, complain, pause, request } from "/static/site.js";
+
+const stale = new Set();
 
 // Call one of the functions that the lab's Python file lists.
-export async function act(name, settings) {
-  const url = `${location.pathname}/${name}`;
-  return (await request(url, { method: "POST", body: JSON.stringify(settings) })).json();
+export async function act(name, settings, extraSeconds = 0) {
+  const body = JSON.stringify(settings);
+  return JSON.parse((await request(`${location.pathname}/${name}`, { method: "POST", body, extraSeconds })).text);
 }
 
 // Run `task` one at a time. Calls made meanwhile become one more run, so the last one always shows.
+// Until a failed task has succeeded, whatever has `data-live` is greyed out.
 export function latest(task) {
   let running = false;
   let wanted = false;
@@ -17,24 +20,60 @@ export function latest(task) {
     running = true;
     while (wanted) {
       wanted = false;
-      await task().then(() => complain(), (error) => complain(error.message));
+      const error = await task().then(() => null, (error) => error);
+      if (error) stale.add(task);
+      else stale.delete(task);
+      if (error || !stale.size) complain(error?.message);
+      document.body.classList.toggle("stale", stale.size > 0);
+      if (error instanceof Unanswered) {
+        wanted = true;
+        await pause(1);
+      }
     }
     running = false;
   };
 }
 
-// A form's inputs by name: sliders as numbers, switches as booleans.
+// Return a form's inputs by name: sliders as numbers, switches as booleans.
 export function values(form) {
   const read = { range: (input) => input.valueAsNumber, checkbox: (input) => input.checked };
   const inputs = [...form.querySelectorAll("input:not([type=radio]), input:checked")];
   return Object.fromEntries(inputs.map((input) => [input.name, read[input.type]?.(input) ?? input.value]));
 }
 
-document.addEventListener("input", () => {
+// `remember` and `recall` keep a value for this tab, across a reload or a change of language.
+const keyOf = (name) => `lab:${location.pathname}/${name}`;
+
+export function remember(name, value) {
+  try {
+    sessionStorage.setItem(keyOf(name), JSON.stringify(value));
+  } catch {
+    // The browser forbids storage.
+  }
+}
+
+export function recall(name) {
+  try {
+    return JSON.parse(sessionStorage.getItem(keyOf(name)));
+  } catch {
+    return null;
+  }
+}
+
+function showSliders() {
   for (const slider of document.querySelectorAll(".slider")) {
     slider.querySelector("output").value = slider.querySelector("input").value;
   }
-});
+}
+
+const controls = document.getElementById("controls");
+for (const [name, value] of Object.entries(recall("controls") ?? {})) {
+  const input = controls?.elements[name];
+  if (input) input[input.type === "checkbox" ? "checked" : "value"] = value;
+}
+showSliders();
+controls?.addEventListener("input", () => remember("controls", values(controls)));
+document.addEventListener("input", showSliders);
 document.addEventListener("reset", ({ target }) => {
   setTimeout(() => target.dispatchEvent(new Event("input", { bubbles: true })));
 });

@@ -1,40 +1,65 @@
 // What every page shares. Forms and links work without it; this saves them a reload.
 const toast = document.getElementById("toast");
+const PATIENCE_SECONDS = 20;
+const SLOWEST_UPLOAD = 20_000; // bytes a second
 
 export function complain(message) {
   toast.textContent = message ?? "";
   toast.hidden = !message;
 }
 
-// Like fetch, but a refusal throws the server's own words.
-export async function request(url, options = {}) {
+export const pause = (seconds) => new Promise((resume) => setTimeout(resume, 1000 * seconds));
+
+// The server gave no answer in time, as opposed to refusing. Trying again may help.
+export class Unanswered extends Error {
+  message = toast.dataset.offline;
+}
+
+// Return the status and the text of an answer. A refusal throws the server's own words.
+export async function request(url, { extraSeconds = 0, ...options } = {}) {
   const headers = { "X-CSRF": document.body.dataset.csrf, "X-Fetch": "1" };
-  const response = await fetch(url, { ...options, headers }).catch(() => {
-    throw new Error(toast.dataset.offline);
-  });
-  if (response.ok || response.status === 409) return response;
-  const refusal = await response.json().catch(() => ({ error: toast.dataset.offline }));
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), 1000 * (PATIENCE_SECONDS + extraSeconds));
+  let refusal;
+  try {
+    const response = await fetch(url, { ...options, headers, signal: timeout.signal });
+    if (response.ok || response.status === 409) return { ok: response.ok, text: await response.text() };
+    refusal = await response.json();
+  } catch {
+    throw new Unanswered();
+  } finally {
+    clearTimeout(timer);
+  }
   throw new Error(refusal.error);
 }
 
-function localiseTimes() {
+export function localiseTimes() {
   const style = { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
-  for (const time of document.querySelectorAll("time")) {
+  for (const time of document.querySelectorAll("time[datetime]")) {
     const zone = time.dataset.zone === undefined ? {} : { timeZoneName: "short" };
     time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, { ...style, ...zone });
   }
 }
 
-// Replace this page's regions by those of the page in the response.
-async function swap(response) {
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+// Replace this page's regions by those that an answer fills. A form that is being sent comes along.
+export function swap({ text }, form) {
+  const page = new DOMParser().parseFromString(text, "text/html");
   const folds = [...document.querySelectorAll("details[id][open]")].map(({ id }) => id);
   for (const region of page.querySelectorAll("[data-region]")) {
-    document.getElementById(region.id)?.replaceChildren(...region.childNodes);
+    const isIdleOutput = region.id === "output" && !region.hasChildNodes();
+    if (!isIdleOutput) document.getElementById(region.id)?.replaceChildren(...region.childNodes);
   }
   for (const id of folds) document.getElementById(id)?.setAttribute("open", "");
-  document.dispatchEvent(new Event("swapped"));
+  document.dispatchEvent(new CustomEvent("swapped", { detail: form }));
   localiseTimes();
+}
+
+// Scroll no farther than it takes to bring the element's first lines on screen.
+export function reveal(element) {
+  const { top, height } = element.getBoundingClientRect();
+  const below = top + Math.min(height, 110) - innerHeight;
+  if (top < 0) scrollBy(0, top - 16);
+  else if (below > 0) scrollBy(0, below + 16);
 }
 
 let following = false;
@@ -43,11 +68,12 @@ async function followGrading() {
   following = true;
   for (let pending; (pending = document.querySelector("[data-pending]")); ) {
     try {
-      await swap(await request(pending.dataset.pending));
+      const answer = await request(pending.dataset.pending, { extraSeconds: 30 });
+      if (pending.isConnected) swap(answer); // or else a newer answer has come meanwhile
       complain();
     } catch (error) {
       complain(error.message);
-      await new Promise((resume) => setTimeout(resume, 2000));
+      await pause(2);
     }
   }
   following = false;
@@ -55,22 +81,36 @@ async function followGrading() {
 
 async function send(form, submitter) {
   const body = new FormData(form, submitter);
-  for (const input of form.querySelectorAll("[data-max-bytes]")) {
-    if (input.files[0]?.size > input.dataset.maxBytes) throw new Error(input.dataset.tooLarge);
-  }
-  const response = await request(form.action, { method: "POST", body });
-  await swap(response);
-  const target = document.getElementById(response.ok ? form.dataset.swap : "late");
+  const chooser = form.querySelector("[data-max-bytes]");
+  const files = [...(chooser?.files ?? [])];
+  const bytes = files.reduce((sum, file) => sum + file.size, 0);
+  if (bytes > chooser?.dataset.maxBytes) throw new Error(chooser.dataset.tooLarge);
+  // A browser will not read a file that was saved again after it was chosen.
+  await Promise.all(files.map((file) => file.arrayBuffer())).catch(() => {
+    chooser.value = "";
+    throw new Error(chooser.dataset.changed);
+  });
+  const answer = await request(form.action, { method: "POST", body, extraSeconds: bytes / SLOWEST_UPLOAD });
+  if (chooser && answer.ok) chooser.value = "";
+  swap(answer, answer.ok ? form : undefined);
+  const target = document.getElementById(answer.ok ? form.dataset.swap : "late");
   // Stay in the editor, so that the next fix needs no click.
-  if (!response.ok || document.activeElement.tagName !== "TEXTAREA") target.focus({ preventScroll: true });
-  target.scrollIntoView({ block: target.offsetHeight > innerHeight ? "start" : "nearest" });
+  if (!answer.ok || document.activeElement.tagName !== "TEXTAREA") target.focus({ preventScroll: true });
+  reveal(target);
   followGrading();
+}
+
+// Signing out erases the drafts in this browser, so its question names them.
+function question(form, submitter) {
+  const drafts = form.getAttribute("action") === "/signout" ? Object.keys(localStorage) : [];
+  const names = drafts.filter((key) => key.startsWith("nearbayes/")).map((key) => key.split("/").at(-1));
+  return [submitter.dataset.confirm, ...new Set(names)].join("\n");
 }
 
 document.addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;
-  if (submitter?.dataset.confirm && !confirm(submitter.dataset.confirm)) return event.preventDefault();
-  if (!form.dataset.swap) return;
+  if (submitter?.dataset.confirm && !confirm(question(form, submitter))) return event.preventDefault();
+  if (!form.dataset.swap || event.defaultPrevented) return;
   event.preventDefault();
   if (form.ariaBusy === "true") return;
   form.ariaBusy = "true";
@@ -80,8 +120,9 @@ document.addEventListener("submit", async (event) => {
 });
 
 // A key presses the control that names it: a choice's letter, or a card's rating.
-document.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
-  if (ctrlKey || metaKey || altKey || !/^\w$/.test(key) || target.matches("textarea, [type=text]")) return;
+document.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey, isComposing }) => {
+  if (ctrlKey || metaKey || altKey || isComposing || !/^\w$/.test(key)) return;
+  if (target.matches("textarea, [type=text], [type=number]")) return;
   const control = document.querySelector(`[aria-keyshortcuts="${key.toUpperCase()}"]`);
   control?.focus();
   control?.click();

@@ -1,0 +1,84 @@
+"""Run: starts the editor's code, shows its output so far, and stops it. A run is no attempt."""
+
+import asyncio
+from typing import Annotated
+
+from anyio import to_thread
+from fastapi import APIRouter, Form
+from fastapi.responses import Response
+
+from nearbayes.learning.labs.data import read_datasets
+from nearbayes.learning.labs.run import Script
+from nearbayes.learning.labs.runner import Job
+from nearbayes.locale import tr
+from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.refusal import Refusal
+
+router = APIRouter()
+
+LAB_SECONDS = 30
+CHECKS_PER_RUN = 5  # a whole file may take as long as this many checks of one function
+POLL_SECONDS = 0.6
+GONE = tr("This run was replaced by a newer one, or the server has restarted. Run it again.")
+
+Code = Annotated[str, Form()]
+
+
+@router.post("/labs/code/{name}")
+async def run_lab(context: CurrentContext, name: str, code: Code = "") -> Response:
+    if not (lab := context.site.scripts.get(name)):
+        raise Refusal(404)
+    datasets = await to_thread.run_sync(read_datasets, lab.data_folder, context.language)
+    script = Script(_unix(code), lab.path.name, context.language, LAB_SECONDS, datasets=datasets)
+    return await _start(context, script)
+
+
+@router.post("/assignments/{name}/run")
+async def run_homework(context: CurrentContext, name: str, code: Code = "") -> Response:
+    return await _start(context, await to_thread.run_sync(_homework, context, name, code))
+
+
+@router.get("/runs/{job_id}")
+async def follow(context: CurrentContext, job_id: str) -> Response:
+    return await _output(context, _job(context, job_id))
+
+
+@router.post("/runs/{job_id}/stop")
+async def stop(context: CurrentContext, job_id: str) -> Response:
+    _job(context, job_id).stop()
+    return Response(status_code=204)
+
+
+def _homework(context: RequestContext, name: str, code: str) -> Script:
+    assignment = context.assignment(name)
+    seconds = max(assignment.seconds, min(CHECKS_PER_RUN * assignment.seconds, LAB_SECONDS))
+    files = context.site.course.handout_files(name)
+    return Script(_unix(code), f"{name}.py", context.language, seconds, assignment.megabytes, files)
+
+
+def _unix(code: str) -> str:
+    """A browser sends a form's text with CRLF line ends."""
+    return code.replace("\r\n", "\n").encode(errors="replace").decode()
+
+
+def _job(context: RequestContext, job_id: str) -> Job:
+    if not (job := context.site.lab_runner.job(context.learner, job_id)):
+        raise Refusal(404, GONE)
+    return job
+
+
+async def _start(context: RequestContext, script: Script) -> Response:
+    context.site.rates.count("run", context.learner)
+    return await _output(context, context.site.lab_runner.start(context.learner, script))
+
+
+async def _output(context: RequestContext, job: Job) -> Response:
+    """Answer a page's script soon, with the output so far. A plain form waits for the end."""
+    patience = POLL_SECONDS if "x-fetch" in context.request.headers else None
+    await asyncio.wait([asyncio.wrap_future(job.done)], timeout=patience)
+    running = not job.done.done()
+    if not (running or job.done.cancelled()):
+        job.done.result()  # a fault of the sandbox becomes an error page
+    return await to_thread.run_sync(
+        lambda: context.page("output.html", job=job, running=running, blocks=job.run.blocks())
+    )
