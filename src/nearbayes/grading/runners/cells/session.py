@@ -19,6 +19,7 @@ PLOTS = "nearbayes.grading.runners.cells.plots"
 
 _GRACE_SECONDS = 1.0  # so that the shell's interrupt, which keeps the variables, comes first
 _START_SECONDS = 60.0
+_TIMEIT_MULTIPLE = 3  # `%timeit` repeats even the quickest code for up to 16 seconds
 
 
 class Session:
@@ -92,6 +93,7 @@ class Session:
         self, worker: Worker, step: Step, text: str, position: int, seconds: float
     ) -> Outcome:
         has_shell = self._trusted and not step.is_written and not step.is_solution
+        seconds *= _TIMEIT_MULTIPLE if "%timeit" in text else 1
         arguments = text, position, seconds, step.is_test, has_shell
         reply = worker.call("run_cell", *arguments, seconds=seconds + _GRACE_SECONDS)
         if reply.limit:
