@@ -123,8 +123,6 @@ def _outputs(outcome: Outcome, result: TaskResult | None, room: _Room) -> list[J
         if room.takes(output.text, output.markdown, output.image)
     ]
     if result:
-        if message := result.message("en"):
-            outputs.append({"output_type": "stream", "name": "stdout", "text": message})
         score = {"data": {"text/plain": repr(float(result.score))}, "execution_count": None}
         outputs.append({"output_type": "execute_result", "metadata": {}} | score)
     return outputs

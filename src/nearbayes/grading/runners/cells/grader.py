@@ -76,7 +76,7 @@ class CellGrader:
 
     def grade(self, submission: Submission, only: Collection[str] = ()) -> Report:
         """Report on every task, or `only` on these. Every notebook is run either way."""
-        work = handed_in(self._source, submission.files)
+        work = handed_in(self._source, submission.files, submission.file)
         files = self._source.files_for(work.files)
         modules = self._source.own_modules(files)
         results: dict[str, TaskResult] = {}

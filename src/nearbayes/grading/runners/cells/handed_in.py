@@ -39,9 +39,11 @@ class HandedIn(Struct, frozen=True):
     files: dict[str, bytes]
 
 
-def handed_in(source: Source, files: dict[str, bytes]) -> HandedIn:
+def handed_in(source: Source, files: dict[str, bytes], main: str) -> HandedIn:
+    """If there is no notebook, the script `main`, or the only script, is taken as one cell."""
     notebooks, problems = _notebooks(files)
     scripts = [n for n in files if source_suffix(n) == ".py" and n not in source.files]
+    scripts = [main] if main in scripts else scripts
     if not notebooks and not problems and len(scripts) == len(source.cells) == 1:
         notebooks = {scripts[0]: [Cell("code", decode(files[scripts[0]]))]}
     candidates: dict[str, list[Copy]] = {}

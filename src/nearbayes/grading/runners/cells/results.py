@@ -19,14 +19,15 @@ from nearbayes.report import Example, Status, TaskResult
 from nearbayes.text import EMPTY, SPACE, Text
 
 _SHOWN = 400
+_SIMPLE = (ast.Assert, ast.Assign, ast.Expr, ast.Raise)
 
-NO_RESPONSE = tr("There is no answer yet.")
+_NO_RESPONSE = tr("There is no answer yet.")
 _BY_HAND = tr("This is marked by hand.")
 _NOT_WRITTEN = tr("The answer still raises NotImplementedError. Replace that line with your code.")
 _FAILS = tr("This line of the test fails.")
 _RAISES = tr("The test stopped with an error.")
 _HIDDEN = tr("The tests that you can see pass, but a hidden test does not.")
-_HIDDEN_PARTLY = tr("The tests, some of which are hidden, give part of the points.")
+_HIDDEN_PARTLY = tr("The tests, some of which are hidden, do not give all the points.")
 _BROKEN_TEST = tr(
     "The instructor's own solution fails this test in the same way, so staff need to mark it."
 )
@@ -87,9 +88,9 @@ class Marker:
             if step.is_test:
                 result = self._test_result(notebook, position, related)
                 if not (written or modules or result.score) and result.status != "passed":
-                    result = replace(result, status="missing")
+                    result = replace(result, status="missing", explanation=_NO_RESPONSE)
             elif step.is_solution and step.is_untouched:
-                result = TaskResult(source.task, 0, source.points, "missing", None, NO_RESPONSE)
+                result = TaskResult(source.task, 0, source.points, "missing", None, _NO_RESPONSE)
             else:
                 result = TaskResult(source.task, 0, source.points, "unmarked", None, _BY_HAND)
             answer = ascii(written).encode() + modules * (not step.is_solution)
@@ -119,9 +120,8 @@ class Marker:
             result = replace(result, explanation=_RESULT.format(result=shown))
         else:
             status: Status = "timeout" if scored.limit in ("time", "waiting") else "failed"
-            result = replace(
-                result, status=status, explanation=_HIDDEN_PARTLY if earned else _HIDDEN
-            )
+            reason = _HIDDEN if failed else _HIDDEN_PARTLY
+            result = replace(result, status=status, explanation=reason)
         if failed and _fails_alike(scored, self._models[task], self._ignored):
             return replace(result, status="unmarked", explanation=_BROKEN_TEST)
         for earlier in related:
@@ -147,6 +147,9 @@ class Marker:
         if not outcome.failure:
             output = deciding_output(outcome, self._ignored)
             text = re.sub(r"<cell \d+-\d+>:\d+: ", "", output.text if output else "")
+            if output and output.kind == "error":  # as when a figure cannot be drawn
+                error = Text.verbatim(_short(text))
+                return replace(result, status="error", explanation=SPACE.join([_RAISES, error]))
             return replace(result, explanation=_STDERR.format(text=_short(text)))
         example = Example(call, raised=_short(str(failure)))
         if failure.kind == "NotImplementedError":
@@ -202,9 +205,8 @@ def _statement(text: str, line: int) -> str:
     first = last = line
     with suppress(SyntaxError, ValueError):
         for node in ast.walk(ast.parse(text)):
-            is_simple = isinstance(node, (ast.Assert, ast.Assign, ast.Expr, ast.Raise))
-            if is_simple and node.lineno <= line <= (node.end_lineno or 0):  # type: ignore[attr-defined]
-                first, last = node.lineno, node.end_lineno  # type: ignore[attr-defined]
+            if isinstance(node, _SIMPLE) and node.lineno <= line <= (end := node.end_lineno or 0):
+                first, last = node.lineno, end
     return _short("\n".join(text.split("\n")[first - 1 : last]))
 
 

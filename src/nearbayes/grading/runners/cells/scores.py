@@ -43,5 +43,5 @@ def score(outcome: Outcome, model: Outcome, points: float, ignored: str) -> floa
     if model_text in _TRUE:
         return points if number > 0 or text in _TRUE else 0
     if model.number is not None and abs(model.number - points) < 1e-9:
-        return min(number, points) if number > 0 else 0
+        return min(round(number, 9), points) if number > 0 else 0
     return points
