@@ -45,7 +45,7 @@ ATTEMPTS = {
     "signal by descriptor": "fcntl.fcntl(0, fcntl.F_SETOWN, bystander)",
     "renice": "os.setpriority(os.PRIO_PROCESS, bystander, 19)",
     "change limits": "resource.prlimit(bystander, resource.RLIMIT_CORE, (0, 0))",
-    "hide memory": "os.memfd_create('x')",
+    "hide memory": "assert ctypes.CDLL(None).memfd_create(b'x', 0) >= 0",
 }
 
 
@@ -86,7 +86,7 @@ def test_guard(sandboxes, neighbours, course, tmp_path, mode, attempt):
         "owner": os.getpid(),
     }
     with sandboxes[mode].worker() as worker:
-        setup = "import fcntl, os, resource, signal, socket, subprocess, sys"
+        setup = "import ctypes, fcntl, os, resource, signal, socket, subprocess, sys"
         assert not worker.run(f"{setup}\nglobals().update({names!r})", seconds=5).error
         reply = worker.run(ATTEMPTS[attempt], seconds=5)
     assert not reply.limit
