@@ -184,7 +184,8 @@ def forecasts(rng):
         3: [[0.5, 0.3, 0.2], [0.1, 0.7, 0.2], [0.25, 0.125, 0.625], [0.6, 0.0, 0.4]],
     }
     for true, _, labels in predictions(rng):
-        yield true, rows[len(labels)][: len(true)], labels
+        if len(true) <= len(rows[len(labels)]):
+            yield true, rows[len(labels)][: len(true)], labels
 
 
 def one_hot(values, classes):

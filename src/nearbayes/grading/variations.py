@@ -142,7 +142,6 @@ def _facts_of(value: Any) -> Iterator[object]:
     distinct = len(set(map(repr, items)))
     yield from ["distinct"] * (distinct == len(items))
     yield from ["varied"] * (distinct > 1)
-    yield from ["even"] * (len(items) % 2 == 0)
     with suppress(TypeError, ValueError):
         yield from ["ascending"] * all(a <= b for a, b in pairwise(items))
         yield from ["descending"] * all(a >= b for a, b in pairwise(items))

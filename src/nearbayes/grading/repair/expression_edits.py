@@ -140,8 +140,15 @@ def constants(code: Code) -> Iterator[str]:
             case ast.Constant(bool(value)):
                 yield code.replace(node, str(not value))
             case ast.Constant(int(value) | float(value)):
-                options = (value + 1, value - 1, type(value)(0), type(value)(1))
-                yield from (code.replace(node, repr(new)) for new in options)
+                for new in (value + 1, value - 1, type(value)(0), type(value)(1)):
+                    match code.parents[node], new:
+                        case (ast.BinOp(left, ast.Add() | ast.Sub(), right) as whole, 0) | (
+                            ast.BinOp(left, ast.Mult() | ast.Div() | ast.Pow(), right) as whole,
+                            1,
+                        ) if right is node:  # nobody writes `+ 0` or `* 1`
+                            yield _in_place_of(code, whole, code.source(left))
+                        case _:
+                            yield code.replace(node, repr(new))
             case ast.Constant(None) | ast.List([]) | ast.Tuple([]):
                 yield from (code.replace(node, new) for new in EMPTY_VALUES)
             case ast.List(items, ast.Load()) | ast.Tuple(items, ast.Load()):

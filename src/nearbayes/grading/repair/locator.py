@@ -110,7 +110,7 @@ class Locator:
                     tasks = list(dict.fromkeys([*target.tasks, *users]))
                     if self._passes(edited_submission(submission, version), tasks, screen):
                         return version
-            except RecursionError:  # an expression that is nested too deeply to edit
+            except (RecursionError, SyntaxError):  # code that is nested too deeply to edit
                 pass
             finally:
                 self._seconds -= allowed - screen.seconds + time.process_time() - started

@@ -8,7 +8,7 @@ from nearbayes.grading.repair import expression_edits as expressions
 from nearbayes.grading.repair import statement_edits as statements
 from nearbayes.grading.repair.code import Code, lines_changed
 from nearbayes.grading.repair.screening import Sample, Screen
-from nearbayes.grading.repair.trials import RAISED
+from nearbayes.grading.repair.trials import ENDLESS, RAISED
 from nearbayes.submission.statements import Statement
 
 MAX_LINES = 3
@@ -137,4 +137,5 @@ def _gain(before: list[str], after: list[str], expected: list[str]) -> float:
 
 
 def _how_broken(summary: str) -> int:
-    return summary.startswith(RAISED) + summary.endswith(("NameError", "UnboundLocalError"))
+    """Rank a result: a value, an error, or an error that hides all else that the code does."""
+    return summary.startswith(RAISED) + summary.endswith(("NameError", "LocalError", ENDLESS))

@@ -83,10 +83,12 @@ def moves(code: Code) -> Iterator[str]:
 
 
 def deletions(code: Code) -> Iterator[str]:
-    for _, block in code.blocks():
+    for owner, block in code.blocks():
         for node in block:
-            # The only statement of a block goes with the line that opens the block.
-            yield code.splice(node.lineno - 1 - (len(block) == 1), node.end_lineno or 0, [])
+            if len(block) > 1:
+                yield code.splice(node.lineno - 1, node.end_lineno or 0, [])
+            elif owner is not code.tree:  # the line that opens the block goes too
+                yield code.splice(node.lineno - 2, node.end_lineno or 0, [])
             if isinstance(node, ast.Break | ast.Continue | ast.Pass | ast.Return):
                 yield from (code.replace(node, jump) for jump in ("break", "continue"))
 
@@ -114,10 +116,8 @@ def conditions(code: Code) -> Iterator[str]:
         for old, new in ("if", "while"), ("while", "if"), ("elif", "if"), ("if", "elif"):
             if code.text.startswith(old, start):
                 yield code.text[:start] + new + code.text[start + len(old) :]
-        if len(getattr(node, "orelse", ())) == 1 and not node.orelse[0].__dict__.get("orelse"):
-            branch = node.orelse[0]
-            if code.text.startswith("elif", code.span(branch)[0]):
-                yield code.splice(branch.lineno - 1, branch.lineno, [f"{code.indent(node)}else:"])
+        if code.text.startswith("elif", start) and not node.orelse:
+            yield code.splice(node.lineno - 1, node.lineno, [f"{code.indent(node)}else:"])
         for name in _parameters(code, node):
             yield code.replace(node.test, f"len({name}) == 0 or {test}")
             if name in test:
