@@ -7,6 +7,7 @@ import linecache
 import os
 import random
 import re
+import shutil
 import signal
 import sqlite3
 import sys
@@ -35,7 +36,7 @@ if sys.platform == "linux":
 
 _CELL = re.compile(r"<cell (\d+)-")
 _SCRIPTS = ("script", "sh", "bash", "cmd", "perl", "ruby", "python", "python2", "python3", "pypy")
-_KERNEL_MAGICS = ("autosave", "clear", "less", "more", "man", "connect_info", "qtconsole")
+_IDLE_MAGICS = "autoreload aimport autosave clear less more man connect_info qtconsole"
 _MAX_FRAMES = 12
 
 
@@ -110,6 +111,8 @@ def start(seed: int) -> None:
     sys.path.remove(tempfile.gettempdir())  # in a kernel, it comes after the standard library
     packages = (index for index, path in enumerate(sys.path) if path.endswith("-packages"))
     sys.path.insert(next(packages, 0), tempfile.gettempdir())
+    # Confinement forbids setting a file's mode or times, which `shutil.copy` does in passing.
+    vars(shutil).update(dict.fromkeys(["copymode", "copystat"], lambda *args, **kwargs: None))
     random.seed(seed)
     numpy.random.seed(seed % 2**32)
     if sys.platform != "win32":
@@ -240,8 +243,12 @@ def _build() -> _Shell:
             displayhook_class=capture.ResultHook,
             display_pub_class=capture.Publisher,
         )
+    shell.db = {}  # what `%store` and `%cd` would keep in the profile's folder
+    assert shell.extension_manager
+    shell.extension_manager.load_extension("storemagic")
+    shell.extension_manager.loaded.add("autoreload")  # it would read every module's source
     shell.set_hook("show_in_pager", lambda *args, **kwargs: None)
-    for name in _KERNEL_MAGICS:
+    for name in _IDLE_MAGICS.split():
         shell.register_magic_function(lambda line: None, magic_name=name)
     for name in _SCRIPTS:
         shell.register_magic_function(_script_magic(shell.find_cell_magic(name)), "cell", name)
