@@ -191,3 +191,9 @@ def test_a_secret_among_the_libraries_is_cut_out(tmp_path):
         "class_tools",
         "numpy",
     ]
+
+
+def test_sqlite_works_in_the_workers_own_folder(sandboxes):
+    source = "import sqlite3; sqlite3.connect('mine.db').executescript('CREATE TABLE t (x)')"
+    with sandboxes["confined"].worker() as worker:
+        assert worker.run(source, seconds=5).error is None

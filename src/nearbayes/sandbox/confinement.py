@@ -176,6 +176,8 @@ def _system_call_filter() -> "SyscallFilter":
     # Not F_SETOWN, which sends signals, nor locks and leases, which block others.
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         allowed.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
+    # SQLite refuses a file that it cannot lock. This reports success, and locks nothing.
+    allowed.add_rule(ERRNO(0), "fcntl", Arg(1, EQ, fcntl.F_SETLK))
     for command in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX):
         allowed.add_rule(ALLOW, "ioctl", Arg(1, EQ, command))
     return allowed
