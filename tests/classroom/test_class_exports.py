@@ -105,12 +105,12 @@ def test_a_registrars_sheet_stays_readable_and_its_text_stays_text(graded):
         book.active.append(row)
     book.save(graded.root / "book.xlsx")
     expected = {
-        "gbk.csv": f"\ufeff学号,姓名,,distances\n00429,李安,旁听,{FULL}\n",
-        "book.xlsx": f"\ufeff学号,姓名,distances\n00429,'@李安,{FULL}\n",
+        "gbk.csv": f"学号,姓名,,distances\n00429,李安,旁听,{FULL}\n".encode("gbk"),
+        "book.xlsx": f"\ufeff学号,姓名,distances\r\n00429,'@李安,{FULL}\r\n".encode(),
     }
     for name, text in expected.items():
         graded("export", "--into", graded.root / name, "-o", graded.root / "out.csv")
-        assert (graded.root / "out.csv").read_text(encoding="utf-8") == text
+        assert (graded.root / "out.csv").read_bytes() == text
 
 
 def test_a_new_or_a_chosen_canvas_column(graded):

@@ -1,4 +1,4 @@
-"""CSV and xlsx files as people save them. Every cell is text."""
+"""Reads CSV and xlsx files as people save them. Every cell is text."""
 
 import csv
 import io
@@ -18,6 +18,7 @@ from nearbayes.text import COMMA, Text, UserError
 
 MAX_BYTES = 200 * 2**20
 MAX_SHEET_ROWS = 500_000
+EXCEL_ROWS = 2**20
 MAX_SHEET_COLUMNS = 1000
 HEADER_SEARCH_ROWS = 50
 SEPARATORS = ",;\t|"
@@ -42,9 +43,9 @@ class Row(Struct, frozen=True):
 
 
 class Table(Struct, frozen=True):
-    """`grid` is the whole file, title and blank rows too; `grid[header_at]` is its header.
+    """A table's rows. `grid` holds title rows too, and `grid[header_at]` is the header.
 
-    Of a workbook, it is the first sheet with that header; `more_sheets` counts the others.
+    Of a workbook, it holds the first sheet with that header; `more_sheets` counts the others.
     """
 
     grid: tuple[Row, ...]
@@ -70,15 +71,25 @@ class Table(Struct, frozen=True):
 
 
 def read_table(path: Path, required: Columns, optional: Columns | None = None) -> Table:
-    """Read the table whose header is the first row to name every `required` column.
+    return parse_table(str(path), table_bytes(path), required, optional)
 
-    Headings match whatever their case, spacing and punctuation.
-    """
+
+def table_bytes(path: Path) -> bytes:
+    """Read a file, but no more of it than it takes to know that it is too large for a table."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise _unreadable(path, error.strerror or str(error)) from None
+        raise _unreadable(str(path), error.strerror or str(error)) from None
+
+
+def parse_table(
+    path: str, data: bytes, required: Columns, optional: Columns | None = None
+) -> Table:
+    """Read the table whose header is the first row to name every `required` column.
+
+    Headings match whatever their case, spacing and punctuation. `path` is only for messages.
+    """
     if len(data) > MAX_BYTES:
         raise _unreadable(path, TOO_LARGE)
     if data.startswith(OLD_EXCEL):
@@ -97,7 +108,9 @@ def read_table(path: Path, required: Columns, optional: Columns | None = None) -
 
 
 def heading_key(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", heading)).casefold()
+    """Return what stays of a heading without case, spacing and punctuation."""
+    spelled = unicodedata.normalize("NFKC", heading).replace(" #", " no")  # as in `Student #`
+    return re.sub(r"[\W_]+", "", spelled).casefold()
 
 
 def _through_header(rows: Iterator[Row], required: Columns) -> list[Row]:
@@ -119,7 +132,7 @@ def _locate(row: Row, columns: Columns) -> dict[str, int]:
     return found
 
 
-def _unreadable(path: Path, cause: str | Text) -> UserError:
+def _unreadable(path: str, cause: str | Text) -> UserError:
     return UserError(UNREADABLE.format(path=path, cause=cause))
 
 
@@ -140,7 +153,7 @@ def _csv_rows(text: str, separator: str) -> Iterator[Row]:
         line = reader.line_num + 1
 
 
-def _closed(path: Path, rows: Iterator[Row]) -> list[Row]:
+def _closed(path: str, rows: Iterator[Row]) -> list[Row]:
     """The rows before the empty one that ends every reading."""
     *body, end = list(rows) or [Row(1, ("",))]
     if end.cells:
@@ -149,7 +162,7 @@ def _closed(path: Path, rows: Iterator[Row]) -> list[Row]:
     return body
 
 
-def _sheets(path: Path, data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
+def _sheets(path: str, data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
     import openpyxl  # slow to import, and most tables are CSV
 
     try:
@@ -160,12 +173,15 @@ def _sheets(path: Path, data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             for sheet in book.worksheets:
                 sheet.reset_dimensions()
-                grid = []
+                grid: list[Row] = []
                 for line, cells in enumerate(sheet.iter_rows(), 1):
-                    if line > MAX_SHEET_ROWS:
+                    if line > EXCEL_ROWS or len(grid) > MAX_SHEET_ROWS:
                         raise _unreadable(path, TOO_LARGE)
-                    shown = (_shown(c.value, c.number_format) for c in cells[:MAX_SHEET_COLUMNS])
-                    grid.append(Row(line, tuple(shown)))
+                    shown = [_shown(c.value, c.number_format) for c in cells[:MAX_SHEET_COLUMNS]]
+                    while shown and not shown[-1]:  # cells that hold nothing but a format
+                        shown.pop()
+                    if shown:
+                        grid.append(Row(line, tuple(shown)))
                 yield ",", iter([*grid, Row(len(grid) + 1, ())])
     except UserError:
         raise

@@ -1,123 +1,97 @@
-"""Whose files are whose, in a download from an LMS or in a plain zip or folder."""
+"""Sorts the files in an LMS's download, or in a plain zip or folder, into students' attempts."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
-from datetime import datetime
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime, tzinfo
 from itertools import takewhile
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal
 
 from nearbayes.course import Assignment
 from nearbayes.files.walk import Entry, listed
 from nearbayes.locale import tr
 from nearbayes.submission.archive import may_be_work, read_class
-from nearbayes.submission.folders import Upload, find_uploads
+from nearbayes.submission.folders import Upload, file_owner, find_uploads, student_ids
+from nearbayes.submission.lms_names import PARSERS, Parser, blackboard, canvas_file
+from nearbayes.submission.lms_names import Delivery as Delivery
+from nearbayes.submission.lms_names import Sender as Sender
 from nearbayes.text import UserError
-
-System = Literal["Canvas", "Moodle", "Blackboard", "学习通"]
-
-CANVAS = re.compile(
-    r"(?:(?P<anonymous_late>LATE_)?anon_(?P<token>[^_]+)|(?P<name>[^_]*)(?P<late>_LATE|_late)?"
-    r"_(?P<number>\d+))_(?P<version>[1-9]\d{0,17})_(?P<file>.+)"
-)
-CANVAS_COPY = re.compile(r"-\d+(?=\.\w+$)")
-MOODLE = re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
-BLACKBOARD = re.compile(
-    r"(?P<owner>.+?)_(?:attempt|尝试)_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
-)
-XUEXITONG = re.compile(r"(?P<id>[A-Za-z]*\d{3}[A-Za-z\d]*)-(?P<name>[^\d_]+)\.zip")
-
-
-@dataclass(frozen=True)
-class Sender:
-    """What a download says of a student: their `id`, or the LMS's own `number`, or neither."""
-
-    system: System | None = None
-    id: str = ""
-    name: str = ""
-    number: str = ""
-    longer_ids: tuple[str, ...] = ()  # where it is unclear at which underscore the id starts
-
-    @property
-    def label(self) -> str:
-        return self.id or "_".join(filter(None, (self.name, self.number)))
-
-
-@dataclass(frozen=True)
-class Delivery:
-    """One attempt by one student, with the files under the names that the student gave them."""
-
-    sender: Sender
-    entries: tuple[Entry, ...]
-    origin: str
-    time: datetime | None = None
-    late: bool = False
-    stray: bool = False  # a loose file that is nobody's homework, such as an index page
-
-    @property
-    def has_zip(self) -> bool:
-        return any(entry.is_zip for entry in self.entries)
-
-
-Parser = Callable[[Entry], Delivery | None]
 
 
 @contextmanager
 def opened_uploads(path: Path, assignment: Assignment) -> Iterator[list[Upload]]:
-    """Each student's last attempt in `path`. What had to be unpacked lasts until the exit."""
+    """List each student's last attempt in `path`. What had to be unpacked lasts until the exit."""
     if not (path.is_dir() or (path.is_file() and path.suffix.lower() == ".zip")):
         yield find_uploads(path, assignment)
         return
-    with opened_deliveries(path, assignment) as deliveries, TemporaryDirectory() as scratch:
-        last = {delivery.sender: delivery for delivery in deliveries if not delivery.stray}
-        packed, uploads = list(last.values()), {}
-        if path.is_dir() and not any(sender.system for sender in last):
-            # A plain folder is read in place, so one student's zip changes nothing for the rest.
-            try:
-                uploads = {upload.student: upload for upload in find_uploads(path, assignment)}
-                packed = [delivery for delivery in packed if delivery.has_zip]
-            except UserError:
-                if not any(delivery.has_zip for delivery in packed):
-                    raise
-        labels = Counter(delivery.sender.label for delivery in packed)
-        for number, contents in enumerate(read_class(delivery.entries for delivery in packed)):
-            label, folder = packed[number].sender.label, Path(scratch, str(number))
-            student = label if labels[label] == 1 else packed[number].origin
+    with _opened(path, assignment, None) as deliveries, TemporaryDirectory() as scratch:
+        if path.is_dir() and not any(delivery.sender.system for delivery in deliveries):
+            yield find_uploads(path, assignment)  # a plain folder is read in place
+            return
+        last = {d.sender if d.sender.system else d.origin: d for d in deliveries if not d.stray}
+        if not last:
+            raise UserError(tr("{path} holds no submissions.").format(path=path))
+        labels = Counter(delivery.sender.label for delivery in last.values())
+        uploads = []
+        unpacked = zip(last.values(), read_class(d.entries for d in last.values()), strict=True)
+        for number, (delivery, contents) in enumerate(unpacked):
+            label, folder = delivery.sender.label, Path(scratch, str(number))
             contents.write(folder)
-            uploads[student] = Upload(student, folder, contents.notes)
-        if not uploads:
-            empty = tr("{path} holds no submissions.")
-            raise UserError(empty.format(path=path))
-        yield [uploads[student] for student in sorted(uploads)]
+            loose = folder / delivery.origin if (delivery.origin,) in contents.files else None
+            student = label if labels[label] == 1 else delivery.origin
+            uploads.append(Upload(student, loose or folder, contents.notes))
+        yield sorted(uploads, key=lambda upload: upload.student)
 
 
 @contextmanager
-def opened_deliveries(path: Path, assignment: Assignment) -> Iterator[list[Delivery]]:
-    """Every attempt in `path`, by student and then oldest first."""
+def opened_deliveries(
+    path: Path, assignment: Assignment, zone: tzinfo | None = None
+) -> Iterator[list[Delivery]]:
+    """List every attempt in `path`, by student and then oldest first.
+
+    The times in a download are read in `zone`, or else in the local zone. In a plain folder or
+    zip, `ann.py` and `ann/` are one attempt.
+    """
+    with _opened(path, assignment, zone) as deliveries:
+        yield _merged(deliveries, by_origin=False)
+
+
+@contextmanager
+def _opened(path: Path, assignment: Assignment, zone: tzinfo | None) -> Iterator[list[Delivery]]:
+    whole, zipped = path.resolve(), path.is_file()
+    named = whole.parent if zipped and file_owner(whole.name) == assignment.name else whole
+    owner = named.name if named.is_dir() else file_owner(named.name)
     with listed(path) as entries:
-        whole = path.resolve()
-        named = whole.parent if whole.is_file() and whole.stem == assignment.name else whole
-        owner = named.name if named.is_dir() else named.stem
-        yield _deliveries(entries, assignment, owner, zipped=path.is_file())
+        if zipped and not _lms_of(entries):
+            entries = _unwrapped(entries, assignment)
+        parse = _lms_of(entries)
+        if not parse and _is_one_students(entries, assignment, zipped):
+            yield [Delivery(Sender(id=owner), tuple(entries), owner)]
+            return
+        pieces = [parse(entry, zone) if parse else None for entry in entries]
+        named_by_lms = list(filter(None, pieces))
+        others = _plain([entry for entry, piece in zip(entries, pieces, strict=True) if not piece])
+        if parse:  # an index page or a sheet beside the work
+            others = [replace(d, stray=d.stray or _is_document(d)) for d in others]
+        if parse is blackboard:
+            named_by_lms = _without_title(named_by_lms)
+        yield _merged([*named_by_lms, *others], by_origin=True)
 
 
-def _deliveries(
-    entries: list[Entry], assignment: Assignment, owner: str, zipped: bool
-) -> list[Delivery]:
-    if zipped and not _lms_of(entries):
-        entries = _unwrapped(entries, assignment)
-    if parse := _lms_of(entries):
-        return _grouped(entries, parse)
+def _is_document(piece: Delivery) -> bool:
+    return all(e.name == piece.origin and not may_be_work(e) for e in piece.entries)
+
+
+def _is_one_students(entries: list[Entry], assignment: Assignment, zipped: bool) -> bool:
+    """A student's own zip has the assignment's file, perhaps with modules and data beside it."""
     tops = _tops(entries)
+    loose = [entry.name for entry in entries if len(entry.parts) == 1 and may_be_work(entry)]
     nested = any(len(entry.parts) > 1 and may_be_work(entry) for entry in entries)
-    # A student's own zip: the assignment's file, perhaps with helper modules and data beside it.
-    if _names_assignment(tops, assignment) and not nested and (zipped or len(tops) == 1):
-        return [Delivery(Sender(id=owner), tuple(entries), owner)]
-    return _grouped(entries, _plain)
+    if zipped and _names_assignment(loose, assignment):
+        return True
+    return _names_assignment(tops, assignment) and not nested and (zipped or len(tops) == 1)
 
 
 def _unwrapped(entries: list[Entry], assignment: Assignment) -> list[Entry]:
@@ -131,44 +105,57 @@ def _unwrapped(entries: list[Entry], assignment: Assignment) -> list[Entry]:
     return inside if is_class or _lms_of(inside) or _names_assignment(tops, assignment) else entries
 
 
-def _tops(entries: list[Entry]) -> dict[str, Entry]:
-    """An entry for each name at the top that could be a student's."""
-    return {entry.parts[0]: entry for entry in entries if not _plain(entry).stray}
+def _tops(entries: list[Entry]) -> dict[str, str]:
+    """Give the owner of each name at the top that could be a student's."""
+    folders = {entry.parts[0] for entry in entries if entry.parts[1:]}
+    return student_ids(folders, {entry.name for entry in entries} & {e.parts[0] for e in entries})
 
 
 def _names_assignment(names: Iterable[str], assignment: Assignment) -> bool:
-    return any(PurePosixPath(name).stem.casefold() == assignment.name.casefold() for name in names)
+    return any(file_owner(name).casefold() == assignment.name.casefold() for name in names)
+
+
+def _plain(entries: list[Entry]) -> list[Delivery]:
+    tops, pieces = _tops(entries), []
+    for entry in entries:
+        top, *below = entry.parts
+        if below:
+            pieces.append(Delivery(Sender(id=top), (entry.at(*below),), top))
+        elif top in tops:
+            pieces.append(Delivery(Sender(id=file_owner(top)), (entry,), top))
+        else:
+            pieces.append(Delivery(Sender(id=top), (entry,), top, stray=entry.open is not None))
+    return pieces
 
 
 def _lms_of(entries: list[Entry]) -> Parser | None:
-    """The LMS whose way of naming fits most of the work. One odd name proves nothing."""
+    """Find the LMS whose way of naming fits most of the work. One odd name proves nothing."""
     tops = {entry.parts[0]: entry for entry in entries}.values()
-    for parse in (_blackboard, _moodle, _canvas, _xuexitong):
-        pieces = list(filter(None, map(parse, tops)))
-        others = _tops([entry for entry in tops if not parse(entry)])
-        if len(pieces) > len(others) and _tells_students_apart(pieces):
+    for parse in PARSERS:
+        pieces = {entry: parse(entry, None) for entry in tops}
+        others = [e for e, piece in pieces.items() if not piece and (e.parts[1:] or may_be_work(e))]
+        named = list(filter(None, pieces.values()))
+        if len(named) > len(others) and _tells_students_apart(named):
             return parse
     return None
 
 
 def _tells_students_apart(pieces: list[Delivery]) -> bool:
     """`cs_2027_1_knn.py` and `cs_2027_2_knn.py` only look like one Canvas user's files."""
+    if pieces[0].sender.system not in ("Canvas", "学习通"):
+        return True
     senders = {piece.sender for piece in pieces}
     if len({sender.id or sender.number for sender in senders}) < len(senders):
         return False
-    canvas = [match for piece in pieces if (match := _canvas_name(piece))]
-    files = {match.group("token", "number", "file") for match in canvas}
-    return not canvas or len(files) > len(canvas) / 2
+    return len({(piece.sender, canvas_file(piece)) for piece in pieces}) > len(pieces) / 2
 
 
-def _grouped(entries: list[Entry], parse: Parser) -> list[Delivery]:
-    pieces = [parse(entry) or _plain(entry) for entry in entries]
-    if parse is _blackboard:
-        pieces = _without_title(pieces)
-    attempts: dict[tuple[Sender, datetime | None], list[Delivery]] = defaultdict(list)
+def _merged(pieces: list[Delivery], by_origin: bool) -> list[Delivery]:
+    attempts: dict[tuple[Sender, datetime | str | None], list[Delivery]] = defaultdict(list)
     # Of two Canvas files with one name, the later upload comes first and so keeps the name.
-    for piece in sorted(pieces, key=_canvas_version, reverse=True):
-        attempts[piece.sender, piece.time].append(piece)
+    for piece in sorted(pieces, key=lambda piece: piece.version, reverse=True):
+        apart = by_origin and not piece.sender.system
+        attempts[piece.sender, piece.origin if apart else piece.time].append(piece)
     merged = [
         replace(group[0], entries=tuple(entry for piece in group for entry in piece.entries))
         for group in attempts.values()
@@ -176,54 +163,9 @@ def _grouped(entries: list[Entry], parse: Parser) -> list[Delivery]:
     return sorted(merged, key=lambda d: (d.sender.label, d.time.timestamp() if d.time else 0))
 
 
-def _canvas_name(piece: Delivery) -> re.Match[str] | None:
-    return CANVAS.fullmatch(piece.origin) if piece.sender.system == "Canvas" else None
-
-
-def _canvas_version(piece: Delivery) -> int:
-    return int(match["version"]) if (match := _canvas_name(piece)) else 0
-
-
-def _plain(entry: Entry) -> Delivery:
-    top, *below = entry.parts
-    if below:
-        return Delivery(Sender(id=top), (entry.at(*below),), top)
-    if may_be_work(entry):
-        return Delivery(Sender(id=PurePosixPath(top).stem), (entry,), top)
-    return Delivery(Sender(id=top), (entry,), top, stray=entry.open is not None)
-
-
-def _canvas(entry: Entry) -> Delivery | None:
-    match = CANVAS.fullmatch(entry.parts[0])
-    if not match or len(entry.parts) > 1:
-        return None
-    name = "anon" if match["token"] else match["name"]
-    sender = Sender("Canvas", name=name, number=match["token"] or match["number"])
-    late = bool(match["late"] or match["anonymous_late"])
-    return Delivery(sender, (entry.at(CANVAS_COPY.sub("", match["file"])),), entry.name, late=late)
-
-
-def _moodle(entry: Entry) -> Delivery | None:
-    match = MOODLE.fullmatch(entry.parts[0])
-    parts = match and tuple(filter(None, (match["file"], *entry.parts[1:])))
-    if not match or not parts:
-        return None
-    sender = Sender("Moodle", name=match["name"], number=match["number"])
-    return Delivery(sender, (entry.at(*parts),), entry.parts[0])
-
-
-def _blackboard(entry: Entry) -> Delivery | None:
-    if len(entry.parts) == 1 and (match := BLACKBOARD.fullmatch(entry.name)):
-        with suppress(ValueError, OverflowError):
-            time = datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S").astimezone()
-            files = (entry.at(match["file"]),) if match["file"] else ()
-            return Delivery(Sender("Blackboard", id=match["owner"]), files, entry.name, time)
-    return None
-
-
 def _without_title(pieces: list[Delivery]) -> list[Delivery]:
-    """Split `<title>_<user>`. Either may hold underscores, but all files share the title."""
-    owners = {p.sender.id for p in pieces if p.sender.system}
+    """Split Blackboard's `<title>_<user>`. Either may hold underscores, but all share the title."""
+    owners = {piece.sender.id for piece in pieces}
     columns = zip(*(owner.split("_")[:-1] for owner in owners), strict=False)
     shared = sum(1 for _ in takewhile(lambda words: len(set(words)) == 1, columns))
 
@@ -231,11 +173,4 @@ def _without_title(pieces: list[Delivery]) -> list[Delivery]:
         longer = tuple(owner.split("_", words)[-1] for words in range(1, shared))
         return Sender("Blackboard", id=owner.split("_", shared)[-1], longer_ids=longer)
 
-    return [replace(p, sender=user(p.sender.id)) if p.sender.system else p for p in pieces]
-
-
-def _xuexitong(entry: Entry) -> Delivery | None:
-    match = XUEXITONG.fullmatch(entry.name)
-    if not match or len(entry.parts) > 1:
-        return None
-    return Delivery(Sender("学习通", id=match["id"], name=match["name"]), (entry,), entry.name)
+    return [replace(piece, sender=user(piece.sender.id)) for piece in pieces]

@@ -49,6 +49,8 @@ def _question(asked: Asked, number: int, language: Language) -> list[str]:
     wrong, right = ("a)", "*a)") if asked.kind == "single" else ("[ ]", "[*]")
     for choice in asked.choices:
         lines += text(right if choice.correct else wrong, choice.text) + text("...", choice.why)
+    if asked.kind == "explain":
+        return [*lines, "____"]  # an essay question, whose feedback is the model answer
     return [*lines, "= 1 +- 0"] if asked.answer else lines
 
 
