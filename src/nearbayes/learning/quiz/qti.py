@@ -1,7 +1,8 @@
-"""Canvas's dialect of QTI 1.2, written by text2qti."""
+"""Exports a quiz in Canvas's dialect of QTI 1.2, which text2qti writes."""
 
 import math
 import re
+from itertools import count
 
 from text2qti.config import Config
 from text2qti.qti import QTI
@@ -13,12 +14,12 @@ from nearbayes.learning.quiz.numbers import show_number
 from nearbayes.locale import tr
 from nearbayes.text import EMPTY, SPACE, Language, Text
 
-SMALLEST = 1e-4  # Canvas reads a typed answer below this as zero
+PLACES = 4  # Canvas rounds a typed reply to this many decimal places
 SCALED = tr(r"Enter your answer multiplied by \(10^{{{power}}}\).")
 
 
 def qti(title: Text, questions: list[list[Asked]], language: Language) -> bytes:
-    """The draws of one question form a group, from which Canvas picks one."""
+    """Return the zip. The draws of one question form a group, from which Canvas picks one."""
     lines = [f"Quiz title: {' '.join(plain(title[language]).split())}", "Shuffle answers: true"]
     for draws in questions:
         written = [line for n, asked in enumerate(draws) for line in _question(asked, n, language)]
@@ -55,7 +56,17 @@ def _question(asked: Asked, number: int, language: Language) -> list[str]:
 
 
 def _power(asked: Asked) -> int:
-    """The power of ten that makes a tiny answer large enough for Canvas."""
-    if asked.answer is None or not 0 < abs(asked.answer.value) < SMALLEST:
+    """Find the power of ten by which an answer must be multiplied to survive Canvas's rounding."""
+    if asked.answer is None or not asked.answer.value:
         return 0
-    return -math.floor(math.log10(abs(asked.answer.value)))
+    value, margin = abs(asked.answer.value), asked.answer.margin
+
+    def survives(power: int) -> bool:
+        """The answer needs no rounding, or rounding keeps it within the margin."""
+        scaled, step = value * 10**power, 10**-PLACES
+        exact = math.isclose(round(scaled, PLACES), scaled, rel_tol=1e-12)
+        return round(scaled, PLACES) > 0 and (exact or margin * 10**power >= step / 2)
+
+    if survives(0):
+        return 0
+    return next(filter(survives, count(max(1, -math.floor(math.log10(value))))))
