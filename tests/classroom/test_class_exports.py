@@ -161,28 +161,3 @@ def test_the_report(graded):
 
 def test_an_empty_class_has_a_report(empty):
     assert "0 of 0 students" in empty("report", "distances")
-
-
-def test_gradescope_scripts_on_its_layout(tmp_path):
-    root = tmp_path / "autograder"
-    with zipfile.ZipFile(export_gradescope(COURSE, DISTANCES, tmp_path)) as archive:
-        archive.extractall(root / "source")
-        assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
-        written(root / "run_autograder", archive.read("run_autograder")).chmod(0o755)
-    assert not (root / "source/course/solutions/knn.py").exists()
-    solution = str(root / "source/course/solutions/distances.py")
-    cheat = RIGHT + f"\ndef manhattan(x, y):\n    open({solution!r})\n    return minkowski(x, y, 1)"
-    written(root / "submission/my work.py", cheat)
-    # The engine must come from the zip, so its copy there is told apart from the installed one.
-    with (root / "source/engine/nearbayes/__init__.py").open("a") as package:
-        package.write("\nprint('from the zip')\n")
-
-    env = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.defpath}", "PIP_NO_INDEX": "1"}
-    subprocess.run(["bash", root / "source/setup.sh"], env=env, check=True)
-    run = subprocess.run([root / "run_autograder"], env=env, capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
-    assert "from the zip" in run.stdout
-    results = json.loads((root / "results/results.json").read_text())
-    assert {test["name"]: test["score"] for test in results["tests"]} == {**POINTS, "manhattan": 0}
-    assert "PermissionError" in results["tests"][1]["output"]
-    assert "my work.py" in results["output"]

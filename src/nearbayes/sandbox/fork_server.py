@@ -15,13 +15,13 @@ import sys
 import tempfile
 import traceback
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
 import numpy.random
 
 from nearbayes.sandbox.confinement import Confinement, library_roots
+from nearbayes.sandbox.other_user import leave_root
 from nearbayes.sandbox.protocol import FILE_BYTES, Setup, Start
 from nearbayes.sandbox.worker import Server, receive
 
@@ -48,7 +48,8 @@ def _warm_up(setup: Setup) -> Confinement | None:
     modules = []
     for name in (*_COMMON.split(), *setup.preload):
         with suppress(Exception, SystemExit):  # a worker that needs it will report the error
-            modules.append(import_module(name))
+            package, _, last = name.rpartition(".")  # as in `from package import last`
+            modules.append(__import__(package or name, fromlist=[last]))
     numpy.random.seed(0)
     if not setup.confined:
         return None
@@ -106,6 +107,8 @@ def _become_worker(
             _limit_resources(start.megabytes)
         if confinement:
             confinement.apply(start.scratch)
+        else:
+            leave_root(start.scratch)
         server = Server(incoming, outgoing, start)
         nothing = os.open(os.devnull, os.O_RDWR)
         for descriptor in (0, 1, 2):

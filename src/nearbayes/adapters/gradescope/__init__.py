@@ -1,0 +1,93 @@
+"""Exports an assignment as a Gradescope autograder. `run` is the program that it runs there."""
+
+import io
+import sys
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from nearbayes.adapters.gradescope.requirements import pinned_requirements
+from nearbayes.adapters.gradescope.settings import Settings
+from nearbayes.classroom.sources import PACKAGE, course_files, engine_files
+from nearbayes.course import Assignment, Course, private_seed
+from nearbayes.files.write import write_file
+from nearbayes.text import Language
+
+_SETUP = """\
+#!/usr/bin/env bash
+set -euo pipefail
+cd "$(dirname "$0")"
+umask 022
+
+# An image that already has this Python and these versions needs nothing.
+if python3 -c 'import sys; sys.exit("%d.%d" % sys.version_info[:2] != "{python}")' &&
+    python3 -m pip install --quiet --dry-run --no-index -r requirements.txt 2>/dev/null; then
+    exit 0
+fi
+if ! python3 -m pip --version; then
+    apt-get update
+    apt-get install -y python3-pip
+fi
+# uv fetches this Python if the image lacks it, into a folder that every user can read.
+export UV_PYTHON_INSTALL_DIR="$PWD/python"
+python3 -m pip install --target tools uv
+tools/bin/uv venv --python {python} env
+tools/bin/uv pip install --python env --compile-bytecode -r requirements.txt
+"""
+_RUN = """\
+#!/usr/bin/env bash
+set -euo pipefail
+# Gradescope runs a copy of this file from the folder above source/.
+root="$(cd "$(dirname "$0")" && pwd)"
+[ -d "$root/source" ] || root="$(dirname "$root")"
+python="$root/source/env/bin/python"
+[ -x "$python" ] || python=python3
+cd "$root/source/engine"
+OPENBLAS_NUM_THREADS=1 exec "$python" -m nearbayes.adapters.gradescope.run "$root"
+"""
+
+
+def export_gradescope(
+    course: Course, assignment: Assignment, folder: Path, language: Language = "en"
+) -> Path:
+    """Write `<assignment>-gradescope.zip`. It holds the solution and a seed, so it is private."""
+    settings = Settings(assignment.name, language, private_seed())
+    own = dict(_course_files(course, assignment))
+    needed = pinned_requirements(own, notebooks=assignment.runner == "cells")
+    files = {
+        "setup.sh": _SETUP.format(python="{}.{}".format(*sys.version_info)).encode(),
+        "run_autograder": _RUN.encode(),
+        "requirements.txt": "".join(f"{line}\n" for line in needed).encode(),
+        "autograder.json": msgspec.json.format(msgspec.json.encode(settings)),
+        **{f"course/{name}": data for name, data in own.items()},
+        **{
+            f"engine/nearbayes/{file.relative_to(PACKAGE).as_posix()}": file.read_bytes()
+            for file in engine_files()
+        },
+    }
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name)
+            mode = 0o100755 if name in ("setup.sh", "run_autograder") else 0o100644
+            member.create_system, member.external_attr = 3, mode << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    path = folder / f"{assignment.name}-gradescope.zip"
+    write_file(path, packed.getvalue(), private=True)
+    return path
+
+
+def _course_files(course: Course, assignment: Assignment) -> Iterator[tuple[str, bytes]]:
+    """Read this assignment's part of the course, by path from the course's folder."""
+    name, root = assignment.name, course.root_of(assignment.name)
+    if assignment.runner == "cells":
+        paths = [*course.source_folder(name).rglob("*"), root / "nbgrader_config.py"]
+    else:
+        handout = (root / "assignments" / name).rglob("*")
+        paths = [*course_files(course, name), course.stub_path(name), *handout]
+    for path in sorted(filter(Path.is_file, paths)):
+        relative = path.relative_to(root)
+        if not any(part.startswith(".") or part == "__pycache__" for part in relative.parts):
+            yield relative.as_posix(), path.read_bytes()

@@ -1,0 +1,89 @@
+"""Grades one submission on Gradescope: `python -m nearbayes.adapters.gradescope.run ROOT`."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from nearbayes.adapters.gradescope.settings import Settings
+from nearbayes.course import Assignment, Course
+from nearbayes.course.notebooks import source_notebooks
+from nearbayes.grading.grader import open_grader
+from nearbayes.locale import tr
+from nearbayes.report import Report
+from nearbayes.sandbox import other_user
+from nearbayes.sandbox.confinement import why_unconfinable
+from nearbayes.submission.folders import Upload, read_upload
+from nearbayes.text import Language, UserError
+
+
+def run_autograder(root: Path, settings: Settings) -> None:
+    """Grade `root/submission`. If that cannot be done there are no results, rather than a zero."""
+    course = Course(root / "source/course")
+    assignment = course.assignment(settings.assignment)
+    assignment = replace(assignment, megabytes=min(assignment.megabytes, settings.megabytes))
+    submission = read_upload(Upload("student", root / "submission"), assignment)
+    (root / "results").mkdir(exist_ok=True)
+    reason = why_unconfinable()
+    if _needs_its_own_kernel(course, assignment):
+        reason = "the notebook is not in Python"
+    elif reason and os.geteuid() == 0:
+        _close_to_others(root)
+        os.environ[other_user.SWITCH] = "1"
+    if reason and other_user.SWITCH not in os.environ and not settings.trust:
+        message = tr(
+            "Not graded: homework cannot be confined on this machine ({reason}), so it could read "
+            'the solutions. To accept that, set "trust" to true in the zip\'s autograder.json.'
+        )
+        raise UserError(message.format(reason=reason))
+    with open_grader(course, assignment, settings.seed, confined=not reason) as grader:
+        report = grader.grade(submission)
+    (root / "results/results.json").write_text(json.dumps(results(report, settings.language)))
+
+
+def results(report: Report, language: Language) -> dict[str, object]:
+    """Return the report in Gradescope's form. Tasks for staff to mark are left to its rubric."""
+    tests = [
+        {
+            "name": task.name,
+            "score": task.score,
+            "max_score": task.max_score,
+            "status": "passed" if task.status == "passed" else "failed",
+            "output": task.message(language),
+            "output_format": "text",
+        }
+        for task in report.tasks
+        if task.status != "unmarked"
+    ]
+    notes = "\n".join(note[language] for note in report.notes)
+    return {"score": report.score, "output": notes, "output_format": "text", "tests": tests}
+
+
+def _needs_its_own_kernel(course: Course, assignment: Assignment) -> bool:
+    if assignment.runner != "cells":
+        return False
+    return not all(each.is_python for each in source_notebooks(course.source_folder(assignment.name)))
+
+
+def _close_to_others(root: Path) -> None:
+    """Let other users reach only the Python that runs here, and change nothing."""
+    source = root / "source"
+    needed = {source, source / "engine", source / "env", source / "python"}
+    for path in (*root.iterdir(), *source.iterdir()):
+        path.chmod(0o755 if path in needed else path.stat().st_mode & 0o700)
+    root.chmod(0o755)
+
+
+def main(root: Path) -> None:
+    settings = msgspec.json.decode((root / "source/autograder.json").read_bytes(), type=Settings)
+    try:
+        run_autograder(root, settings)
+    except UserError as error:
+        sys.exit(error.text[settings.language])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
