@@ -1,0 +1,150 @@
+"""Describes Python statements in ways that renaming, comments and reordering do not change.
+
+A statement's shape is its syntax tree without the names of variables. Its features are that shape
+alone and in several contexts, each of which is rarer than the shape and so says more.
+"""
+
+import ast
+import builtins
+import warnings
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+_BUILTINS = frozenset(dir(builtins))
+_IGNORED = (ast.Pass, ast.Import, ast.ImportFrom, ast.Global, ast.Nonlocal)
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+_NOT_SHAPE = {"ctx", "annotation", "returns", "simple", "type_comment", "type_params", "name"}
+_MIRRORED: dict[type[ast.cmpop], type[ast.cmpop]] = {ast.Gt: ast.Lt, ast.GtE: ast.LtE}
+_SYMMETRIC = (ast.Add, ast.Mult, ast.And, ast.Or, ast.Eq, ast.NotEq)
+_LONG_TEXT = 12  # a longer string is a message, which a copier rewords
+
+
+@dataclass
+class Line:
+    """One simple statement, or the header of a compound one. `features[0]` is its shape."""
+
+    first: int
+    last: int
+    variables: list[str]
+    features: list[int] = field(default_factory=list)
+
+
+def describe(source: str, tasks: Collection[str]) -> list[Line]:
+    """Describe each statement in `source`. Code that does not parse has none."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source)
+        lines = list(_Describer(tree, tasks).block(tree.body, 0))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+    # A variable is known by the statement that introduces it, and by all that use it.
+    origins: dict[str, int] = {}
+    uses: dict[str, set[int]] = defaultdict(set)
+    for line in lines:
+        for place, name in enumerate(line.variables):
+            origins.setdefault(name, hash((line.features[0], place)))
+            uses[name].add(line.features[0])
+    roles = {name: hash(frozenset(shapes)) for name, shapes in uses.items()}
+    for line in lines:
+        for known_by in (origins, roles):
+            variables = sorted(known_by[name] for name in line.variables)
+            line.features.append(hash((line.features[0], *variables)))
+    return lines
+
+
+class _Describer:
+    def __init__(self, tree: ast.Module, tasks: Collection[str]) -> None:
+        self._tasks, self._known = tasks, _BUILTINS.union(tasks)
+        names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
+        self._read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+
+    def block(self, statements: list[ast.stmt], parent: int) -> Iterator[Line]:
+        previous = parent
+        for node in self._essential(statements, local=bool(parent)):
+            text, variables = self._header(node)
+            shape = hash((text, len(set(variables))))
+            blocks = [block for name in _BLOCKS if (block := getattr(node, name, None))]
+            start = getattr(node, "pattern", node).lineno
+            end = getattr(blocks[0][0], "lineno", start) - 1 if blocks else node.end_lineno
+            features = [shape, hash((shape, parent)), hash((previous, shape, "next"))]
+            yield Line(start, max(start, end or 0), variables, features)
+            previous = shape
+            for block in blocks:
+                yield from self.block(block, shape)
+
+    def _essential(self, statements: list[ast.stmt], local: bool) -> list[ast.stmt]:
+        """Leave out local variables that are never used, or only returned at once."""
+        kept: list[ast.stmt] = []
+        for node in filter(_does_something, statements):
+            match kept[-1:], node:
+                case _, ast.Assign([ast.Name(name)]) if local and name not in self._read:
+                    pass
+                case [ast.Assign([ast.Name(name)], value)], ast.Return(ast.Name(returned)) if (
+                    name == returned
+                ):
+                    end = node.end_lineno
+                    kept[-1] = ast.Return(value, lineno=kept[-1].lineno, end_lineno=end)
+                case _:
+                    kept.append(node)
+        return kept
+
+    def _header(self, node: ast.AST) -> tuple[str, list[str]]:
+        if isinstance(node, ast.AugAssign):
+            node = ast.Assign([node.target], ast.BinOp(node.target, node.op, node.value))
+        elif isinstance(node, ast.AnnAssign) and node.value:
+            node = ast.Assign([node.target], node.value)
+        elif isinstance(node, ast.If) and node.orelse:  # whose branches may have been swapped
+            while isinstance(node.test, ast.UnaryOp) and isinstance(node.test.op, ast.Not):
+                node.test = node.test.operand
+        text, variables = self._fields(node, _BLOCKS)
+        is_task = isinstance(node, _FUNCTIONS) and node.name in self._tasks
+        return text + getattr(node, "name", "") if is_task else text, variables
+
+    def _shape(self, node: object) -> tuple[str, list[str]]:
+        """Return the node without its variables, and then those in the order of the shape."""
+        match node:
+            case ast.Name(name) | ast.arg(name):
+                return "v", [name]
+            case ast.Constant(value):
+                is_message = isinstance(value, str | bytes) and len(value) > _LONG_TEXT
+                return "text" if is_message else _constant(value), []
+            case ast.Call(ast.Name(name), args, keywords) if name in self._known:
+                return self._joined(name, [*args, *keywords])
+            case ast.Compare(left, [op], [right]) if type(op) in _MIRRORED:
+                return self._shape(ast.Compare(right, [_MIRRORED[type(op)]()], [left]))
+            case ast.Compare(a, [op], [b]) | ast.BinOp(a, op, b) if isinstance(op, _SYMMETRIC):
+                return self._joined(type(op).__name__, [a, b], unordered=True)
+            case ast.BoolOp(op, values):
+                return self._joined(type(op).__name__, values, unordered=True)
+            case ast.AST():
+                return self._fields(node, ())
+            case list():
+                return self._joined("", node)
+        return str(node), []
+
+    def _fields(self, node: ast.AST, skipped: Collection[str]) -> tuple[str, list[str]]:
+        names = (name for name in node._fields if name not in _NOT_SHAPE and name not in skipped)
+        return self._joined(type(node).__name__, [getattr(node, name, None) for name in names])
+
+    def _joined(
+        self, head: str, nodes: Collection[object], unordered: bool = False
+    ) -> tuple[str, list[str]]:
+        parts = [self._shape(node) for node in nodes]
+        if unordered:
+            parts.sort(key=lambda part: part[0])
+        variables = [name for _, names in parts for name in names]
+        return f"{head}({','.join(text for text, _ in parts)})", variables
+
+
+def _constant(value: object) -> str:
+    return hex(value) if type(value) is int else repr(value)  # repr refuses a huge integer
+
+
+def _does_something(node: ast.stmt) -> bool:
+    """Imports, docstrings and printing say nothing about who wrote the solution."""
+    match node:
+        case ast.Expr(ast.Constant() | ast.Call(ast.Name("print"))):
+            return False
+    return not isinstance(node, _IGNORED)
