@@ -1,25 +1,16 @@
 import csv
 import json
-import os
-import subprocess
-import sys
-import zipfile
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 from classroom.kit import (
-    COURSE,
-    DISTANCES,
     FULL,
     POINTS,
-    RIGHT,
     WITHOUT_MANHATTAN,
     written,
 )
 from openpyxl import Workbook, load_workbook
 
-from nearbayes.adapters.gradescope import export_gradescope
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.recording import record_report
 from nearbayes.classroom.submitted import submit_file

@@ -242,3 +242,19 @@ def test_reading_downloads_and_showing_help_need_no_nbgrader(tmp_path):
     assert result.returncode == 2
     assert "pip install '.[nbgrader]'" in result.stderr
     assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.parametrize(
+    ("names", "readable"),
+    [
+        (["a.py", "b.py.txt", "c.docx", "README.txt"], {"a": True, "b": True, "c": False}),
+        (["a.py", "a.pdf", "b/distances.py", "marks.csv"], {"a": True, "b": True}),
+        (["a.py", "a/distances.py", "b.txt"], {"a.py": True, "a": True, "b": False}),
+    ],
+)
+def test_a_flat_zip_reads_as_its_folder_does(tmp_path, names, readable):
+    for name in names:
+        written(tmp_path / "class" / name, A)
+    found = opened(written(tmp_path / "class.zip", zipped(dict.fromkeys(names, A))))
+    assert {student: not work.problem for student, work in found.items()} == readable
+    assert found == opened(tmp_path / "class")

@@ -62,3 +62,12 @@ def test_whatever_csv_writes_is_read_back(tmp_path_factory, names, separator):
     csv.writer(text, delimiter=separator).writerows([("Student ID", "Name"), *rows])
     path = written(tmp_path_factory.getbasetemp() / "round-trip.csv", text.getvalue())
     assert [row.cells for row in read_table(path, WANTED).rows] == rows
+
+
+def test_a_formatted_cell_in_the_last_row_and_column_is_no_data(tmp_path):
+    book = Workbook()
+    for row in (["Student ID", "Name"], [7, "Ann"]):
+        book.active.append(row)
+    book.active["XFD1048576"].number_format = "0.00"
+    book.save(tmp_path / "a.xlsx")
+    assert read(tmp_path / "a.xlsx") == [("7", "Ann")]

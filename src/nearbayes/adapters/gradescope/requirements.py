@@ -44,7 +44,9 @@ def pinned_requirements(files: Mapping[str, bytes], notebooks: bool) -> list[str
             continue
         lines[name] = f"{name}=={installed.version.partition('+')[0]}"
         for need in map(Requirement, installed.requires or ()):
-            if not need.marker or any(need.marker.evaluate(_GRADESCOPE | {"extra": e}) for e in extras):
+            if not need.marker or any(
+                need.marker.evaluate(_GRADESCOPE | {"extra": e}) for e in extras
+            ):
                 wanted.append(need)
     return [lines[name] for name in sorted(lines) if name != "nearbayes"]
 

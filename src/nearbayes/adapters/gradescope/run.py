@@ -65,7 +65,9 @@ def results(report: Report, language: Language) -> dict[str, object]:
 def _needs_its_own_kernel(course: Course, assignment: Assignment) -> bool:
     if assignment.runner != "cells":
         return False
-    return not all(each.is_python for each in source_notebooks(course.source_folder(assignment.name)))
+    return not all(
+        each.is_python for each in source_notebooks(course.source_folder(assignment.name))
+    )
 
 
 def _close_to_others(root: Path) -> None:

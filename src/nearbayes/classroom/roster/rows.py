@@ -54,7 +54,9 @@ class StudentSheet:
                 )
                 raise UserError(message.format(path=name, heading=table.header[at]))
         self.system = _system(table, set(keys))
-        self._id_columns: list[str] = [column for column in ("id", "login") if column in table.columns]
+        self._id_columns: list[str] = [
+            column for column in ("id", "login") if column in table.columns
+        ]
         if not self._id_columns and self.system != "Canvas":
             self._id_columns = ["bare_id"]
 
