@@ -62,7 +62,7 @@ class Book:
 
     def people(self, ids: Collection[str] | None = None) -> dict[str, Person]:
         return {
-            student: Person(*(getattr(row, field) or "" for field in Person.__struct_fields__))
+            student: Person(*(getattr(row, field) or "" for field in Person.__struct_fields__[:5]))
             for student, row in self._students(ids).items()
         }
 
