@@ -35,9 +35,9 @@ print(json.dumps(sorted(scores, key=scores.get, reverse=True)[:50]))
 """
 COMPARE50 = """
 import json, pathlib, sys, compare50
-from compare50 import _api, passes
+from compare50 import _api, _data, passes
 _api.Executor = _api.FauxExecutor
-prepare = compare50.Preprocessor(passes.structure.preprocessors)
+prepare = _data.Preprocessor(passes.structure.preprocessors)
 paths = sorted(pathlib.Path(sys.argv[1]).glob("*.py"))
 work = [compare50.Submission(p.parent, [p.name], preprocessor=prepare) for p in paths]
 with _api.progress_bar("", disable=True):
