@@ -109,9 +109,10 @@ def test_namesakes_at_two_addresses_are_not_merged():
         (BLACKBOARD, "utf-16-le", "gc.xls"),
         (BRIGHTSPACE, "cp1252", "s.csv"),
         (CANVAS.replace(",", ";").replace('"', "").replace("; ", ", "), "utf-8", "s.csv"),
+        (CANVAS.replace("Points Possible", "Mögliche Punkte"), "utf-8", "s.csv"),
         (WORKSHEET, "utf-8", "s.csv"),
     ],
-    ids=["blackboard", "brightspace", "canvas", "worksheet"],
+    ids=["blackboard", "brightspace", "canvas", "german canvas", "worksheet"],
 )
 def test_only_the_scores_change_and_they_are_scaled(text, encoding, name):
     sheet = filled(text, encoding=encoding, name=name)

@@ -13,10 +13,10 @@ _BLACKBOARD = re.compile(
     r"(?P<title>.*)\[[^\[\]\d]*(?P<maximum>\d[\d.,]*)\s*(?P<kind>[^\[\]]*)\]\s*\|\d+"
 )
 _BRIGHTSPACE = re.compile(
-    r"(?P<title>.*) Points Grade(?: <(?P<kind>\S+)(?: MaxPoints:(?P<maximum>[\d.,]+))?.*>)?"
+    r"(?i)(?P<title>.*) Points Grade(?: <(?P<kind>\S+)(?: Max ?Points: ?(?P<maximum>[\d.,]+))?.*>)?"
 )
 _MOODLE = re.compile(r"(?:[^:]+:)?(?P<title>.*)\((?:Real|实数|分数)\)")
-_NOT_POINTS = re.compile(r"Percentage|Letter|Text|Complete|Pass|百分比|字母|文本|完成")
+_NOT_POINTS = re.compile(r"(?i)Percentage|Letter|Text|Complete|Pass|百分比|字母|文本|完成")
 
 
 def find_column(header: Sequence[str], names: Sequence[str], required: bool) -> int | None:

@@ -12,7 +12,7 @@ from nearbayes.classroom.export.table import rows_bytes
 from nearbayes.classroom.people import Roster
 from nearbayes.classroom.roster.rows import StudentSheet
 from nearbayes.files.edit_csv import with_cells
-from nearbayes.files.table import WORKBOOK, Row, heading_key
+from nearbayes.files.table import WORKBOOK, Row
 from nearbayes.locale import tr
 from nearbayes.text import Text, UserError
 
@@ -20,7 +20,6 @@ TOTAL = "nearbayes total"
 """The heading for the course total. Each LMS has a `Total` of its own, which it will not import."""
 
 _WORKSHEET_GRADE = ("Grade", "成绩")
-_POINTS_POSSIBLE = {"pointspossible", "满分", "可能的分数"}
 _EXCUSED = ("EX", "N/A", "EXEMPT")
 _LEFT = tr("{name}: left {student} as it was ({why}).")
 
@@ -95,8 +94,7 @@ class _Filler:
         self.rows = sheet.rows_by_student(roster, self.notes)
         self.header = self.table.grid[self.table.header_at]
         self.width = max(len(row.cells) for row in (self.header, *self.table.rows))
-        maxima = (r for r in self.table.rows[:3] if _POINTS_POSSIBLE & {*map(heading_key, r.cells)})
-        self.points_row = next(maxima, None)
+        self.points_row = sheet.points_row
         self.values: dict[int, dict[int, str]] = defaultdict(dict)
 
     def fill(self, scores: Scores, column: str | None) -> None:

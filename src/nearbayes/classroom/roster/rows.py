@@ -68,6 +68,18 @@ class StudentSheet:
         people = ((row, self.person(row)) for row in self.table.rows)
         return [r for r, p in people if (p.id or p.lms_user_id) and not _is_test_student(p)]
 
+    @property
+    def points_row(self) -> Row | None:
+        """The row of each column's maximum. Canvas labels it in the teacher's language."""
+        for row in self.table.rows[:3]:
+            person = self.person(row)
+            is_label = person.name and not (person.id or person.lms_user_id)
+            if "pointspossible" in map(heading_key, row.cells) or (
+                self.system == "Canvas" and is_label
+            ):
+                return row
+        return None
+
     def ids(self, row: Row) -> list[str]:
         """List the row's student id and login, where it has them."""
         return list(filter(None, (self._id(row, column) for column in self._id_columns)))
@@ -76,7 +88,8 @@ class StudentSheet:
         """Return what one row says. The id is empty if the row has none."""
 
         def cell(column: str) -> str:
-            return " ".join(unicodedata.normalize("NFKC", self.table.cell(row, column)).split())
+            text = re.sub(r"[\x00-\x1f]", " ", self.table.cell(row, column))
+            return " ".join(unicodedata.normalize("NFKC", text).split())
 
         first, last = cell("first"), cell("last")
         if not (first and last) and cell("name"):
