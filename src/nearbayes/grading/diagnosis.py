@@ -12,7 +12,15 @@ from nearbayes.grading.behaviour import Behaviours
 from nearbayes.grading.cases import Case, SolutionCases
 from nearbayes.grading.checks import Leak
 from nearbayes.grading.definitions import about_the_definition
-from nearbayes.grading.findings import RAISED, Finding, copyable, from_answer, from_miss, sentences
+from nearbayes.grading.findings import (
+    RAISED,
+    Finding,
+    copyable,
+    from_answer,
+    from_miss,
+    from_shortest,
+    sentences,
+)
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.mistake_matching import Answer, MistakeMatcher, load_catalogue
 from nearbayes.grading.scoring import Miss, TaskRun
@@ -90,7 +98,7 @@ class Diagnoser:
         if not finding:
             # A check that isolates a special case would suggest a cause that is not the only one.
             misses = [miss for miss in run.misses if not miss.blames] or run.misses
-            findings = [*map(from_miss, misses), *(from_answer(a) for a in answers if a.wrong)]
+            findings = [*map(from_miss, misses), *from_shortest(a for a in answers if a.wrong)]
             shortest = min(findings, key=lambda finding: finding.length)
             finding = _with_cause(self._shrunk(task, shortest, loaded), loaded)
         elif copyable(finding).length > 4 * HAND_SIZED and finding.mistake != "keeps-state":
@@ -125,7 +133,7 @@ class Diagnoser:
         return None
 
     def _from_match(self, task: str, mistake: str, evidence: list[Answer]) -> Finding:
-        finding = min(map(from_answer, evidence), key=lambda finding: finding.length)
+        finding = min(from_shortest(evidence), key=lambda finding: finding.length)
         return replace(finding, explanation=self._explain(task, mistake), mistake=mistake)
 
     def _shrunk(self, task: str, finding: Finding, loaded: LoadedSubmission) -> Finding:

@@ -1,5 +1,6 @@
 """What diagnosis says about one failed task, and how a failed call is put into words."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from msgspec import Struct
@@ -53,6 +54,11 @@ def from_answer(answer: Answer) -> Finding:
         except Failure as mismatch:
             failure = mismatch
     return _about_a_call(answer.exchange, failure)
+
+
+def from_shortest(answers: Iterable[Answer]) -> list[Finding]:
+    """Put only the few shortest answers into words, since that takes time."""
+    return [from_answer(answer) for answer in sorted(answers, key=lambda a: a.length)[:3]]
 
 
 def copyable(finding: Finding) -> Finding:

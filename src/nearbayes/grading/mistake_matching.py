@@ -33,11 +33,12 @@ MAX_DECIMALS = 8
 
 @dataclass(frozen=True)
 class Answer:
-    """What the student's function made of one probe."""
+    """What the student's function made of one probe. `length` is that of the probe, written out."""
 
     value: Any
     expected: Any
     exchange: Exchange
+    length: int = 0
 
     @cached_property
     def wrong(self) -> bool:
@@ -76,6 +77,8 @@ class MistakeMatcher:
         self._suspects = [i for i in catalogue.implementations if i.task == task]
         self._reference = getattr(catalogue.reference, task, None)
         self._outcome = cache(self._run_here)
+        self._is_right = cache(self._agrees_with_solution)
+        self._lengths = [len(show(args, arrays=True)) for args in self.inputs]
 
     def question(self, loaded: LoadedSubmission) -> list[Answer]:
         answers = []
@@ -87,7 +90,8 @@ class MistakeMatcher:
             except Stopped:
                 return []
             if examiner.last:
-                answers.append(Answer(value, self._outcome(self._reference, index), examiner.last))
+                expected = self._outcome(self._reference, index)
+                answers.append(Answer(value, expected, examiner.last, self._lengths[index]))
         return answers
 
     def identify(self, answers: list[Answer]) -> tuple[str, list[Answer]] | None:
@@ -145,7 +149,7 @@ class MistakeMatcher:
         """Return None for a suspect that is wrong, more than once, where the student is right."""
 
         def differs(i: int) -> bool:
-            return not _alike(self._outcome(suspect.function, i), answers[i].expected)
+            return not self._is_right(suspect.function, i)
 
         if list(islice(filter(differs, sorted(right)), 1, 2)):
             return None
@@ -160,12 +164,18 @@ class MistakeMatcher:
         """Count the answers that differ from this function's, and list the wrong ones alike."""
         misses, shared = 0, []
         for index, answer in enumerate(answers):
-            if not _alike(answer.value, self._outcome(function, index)):
+            # Whether each is right settles most comparisons, and is remembered.
+            if answer.wrong == self._is_right(function, index) or (
+                answer.wrong and not _alike(answer.value, self._outcome(function, index))
+            ):
                 if (misses := misses + 1) > allowed:
                     break
             elif answer.wrong:
                 shared.append(answer)
         return misses, shared
+
+    def _agrees_with_solution(self, function: Callable[..., Any], index: int) -> bool:
+        return _alike(self._outcome(function, index), self._outcome(self._reference, index))
 
     def _run_here(self, function: Callable[..., Any], index: int) -> Any:
         with warnings.catch_warnings(action="ignore"):
