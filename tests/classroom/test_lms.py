@@ -99,6 +99,7 @@ def test_a_download_reads_alike_zipped_wrapped_and_unzipped(tmp_path, system):
     [
         {"distances.py": A},
         {"distances.py": A, "util.py": ""},
+        {"distances.py": A, "mine/util.py": ""},
         {"distances.py": A, "data/points.csv": ""},
         {"distances/distances.py": A},
         {"ann/distances.py": A},
@@ -249,6 +250,8 @@ def test_reading_downloads_and_showing_help_need_no_nbgrader(tmp_path):
     [
         (["a.py", "b.py.txt", "c.docx", "README.txt"], {"a": True, "b": True, "c": False}),
         (["a.py", "a.pdf", "b/distances.py", "marks.csv"], {"a": True, "b": True}),
+        (["distances.py", "a.py", "b/distances.py"], {"distances": True, "a": True, "b": True}),
+        (["distances.py", "distances_old.py", "report.pdf", "data/x.csv"], {"class": True}),
         (["a.py", "a/distances.py", "b.txt"], {"a.py": True, "a": True, "b": False}),
     ],
 )

@@ -1,10 +1,12 @@
+"""`nearbayes start`: write the assignments' stubs into a learner's folder."""
+
 from pathlib import Path
 
 import click
 
+from nearbayes.cli.display import say
 from nearbayes.cli.settings import Settings
 from nearbayes.locale import tr
-from nearbayes.text import UserError
 
 _WROTE = tr("wrote {path}")
 _KEPT = tr("kept  {path} (it is already there)")
@@ -22,13 +24,10 @@ def start(settings: Settings, folder: Path, notebook: bool) -> None:
     """
     from nearbayes.course.handout import lay_out
 
-    try:
-        files = lay_out(settings.course, folder, settings.language, notebook)
-    except OSError as error:
-        cannot = tr("Cannot write to {folder}: {cause}.")
-        raise UserError(cannot.format(folder=folder, cause=error.strerror)) from None
-    for path, is_new in files:
-        click.echo((_WROTE if is_new else _KEPT).format(path=path)[settings.language])
+    files = lay_out(settings.course, folder, settings.language, notebook)
+    say(*((_WROTE if is_new else _KEPT).format(path=path) for path, is_new in files))
     if files:
         first = str(files[0][0])
-        click.echo(_NEXT.format(path=f'"{first}"' if " " in first else first)[settings.language])
+        say(_NEXT.format(path=f'"{first}"' if " " in first else first))
+    else:
+        say(tr("This course has no stubs. Its notebooks are handed out by `class release`."))

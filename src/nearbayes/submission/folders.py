@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from msgspec import Struct
 
 from nearbayes.course import Assignment, Course
-from nearbayes.files.walk import file_entry, is_hidden, listed, readable_name
+from nearbayes.files.walk import Entry, file_entry, is_hidden, listed, readable_name
 from nearbayes.locale import tr
 from nearbayes.submission.archive import Contents, may_be_work, read_entries
 from nearbayes.submission.beside import read_with_neighbours
@@ -48,9 +48,39 @@ def find_uploads(path: Path, assignment: Assignment) -> list[Upload]:
                 "{name}.ipynb in it, or one such file named after them."
             ).format(path=path, name=assignment.name)
         )
-    if len(owners) == 1 and not folders and file_owner(*owners) == assignment.name:
-        return [Upload(readable_name(path.absolute().name), tops[min(owners)])]
+    if any(bears_its_name(name, assignment) for name in tops.keys() - folders):
+        with listed(path) as entries:
+            if is_one_submission(entries, assignment):
+                return [Upload(readable_name(path.resolve().name), path)]
     return sorted((Upload(owners[name], tops[name]) for name in owners), key=lambda u: u.student)
+
+
+def is_one_submission(entries: list[Entry], assignment: Assignment) -> bool:
+    """Whether these files are one student's, and not a class's.
+
+    One student has the assignment's file at the top, and beside it only modules, data and other
+    versions whose names begin alike. Any further answer or zip is a classmate's.
+    """
+
+    def is_anothers(entry: Entry) -> bool:
+        if bears_its_name(entry.name, assignment) or not may_be_work(entry):
+            return False
+        if not entry.parts[1:] and entry.name.casefold().startswith(assignment.name.casefold()):
+            return False
+        if entry.is_zip or assignment.runner == "cells":
+            return source_suffix(entry.name) != ".py"
+        work = parse_submission("", entry.name, _read(entry), assignment)
+        return defined_tasks(work, assignment) > 0
+
+    own = (entry for entry in entries if bears_its_name(entry.name, assignment))
+    return any(own) and not any(map(is_anothers, entries))
+
+
+def bears_its_name(path: str, assignment: Assignment) -> bool:
+    """Whether this is a file at the top with the name of the assignment or one of its notebooks."""
+    notebooks = (task.partition("/")[0] for task in assignment.task_names if "/" in task)
+    names = {name.casefold() for name in (assignment.name, *notebooks)}
+    return "/" not in path and bool(source_suffix(path)) and file_owner(path).casefold() in names
 
 
 def student_ids(folders: Collection[str], files: Collection[str]) -> dict[str, str]:
@@ -118,8 +148,7 @@ def guess_assignment(path: Path, course: Course) -> Assignment:
     if path.stem in course.assignments:
         return course.assignments[path.stem]
     assignments = list(course.assignments.values())
-    data = b"".join(read_entries([file_entry(path.resolve())], unzip=False).files.values())
-    work = parse_submission("", path.name, data, assignments[0])
+    work = parse_submission("", path.name, _read(file_entry(path.resolve())), assignments[0])
     best = max(assignments, key=lambda a: (defined_tasks(work, a), is_named_for(path.name, a)))
     if defined_tasks(work, best) or is_named_for(path.name, best):
         return best
@@ -128,6 +157,11 @@ def guess_assignment(path: Path, course: Course) -> Assignment:
             path=path, known=COMMA.join(f"{name}.py" for name in course.assignments)
         )
     )
+
+
+def _read(entry: Entry) -> bytes:
+    """Return a file's contents, which are empty if it cannot be read."""
+    return b"".join(read_entries([entry], unzip=False).files.values())
 
 
 def _require(path: Path) -> None:

@@ -13,7 +13,13 @@ from nearbayes.course import Assignment
 from nearbayes.files.walk import Entry, listed
 from nearbayes.locale import tr
 from nearbayes.submission.archive import may_be_work, read_class
-from nearbayes.submission.folders import Upload, file_owner, find_uploads, student_ids
+from nearbayes.submission.folders import (
+    Upload,
+    file_owner,
+    find_uploads,
+    is_one_submission,
+    student_ids,
+)
 from nearbayes.submission.lms_names import PARSERS, Parser, blackboard, canvas_file
 from nearbayes.submission.lms_names import Delivery as Delivery
 from nearbayes.submission.lms_names import Sender as Sender
@@ -67,7 +73,9 @@ def _opened(path: Path, assignment: Assignment, zone: tzinfo | None) -> Iterator
         if zipped and not _lms_of(entries):
             entries = _unwrapped(entries, assignment)
         parse = _lms_of(entries)
-        if not parse and _is_one_students(entries, assignment, zipped):
+        if not parse and (
+            is_one_submission(entries, assignment) or _is_lone_file(entries, assignment)
+        ):
             yield [Delivery(Sender(id=owner), tuple(entries), owner)]
             return
         pieces = [parse(entry, zone) if parse else None for entry in entries]
@@ -84,14 +92,11 @@ def _is_document(piece: Delivery) -> bool:
     return all(e.name == piece.origin and not may_be_work(e) for e in piece.entries)
 
 
-def _is_one_students(entries: list[Entry], assignment: Assignment, zipped: bool) -> bool:
-    """A student's own zip has the assignment's file, perhaps with modules and data beside it."""
+def _is_lone_file(entries: list[Entry], assignment: Assignment) -> bool:
+    """A single `knn.zip` or `knn.pdf` belongs to the folder's owner, and not to a student `knn`."""
     tops = _tops(entries)
-    loose = [entry.name for entry in entries if len(entry.parts) == 1 and may_be_work(entry)]
-    nested = any(len(entry.parts) > 1 and may_be_work(entry) for entry in entries)
-    if zipped and _names_assignment(loose, assignment):
-        return True
-    return _names_assignment(tops, assignment) and not nested and (zipped or len(tops) == 1)
+    loose = {entry.name for entry in entries}
+    return len(tops) == 1 and tops.keys() <= loose and _names_assignment(tops, assignment)
 
 
 def _unwrapped(entries: list[Entry], assignment: Assignment) -> list[Entry]:
@@ -101,7 +106,7 @@ def _unwrapped(entries: list[Entry], assignment: Assignment) -> list[Entry]:
     if len(tops) != 1 or not inside:
         return entries
     students = _tops(inside)
-    is_class = len(students) > 1 and not _names_assignment(students, assignment)
+    is_class = len(students) > 1 and not is_one_submission(inside, assignment)
     return inside if is_class or _lms_of(inside) or _names_assignment(tops, assignment) else entries
 
 

@@ -15,7 +15,7 @@ _BLACKBOARD = re.compile(
     r"(?P<owner>.+?)_(?:attempt|尝试)_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
 _BRIGHTSPACE = re.compile(
-    r"(?P<number>\d+)-\d+ - (?P<name>.+?) ?- "
+    r"(?=.{,255}$)(?P<number>\d+)-\d+ - (?P<name>.+?) ?- "
     r"(?P<time>[\w ,.]*\d{4}[\w ,.:]*?\d\d(?: ?[AaPp]\.?[Mm]\.?)?)(?: ?- (?P<file>.+))?"
 )
 _CANVAS = re.compile(
