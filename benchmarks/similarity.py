@@ -106,6 +106,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--students", type=int, default=200)
     parser.add_argument("--classes", type=int, default=5)
+    parser.add_argument("--seed", type=int, default=100, help="of the first class")
     parser.add_argument("--copied", type=int, help="tasks that a copier takes [default: all]")
     parser.add_argument("--edits", type=float, default=0.2, help="chance of editing a statement")
     parser.add_argument("--half", type=int, choices=(1, 2), default=2)
@@ -119,7 +120,7 @@ def main() -> None:
     assignment = Assignment("work", Text("", ""), tuple(Task(name, 1) for name in names))
     peers = {"compare50": COMPARE50, "copydetect": COPYDETECT} if options.peers else {}
     print(f"Planted pairs, of {PLANTED}, in the top {TOP}")
-    for seed in range(options.classes):
+    for seed in range(options.seed, options.seed + options.classes):
         copied, rng = options.copied or len(tasks), random.Random(seed)
         sources, planted = make_class(tasks, names, options.students, copied, options.edits, rng)
         start = time.process_time()

@@ -11,10 +11,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
+from nearbayes.classroom.similarity.simplify import BLOCKS, Simplifier, meaning
+
 _BUILTINS = frozenset(dir(builtins))
-_IGNORED = (ast.Pass, ast.Import, ast.ImportFrom, ast.Global, ast.Nonlocal)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 _NOT_SHAPE = {"ctx", "annotation", "returns", "simple", "type_comment", "type_params", "name"}
 _MIRRORED: dict[type[ast.cmpop], type[ast.cmpop]] = {ast.Gt: ast.Lt, ast.GtE: ast.LtE}
 _SYMMETRIC = (ast.Add, ast.Mult, ast.And, ast.Or, ast.Eq, ast.NotEq)
@@ -57,15 +57,14 @@ def describe(source: str, tasks: Collection[str]) -> list[Line]:
 class _Describer:
     def __init__(self, tree: ast.Module, tasks: Collection[str]) -> None:
         self._tasks, self._known = tasks, _BUILTINS.union(tasks)
-        names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
-        self._read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+        self._simplifier = Simplifier(tree)
 
     def block(self, statements: list[ast.stmt], parent: int) -> Iterator[Line]:
         previous = parent
-        for node in self._essential(statements, local=bool(parent)):
+        for node in self._simplifier.block(statements, local=bool(parent)):
             text, variables = self._header(node)
             shape = hash((text, len(set(variables))))
-            blocks = [block for name in _BLOCKS if (block := getattr(node, name, None))]
+            blocks = [block for name in BLOCKS if (block := getattr(node, name, None))]
             start = getattr(node, "pattern", node).lineno
             end = getattr(blocks[0][0], "lineno", start) - 1 if blocks else node.end_lineno
             features = [shape, hash((shape, parent)), hash((previous, shape, "next"))]
@@ -74,37 +73,16 @@ class _Describer:
             for block in blocks:
                 yield from self.block(block, shape)
 
-    def _essential(self, statements: list[ast.stmt], local: bool) -> list[ast.stmt]:
-        """Leave out local variables that are never used, or only returned at once."""
-        kept: list[ast.stmt] = []
-        for node in filter(_does_something, statements):
-            match kept[-1:], node:
-                case _, ast.Assign([ast.Name(name)]) if local and name not in self._read:
-                    pass
-                case [ast.Assign([ast.Name(name)], value)], ast.Return(ast.Name(returned)) if (
-                    name == returned
-                ):
-                    end = node.end_lineno
-                    kept[-1] = ast.Return(value, lineno=kept[-1].lineno, end_lineno=end)
-                case _:
-                    kept.append(node)
-        return kept
-
     def _header(self, node: ast.AST) -> tuple[str, list[str]]:
-        if isinstance(node, ast.AugAssign):
-            node = ast.Assign([node.target], ast.BinOp(node.target, node.op, node.value))
-        elif isinstance(node, ast.AnnAssign) and node.value:
-            node = ast.Assign([node.target], node.value)
-        elif isinstance(node, ast.If) and node.orelse:  # whose branches may have been swapped
-            while isinstance(node.test, ast.UnaryOp) and isinstance(node.test.op, ast.Not):
-                node.test = node.test.operand
-        text, variables = self._fields(node, _BLOCKS)
+        text, variables = self._fields(node, BLOCKS)
         is_task = isinstance(node, _FUNCTIONS) and node.name in self._tasks
         return text + getattr(node, "name", "") if is_task else text, variables
 
     def _shape(self, node: object) -> tuple[str, list[str]]:
         """Return the node without its variables, and then those in the order of the shape."""
         match node:
+            case ast.Name() if expression := meaning(node):
+                return self._shape(expression)
             case ast.Name(name) | ast.arg(name):
                 return "v", [name]
             case ast.Constant(value):
@@ -140,11 +118,3 @@ class _Describer:
 
 def _constant(value: object) -> str:
     return hex(value) if type(value) is int else repr(value)  # repr refuses a huge integer
-
-
-def _does_something(node: ast.stmt) -> bool:
-    """Imports, docstrings and printing say nothing about who wrote the solution."""
-    match node:
-        case ast.Expr(ast.Constant() | ast.Call(ast.Name("print"))):
-            return False
-    return not isinstance(node, _IGNORED)
