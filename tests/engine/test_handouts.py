@@ -105,6 +105,12 @@ def test_right_work_of_any_style_passes_every_check(course, name):
             assert check(course, name, task, source) is None
 
 
+def test_any_kind_of_real_number_passes(course):
+    exact = "from fractions import Fraction\n"
+    exact += "def manhattan(x, y): return sum(Fraction(abs(a - b)) for a, b in zip(x, y))"
+    assert check(course, "distances", "manhattan", exact) is None
+
+
 def test_the_checks_need_nothing_installed(course):
     cells = notebook_cells(course, course.assignment("distances"), "en")
     wrong = "def manhattan(x, y): return sum(a - b for a, b in zip(x, y))"

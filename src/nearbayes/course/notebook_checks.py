@@ -39,7 +39,7 @@ def check_example(call, wanted):
         if isinstance(b, (list, tuple)):
             return isinstance(a, (list, tuple)) and len(a) == len(b) and all(map(same, a, b))
         if isinstance(b, (int, float)):
-            return isinstance(a, (int, float)) and a - 1e-4 <= b <= a + 1e-4
+            return hasattr(a, "__float__") and abs(float(a) - b) <= 1e-4
         return a == b
 
     def outcome(call):

@@ -61,6 +61,11 @@ class RecordingSubmission(LoadedSubmission):
     def worker(self) -> Worker:
         return cast(Worker, _RecordingWorker(super().worker, self))
 
+    def _load(self, worker: Worker, spent: float) -> float:
+        total = super()._load(worker, spent)
+        self.seconds += total - spent
+        return total
+
     def note(self, request: Request, reply: Reply) -> None:
         self.seconds += request.seconds if reply.limit else reply.seconds
         if isinstance(request, Call) and request.owner is None:

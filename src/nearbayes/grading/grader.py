@@ -15,8 +15,9 @@ from nearbayes.grading.machine import MachineCheck
 from nearbayes.grading.missing_modules import explain_missing, missing_modules
 from nearbayes.grading.reference import ReferenceLender
 from nearbayes.locale import tr
-from nearbayes.report import Report, TaskResult
+from nearbayes.report import GraderError, Report, TaskResult
 from nearbayes.sandbox.client import Sandbox
+from nearbayes.sandbox.processes import SandboxError
 from nearbayes.submission.reader import Submission
 from nearbayes.text import COMMA, EMPTY, SPACE
 
@@ -92,7 +93,10 @@ class Grader:
 
         This takes up to some seconds, so show the score first. It changes no score.
         """
-        return self._locator.locate(submission, report) if report.next_task else report
+        try:
+            return self._locator.locate(submission, report) if report.next_task else report
+        except (GraderError, SandboxError):  # the score stands without a line
+            return report
 
     @cached_property
     def _locator(self) -> "Locator":

@@ -3,51 +3,41 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from functools import cache
 from itertools import islice
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from nearbayes.grading.cases import Case, Load, RecordingSubmission, SolutionCases
+from nearbayes.grading.cases import Load, RecordingSubmission, SolutionCases
 from nearbayes.grading.loading import LoadedSubmission
-from nearbayes.grading.repair.screening import Sample, Screen, samples_of
+from nearbayes.grading.repair.screening import Sample, Screen
 from nearbayes.grading.repair.search import MAX_LINES, Search, Version, edits_of, size
 from nearbayes.grading.repair.source import describe, edited_source, edited_submission, is_editable
-from nearbayes.grading.repair.trials import ENDLESS, RAISED
+from nearbayes.grading.repair.targets import Target, Targets
+from nearbayes.grading.repair.trials import ENDLESS
 from nearbayes.grading.runners.suite import Suite
-from nearbayes.grading.variations import Contract
 from nearbayes.report import GraderError, Repair, Report, TaskResult
 from nearbayes.submission.reader import Submission
 from nearbayes.submission.statements import Statement
 
 # Counts end nearly every search, so that it repeats exactly. Processor time ends the slow ones.
 TARGET_SECONDS, REPORT_SECONDS = 3.0, 10.0
-MAX_SAMPLES, VARIATIONS = 30, 48
 MAX_CONFIRMATIONS, MAX_SLOW_VERSIONS, MAX_STATEMENT_LINES = 12, 200, 200
 # An edit can make a loop endless or a list huge, and that should be found out soon.
 TRIAL_SECONDS, TRIAL_MEGABYTES = 0.5, 200
 
 
-class Target(NamedTuple):
-    """Some top-level names, and all the tasks that test them. They are mended together."""
-
-    names: frozenset[str]
-    tasks: tuple[str, ...]
-
-
 class Locator:
-    """Searches for repairs, and keeps what it learns from the solution for the next student."""
+    """Searches for repairs of one assignment's submissions."""
 
     def __init__(self, suite: Suite, cases: SolutionCases, load: Load) -> None:
         self._suite, self._cases, self._load = suite, cases, load
-        self._samples = cache(self._ask_solution)
+        self._targets = Targets(suite, cases)
         self._seconds = 0.0
 
     def locate(self, submission: Submission, report: Report) -> Report:
         """Return the report with a `repair` for each failed task that a small change makes pass."""
         failed = {t.name: t for t in report.tasks if t.needs_work and t.status != "missing"}
-        targets = self._targets() if failed else []
+        targets = self._targets.all() if failed else []
         passing = [t.name for t in report.tasks if t.status == "passed" and not t.explanation.en]
         mended: Version = {}
         repairs: dict[str, Repair] = {}
@@ -72,18 +62,6 @@ class Locator:
         source = edited_source(submission, mended) if is_whole else None
         return replace(report, tasks=tasks, repair=source)
 
-    def _targets(self) -> list[Target]:
-        """Group the tasks by the names that they test, in the order of the solution."""
-        targets: list[Target] = []
-        for task in self._suite.checks:
-            names = self._cases.names(task)
-            joined = [t for t in targets if t.names & names or t.names == names]
-            tasks = (*(name for target in joined for name in target.tasks), task)
-            targets = [target for target in targets if target not in joined]
-            targets.append(Target(frozenset(names.union(*(t.names for t in joined))), tasks))
-        lines = {name: s.line for s in self._cases.solution.statements for name in s.assigns}
-        return sorted(targets, key=lambda t: min((lines.get(n, 0) for n in t.names), default=0))
-
     def _mend(
         self,
         submission: Submission,
@@ -94,10 +72,10 @@ class Locator:
     ) -> Version | None:
         """Return edits with which the target's tasks pass, and no task in `passing` fails."""
         guarded = any(result.mistake == "mutates-input" for result in results)
-        seen, unseen = self._samples(target, guarded)
+        seen, unseen = self._targets.samples(target, guarded)
         started, allowed = time.process_time(), min(TARGET_SECONDS, self._seconds)
         with closing(self._load_for_trials(submission)) as loaded:
-            screen = Screen(loaded, allowed, self._is_exact(target), guarded)
+            screen = Screen(loaded, allowed, self._targets.is_exact(target), guarded)
             editable = _editable(loaded, target.names, others)
             try:
                 versions = self._candidates(screen, loaded, target, seen, editable, results)
@@ -108,7 +86,8 @@ class Locator:
                     edited = {name for statement in version for name in statement.assigns}
                     users = [t for t in passing if edited & _reach(loaded, self._cases.names(t))]
                     tasks = list(dict.fromkeys([*target.tasks, *users]))
-                    if self._passes(edited_submission(submission, version), tasks, screen):
+                    mended = self._load(edited_submission(submission, version))
+                    if self._passes(mended, tasks, screen):
                         return version
             except (RecursionError, SyntaxError):  # code that is nested too deeply to edit
                 pass
@@ -142,16 +121,16 @@ class Locator:
         checks = [check for name in target.tasks for check in self._suite.checks[name]]
         if len(checks) > 1 or checks[0].fresh:
             for version in islice(edits_of({}, editable, known), MAX_SLOW_VERSIONS):
-                edited = edited_submission(submission, version)
+                edited = self._load_for_trials(edited_submission(submission, version))
                 if size(version) <= MAX_LINES and self._passes(edited, [task], screen):
                     yield version
 
-    def _passes(self, submission: Submission, tasks: list[str], screen: Screen) -> bool:
+    def _passes(self, edited: LoadedSubmission, tasks: list[str], screen: Screen) -> bool:
         """Run the real checks in a new worker, on the time that the screen has left."""
         if screen.seconds <= 0:
             return False
         started = time.process_time()
-        with closing(RecordingSubmission(self._load_for_trials(submission))) as loaded:
+        with closing(RecordingSubmission(edited)) as loaded:
             try:
                 return all(self._suite.run(task, loaded).flawless for task in tasks)
             except GraderError:  # this code is ours, so it is no fault to report
@@ -167,41 +146,6 @@ class Locator:
             megabytes=min(loaded.assignment.megabytes, TRIAL_MEGABYTES),
         )
         return loaded
-
-    def _is_exact(self, target: Target) -> bool:
-        """Plain tests tell a list from a tuple, and those that use `student` do not."""
-        checks = (check for task in target.tasks for check in self._suite.checks[task])
-        return not any("student" in check.item.fixturenames for check in checks)
-
-    def _ask_solution(self, target: Target, guarded: bool) -> tuple[list[Sample], list[Sample]]:
-        """Return the samples to search with, and others that only confirm a repair.
-
-        Where the checks draw random inputs, running them on the edited source is the confirmation.
-        """
-        unique = {case.pickled(): case for task in target.tasks for case in self._cases.of(task)}
-        cases = [unique[key] for key in sorted(unique, key=len)]
-        is_fresh = any(check.fresh for task in target.tasks for check in self._suite.checks[task])
-        with closing(self._cases.load_solution()) as solution:
-
-            def ask(cases: list[Case]) -> list[Sample | None]:
-                return samples_of(cases, solution, self._is_exact(target), guarded)
-
-            asked = ask(cases)
-            valid = [case for case, sample in zip(cases, asked, strict=True) if _returns(sample)]
-            varied: list[Case] = []
-            for name in [] if is_fresh else sorted(target.names):
-                contract = Contract(case for case in valid if case.name == name)
-                varied += contract.variations(VARIATIONS)
-            new = [sample for sample in ask(varied) if sample and _returns(sample)]
-        given = [sample for sample in asked if sample][:MAX_SAMPLES]
-        unseen = [sample for i, sample in enumerate(new, 1) if i % 4]
-        if not is_fresh and len(unseen) < 3:  # nothing to vary, so hold some tests back
-            unseen += given[1::3]
-        return [sample for sample in given + new if sample not in unseen], unseen
-
-
-def _returns(sample: Sample | None) -> bool:
-    return sample is not None and not sample.expected.startswith(RAISED)
 
 
 def _reach(loaded: LoadedSubmission, names: set[str] | frozenset[str]) -> set[str]:
