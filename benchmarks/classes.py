@@ -13,7 +13,7 @@ from samples import right_solutions, submission, wrong_cases
 from nearbayes.grading.grader import Grader
 from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.protocol import Call, Watch
-from nearbayes.sandbox.wire import Remote
+from nearbayes.sandbox.values import Remote
 
 
 def sources(course, assignment, count, wrong_share=0.0):

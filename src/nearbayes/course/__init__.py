@@ -1,5 +1,6 @@
 """A course folder: its assignments, their tasks, and where each file lives."""
 
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from random import SystemRandom
@@ -10,6 +11,7 @@ import msgspec
 import yaml
 from msgspec import Meta, Struct
 
+from nearbayes.course.imports import importing
 from nearbayes.course.texts import with_every_language
 from nearbayes.locale import tr
 from nearbayes.text import COMMA, Text, UserError
@@ -47,6 +49,8 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
     seconds: Annotated[float, Meta(gt=0)] = 2.0
     megabytes: Annotated[int, Meta(gt=0)] = 1024
     runner: Literal["pytest", "cells"] = "pytest"
+    # Unless its author stated `seconds`, a check may also take a multiple of the solution's time.
+    seconds_stated: bool = False
 
     @property
     def task_names(self) -> tuple[str, ...]:
@@ -77,7 +81,13 @@ class Course:
 
     @cached_property
     def _pytest_roots(self) -> dict[str, Path]:
-        return {p.stem: root for root in self.roots for p in root.glob("assignments/[!.]*.yaml")}
+        found: dict[str, Path] = {}
+        for root in self.roots:
+            names = [path.stem for path in root.glob("assignments/[!.]*.yaml")]
+            tested = (path.stem.removeprefix("test_") for path in root.glob("graders/test_*.py"))
+            names += [name for name in tested if (root / "solutions" / f"{name}.py").is_file()]
+            found |= dict.fromkeys(names, root)
+        return found
 
     @cached_property
     def _notebook_roots(self) -> dict[str, Path]:
@@ -105,7 +115,7 @@ class Course:
 
     def _read_assignment(self, name: str) -> Assignment:
         if name in self._pytest_roots:
-            return read_record(self.settings_path(name), Assignment, name=name)
+            return self._read_settings(name)
         if name in self._notebook_roots:
             from nearbayes.course.notebooks import notebook_assignment
 
@@ -115,6 +125,17 @@ class Course:
                 name=name, known=COMMA.join(self.assignments)
             )
         )
+
+    def _read_settings(self, name: str) -> Assignment:
+        """Every setting is optional, and so is their file."""
+        path = self.settings_path(name)
+        fields = _converted(path, (path.exists() and _read_yaml(path)) or {}, dict)
+        if "tasks" not in fields:
+            from nearbayes.course.listing import tasks_of
+
+            fields["tasks"] = msgspec.to_builtins(tasks_of(self, name))
+        given = {"name": name, "seconds_stated": "seconds" in fields}
+        return _converted(path, {"title": name} | fields | given, Assignment)
 
     def task(self, name: str) -> tuple[Assignment, Task]:
         tasks = {t.name: (a, t) for a in self.assignments.values() for t in a.tasks}
@@ -138,9 +159,12 @@ class Course:
     def settings_path(self, assignment: str) -> Path:
         return self.root_of(assignment) / "assignments" / f"{assignment}.yaml"
 
+    def handout_folder(self, assignment: str) -> Path:
+        return self.root_of(assignment) / "assignments" / assignment
+
     def handout_files(self, assignment: str) -> dict[str, bytes]:
         """The data files and helper modules in `assignments/NAME/`, by their path from there."""
-        folder = self.root_of(assignment) / "assignments" / assignment
+        folder = self.handout_folder(assignment)
         paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
         return {
             path.as_posix(): (folder / path).read_bytes()
@@ -162,7 +186,13 @@ class Course:
 
     def solution(self, assignment: str) -> ModuleType:
         """Run the reference solution in this process."""
-        return run_module(self.solution_path(assignment))
+        with self.beside_handouts(assignment):
+            return run_module(self.solution_path(assignment))
+
+    def beside_handouts(self, assignment: str) -> AbstractContextManager[None]:
+        """Let the solution's code open and import the files that are handed out."""
+        folder = self.handout_folder(assignment)
+        return importing([folder], {}, folder) if folder.is_dir() else nullcontext()
 
 
 def private_seed() -> int:
@@ -180,13 +210,26 @@ def read_course_file(path: Path) -> str:
 
 def read_record(path: Path, kind: type[T], /, **given: object) -> T:
     """A YAML file of the course as a `kind`, with the `given` fields added."""
+    fields = _read_yaml(path)
+    return _converted(path, fields | given if isinstance(fields, dict) else fields, kind)
+
+
+def _read_yaml(path: Path) -> object:
     try:
-        fields = yaml.load(read_course_file(path), YAML_LOADER)
-        if isinstance(fields, dict):
-            fields |= given
+        return yaml.load(read_course_file(path), YAML_LOADER)
+    except yaml.YAMLError as error:
+        raise _invalid(path, error) from None
+
+
+def _converted(path: Path, fields: object, kind: type[T]) -> T:
+    try:
         return convert_record(fields, kind)
-    except (yaml.YAMLError, msgspec.ValidationError) as error:
-        raise UserError(f"{path}: {' '.join(str(error).split())}") from None
+    except msgspec.ValidationError as error:
+        raise _invalid(path, error) from None
+
+
+def _invalid(path: Path, error: Exception) -> UserError:
+    return UserError(f"{path}: {' '.join(str(error).split())}")
 
 
 def convert_record(fields: object, kind: type[T]) -> T:
@@ -195,13 +238,17 @@ def convert_record(fields: object, kind: type[T]) -> T:
 
 
 def run_module(path: Path) -> ModuleType:
-    """Run one of the course's own files. It stays out of `sys.modules`: names may repeat."""
+    """Run one of the course's own files. Names may repeat, so it does not stay in `sys.modules`.
+
+    A dataclass looks for its module there while it is being made.
+    """
     module = ModuleType(path.stem)
     module.__file__ = str(path)
     source = read_course_file(path)
     try:
-        exec(compile(source, path, "exec"), vars(module))
-    except Exception as error:
+        with importing([], {path.stem: module}) if "dataclass" in source else nullcontext():
+            exec(compile(source, path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
         problem = tr("{path} cannot be run: {error}")
         cause = f"{type(error).__name__}: {error}"
         raise UserError(problem.format(path=path, error=cause)) from error

@@ -20,10 +20,11 @@ from typing import Any, NoReturn
 import numpy as np
 import pytest
 
-from nearbayes.grading.compare import ABSOLUTE, RELATIVE, difference, is_sequence, same, shape_of
+from nearbayes.grading.compare import difference, is_sequence, items_of, plain, same, shape_of
 from nearbayes.grading.notation import show
-from nearbayes.grading.proxy import Raised, RemoteObject
+from nearbayes.grading.proxy import Raised
 from nearbayes.locale import tr
+from nearbayes.sandbox.mirrors import is_mirror
 from nearbayes.text import COMMA, Text
 
 _UNSTATED: Any = object()
@@ -84,23 +85,41 @@ class Leak(Failure):
 
 
 def expect(
-    got: object, expected: object, *, atol: float = ABSOLUTE, rtol: float = RELATIVE
+    got: object,
+    expected: object,
+    *,
+    atol: float | None = None,
+    rtol: float | None = None,
+    extra_keys: bool = False,
 ) -> None:
-    """`got` must hold the values of `expected`, in its shape."""
+    """Fail unless `got` holds the values of `expected`, in its shape and under its labels.
+
+    An integer must be exact unless a tolerance is given. `extra_keys` lets dicts have more keys.
+    """
     __tracebackhide__ = True
-    found = difference(got, expected, atol, rtol)
+    found = difference(got, expected, atol, rtol, extra_keys)
     if not found:
         return
     detail = None
-    if not found.path and is_sequence(got) and shape_of(got) != shape_of(expected):
+    if found.labels:
+        wording = {
+            "columns": tr("The columns are {got}, not {expected}."),
+            "index": tr("The row labels are {got}, not {expected}."),
+            "keys": tr("The keys are {got}, not {expected}."),
+        }
+        detail = wording[found.labels].format(got=show(found.got), expected=show(found.expected))
+    elif not found.path and is_sequence(got) and shape_of(got) != shape_of(expected):
         detail = tr("The shape is {got}, not {expected}.")
         detail = detail.format(got=shape_of(got), expected=shape_of(expected))
     elif found.path and "…" in show(got) + show(expected):
         detail = tr("At {path} it has {got}, not {expected}.")
-        path = "".join(f"[{key!r}]" for key in found.path)
+        path = "".join(f"[{show(key)}]" for key in found.path)
         detail = detail.format(path=path, got=show(found.got), expected=show(found.expected))
     raise Failure(
-        detail, got=got, expected=expected, accepts=lambda v: same(v, expected, atol, rtol)
+        detail,
+        got=got,
+        expected=expected,
+        accepts=lambda v: same(v, expected, atol, rtol, extra_keys),
     )
 
 
@@ -140,12 +159,14 @@ def parts(value: Any, count: int) -> list[Any]:
     """The items of a result that should be a tuple of `count`."""
     if not is_sequence(value) or len(value) != count:
         fail(tr("It should return {n} values.").format(n=count))
-    return list(value)
+    return items_of(value)
 
 
 def fields(value: Any, *keys: str) -> list[Any]:
     """The values under `keys`, of a result that should be a dict."""
-    if not isinstance(value, dict) or not value.keys() >= set(keys):
+    if not isinstance(
+        value := plain(value) if is_mirror(value) else value, dict
+    ) or not value.keys() >= set(keys):
         detail = tr("A dict with the keys {keys} is needed.")
         fail(detail.format(keys=COMMA.join(map(repr, keys))))
     return [value[key] for key in keys]
@@ -156,12 +177,16 @@ def numbers(value: Any, shape: tuple[int, ...]) -> np.ndarray:
     if difference(value, np.zeros(shape), atol=1e300):
         detail = tr("Finite numbers of shape {shape} are needed.")
         fail(detail.format(shape=shape))
-    return np.array(value, dtype=float)
+    return np.array(value if type(value) is np.ndarray else _nested(value), dtype=float)
+
+
+def _nested(value: Any) -> Any:
+    return list(map(_nested, plain(value))) if is_sequence(value) else value
 
 
 def having(value: Any, *methods: str) -> Any:
     """A result that should be an object. Calling a method that it lacks fails the check."""
-    if not isinstance(value, RemoteObject) and not all(hasattr(value, name) for name in methods):
+    if not is_mirror(value) and not all(hasattr(value, name) for name in methods):
         detail = tr("An object with {methods} is needed.")
         fail(detail.format(methods=COMMA.join(methods)))
     return value

@@ -1,92 +1,193 @@
-"""Whether a returned value holds the expected values in the expected shape."""
+"""Decides whether a returned value holds the expected values in the expected shape."""
 
 import math
-from typing import Any, NamedTuple
+from collections import deque
+from collections.abc import MappingView
+from decimal import Decimal
+from fractions import Fraction
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+
+from nearbayes.sandbox.frames import is_table
+from nearbayes.sandbox.mirrors import contents_of, is_mirror
 
 RELATIVE = 1e-6
 ABSOLUTE = 1e-9
 
+_SEQUENCES = (list, tuple, range, deque, MappingView)
+_AXES: tuple[Literal["columns", "index"], ...] = ("columns", "index")
+_NUMBERS = (int, float, Fraction, Decimal)
+
 
 class Difference(NamedTuple):
-    """The first part that differs, and the subscripts that lead to it."""
+    """The first part that differs, and the subscripts that lead to it.
+
+    If it is the `labels` of that part that differ, `got` and `expected` list them.
+    """
 
     path: tuple[object, ...]
     got: Any
     expected: Any
+    labels: Literal["keys", "columns", "index"] | None = None
 
 
-def same(got: object, expected: object, atol: float = ABSOLUTE, rtol: float = RELATIVE) -> bool:
-    return difference(got, expected, atol, rtol) is None
+def same(
+    got: object,
+    expected: object,
+    atol: float | None = None,
+    rtol: float | None = None,
+    extra_keys: bool = False,
+) -> bool:
+    return difference(got, expected, atol, rtol, extra_keys) is None
 
 
 def difference(
-    got: Any, expected: Any, atol: float = ABSOLUTE, rtol: float = RELATIVE
+    got: Any,
+    expected: Any,
+    atol: float | None = None,
+    rtol: float | None = None,
+    extra_keys: bool = False,
 ) -> Difference | None:
-    """Lists, tuples and arrays are interchangeable, and a dict may have extra keys.
+    """Lists, tuples and arrays are interchangeable. Integers are exact unless given a tolerance.
 
     The walk follows `expected`, so its cost does not depend on what was returned.
     """
-    got = _dense(got)
-    if _arrays_agree(got, expected, atol, rtol):
-        return None
-    expected = plain(expected)
-    if isinstance(expected, dict):
-        if not isinstance(got, dict) or not expected.keys() <= got.keys():
-            return Difference((), got, expected)
-        keys: Any = expected
-    elif isinstance(expected, list | tuple):
-        if not is_sequence(got) or len(got) != len(expected):
-            return Difference((), got, expected)
-        keys = range(len(expected))
-    else:
-        agree = _scalars_agree(got, expected, atol, rtol)
-        return None if agree else Difference((), got, expected)
-    for key in keys:
-        if found := difference(got[key], expected[key], atol, rtol):
-            return found._replace(path=(key, *found.path))
-    return None
+    exact = atol is None and rtol is None
+    atol, rtol = ABSOLUTE if atol is None else atol, RELATIVE if rtol is None else rtol
+    return _Comparison(atol, rtol, exact, extra_keys).difference(got, expected)
 
 
-def is_sequence(value: object) -> bool:
-    return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim > 0)
+def is_sequence(value: Any) -> bool:
+    if isinstance(value, np.ndarray) and not is_mirror(value):
+        return value.ndim > 0
+    return issubclass(type(value), _SEQUENCES) or is_table(value)
+
+
+def items_of(sequence: Any) -> list[Any]:
+    """The items of a sequence, by position."""
+    return list(sequence.to_numpy() if is_table(sequence) else contents_of(sequence))
 
 
 def shape_of(value: Any) -> tuple[int, ...]:
     """The shape that the first element of each level suggests."""
     if not is_sequence(value):
         return ()
-    return (len(value), *(shape_of(value[0]) if len(value) else ()))
+    items = value if type(value) in (list, tuple, range, np.ndarray) else items_of(value)
+    return (len(items), *(shape_of(items[0]) if len(items) else ()))
 
 
 def plain(value: Any) -> Any:
-    value = _dense(value)
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    """An array or any unusual sequence as a list, and a NumPy scalar as Python's."""
+    value = _indexable(value)
+    if not issubclass(type(value), np.ndarray | np.generic) or value.dtype.kind in "mM":
+        return value
+    return (value.astype(float) if value.dtype == np.longdouble else value).tolist()
 
 
-def _dense(value: Any) -> Any:
-    return value.toarray() if hasattr(type(value), "toarray") else value
+def _indexable(value: Any) -> Any:
+    kind = type(value)
+    if kind in (float, int, str, list, tuple, dict, np.ndarray):
+        return value
+    if is_mirror(value):
+        return contents_of(value)
+    if hasattr(kind, "toarray"):
+        return value.toarray()
+    if is_table(value):
+        return value.to_numpy()
+    if kind is MappingProxyType:
+        return dict(value)
+    return list(value) if issubclass(kind, deque | MappingView) else value
 
 
-def _arrays_agree(got: object, expected: object, atol: float, rtol: float) -> bool:
-    """The quick way to a yes. A no is looked at element by element."""
-    if not (isinstance(got, np.ndarray) and isinstance(expected, np.ndarray)):
-        return False
-    if got.shape != expected.shape or not {got.dtype.kind, expected.dtype.kind} <= set("iuf"):
-        return False
-    with np.errstate(all="ignore"):
-        excess = np.abs(np.subtract(got, expected, dtype=float)) - rtol * np.abs(expected)
-        return bool((excess <= atol).all())
+class _Comparison(NamedTuple):
+    atol: float
+    rtol: float
+    exact: bool
+    extra_keys: bool
 
+    def difference(self, got: Any, expected: Any) -> Difference | None:
+        if is_table(expected):
+            return self._of_tables(got, expected)
+        got = _indexable(got)
+        if self._arrays_agree(got, expected):
+            return None
+        expected = plain(expected)
+        if isinstance(expected, dict):
+            if not isinstance(got, dict):
+                return Difference((), got, expected)
+            extra = len(got) > len(expected) and not self.extra_keys
+            if extra or not expected.keys() <= got.keys():
+                return Difference((), list(got), list(expected), "keys")
+            keys: Any = expected
+        elif is_sequence(expected):
+            if not is_sequence(got) or len(got) != len(expected):
+                return Difference((), got, expected)
+            keys = range(len(expected))
+        else:
+            return None if self._scalars_agree(got, expected) else Difference((), got, expected)
+        for key in keys:
+            if found := self.difference(got[key], expected[key]):
+                return found._replace(path=(key, *found.path))
+        return None
 
-def _scalars_agree(got: Any, expected: Any, atol: float, rtol: float) -> bool:
-    if isinstance(got, np.generic):
-        got = got.item()
-    if not isinstance(expected, int | float):
-        return type(got) is type(expected) and bool(got == expected)
-    if not isinstance(got, int | float):
-        return False
-    if math.isinf(expected):
-        return got == expected
-    return abs(got - expected) <= atol + rtol * abs(expected)
+    def _of_tables(self, got: Any, expected: Any) -> Difference | None:
+        """Labels must be the same and in the same order. A missing value matches a missing one."""
+        if type(got) is not type(expected):
+            return Difference((), got, expected)
+        for axis in _AXES[2 - expected.ndim :]:
+            ours, theirs = getattr(expected, axis).tolist(), getattr(got, axis).tolist()
+            if not getattr(expected, axis).equals(getattr(got, axis)) and not same(theirs, ours):
+                return Difference((), theirs, ours, axis)
+        if expected.ndim == 2:
+            pairs = ((n, got.iloc[:, i], expected.iloc[:, i]) for i, n in enumerate(expected))
+        else:
+            cells = (s.astype(object).where(s.notna(), None).tolist() for s in (got, expected))
+            pairs = zip(expected.index, *cells, strict=True)  # type: ignore[assignment]
+        for label, theirs, ours in pairs:
+            if found := self.difference(theirs, ours):
+                return found._replace(path=(label, *found.path))
+        return None
+
+    def _arrays_agree(self, got: Any, expected: Any) -> bool:
+        """The quick way to a yes. A no is looked at element by element."""
+        if not (type(got) is np.ndarray and isinstance(expected, np.ndarray)):
+            return False
+        if got.shape != expected.shape or not {got.dtype.kind, expected.dtype.kind} <= set("iuf"):
+            return False
+        if self.exact and expected.dtype.kind != "f":
+            return got.dtype.kind == expected.dtype.kind and bool((got == expected).all())
+        with np.errstate(all="ignore"):
+            error = np.abs(np.subtract(got, expected, dtype=float))
+            return bool((error - self.rtol * np.abs(expected, dtype=float) <= self.atol).all())
+
+    def _scalars_agree(self, got: Any, expected: Any) -> bool:
+        if is_mirror(got):
+            return False
+        got = plain(got)
+        if isinstance(expected, set | frozenset):
+            return isinstance(got, set | frozenset) and got == expected
+        if isinstance(expected, complex) and isinstance(got, int | float | complex):
+            return same([got.real, got.imag], [expected.real, expected.imag], self.atol, self.rtol)
+        if not isinstance(expected, _NUMBERS):
+            related = isinstance(got, type(expected)) or isinstance(expected, type(got))
+            return related and (got == expected) in (True,)
+        if not isinstance(got, _NUMBERS):
+            return False
+        try:
+            return bool(got == expected) or self._numbers_are_close(got, expected)
+        except (ArithmeticError, ValueError):  # too large for a float, or a signalling NaN
+            return False
+
+    def _numbers_are_close(self, got: Any, expected: Any) -> bool:
+        is_exact = self.exact and not isinstance(expected, float)
+        if is_exact and not isinstance(got, float):
+            return False
+        got, wanted = float(got), float(expected)
+        if not math.isfinite(wanted):
+            return math.isnan(wanted) and math.isnan(got)
+        if is_exact and isinstance(expected, int) and round(got) != expected:
+            return False  # a float may have rounding noise, but must not be another integer
+        allowed = self.atol + self.rtol * abs(wanted)
+        return bool(abs(got - wanted) <= (min(allowed, 1e-3) if is_exact else allowed))

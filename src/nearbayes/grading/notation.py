@@ -2,15 +2,24 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from collections import deque
+from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, Sequence, ValuesView
+from fractions import Fraction
+from itertools import chain, islice
+from types import FunctionType
+from typing import Any
 
 import numpy as np
 
-from nearbayes.sandbox.wire import Remote
+from nearbayes.sandbox.frames import is_table
+from nearbayes.sandbox.mirrors import is_mirror, link_of
+from nearbayes.sandbox.values import Remote
 
 WIDTH = 240
 DIGITS = 7  # one more than the tolerance, so a wrong number never looks like the right one
+PRINTED, PRINTED_LINES = 1000, 20
+
+_VARYING = r" at 0x[0-9a-fA-F]+|[^\s'\"]*nearbayes-\w+[/\\]*"
 
 
 def show(value: object, digits: int = DIGITS, arrays: bool = False, width: int = WIDTH) -> str:
@@ -32,25 +41,67 @@ def show_call(name: str, args: Sequence[object], kwargs: Mapping[str, object]) -
 
 def tidy(message: str) -> str:
     """An exception's text on one line, without control codes or what differs from run to run."""
-    message = re.sub(r" at 0x[0-9a-fA-F]+|[^\s'\"]*nearbayes-\w+[/\\]*", "", message)
+    message = re.sub(_VARYING, "", message[:4000])
     return "".join(c if c.isprintable() else "?" for c in " ".join(message.split()))[:400]
 
 
-def _pieces(value: object, digits: int, arrays: bool) -> Iterator[str]:
-    if hasattr(value, "toarray"):
-        value = value.toarray()
-    if isinstance(value, np.ndarray) and value.ndim:
+def printable(output: str) -> str:
+    """What a call printed, without control codes, and cut short."""
+    text = "".join(
+        c if c.isprintable() or c in "\n\t" else "?" for c in output.replace("\r\n", "\n")[:PRINTED]
+    )
+    lines = re.sub(_VARYING, "", text).rstrip().split("\n")
+    is_cut = len(output.rstrip()) > PRINTED or len(lines) > PRINTED_LINES
+    return "\n".join(lines[:PRINTED_LINES]) + "\n…" * is_cut
+
+
+def _pieces(value: Any, digits: int, arrays: bool) -> Iterator[str]:
+    def each(items: Iterable[object], arrays: bool = arrays) -> Iterator[Iterator[str]]:
+        return (_pieces(item, digits, arrays) for item in items)
+
+    kind = type(value)
+    if is_mirror(value):
+        yield tidy(link_of(value).describe(value, as_argument=arrays))
+    elif hasattr(kind, "toarray"):
+        yield from _pieces(
+            value.toarray() if max(value.shape) < 2000 else Remote(0, kind.__name__), digits, arrays
+        )
+    elif isinstance(value, np.ndarray) and value.ndim:
         opening, closing = ("np.array([", "])") if arrays else ("[", "]")
-        yield from _joined(opening, (_pieces(row, digits, False) for row in value), closing)
-    elif isinstance(value, list | tuple):
-        # A returned tuple arrives as a list, so an expected one must not look different.
-        opening, closing = "()" if arrays and isinstance(value, tuple) else "[]"
-        yield from _joined(opening, (_pieces(item, digits, arrays) for item in value), closing)
+        yield from _joined(opening, each(value, False), closing)
+    elif is_table(value):
+        yield from _table(value, digits)
     elif isinstance(value, dict):
-        entries = (chain([show(k), ": "], _pieces(v, digits, arrays)) for k, v in value.items())
-        yield from _joined("{", entries, "}")
+        entries = (chain(k, [": "], v) for k, v in map(each, value.items()))
+        opening, closing = ("{", "}") if kind is dict else (f"{kind.__name__}({{", "})")
+        yield from _joined(opening, entries, closing)
+    elif kind is tuple:
+        yield from _joined("(", each(value), ",)" if len(value) == 1 else ")")
+    elif isinstance(value, set | frozenset) and value:
+        opening, closing = ("{", "}") if kind is set else ("frozenset({", "})")
+        items = sorted(islice(value, 10_000), key=lambda item: (len(s := show(item)), s))
+        yield from _joined(opening, each(items), closing)
+    elif isinstance(value, list | deque | KeysView | ValuesView | ItemsView):
+        opening, closing = ("[", "]") if kind is list else (f"{kind.__name__}([", "])")
+        yield from _joined(opening, each(value), closing)
+    elif isinstance(value, np.generic | np.ndarray) and value.dtype.kind not in "mM":
+        yield _scalar(value.item(), digits)
     else:
-        yield _scalar(value.item() if isinstance(value, np.generic | np.ndarray) else value, digits)
+        yield _scalar(value, digits)
+
+
+def _table(table: Any, digits: int) -> Iterator[str]:
+    head = table.head(WIDTH)
+    if table.ndim == 1:
+        cells: Any = head.tolist()
+    else:
+        cells = {label: column.tolist() for label, column in islice(head.items(), WIDTH)}
+    yield f"pd.{type(table).__name__}("
+    yield from _pieces(cells, digits, False)
+    if head.index.tolist() != list(range(len(head))):
+        yield ", index="
+        yield from _pieces(head.index.tolist(), digits, False)
+    yield ")"
 
 
 def _joined(opening: str, items: Iterator[Iterator[str]], closing: str) -> Iterator[str]:
@@ -71,4 +122,8 @@ def _scalar(value: object, digits: int) -> str:
         return repr(float(f"{value:.{digits}g}"))
     if isinstance(value, complex):
         return f"({value:.4g})"
+    if isinstance(value, int | Fraction) and max(map(abs, value.as_integer_ratio())) > 10**1000:
+        return f"<{type(value).__name__} of {value.numerator.bit_length()} bits>"  # `repr` refuses
+    if isinstance(value, FunctionType | type):
+        return value.__name__
     return tidy(repr(value)) if not isinstance(value, str) else repr(value[: 2 * WIDTH])

@@ -1,107 +1,130 @@
-"""A grader's calls of a student's functions: sent to the worker, timed, and remembered."""
+"""Sends a check's uses of the student's code to the worker, times them and remembers them."""
 
-import builtins
-from collections.abc import Callable, Iterable
+import sys
+from collections import deque
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from functools import partial
+from threading import RLock
+from types import FunctionType
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from msgspec import Struct
+from msgspec.structs import replace
 
+from nearbayes.grading.exchange import Exchange as Exchange
+from nearbayes.grading.exchange import History
 from nearbayes.grading.loading import LoadedSubmission
-from nearbayes.grading.notation import show, show_call, tidy
-from nearbayes.report import Example
-from nearbayes.sandbox.protocol import Call, LibraryCall, Reply
-from nearbayes.sandbox.wire import Remote
+from nearbayes.grading.notation import PRINTED, show, show_call, tidy
+from nearbayes.grading.reference import Reference, parameters_of
+from nearbayes.sandbox import values, wire
+from nearbayes.sandbox.client import Worker
+from nearbayes.sandbox.mirrors import contents_of, is_dunder, is_mirror
+from nearbayes.sandbox.protocol import Call, Habit, LibraryCall, Limit, Operation, Reply
+from nearbayes.sandbox.values import Remote
 
 _LEAST_SECONDS = 0.01
-
-
-class Exchange(Struct, frozen=True):
-    """One call and its reply. `prefix` is how a method's object came about."""
-
-    call: Call
-    reply: Reply
-    prefix: "Exchange | None" = None
-
-    def __str__(self) -> str:
-        text = show_call(self.call.name, self.call.args, self.call.kwargs)
-        return f"{self.prefix}.{text}" if self.prefix else text
-
-    def example(self, got: str | None = None, expected: str | None = None) -> Example:
-        if self.reply.error and not self.reply.limit:
-            return Example(str(self), raised=tidy(str(self.reply.error)), expected=expected)
-        returned = None if self.reply.limit else got or show(self.reply.value)
-        return Example(str(self), returned, expected=expected)
-
-    @property
-    def line(self) -> int | None:
-        lines = self.reply.error.lines if self.reply.error else []
-        return self.reply.line or (lines[-1] if lines else None)
+# What a call and its reply cost the owner, so that an endless generator runs out of time too.
+_SECONDS_PER_CALL, _SECONDS_PER_BYTE = 5e-5, 1e-8
+_PRINTED_PER_CHECK, _PRINTED_FOR_TESTS = 10 * PRINTED, 2**20
+_histories: WeakKeyDictionary[object, History] = WeakKeyDictionary()
 
 
 class Raised(Exception):
-    """The student's code raised. An instance is also of the built-in class that was raised."""
-
-
-# Unicode errors are left out because they need more arguments; they arrive as ValueError.
-_MIRRORS: dict[str, type[Raised]] = {
-    name: type(name, (Raised, kind), {})
-    for name, kind in vars(builtins).items()
-    if name.endswith("Error") and not name.startswith("Unicode")
-}
+    """The student's code raised. An instance is also of the class that it raised."""
 
 
 class Stopped(BaseException):
-    """Nothing more can be learnt about this task. No `except Exception` in a grader may hide it."""
-
-
-class RemoteObject:
-    """An object that stays in the worker. Its methods can be called."""
-
-    def __init__(self, examiner: "StudentProxy", remote: Remote, origin: Exchange) -> None:
-        self._examiner, self._remote, self._origin = examiner, remote, origin
-
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name.startswith("_") or name == "toarray":
-            raise AttributeError(name)
-        return lambda *args, **kwargs: self._examiner.call(name, args, kwargs, owner=self)
-
-    def __repr__(self) -> str:
-        return show(self._remote)
+    """The check cannot go on. No `except Exception` in a grader may hide this."""
 
 
 class StudentProxy:
-    """The `examiner` fixture. Most checks need only `student`, which calls through it."""
+    """The `examiner` fixture. Most checks need only `student`, which calls through it.
 
-    def __init__(self, loaded: LoadedSubmission, seconds: float) -> None:
-        self._loaded, self._seconds = loaded, seconds
+    `allowed` are the habits that the solution is known to have, and `habits` those that this code
+    has shown. A check sees changes to its arguments only if they are allowed. An `ordinary` test
+    also gets the student's own exceptions and output.
+    """
+
+    def __init__(
+        self,
+        loaded: LoadedSubmission,
+        seconds: float,
+        reference: Reference | None = None,
+        allowed: Collection[Habit] = (),
+        ordinary: bool = False,
+        max_bytes: int = wire.MAX_BYTES,
+    ) -> None:
+        self._loaded, self._seconds, self.reference = loaded, seconds, reference
+        self._allowed, self._ordinary, self._max_bytes = allowed, ordinary, max_bytes
+        self._shared = ordinary or "changes arguments" in allowed
+        self._may_print = _PRINTED_PER_CHECK
+        self._turn = RLock()
         self.last: Exchange | None = None
+        self.recent: deque[Exchange] = deque(maxlen=12)
         self.mutation: Exchange | None = None
+        self.stop: Exchange | None = None
         self.returned = False
+        self.habits: set[Habit] = set()
+        self.renamed: dict[str, dict[str, str]] = {}
+        self.spent, self.largest = 0.0, 0
 
     def call(
+        self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], trace: tuple[str, ...] = ()
+    ) -> Any:
+        """Call a top-level name."""
+        __tracebackhide__ = True
+        return self.use(self.attach(), "call", None, name, args, kwargs, trace)
+
+    def get(self, name: str) -> Any:
+        """Return the value of a top-level name, and stop the check if there is none."""
+        __tracebackhide__ = True
+        try:
+            return self.use(self.attach(), "get", None, name)
+        except AttributeError:
+            return self.call(name, (), {})
+
+    def attach(self) -> Worker:
+        """Return the worker, and send what is done with its objects through this proxy."""
+        worker = self._loaded.worker
+        worker.link.ask, worker.link.may = partial(self.use, worker), self._may
+        worker.link.describe = partial(_describe, worker)
+        worker.link.on_output = _echo if self._ordinary else lambda reply: None
+        return worker
+
+    def use(
         self,
-        name: str,
-        args: tuple[Any, ...],
-        kwargs: dict[str, Any],
-        owner: RemoteObject | None = None,
+        worker: Worker,
+        op: Operation,
+        owner: Any,
+        name: str = "",
+        args: Iterable[Any] = (),
+        kwargs: dict[str, Any] | None = None,
         trace: tuple[str, ...] = (),
     ) -> Any:
+        """Do something with an object of the worker's, or with its module if `owner` is None."""
         __tracebackhide__ = True
-        seconds = max(self._seconds, _LEAST_SECONDS)
-        call = Call(seconds, name, args, kwargs, owner._remote.number if owner else None, trace)
-        reply = self._loaded.worker.ask(call)
-        self._seconds -= reply.seconds
-        self.last = Exchange(call, reply, owner._origin if owner else None)
-        forbidden = not set(reply.touched).isdisjoint(self._loaded.assignment.forbidden)
-        if reply.limit or reply.uncallable is not None or forbidden:
-            raise Stopped(reply.limit or ("forbidden library" if forbidden else "no such function"))
+        with self._turn:
+            if self.stop:
+                raise Stopped
+            history = _histories.get(worker.link) or _histories.setdefault(worker.link, History())
+            call = self._request(
+                worker, history, Call(0, name, tuple(args), kwargs or {}, owner, trace, op=op)
+            )
+            before, text = _as_it_is_now(call) if self._shared else (call, "")
+            reply = worker.ask(call)
+            exchange = history.record(before, reply, text)
+            self._account(exchange, is_shown=_is_shown(call, reply) and not worker.link.reading)
         if reply.error:
-            raise _raised_class(*reply.error.kinds[:10])(tidy(str(reply.error)))
-        self.returned = True
-        if reply.changed and not self.mutation:
-            self.mutation = self.last
-        is_object = isinstance(reply.value, Remote)
-        return RemoteObject(self, reply.value, self.last) if is_object else reply.value
+            raise self._exception(reply)
+        return reply.value
+
+    def give_up(self, limit: Limit) -> None:
+        """Stop the check, because of what the student's results make the check itself do."""
+        call = self.last or Exchange(Call(0, "import"), Reply(), text="import")
+        self.stop = self.last = replace(call, reply=Reply(limit=limit))
+        self._loaded.close()
+        raise Stopped(limit)
 
     def watch(self, tree: dict[str, Any]) -> Remote:
         """Put nested dicts in the worker. Pass the result as an argument, then look at `reads`."""
@@ -121,19 +144,148 @@ class StudentProxy:
         self.call(name, args, {}, trace=tuple(methods))
         return self.last.reply.traced if self.last else []
 
+    def _request(self, worker: Worker, history: History, call: Call) -> Call:
+        """Complete a request. A function or method that was looked up earlier is called by name."""
+        if (call.op, call.name) in (("special", "__call__"), ("call", "")):
+            origin, args = history.origin(call.owner), call.args[call.op == "special" :]
+            if origin and origin.call.op == "get" and _is_fixed(call.owner, origin, history):
+                call = replace(
+                    call, op="call", owner=origin.call.owner, name=origin.call.name, args=args
+                )
+        elif call.op in ("set", "delete") and call.owner is None:
+            history.rebound.add(call.name)
+        parameters: tuple[str, ...] = ()
+        if call.kwargs and call.op == "call" and self.reference:
+            of_class = "" if call.owner is None else type(call.owner).__name__
+            parameters = parameters_of(self.reference, call.name, of_class)
+        return replace(
+            call,
+            seconds=max(self._seconds - self.spent, _LEAST_SECONDS),
+            mode="shared" if self._shared and not worker.link.reading else "copies",
+            parameters=parameters,
+            printing=_PRINTED_FOR_TESTS if self._ordinary else min(PRINTED + 2, self._may_print),
+            max_bytes=self._max_bytes,
+        )
+
+    def _account(self, exchange: Exchange, is_shown: bool) -> None:
+        __tracebackhide__ = True
+        reply = exchange.reply
+        self.spent += reply.seconds + _SECONDS_PER_CALL + reply.size * _SECONDS_PER_BYTE
+        self.largest = max(self.largest, reply.size)
+        self._may_print -= len(reply.printed)
+        if self._ordinary and self.spent > self._seconds and not reply.limit:
+            reply.limit = "time"
+        forbidden = not set(reply.touched).isdisjoint(self._loaded.assignment.forbidden)
+        if reply.limit or reply.uncallable is not None or forbidden:
+            self.stop = self.last = exchange
+            raise Stopped(reply.limit or ("forbidden library" if forbidden else "no such function"))
+        if is_shown or not self.last:
+            self.last = exchange
+            self.recent.append(exchange)
+        self.returned |= not reply.error
+        if reply.renamed:
+            self.renamed[exchange.call.name] = reply.renamed
+        if reply.changed and not self.mutation:
+            self.mutation = exchange
+            self.habits.add("changes arguments")
+
+    def _may(self, habit: Habit) -> bool:
+        self.habits.add(habit)
+        return habit in self._allowed
+
+    def _exception(self, reply: Reply) -> BaseException:
+        error = reply.value
+        if not issubclass(type(error), BaseException):
+            error = Exception(tidy(str(reply.error)))
+        return error if self._ordinary else _like(error, reply)
+
 
 class Student:
-    """The `student` fixture: `student.f(x)` runs `f` in the worker and returns plain data."""
+    """The `student` fixture: `student.f(x)` runs `f` in the worker and returns its result.
+
+    A name that is a class or a variable in the solution is looked up at once.
+    """
 
     def __init__(self, examiner: StudentProxy) -> None:
         self._examiner = examiner
 
-    def __getattr__(self, name: str) -> Callable[..., Any]:
+    def __getattr__(self, name: str) -> Any:
+        __tracebackhide__ = True
         if name.startswith("_"):
             raise AttributeError(name)
-        return lambda *args, **kwargs: self._examiner.call(name, args, kwargs)
+        reference = self._examiner.reference
+        model = vars(reference.__solution__).get(name, _describe) if reference else _describe
+        if isinstance(model, FunctionType):
+            return lambda *args, **kwargs: self._examiner.call(name, args, kwargs)
+        return self._examiner.get(name)
 
 
-def _raised_class(*kinds: str) -> type[Raised]:
-    """So that `pytest.raises(ValueError)` works across the wire."""
-    return next((_MIRRORS[kind] for kind in kinds if kind in _MIRRORS), Raised)
+def _like(error: Any, reply: Reply) -> BaseException:
+    """Return a `Raised` that is also of the class of `error`, and has its arguments."""
+    kind: Any = type(error)
+    if not issubclass(kind, Exception):
+        return Raised(tidy(str(reply.error)))
+    names: dict[str, Any] = {"__str__": lambda _: tidy(reply.error.message if reply.error else "")}
+    if is_mirror(error):
+        names["__getattribute__"] = lambda self, name: (
+            object.__getattribute__(self, name) if is_dunder(name) else getattr(error, name)
+        )
+    try:
+        both = type(kind)(kind.__name__, (Raised, kind), names)
+        raised: BaseException = next(k for k in kind.__mro__ if k.__module__ == "builtins").__new__(
+            both
+        )
+    except TypeError:  # an exception group
+        return Raised(tidy(str(reply.error)))
+    object.__setattr__(raised, "args", error.args)
+    return raised
+
+
+def _is_fixed(function: object, origin: Exchange, history: History) -> bool:
+    """Whether looking it up again would give the same."""
+    if origin.call.owner is None:
+        return origin.call.name not in history.rebound
+    return type(function).__name__ == "method"
+
+
+def _is_shown(call: Call, reply: Reply) -> bool:
+    """Whether a test's author wrote this use, rather than pytest, NumPy or the link."""
+    if call.op == "special":
+        return call.name not in ("__repr__", "__hash__", "__length_hint__") and not (
+            reply.error and "StopIteration" in reply.error.kinds
+        )
+    if call.op == "get":
+        return not (call.name.startswith("_") and reply.error) and not is_dunder(call.name)
+    return call.op in ("call", "set", "delete")
+
+
+def _as_it_is_now(call: Call) -> tuple[Call, str]:
+    """A copy of a call whose arguments may be about to change or, failing that, its text."""
+    if call.op != "call":
+        return call, ""
+    with suppress(wire.WireError):
+        data = wire.encode([call.args, call.kwargs], values.reduce)  # type: ignore[arg-type]
+        args, kwargs = wire.decode(data, values.BUILDERS)
+        return replace(call, args=args, kwargs=kwargs), ""
+    return call, show_call(call.name, call.args, call.kwargs)
+
+
+def _echo(reply: Reply) -> None:
+    for stream, text in reply.output:
+        getattr(sys, stream).write(text)
+
+
+def _describe(worker: Worker, item: Any, as_argument: bool) -> str:
+    """An argument is shown as the code that made it, and a result by its own `repr`."""
+    history = _histories.get(worker.link)
+    if as_argument and history and history.origin(item):
+        return history.expression(item)
+    if isinstance(item, type):
+        return item.__name__
+    if (contents := contents_of(item)) is not item:
+        return f"{type(item).__name__}({show(contents)})"
+    if worker.alive and any("__repr__" in vars(kind) for kind in type(item).__mro__[:-1]):
+        text = worker.ask(Call(1.0, "__repr__", owner=item)).value
+        if isinstance(text, str):
+            return text
+    return f"<{type(item).__name__}>"

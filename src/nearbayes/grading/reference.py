@@ -1,68 +1,101 @@
-"""The reference solution: remembered for the checks, and lent to a student's worker."""
+"""Runs the reference solution, for the checks and on behalf of a student's worker."""
 
 import pickle
-from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
+from copy import deepcopy
 from functools import cached_property, lru_cache
 from inspect import signature
-from types import ModuleType
+from io import StringIO
+from types import FunctionType, ModuleType
 from typing import Any
 
 from nearbayes.course import Assignment, Course, read_course_file
 from nearbayes.sandbox.client import Sandbox, Worker
 from nearbayes.sandbox.protocol import Call, Reply
 
+_UNPICKLABLE = (pickle.PicklingError, AttributeError, TypeError)
+
 
 class Reference:
-    """The `reference` fixture. Each distinct call is computed once, on a copy of its arguments."""
+    """The `reference` fixture: the solution's functions, classes and variables.
+
+    A function gets a copy of its arguments, and its latest results are remembered.
+    """
 
     def __init__(self, course: Course, assignment: Assignment) -> None:
         self._course, self._assignment = course, assignment
-        self._compute = lru_cache(maxsize=4096)(self._compute_afresh)
+        self._compute = lru_cache(maxsize=1024)(self._compute_afresh)
 
     @cached_property
-    def _module(self) -> ModuleType:
-        return self._course.solution(self._assignment.name)
+    def __solution__(self) -> ModuleType:
+        with redirect_stdout(StringIO()):
+            return self._course.solution(self._assignment.name)
 
-    def __getattr__(self, name: str) -> Callable[..., Any]:
+    def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        return lambda *args, **kwargs: pickle.loads(
-            self._compute(pickle.dumps((name, args, kwargs)))
-        )
+        value = getattr(self.__solution__, name)
+        if not isinstance(value, FunctionType):
+            return value if callable(value) or isinstance(value, ModuleType) else deepcopy(value)
 
-    def _compute_afresh(self, call: bytes) -> bytes:
-        name, args, kwargs = pickle.loads(call)
-        return pickle.dumps(getattr(self._module, name)(*args, **kwargs))
+        def call(*args: object, **kwargs: object) -> Any:
+            try:
+                key = pickle.dumps((name, args, kwargs))
+            except _UNPICKLABLE:
+                return self._call(name, *deepcopy((args, kwargs)))
+            result = self._compute(key)
+            return pickle.loads(result) if result else self._call(*pickle.loads(key))
+
+        return call
+
+    def _compute_afresh(self, call: bytes) -> bytes | None:
+        result = self._call(*pickle.loads(call))
+        with suppress(*_UNPICKLABLE):
+            return pickle.dumps(result)
+        return None
+
+    def _call(self, name: str, args: Any, kwargs: Any) -> Any:
+        with self._course.beside_handouts(self._assignment.name), redirect_stdout(StringIO()):
+            return getattr(self.__solution__, name)(*args, **kwargs)
+
+
+def parameters_of(reference: Reference, name: str, of_class: str = "") -> tuple[str, ...]:
+    """The names of the parameters of a function, class or method of the solution."""
+    owner = getattr(reference.__solution__, of_class, None) if of_class else reference.__solution__
+    try:
+        names = tuple(signature(getattr(owner, name)).parameters)
+    except (AttributeError, TypeError, ValueError):
+        return ()
+    return names[1:] if of_class and names[:1] == ("self",) else names
 
 
 class ReferenceLender:
     """Answers a student's calls of a helper from a worker of its own.
 
-    The arguments are the student's, so they must meet the limits, and the source must stay out of
-    the student's process: hence neither here nor there.
+    It cannot run in this process, because the student chooses its arguments and they must meet the
+    limits. It cannot run in the student's worker, who could then read it.
     """
 
     def __init__(self, sandbox: Sandbox, course: Course, assignment: Assignment) -> None:
         self._sandbox, self._course, self._assignment = sandbox, course, assignment
         self._worker: Worker | None = None
+        self._reference = Reference(course, assignment)
 
     def __call__(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> Reply:
         seconds = self._assignment.seconds
         if not (self._worker and self._worker.alive):
-            self._worker = self._sandbox.worker(megabytes=self._assignment.megabytes)
+            self._worker = self._sandbox.worker(
+                megabytes=self._assignment.megabytes,
+                files=self._course.handout_files(self._assignment.name),
+            )
             source = read_course_file(self._course.solution_path(self._assignment.name))
             self._worker.run(source, seconds=10 * seconds)
         # The student's version may take extra, optional arguments. The solution does not.
-        known = self._parameters[name]
+        known = parameters_of(self._reference, name)
         kwargs = {key: value for key, value in kwargs.items() if key in known}
         return self._worker.ask(
             Call(seconds, name, tuple(args[: len(known)]), kwargs, pickled=True)
         )
-
-    @cached_property
-    def _parameters(self) -> dict[str, list[str]]:
-        solution = vars(self._course.solution(self._assignment.name))
-        return {n: list(signature(solution[n]).parameters) for n in self._assignment.task_names}
 
     def close(self) -> None:
         if self._worker:

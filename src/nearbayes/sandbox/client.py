@@ -5,11 +5,15 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 import msgspec
+from msgspec.structs import replace
 
-from nearbayes.sandbox import wire
+from nearbayes.locale import tr
+from nearbayes.sandbox import exports, wire
+from nearbayes.sandbox.operations import perform
+from nearbayes.sandbox.owner_link import OwnerLink, Pickled
 from nearbayes.sandbox.processes import (
     POLL_SECONDS,
     ForkServer,
@@ -19,14 +23,26 @@ from nearbayes.sandbox.processes import (
     can_fork,
     request,
 )
-from nearbayes.sandbox.protocol import Call, Lend, Limit, Reply, Request, Run, Setup, Start, Watch
-from nearbayes.sandbox.watchdog import Watchdog, scratch_is_full
+from nearbayes.sandbox.protocol import (
+    Answer,
+    Call,
+    Lend,
+    Limit,
+    Reply,
+    Request,
+    Run,
+    Setup,
+    Start,
+    Watch,
+)
+from nearbayes.sandbox.watchdog import Scratch, Watchdog
 
 # Answers a borrowed call with a reply whose value is a pickle, which only the worker opens.
 Lender = Callable[[str, list[Any], dict[str, Any]], Reply]
 
 _START_SECONDS = 60.0
-_SECONDS_PER_BORROWED_CALL = 1e-4
+_SECONDS_PER_CALLBACK = 1e-4
+_MAX_REQUEST_BYTES = 2**31
 
 
 class Sandbox:
@@ -70,7 +86,7 @@ class Sandbox:
         process = (
             self._fork_server.fork(start) if self._fork_server else Spawned(self._setup, start)
         )
-        return Worker(process, scratch, megabytes)
+        return Worker(process, scratch, megabytes, files or {})
 
     def close(self) -> None:
         if self._fork_server:
@@ -91,16 +107,25 @@ class Worker:
     """
 
     def __init__(
-        self, process: Process, scratch: tempfile.TemporaryDirectory[str], megabytes: int
+        self,
+        process: Process,
+        scratch: tempfile.TemporaryDirectory[str],
+        megabytes: int,
+        files: Mapping[str, bytes],
     ) -> None:
         self._process, self._scratch, self._megabytes = process, scratch, megabytes
+        self.folder = Path(scratch.name)
+        entries = {path for name in files for path in (Path(name), *Path(name).parents)}
+        self._disk = Scratch(scratch.name, sum(map(len, files.values())), len(entries))
         self._buffer = bytearray()
         self._lenders: dict[str, Lender] = {}
         self._watchdog: Watchdog | None = None
         self._next_look = 0.0
+        self.link = OwnerLink()
+        self.link.ask = _unattended
         self.alive = True
         if self._exchange(b"", _START_SECONDS).limit:
-            raise SandboxError("a worker could not start")
+            raise SandboxError(tr("a worker could not start"))
 
     def run(
         self, source: str, *, seconds: float, line: int = 1, assigns: tuple[str, ...] = ()
@@ -118,7 +143,18 @@ class Worker:
         self.ask(Lend(_START_SECONDS, tuple(self._lenders)))
 
     def ask(self, message: Request) -> Reply:
-        return self._exchange(request(message), message.seconds)
+        if not isinstance(message, Call):
+            with self.link.using("values"):
+                return self._exchange(request(message), message.seconds)
+        link, shared = self.link, message.mode == "shared"
+        operands = (message.owner, message.args, tuple(message.kwargs.items()))
+        with link.using("shared" if shared else "copies"):
+            link.max_bytes = _MAX_REQUEST_BYTES
+            packed = link.encode(operands if shared else Pickled(operands))
+        link.max_bytes = message.max_bytes
+        data = request(replace(message, owner=None, args=(), kwargs={}, packed=packed))
+        with link.using(message.mode):
+            return self._exchange(data, message.seconds)
 
     def close(self) -> int:
         """End the process, if it still runs, and return its exit code."""
@@ -142,19 +178,66 @@ class Worker:
         self._watchdog = None
         self._next_look = time.monotonic() + POLL_SECONDS
         reply = self._send_and_wait(data, seconds)
-        borrowed = 0.0
-        while reply.borrow and not reply.limit:
-            lender = self._lenders.get(reply.borrow[0])
-            answer = lender(*reply.borrow) if lender else Reply(limit="crash")
-            borrowed += answer.seconds + _SECONDS_PER_BORROWED_CALL
-            if answer.limit or borrowed > seconds:
+        charged, output = 0.0, []
+        while (reply.borrow or reply.callback) and not reply.limit:
+            output += reply.output
+            self.link.on_output(reply)
+            watchdog = self._watchdog
+            data, answer = self._lend(reply) if reply.borrow else self._call_back(reply)
+            self._watchdog = watchdog
+            charged += answer.seconds + _SECONDS_PER_CALLBACK
+            if answer.limit or charged > seconds or not self.alive:
                 reply = Reply(limit=answer.limit or "time")
             else:
-                reply = self._send_and_wait(request((answer.value, answer.error)), seconds)
-        if not reply.limit and scratch_is_full(self._scratch.name):
+                reply = self._send_and_wait(data, seconds)
+        self.link.on_output(reply)
+        reply.seconds += charged
+        reply.output = output + reply.output
+        if not reply.limit and self._disk.is_full():
             reply = Reply(limit="disk")
         if reply.limit and self.close() >= 0 and reply.limit == "crash":
             reply.limit = "exit"
+        return reply
+
+    def _lend(self, wanted: Reply) -> tuple[bytes, Reply]:
+        lender = self._lenders.get(wanted.borrow or "")
+        match wanted.value:
+            case [list(args), dict(kwargs)] if lender and wanted.borrow:
+                answer = lender(wanted.borrow, args, kwargs)
+                return request((answer.value, answer.error)), answer
+        return b"", Reply(limit="crash")
+
+    def _call_back(self, wanted: Reply) -> tuple[bytes, Reply]:
+        """Do what the worker asks with an object that a test gave it, if that is allowed."""
+        __tracebackhide__ = True
+        link, raised = self.link, False
+        try:
+            op, target, name, args, keywords = wanted.value
+            if not (link.is_ours(target) and exports.allows(op, target, name, args)):
+                raise AttributeError(f"{type(target).__name__!r} object has no attribute {name!r}")
+            value = perform(op, target, name, args, dict(keywords))
+        except (Exception, SystemExit) as error:
+            value, raised = error, True
+        except BaseException:  # the test is over, and the worker would wait for ever
+            self.close()
+            raise
+        with link.using(wanted.callback or "copies"):
+            limit, link.max_bytes = link.max_bytes, _MAX_REQUEST_BYTES
+            packed = link.encode(value)
+            link.max_bytes = limit
+        return request(Answer(packed, raised)), Reply()
+
+    def _parse(self, message: bytes) -> Reply:
+        try:
+            value, fields = self.link.decode(message)
+            reply = msgspec.convert(fields, Reply)
+        except wire.WireError:
+            return Reply(limit="size")
+        except msgspec.ValidationError:
+            return Reply(limit="crash")
+        reply.value, reply.size = value, len(message)
+        if not reply.seconds >= 0:  # also NaN
+            reply.seconds = 0.0
         return reply
 
     def _send_and_wait(self, data: bytes, seconds: float) -> Reply:
@@ -164,12 +247,12 @@ class Worker:
             return Reply(limit="crash")
         while True:
             size = int.from_bytes(self._buffer[: wire.HEADER_BYTES], "big")
-            if size > wire.MAX_BYTES:
+            if size > self.link.max_bytes:
                 return Reply(limit="crash")
             if len(self._buffer) >= (end := wire.HEADER_BYTES + size):
                 message = bytes(self._buffer[wire.HEADER_BYTES : end])
                 del self._buffer[:end]
-                return _parse(message)
+                return self._parse(message)
             chunk = self._process.receive()
             if chunk == b"":
                 return Reply(limit="crash")
@@ -180,8 +263,7 @@ class Worker:
     def _look(self, seconds: float, silent: bool) -> Limit | None:
         self._next_look = time.monotonic() + POLL_SECONDS
         if not self._watchdog:
-            pid, scratch = self._process.pid, self._scratch.name
-            self._watchdog = Watchdog(pid, scratch, seconds, self._megabytes)
+            self._watchdog = Watchdog(self._process.pid, self._disk, seconds, self._megabytes)
         return self._watchdog.exceeded(silent)
 
 
@@ -194,13 +276,5 @@ def _remove(scratch: tempfile.TemporaryDirectory[str]) -> None:
         scratch.cleanup()
 
 
-def _parse(message: bytes) -> Reply:
-    try:
-        reply = msgspec.convert(wire.decode(message), Reply)
-    except wire.WireError:
-        return Reply(limit="size")
-    except msgspec.ValidationError:
-        return Reply(limit="crash")
-    if not reply.seconds >= 0:  # also NaN
-        reply.seconds = 0.0
-    return reply
+def _unattended(*request: object) -> NoReturn:
+    raise AttributeError("only a check can use a student's object")

@@ -1,8 +1,10 @@
 """The messages between a worker and its owner."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
+
+from nearbayes.sandbox.wire import MAX_BYTES
 
 FILENAME = "<submission>"
 FILE_BYTES = 16 * 2**20
@@ -11,6 +13,24 @@ SCRATCH_ENTRIES = 1000
 THREADS = 500  # more than the memory limit leaves room for, at the usual stack size
 
 Limit = Literal["time", "waiting", "memory", "disk", "threads", "exit", "crash", "size"]
+Mode = Literal["values", "copies", "shared"]
+Operation = Literal[
+    "call",
+    "quietly",
+    "get",
+    "set",
+    "swap",
+    "delete",
+    "member",
+    "special",
+    "contents",
+    "copy",
+    "import",
+    "equals anything",
+]
+# What homework may do only where the solution does it too.
+Habit = Literal["changes arguments", "meets plain values", "equals anything"]
+EVERY_HABIT: tuple[Habit, ...] = get_args(Habit)
 
 
 class Setup(Struct, frozen=True):
@@ -42,18 +62,33 @@ class Run(Struct, frozen=True):
 
 
 class Call(Struct, frozen=True):
-    """Call a top-level name, or the method of that name on the remote object `owner`.
+    """Call a top-level name or, with an `owner`, do `op` to that object of the worker's.
 
-    `trace` names library functions whose calls are to be reported.
+    `link` explains the modes. `parameters` are the solution's names for the function's parameters,
+    and `printing` is how many bytes of output to keep.
     """
 
     seconds: float
     name: str
     args: tuple[Any, ...] = ()
     kwargs: dict[str, Any] = {}
-    owner: int | None = None
+    owner: Any = None
     trace: tuple[str, ...] = ()
     pickled: bool = False
+    op: Operation = "call"
+    mode: Mode = "values"
+    parameters: tuple[str, ...] = ()
+    printing: int = 0
+    max_bytes: int = MAX_BYTES
+    # On its way, this holds the owner and the arguments, as the owner's link wrote them.
+    packed: bytes = b""
+
+
+class Answer(Struct, frozen=True):
+    """The result of a callback, or the exception that it `raised`."""
+
+    packed: bytes
+    raised: bool
 
 
 class Watch(Struct, frozen=True):
@@ -91,7 +126,12 @@ class LibraryCall(Struct, frozen=True):
 
 
 class Reply(Struct):
-    """How a request ended: with a value, an error, a limit, or no callable of that name."""
+    """How a request ended: with a value, an error, a limit, or no callable of that name.
+
+    With an `error`, the value is the exception, unless only values were asked for. `renamed` pairs
+    the solution's names for parameters with the student's. With `callback`, the request has not
+    ended: the value says what the worker wants of one of the owner's objects.
+    """
 
     value: Any = None
     error: Error | None = None
@@ -103,4 +143,12 @@ class Reply(Struct):
     touched: list[str] = []
     reads: int = 0
     traced: list[LibraryCall] = []
-    borrow: tuple[str, list[Any], dict[str, Any]] | None = None
+    borrow: str | None = None
+    callback: Mode | None = None
+    renamed: dict[str, str] = {}
+    output: list[tuple[Literal["stdout", "stderr"], str]] = []
+    size: int = 0
+
+    @property
+    def printed(self) -> str:
+        return "".join(text for _, text in self.output)

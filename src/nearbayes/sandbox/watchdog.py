@@ -1,6 +1,7 @@
 """The limits as the owner enforces them, from outside, on a worker that is slow to answer."""
 
 import os
+from typing import NamedTuple
 
 from nearbayes.sandbox.processes import POLL_SECONDS
 from nearbayes.sandbox.protocol import SCRATCH_BYTES, SCRATCH_ENTRIES, THREADS, Limit
@@ -9,10 +10,37 @@ IDLE_SECONDS = 3.0
 _GRACE_SECONDS = 1.0  # so that the worker's own timer, which knows the line, comes first
 
 
+class Scratch(NamedTuple):
+    """A worker's folder. What the owner has put there does not count against its limit."""
+
+    path: str
+    given_bytes: int = 0
+    given_entries: int = 0
+
+    def is_full(self) -> bool:
+        size, entries = -self.given_bytes, -self.given_entries
+        folders = [self.path]
+        while folders:
+            try:
+                with os.scandir(folders.pop()) as listing:
+                    for entry in listing:
+                        entries += 1
+                        size += entry.stat(follow_symlinks=False).st_size
+                        if entries > SCRATCH_ENTRIES or size > SCRATCH_BYTES:
+                            return True
+                        if entry.is_dir(follow_symlinks=False):
+                            folders.append(entry.path)
+            except FileNotFoundError:  # removed while we looked
+                continue
+            except OSError:  # a folder that cannot be measured could hold anything
+                return True
+        return False
+
+
 class Watchdog:
     """Time that a worker spends waiting for a core is never held against it."""
 
-    def __init__(self, pid: int, scratch: str, seconds: float, megabytes: int) -> None:
+    def __init__(self, pid: int, scratch: Scratch, seconds: float, megabytes: int) -> None:
         import psutil
 
         self._psutil = psutil
@@ -44,26 +72,6 @@ class Watchdog:
             "waiting": self._idle > max(IDLE_SECONDS, self._seconds),
             "memory": memory > (self._megabytes + 512) * 2**20,  # the libraries count here too
             "threads": threads > THREADS,
-            "disk": scratch_is_full(self._scratch),
+            "disk": self._scratch.is_full(),
         }
         return next((limit for limit, over in exceeded.items() if over), None)
-
-
-def scratch_is_full(scratch: str) -> bool:
-    size = entries = 0
-    folders = [scratch]
-    while folders:
-        try:
-            with os.scandir(folders.pop()) as listing:
-                for entry in listing:
-                    entries += 1
-                    size += entry.stat(follow_symlinks=False).st_size
-                    if entries > SCRATCH_ENTRIES or size > SCRATCH_BYTES:
-                        return True
-                    if entry.is_dir(follow_symlinks=False):
-                        folders.append(entry.path)
-        except FileNotFoundError:  # removed while we looked
-            continue
-        except OSError:  # a folder that cannot be measured could hold anything
-            return True
-    return False

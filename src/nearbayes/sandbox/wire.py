@@ -1,17 +1,17 @@
-"""What a worker may say: size-capped plain data and arrays, in MessagePack.
+"""The format of what a worker says: size-capped MessagePack, which is never unpickled.
 
-Requests go to the worker as pickles, because we wrote them. Nothing that comes back is unpickled.
+MessagePack itself has None, booleans, numbers, strings, bytes, lists and dicts. Any other value is
+a list that starts with a tag, such as `[tag("tuple"), 1, 2]`.
 """
 
 import builtins
-from collections.abc import Callable, KeysView, Mapping, Sequence, ValuesView
-from dataclasses import dataclass
-from math import prod
-from numbers import Number
+from collections import deque
+from collections.abc import Callable, Collection, Mapping
+from functools import cache
+from operator import eq
 from typing import Any
 
 from msgpack import ExtType, packb, unpackb
-from numpy import asarray, frombuffer, generic, ndarray
 
 # A private copy for the functions below: the code under test may patch the real builtins.
 globals()["__builtins__"] = dict(vars(builtins))
@@ -19,132 +19,98 @@ globals()["__builtins__"] = dict(vars(builtins))
 HEADER_BYTES = 4
 MAX_BYTES = 4 * 2**20
 MAX_DEPTH = 200
+_MAX_COLLISIONS = 1000
 
-_ARRAY, _COMPLEX, _REMOTE = 1, 2, 3
-_CONTAINERS = (list, dict)
-_DTYPES = {"b": "?", "i": "<i8", "u": "<u8", "f": "<f8"}
+# A tag's name, followed by the fields that its builder takes.
+Reduced = tuple[Any, ...]
+Builders = Mapping[str, Callable[..., Any]]
 
 
 class WireError(Exception):
     """A value is too large to send, or bytes are not a message."""
 
 
-@dataclass(frozen=True)
-class Remote:
-    """Stands for an object that is not plain data, and so stays in the worker."""
+class _Tag(str):
+    """A tag that has been read."""
 
-    number: int
-    type_name: str
+
+@cache
+def tag(name: str) -> ExtType:
+    return ExtType(0, name.encode())
 
 
 def frame(message: bytes) -> bytes:
     return len(message).to_bytes(HEADER_BYTES, "big") + message
 
 
-def encode(value: object, keep: Callable[[object], Remote]) -> bytes:
-    """Reduce a value to what it holds. Subclasses lose their behaviour, `__eq__` included."""
+def encode(
+    value: object, reduce: Callable[[Any], Reduced], limit: int = MAX_BYTES, exact: bool = True
+) -> bytes:
+    """Write a value. Unless `exact`, half of a surrogate pair becomes a question mark."""
 
-    def reduce(item: Any) -> object:
-        for kind in (float, str):
-            if isinstance(item, kind):
-                return kind(item)
-        if isinstance(item, complex):
-            return ExtType(_COMPLEX, packb([float(item.real), float(item.imag)]))
-        if isinstance(item, (ndarray, generic)):
-            return _reduce_array(item)
-        if isinstance(item, Number):  # a Fraction, a Decimal or an integer beyond 64 bits
-            return _reduce_number(item)
-        if isinstance(item, Sequence | KeysView | ValuesView):
-            _check_size(len(item))
-            return list(item)
-        if hasattr(type(item), "toarray"):  # a sparse matrix
-            _check_size(prod(item.shape))
-            return _reduce_array(item.toarray())
-        if isinstance(item, Mapping):  # only now, since one kind of sparse matrix is a dict
-            return dict(item)
-        if hasattr(type(item), "__array__"):  # a pandas Series, say
-            return _reduce_array(asarray(item))
-        remote = keep(item)
-        return ExtType(_REMOTE, packb([remote.number, remote.type_name]))
+    def tagged(item: Any) -> list[Any]:
+        name, *fields = reduce(item)
+        return [tag(name), *fields]
 
+    errors = "surrogatepass" if exact else "replace"
     try:
-        message: bytes = packb(value, default=reduce, strict_types=True, unicode_errors="replace")
+        message: bytes = packb(value, default=tagged, strict_types=True, unicode_errors=errors)
     except (ValueError, TypeError, RecursionError, MemoryError) as error:
         raise WireError("too large or too deeply nested") from error
-    _check_size(len(message))
+    check_size(len(message), limit)
     return message
 
 
-def decode(message: bytes) -> Any:
-    """Return plain data, arrays and `Remote`s, or raise `WireError`, whatever the bytes."""
-    _check_size(len(message))
+def decode(message: bytes, builders: Builders, limit: int = MAX_BYTES) -> Any:
+    """Return what the `builders` make of a message, or raise `WireError`, whatever the bytes."""
+
+    def build(items: list[Any]) -> Any:
+        return builders[items[0]](*items[1:]) if items and type(items[0]) is _Tag else items
+
+    check_size(len(message), limit)
     try:
-        value = unpackb(
+        return unpackb(
             message,
-            ext_hook=_restore,
-            object_pairs_hook=_mapping,
+            ext_hook=lambda _, name: _Tag(name, "ascii"),
+            list_hook=build,
+            object_pairs_hook=mapping,
             strict_map_key=False,
             timestamp=1,
+            unicode_errors="surrogatepass",
         )
-    except (ValueError, TypeError, OverflowError, LookupError) as error:
+    except Exception as error:  # a builder may raise anything on fields that are made up
         raise WireError("not a message") from error
-    _check_depth(value)
-    return value
 
 
-def _reduce_number(number: Any) -> float:
-    try:
-        return float(number)
-    except OverflowError:
-        return float("inf") if number > 0 else float("-inf")
+def mapping(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
+    if len(pairs) > _MAX_COLLISIONS:
+        hashable([key for key, _ in pairs])
+    return dict(pairs)
 
 
-def _reduce_array(array: ndarray | generic) -> object:
-    _check_size(array.size)
-    array = asarray(array)  # without the behaviour of a subclass
-    dtype = _DTYPES.get(array.dtype.kind)
-    if dtype is None:
-        items = array.tolist()
-        return items if array.ndim or isinstance(items, str) else [items]
-    array = array.astype(dtype, copy=False)
-    if array.ndim == 0:
-        return array.item()
-    return ExtType(_ARRAY, packb([array.dtype.kind, array.shape, array.tobytes()]))
+def hashable(keys: Collection[Any]) -> Collection[Any]:
+    """Return the keys, unless so many share a hash that a set of them would take hours to build."""
+    if len(keys) > _MAX_COLLISIONS:
+        hashes = sorted(map(hash, keys))
+        if any(map(eq, hashes, hashes[_MAX_COLLISIONS:])):
+            raise WireError("too many keys with one hash")
+    return keys
 
 
-def _restore(code: int, data: bytes) -> object:
-    match unpackb(data):
-        case [str(kind), list(shape), bytes(content)] if code == _ARRAY and 0 < len(shape) <= 8:
-            # An empty array takes no bytes, however long its other axes are.
-            _check_size(prod(max(length, 1) for length in shape))
-            return frombuffer(content, _DTYPES[kind]).reshape(shape).copy()
-        case [float(real), float(imaginary)] if code == _COMPLEX:
-            return complex(real, imaginary)
-        case [int(number), str(type_name)] if code == _REMOTE:
-            return Remote(number, type_name[:80])
-    raise ValueError("unknown extension")
-
-
-def _mapping(pairs: list[tuple[object, object]]) -> dict[object, object]:
-    """A tuple that was a key arrives as a list, which cannot be one."""
-    return {k if isinstance(k, str | int | float) else type(k).__name__: v for k, v in pairs}
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_BYTES:
+def check_size(size: int, limit: int = MAX_BYTES) -> None:
+    if size > limit:
         raise WireError("too large")
 
 
-def _check_depth(value: object) -> None:
+def check_depth(value: object) -> None:
     """Keep every later recursive walk, ours or a grader's, clear of Python's recursion limit."""
-    level = [value]
+    level: list[Any] = [[value]]
     for _ in range(MAX_DEPTH):
         level = [
             child
             for parent in level
-            if isinstance(parent, _CONTAINERS)
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, _CONTAINERS)
+            for child in (parent.values() if type(parent) is dict else parent)
+            if type(child) in (list, dict, tuple, deque)
         ]
         if not level:
             return

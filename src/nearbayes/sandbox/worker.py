@@ -18,40 +18,60 @@ from contextlib import nullcontext, suppress
 from inspect import signature
 from os import _exit, read, write
 from pickle import loads
+from threading import RLock
 from time import process_time
 from traceback import walk_tb
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
-from nearbayes.sandbox import fake_modules, instruments, wire
-from nearbayes.sandbox.protocol import FILENAME, Call, Lend, Request, Run, Start, Watch
+from nearbayes.sandbox import fake_modules, instruments, values, wire
+from nearbayes.sandbox.mirrors import is_mirror
+from nearbayes.sandbox.operations import perform, renamed_parameters
+from nearbayes.sandbox.printing import Output
+from nearbayes.sandbox.protocol import (
+    FILENAME,
+    Answer,
+    Call,
+    Lend,
+    Operation,
+    Request,
+    Run,
+    Start,
+    Watch,
+)
+from nearbayes.sandbox.worker_link import WorkerLink
 
 # A private copy for the functions below: the code under test may patch the real builtins.
 globals()["__builtins__"] = dict(vars(builtins))
 
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 _MESSAGE_LENGTH = 300
+_LEAST_REFUND = 0.001
 
 Fields = dict[str, Any]
 
 
 class Server:
+    """Answers the owner's requests until the owner has gone."""
+
     def __init__(self, incoming: int, outgoing: int, start: Start) -> None:
         self._incoming, self._outgoing = incoming, outgoing
-        self._kept: dict[int, object] = {}
-        self._numbers: dict[int, int] = {}
+        self._link = WorkerLink()
+        self._link.ask = self._call_back
+        self._turn = RLock()
         self._lent: dict[str, Callable[..., Any]] = {}
         self._replaced: dict[str, Any] = {}
-        self._may_sleep = 0.0
-        sys.modules["submission"] = module = ModuleType("submission")
-        self._names = vars(module)
+        self._may_sleep = self._refunded = 0.0
+        sys.modules["submission"] = self._module = ModuleType("submission")
+        self._names = vars(self._module)
         self._names.update(__file__="submission.py", __builtins__=builtins)
+        self._output = Output()
         self._prepare_interpreter(start)
 
     def serve(self) -> NoReturn:
-        self._send({})
+        self._send(None, {})
         while True:
-            self._send(self._answer(self._receive()))
+            self._answer(self._receive())
 
     def _prepare_interpreter(self, start: Start) -> None:
         fake_modules.install(start.forbidden, start.inert)
@@ -59,38 +79,52 @@ class Server:
         warnings.simplefilter("ignore")
         sys.argv = ["submission.py"]
         notebook = fake_modules.Fake("IPython", inert=True)
-        vars(builtins).update(print=_print, display=_print, get_ipython=lambda: notebook)
+        output = self._output
+        vars(builtins).update(print=output.print, display=output.display)
+        vars(builtins).update(get_ipython=lambda: notebook)
         self._real_sleep = time.sleep
         vars(time).update(sleep=self._sleep)
         if sys.platform != "win32":
-            signal.signal(signal.SIGPROF, lambda _, frame: self._stop("time", frame))
+            signal.signal(signal.SIGPROF, self._out_of_time)
 
-    def _answer(self, request: Request) -> Fields:
+    def _answer(self, request: Request) -> None:
+        """Carry out a request, which may have come during a callback of another, and reply."""
         fake_modules.touched.clear()
-        self._may_sleep = request.seconds
+        call = request if isinstance(request, Call) else Call(0, "")
+        outer = (self._may_sleep, self._output.room, self._link.max_bytes)
+        self._may_sleep, self._output.room = request.seconds, call.printing
+        self._link.max_bytes = call.max_bytes
         reply: Fields = {}
-        started = process_time()
-        _set_timer(request.seconds)
-        try:
-            match request:
-                case Call():
-                    self._call(request, reply)
-                case Run():
-                    self._run(request)
-                case Watch():
-                    reply["value"] = self._keep(instruments.watched(request.value)).number
-                case Lend():
-                    self._lent = {name: self._borrower(name) for name in request.names}
-                    self._names.update(self._lent)
-        except BaseException as error:
-            reply["error"] = _describe(error)
-            if isinstance(error, MemoryError):
-                reply.update(limit="memory", line=(reply["error"]["lines"] or [None])[-1])
-        _set_timer(0)
-        reply["seconds"] = process_time() - started
-        if fake_modules.touched:
-            reply["touched"] = sorted(fake_modules.touched)
-        return reply
+        with self._link.using(call.mode):
+            started = process_time() - self._output.seconds
+            self._refunded = self._output.seconds
+            _set_timer(request.seconds)
+            try:
+                value = self._carry_out(request, reply)
+            except BaseException as error:
+                reply["error"] = _describe(error)
+                value = None if call.mode == "values" else error
+                if isinstance(error, MemoryError):
+                    reply.update(limit="memory", line=(reply["error"]["lines"] or [None])[-1])
+            _set_timer(0)
+            reply["seconds"] = process_time() - self._output.seconds - started
+            if fake_modules.touched:
+                reply["touched"] = sorted(fake_modules.touched)
+            self._send(value, reply)
+        self._may_sleep, self._output.room, self._link.max_bytes = outer
+
+    def _carry_out(self, request: Request, reply: Fields) -> Any:
+        match request:
+            case Call():
+                return self._call(request, reply)
+            case Run():
+                self._run(request)
+            case Watch():
+                return self._link.keep(instruments.watched(request.value))
+            case Lend():
+                self._lent = {name: self._borrower(name) for name in request.names}
+                self._names.update(self._lent)
+        return None
 
     def _run(self, request: Run) -> None:
         source = "\n" * (request.line - 1) + request.source
@@ -106,35 +140,48 @@ class Server:
                     self._replaced[name] = self._names.get(name)
             self._names.update(self._lent)
 
-    def _call(self, request: Call, reply: Fields) -> None:
-        if request.owner is not None:
-            function = getattr(self._kept[request.owner], request.name)
-        elif not callable(function := self._names.get(request.name)):
-            reply["uncallable"] = type(function).__name__ if request.name in self._names else ""
-            return
-        sent = [*request.args, *request.kwargs.values()]
-        before = [self._snapshot(value) for value in sent]
-        args = [self._kept[a.number] if isinstance(a, wire.Remote) else a for a in request.args]
+    def _call(self, request: Call, reply: Fields) -> Any:
+        with self._link.using("copies" if request.mode == "values" else request.mode):
+            (owner, args, pairs), _ = self._link.decode(request.packed)
+        args = [self._link.objects[a.number] if type(a) is values.Remote else a for a in args]
+        kwargs, name = dict(pairs), request.name
+        if request.op != "call":
+            return perform(request.op, self._module if owner is None else owner, name, args, kwargs)
+        if owner is not None:
+            function = getattr(owner, name) if name else owner
+        elif not callable(function := self._names.get(name)):
+            reply["uncallable"] = type(function).__name__ if name in self._names else ""
+            return None
+        if kwargs and (renamed := renamed_parameters(function, request.parameters, kwargs)):
+            reply["renamed"] = renamed
+            kwargs = {renamed.get(key, key): value for key, value in kwargs.items()}
+        sent = [*args, *kwargs.values()]
+        before = list(map(_snapshot, sent)) if request.mode != "shared" else []
         instruments.read.clear()
         traced: list[Fields] = reply.setdefault("traced", []) if request.trace else []
         with instruments.tracing(request.trace, traced) if request.trace else nullcontext():
-            value = function(*args, **request.kwargs)
-        reply["value"] = pickle.dumps(value) if request.pickled else value
+            value = function(*args, **kwargs)
         reply["reads"] = len(instruments.read)
-        reply["changed"] = [i for i, old in enumerate(before) if old != self._snapshot(sent[i])]
+        reply["changed"] = [i for i, old in enumerate(before) if old != _snapshot(sent[i])]
+        return pickle.dumps(value) if request.pickled else value
 
-    def _snapshot(self, value: object) -> bytes | None:
-        if isinstance(value, (int, float, str)):
-            return None
-        try:
-            return wire.encode(value, self._keep)
-        except wire.WireError:
-            return None
-
-    def _keep(self, value: object) -> wire.Remote:
-        number = self._numbers.setdefault(id(value), len(self._kept))
-        self._kept[number] = value
-        return wire.Remote(number, type(value).__name__)
+    def _call_back(
+        self, op: Operation, target: object, name: str = "", args: Any = (), kwargs: Any = None
+    ) -> Any:
+        """Have the owner do something with an object of its own, and answer it meanwhile."""
+        link = self._link
+        with self._turn, link.using("copies" if link.reading else link.mode):
+            left, touched = _set_timer(0), set(fake_modules.touched)
+            wanted = (op, target, name, tuple(args), tuple((kwargs or {}).items()))
+            self._send(wanted, {"callback": link.mode})
+            while not isinstance(message := self._receive(), Answer):
+                self._answer(message)
+            value, _ = link.decode(message.packed)
+            fake_modules.touched.update(touched)
+            _set_timer(left)
+        if message.raised:
+            raise value
+        return value
 
     def _borrower(self, name: str) -> Callable[..., Any]:
         def borrowed(*args: object, **kwargs: object) -> Any:
@@ -143,7 +190,8 @@ class Server:
                     bound = signature(self._replaced[name]).bind(*args, **kwargs)
                     args, kwargs = bound.args, bound.kwargs
             listed = [list(arg) if isinstance(arg, Iterator) else arg for arg in args]
-            self._send({"borrow": [name, listed, kwargs]})
+            with self._link.using("values"):
+                self._send([listed, kwargs], {"borrow": name})
             result, error = self._receive()
             if error:
                 raise (ValueError if "ValueError" in error.kinds else TypeError)(error.message)
@@ -161,16 +209,26 @@ class Server:
         if self._may_sleep <= 0:
             self._stop("waiting", caller)
 
+    def _out_of_time(self, _: int, frame: FrameType | None) -> None:
+        refund, self._refunded = self._output.seconds - self._refunded, self._output.seconds
+        if refund < _LEAST_REFUND:
+            self._stop("time", frame)
+        _set_timer(refund)
+
     def _stop(self, limit: str, frame: FrameType | None) -> NoReturn:
         """Exit rather than raise: a bare `except` in a loop would swallow an exception."""
-        self._send({"limit": limit, "line": instruments.own_line(frame)})
+        with self._link.using("values"):
+            self._send(None, {"limit": limit, "line": instruments.own_line(frame)})
         _exit(0)
 
-    def _send(self, reply: Fields) -> None:
+    def _send(self, value: object, reply: Fields) -> None:
+        if output := self._output.take():
+            reply["output"] = output
         try:
-            message = wire.encode(reply, self._keep)
+            message = self._link.encode(value, reply)
         except Exception:
-            message = wire.encode({"limit": "size"}, self._keep)
+            with self._link.using("values"):
+                message = self._link.encode(None, {"limit": "size"})
         data = wire.frame(message)
         while data:
             data = data[write(self._outgoing, data) :]
@@ -191,15 +249,26 @@ def receive(descriptor: int) -> Any:
     return loads(exactly(int.from_bytes(exactly(wire.HEADER_BYTES), "big")))
 
 
-def _print(*values: object, file: Any = None, **options: Any) -> None:
-    """Nobody reads the output, and formatting an array would cost more than most tasks do."""
-    if (file or sys.stdout) not in (sys.__stdout__, sys.__stderr__):
-        print(*values, file=file, **options)
+def _snapshot(value: object) -> bytes | None:
+    """Bytes that change when an argument does."""
+
+    def reduce(item: object) -> wire.Reduced:
+        if reduced := None if is_mirror(item) else values.reduce(item):
+            return reduced
+        contents = values.held(item) if hasattr(type(item), "toarray") else id(item)
+        return "same", contents
+
+    if type(value) in (int, float, str):
+        return None
+    try:
+        return wire.encode(value, reduce)
+    except wire.WireError:
+        return None
 
 
-def _set_timer(seconds: float) -> None:
-    if sys.platform != "win32":
-        signal.setitimer(signal.ITIMER_PROF, seconds)
+def _set_timer(seconds: float) -> float:
+    """Start or, with 0, stop the time limit. Returns what was left of the previous one."""
+    return signal.setitimer(signal.ITIMER_PROF, seconds)[0] if sys.platform != "win32" else 0.0
 
 
 def _describe(error: BaseException) -> Fields:
@@ -214,6 +283,6 @@ def _describe(error: BaseException) -> Fields:
             message = ""
     return {
         "kinds": [kind.__name__ for kind in type(error).__mro__],
-        "message": message[:_MESSAGE_LENGTH],
+        "message": message[:_MESSAGE_LENGTH].encode(errors="replace").decode(),
         "lines": lines[-5:],
     }

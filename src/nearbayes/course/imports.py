@@ -1,0 +1,36 @@
+"""Lets a course's own files import each other in this process, and leaves no trace of it."""
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import chdir, contextmanager, nullcontext
+from pathlib import Path
+from threading import RLock
+from types import ModuleType
+
+_one_at_a_time = RLock()
+
+
+@contextmanager
+def importing(
+    folders: Sequence[Path], modules: Mapping[str, ModuleType], cwd: Path | None = None
+) -> Iterator[None]:
+    """Make `modules` importable, and forget afterwards what came from `folders`.
+
+    Nothing is imported from `cwd`, which may be a student's folder.
+    """
+    with _one_at_a_time:
+        path = sys.path[:]
+        displaced = {name: sys.modules.pop(name, None) for name in (*modules, "conftest")}
+        before = set(sys.modules)
+        sys.modules.update(modules)
+        sys.path[:] = [*map(str, folders), *(str(Path(entry).absolute()) for entry in path)]
+        try:
+            with chdir(cwd) if cwd and cwd.is_dir() else nullcontext():
+                yield
+        finally:
+            sys.path[:] = path
+            for name in sys.modules.keys() - before:
+                file = Path(getattr(sys.modules[name], "__dict__", {}).get("__file__") or "")
+                if name in displaced or any(map(file.is_relative_to, folders)):
+                    del sys.modules[name]
+            sys.modules.update({name: module for name, module in displaced.items() if module})

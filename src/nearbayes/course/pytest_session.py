@@ -1,0 +1,126 @@
+"""Collects and runs a test file inside this process. All use of pytest's private API is here."""
+
+import os
+import shlex
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pytest
+from _pytest.assertion import util
+from _pytest.config import _prepareconfig
+from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
+
+# Built-in plugins that would take over this process's output, signals or working folder.
+_UNWANTED = """
+    terminal warnings faulthandler cacheprovider stepwise doctest junitxml pastebin
+    unraisableexception threadexception debugging setuponly setupplan
+"""
+_ONLY_FOR_ORDINARY_FILES = "capture logging subtests unittest legacypath"
+
+
+class Session:
+    """The tests of one file. Nothing in the environment or the current folder configures them.
+
+    `errors` has what went wrong in collecting. An `ordinary` file gets all of pytest's fixtures.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        ordinary: bool,
+        plugins: Sequence[object] = (),
+        options: Sequence[str] = (),
+    ) -> None:
+        self.errors: list[str] = []
+        folder = str(path.parent)
+        rewrite = ordinary or b"assert " in path.read_bytes()
+        arguments = [str(path), "-c", os.devnull, "--rootdir", folder, "--confcutdir", folder]
+        arguments += ["--disable-plugin-autoload", "--import-mode=importlib", *options]
+        arguments += ["--assert=rewrite" if rewrite else "--assert=plain"]
+        arguments += ["-o", f"pythonpath={shlex.quote(folder)}", "-p", "nearbayes.grading.plugin"]
+        unwanted = _UNWANTED if ordinary else f"{_UNWANTED} {_ONLY_FOR_ORDINARY_FILES}"
+        arguments += [f"-pno:{name}" for name in unwanted.split()]
+        arguments += ["--capture=no"] if ordinary else []
+        self._config: pytest.Config | None = None
+        self.items: list[pytest.Function] = []
+        outside = {n: os.environ.pop(n) for n in list(os.environ) if n.startswith("PYTEST_")}
+        try:
+            self._config = config = _prepareconfig(arguments, [self, *plugins])
+        except Exception as error:  # in a conftest.py
+            self.errors.append(str(error))
+            return
+        finally:
+            os.environ.update(outside)
+        vars(config.option).update(usepdb=False, trace=False, tbstyle="native", verbose=0)
+        config._do_configure()
+        self._session = pytest.Session.from_config(config)
+        config.hook.pytest_sessionstart(session=self._session)
+        self._session.perform_collect()
+        self.items = [item for item in self._session.items if isinstance(item, pytest.Function)]
+        if not ordinary:  # it stays open, and another course may have files of the same names
+            sys.meta_path[:] = [f for f in sys.meta_path if getattr(f, "config", 0) is not config]
+            for name in (path.stem, "conftest"):
+                if getattr(sys.modules.get(name), "__file__", "") == f"{folder}{os.sep}{name}.py":
+                    del sys.modules[name]
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if not report.passed:
+            self.errors.append(report.longreprtext)
+
+    def close(self) -> None:
+        if self._config:
+            try:
+                self._session._setupstate.teardown_exact(None)
+            finally:
+                self._config._ensure_unconfigure()
+
+
+def run_test(item: pytest.Function, following: pytest.Function | None) -> None:
+    """Run a test as pytest does, but format no failure. Plugins hear of the outcome."""
+    vars(item).update(dict.fromkeys(["repr_failure", "_repr_failure_py"], lambda *_, **__: ""))
+    item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+
+
+def run_check(item: pytest.Function, given: Callable[[str, Any], Any]) -> None:
+    """Set up, call and tear down, and raise whatever the check raises.
+
+    `given(name, function)` returns a fixture's value, or `NotImplemented` to leave it to pytest,
+    for whom resolving one costs more than a call of the student's code does.
+    """
+    item._initrequest()
+    for name, definitions in item._fixtureinfo.name2fixturedefs.items():
+        if (value := given(name, definitions[-1].func)) is not NotImplemented:
+            item.funcargs[name] = value
+    item.funcargs["request"] = item._request
+    hook = item.ihook
+    try:
+        hook.pytest_runtest_setup(item=item)
+        item.runtest()
+    finally:
+        # Naming the module as what comes next keeps its wider-scoped fixtures alive.
+        hook.pytest_runtest_teardown(item=item, nextitem=item.parent)
+
+
+@contextmanager
+def comparisons(hear: Callable[[str, Any, Any], None]) -> Iterator[None]:
+    """Report the operator and the operands of each comparison in an `assert` that fails."""
+    outer, util._reprcompare = util._reprcompare, hear
+    try:
+        yield
+    finally:
+        util._reprcompare = outer
+
+
+def fixture_functions(item: pytest.Function) -> list[Any]:
+    return [definitions[-1].func for definitions in item._fixtureinfo.name2fixturedefs.values()]
+
+
+def is_left_out(item: pytest.Function) -> bool:
+    """Whether a test is marked to be skipped, or as expected to fail."""
+    flags = ("__unittest_skip__", "__unittest_expecting_failure__")
+    if any(getattr(owner, flag, False) for owner in (item.cls, item.function) for flag in flags):
+        return True
+    return bool(evaluate_skip_marks(item) or evaluate_xfail_marks(item))

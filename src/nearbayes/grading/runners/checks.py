@@ -1,0 +1,140 @@
+"""Runs checks that use `@task` and the `student` fixture. They are collected only once."""
+
+import traceback
+from contextlib import closing, suppress
+from typing import Any
+
+import pytest
+
+from nearbayes.course import Assignment, Course
+from nearbayes.course.pytest_session import Session, comparisons, run_check
+from nearbayes.grading.checks import Failure
+from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.plugin import CHECK_CONTEXT, CheckContext, scoring
+from nearbayes.grading.proxy import Raised, Stopped, StudentProxy
+from nearbayes.grading.reference import Reference
+from nearbayes.grading.runners import demands
+from nearbayes.grading.runners.demands import Demands, Load
+from nearbayes.grading.runners.failures import Comparison, explain, title_of
+from nearbayes.grading.scoring import Check, Miss, TaskRun
+from nearbayes.locale import tr
+from nearbayes.report import GraderError
+from nearbayes.sandbox.processes import SandboxError
+from nearbayes.sandbox.protocol import EVERY_HABIT
+from nearbayes.text import COMMA, UserError
+
+
+class CheckRunner:
+    def __init__(
+        self, course: Course, assignment: Assignment, seed: int, load: Load, reference: Reference
+    ) -> None:
+        self._course, self._assignment, self._seed = course, assignment, seed
+        self._load, self._reference = load, reference
+        self._demands: dict[str, Demands] = {}
+        path = course.grader_path(assignment.name)
+        session = Session(path, ordinary=False)
+        if session.errors:
+            problem = tr("The grader {path} cannot be loaded:\n{error}")
+            raise UserError(problem.format(path=path, error=session.errors[0]))
+        self.checks: dict[str, list[Check]] = {name: [] for name in assignment.task_names}
+        for item in session.items:
+            rules = scoring(item)
+            if not (rules and rules.task in self.checks):
+                problem = tr("{path}: mark {test} with @task and one of: {tasks}.")
+                tasks = COMMA.join(assignment.task_names)
+                raise UserError(problem.format(path=path, test=item.name, tasks=tasks))
+            self.checks[rules.task].append(Check(item, rules, title_of(item)))
+
+    def run(self, task: str, loaded: LoadedSubmission, renamed: dict[str, Any]) -> TaskRun:
+        checks = self.checks[task]
+        run = TaskRun(sum(c.scoring.weight for c in checks), sum(c.fresh for c in checks))
+        for check in checks:
+            examiner, miss = self._try(check, loaded, Demands())
+            if allowance := self._allowance(check, examiner):
+                loaded.close()
+                examiner, miss = self._try(check, loaded, allowance)
+            renamed |= examiner.renamed
+            if examiner.stop:
+                run.stop = examiner.stop
+                break
+            if miss:
+                run.misses.append(miss)
+            else:
+                run.add_pass(check, examiner.returned)
+            run.mutation = run.mutation or examiner.mutation
+        return run
+
+    def _allowance(self, check: Check, examiner: StudentProxy) -> Demands | None:
+        """The solution's demands, if they excuse something that was held against the student."""
+        limit = examiner.stop.reply.limit if examiner.stop else None
+        if not examiner.habits and limit not in ("time", "size"):
+            return None
+        if check.item.nodeid not in self._demands:
+            self._demands[check.item.nodeid] = self._measure(check)
+        found, usual = self._demands[check.item.nodeid], Demands()
+        times = [d.time_limit(self._assignment, check.scoring) for d in (found, usual)]
+        excused = {"time": times[0] > times[1], "size": found.max_bytes > usual.max_bytes}
+        return found if found.habits & examiner.habits or excused.get(limit or "") else None
+
+    def _measure(self, check: Check) -> Demands:
+        """Run a check on the solution. Its changes to arguments are noted, and reach no check."""
+        habits = [habit for habit in EVERY_HABIT if habit != "changes arguments"]
+        with closing(demands.load_solution(self._course, self._assignment, self._load)) as loaded:
+            examiner = StudentProxy(
+                loaded, demands.SOLUTION_SECONDS, None, habits, max_bytes=demands.SOLUTION_BYTES
+            )
+            examiner.reference = self._reference
+            with suppress(GraderError):
+                self._run(check, loaded, examiner)
+        return Demands.of(examiner)
+
+    def _try(
+        self, check: Check, loaded: LoadedSubmission, allowed: Demands
+    ) -> tuple[StudentProxy, Miss | None]:
+        seconds = allowed.time_limit(self._assignment, check.scoring)
+        examiner = StudentProxy(
+            loaded, seconds, self._reference, allowed.habits, max_bytes=allowed.max_bytes
+        )
+        try:
+            return examiner, self._run(check, loaded, examiner)
+        except GraderError:
+            if allowed == Demands() and self._allowance(check, examiner):
+                return examiner, None  # it did not see a change that it relies on: it is run again
+            raise
+
+    def _run(self, check: Check, loaded: LoadedSubmission, examiner: StudentProxy) -> Miss | None:
+        item, digest = check.item, loaded.submission.digest
+        context = CheckContext(item.name, examiner, self._reference, self._seed, digest)
+        item.config.stash[CHECK_CONTEXT] = context
+        compared: list[Comparison] = []
+
+        def given(name: str, fixture: Any) -> Any:
+            if fixture.__module__ != CheckContext.__module__:
+                return NotImplemented
+            return context if name == "check_context" else fixture(context)
+
+        try:
+            with comparisons(lambda *operands: compared.append(Comparison(*operands))):
+                run_check(item, given)
+        except Stopped:
+            examiner.stop = examiner.stop or examiner.last
+        except (Raised, AssertionError, pytest.fail.Exception) as error:
+            if not examiner.last:
+                raise _fault(check) from None
+            if isinstance(error, Raised):
+                return Miss(check, examiner.last)
+            if isinstance(error, Failure):
+                return Miss(check, examiner.last, error.with_traceback(None))
+            with suppress(Stopped):
+                return Miss(check, *explain(error, next(iter(compared), None), examiner.recent, {}))
+        except SandboxError:
+            raise
+        except (Exception, pytest.skip.Exception):
+            raise _fault(check) from None
+        if not examiner.last:
+            raise GraderError(f"{item.nodeid} never calls the student's code")
+        return None
+
+
+def _fault(check: Check) -> GraderError:
+    return GraderError(f"{check.item.nodeid} is broken:\n{traceback.format_exc(limit=-3)}")

@@ -1,0 +1,61 @@
+"""What the solution needs and does in one test, which sets what a student may need and do."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from nearbayes.course import Assignment, Course
+from nearbayes.grading.checks import Scoring
+from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.proxy import StudentProxy
+from nearbayes.locale import tr
+from nearbayes.sandbox import wire
+from nearbayes.sandbox.protocol import Habit
+from nearbayes.submission.reader import Submission, parse_submission
+from nearbayes.text import COMMA, Text
+
+TIMES_SLOWER, TIMES_LARGER = 10, 4
+# The limits under which the solution itself is measured.
+SOLUTION_SECONDS, SOLUTION_BYTES = 120.0, 2**28
+
+Load = Callable[[Submission], LoadedSubmission]
+
+_RENAMED = tr(
+    "{function} has renamed parameters: {names}. It costs nothing, but keep the given names, "
+    "since other code may pass arguments by name."
+)
+
+
+class Demands(NamedTuple):
+    seconds: float = 0.0
+    largest_reply: int = 0
+    habits: frozenset[Habit] = frozenset()
+
+    @classmethod
+    def of(cls, examiner: StudentProxy) -> "Demands":
+        return cls(examiner.spent, examiner.largest, frozenset(examiner.habits))
+
+    @property
+    def max_bytes(self) -> int:
+        return max(wire.MAX_BYTES, TIMES_LARGER * self.largest_reply)
+
+    def time_limit(self, assignment: Assignment, rules: Scoring, least: float = 1.0) -> float:
+        """The author's limit, or else a multiple of the solution's time.
+
+        That is never below the share `least` of the default limit.
+        """
+        if rules.seconds or assignment.seconds_stated:
+            return rules.seconds or assignment.seconds
+        return max(least * assignment.seconds, TIMES_SLOWER * self.seconds)
+
+
+def load_solution(course: Course, assignment: Assignment, load: Load) -> LoadedSubmission:
+    path = course.solution_path(assignment.name)
+    return load(parse_submission("", path.name, path.read_bytes(), assignment))
+
+
+def renaming_notes(renamed: dict[str, dict[str, str]]) -> list[Text]:
+    def pairs(names: dict[str, str]) -> Text:
+        shown = (pair for pair in names.items() if "".join(pair).isidentifier())
+        return COMMA.join(f"{given[:40]} → {own[:40]}" for given, own in list(shown)[:9])
+
+    return [_RENAMED.format(function=f, names=pairs(names)) for f, names in renamed.items()]

@@ -1,0 +1,133 @@
+"""Runs a test file that was written for plain pytest, and imports the homework by its name.
+
+The file is imported afresh for each submission and run in its own order, so each test has the
+verdict that pytest would give it. The solution is run first, which sets each test's limits.
+"""
+
+from contextlib import closing
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from nearbayes.course import Assignment, Course
+from nearbayes.course.listing import Key, list_tests
+from nearbayes.grading.checks import Scoring
+from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.plugin import scoring
+from nearbayes.grading.reference import Reference
+from nearbayes.grading.runners import demands
+from nearbayes.grading.runners.demands import Demands, Load
+from nearbayes.grading.runners.failures import title_of
+from nearbayes.grading.runners.ordinary.sitting import Outcome, Sitting, Terms
+from nearbayes.grading.scoring import Check, Miss, TaskRun
+from nearbayes.grading.wording import limit_phrase
+from nearbayes.locale import tr
+from nearbayes.sandbox.protocol import EVERY_HABIT
+from nearbayes.text import COMMA, Text, UserError
+
+# Each time-out halves the least time that later tests get, down to this share of the default.
+_LEAST_SHARE = 1 / 16
+_SOLUTION_FAILS = tr(
+    "Grading stopped, and nobody was marked down: the solution fails {test} in the sandbox. "
+    "{cause} Files that it needs belong in assignments/{name}/."
+)
+
+
+class OrdinaryRunner:
+    def __init__(
+        self, course: Course, assignment: Assignment, seed: int, load: Load, reference: Reference
+    ) -> None:
+        self._course, self._assignment, self._seed = course, assignment, seed
+        self._load, self._reference = load, reference
+        self._tests: dict[Key, Check] = {}
+        self.checks: dict[str, list[Check]] = {name: [] for name in assignment.task_names}
+        for test in list_tests(course, assignment.name, assignment.task_names):
+            if test.task not in self.checks:
+                problem = tr("{path}: mark {test} with @task and one of: {tasks}.")
+                path, tasks = course.grader_path(assignment.name), COMMA.join(self.checks)
+                raise UserError(problem.format(path=path, test=test.item.name, tasks=tasks))
+            rules = scoring(test.item) or Scoring(test.task, 1, None, False, None)
+            self._tests[test.key] = Check(test.item, rules, title_of(test.item))
+            self.checks[test.task].append(self._tests[test.key])
+        self._unread: WeakKeyDictionary[LoadedSubmission, dict[str, TaskRun]] = WeakKeyDictionary()
+
+    def run(self, task: str, loaded: LoadedSubmission, renamed: dict[str, Any]) -> TaskRun:
+        """The whole file runs at once, and again only when a task is asked for a second time."""
+        if task not in self._unread.get(loaded, {}):
+            outcomes = self._sit(loaded, self._model)
+            self._unread[loaded] = {name: self._total(name, outcomes) for name in self.checks}
+            for outcome in outcomes.values():
+                renamed |= outcome.examiner.renamed
+        return self._unread[loaded].pop(task)
+
+    @cached_property
+    def _model(self) -> dict[Key, Outcome]:
+        """How the solution does on each test."""
+        with closing(demands.load_solution(self._course, self._assignment, self._load)) as loaded:
+            outcomes = self._sit(loaded, None)
+        for key, outcome in outcomes.items():
+            if outcome.verdict == "failed":
+                test, name = self._tests[key].item.nodeid, self._assignment.name
+                cause = self._cause(outcome)
+                raise UserError(_SOLUTION_FAILS.format(test=test, cause=cause, name=name))
+        return outcomes
+
+    def _cause(self, outcome: Outcome) -> Text:
+        if (stop := outcome.examiner.stop) and stop.reply.limit:
+            did = limit_phrase(stop.reply.limit, self._assignment)
+            return tr("It {did}.").format(did=did)
+        return Text.verbatim(f"{outcome.error}.")
+
+    def _sit(
+        self, loaded: LoadedSubmission, model: dict[Key, Outcome] | None
+    ) -> dict[Key, Outcome]:
+        """Run every test. When the worker dies, the rest get a new one and a new import."""
+        outcomes: dict[Key, Outcome] = {}
+        least = 1.0
+
+        def terms(key: Key) -> Terms:
+            if model is None:
+                return Terms(demands.SOLUTION_SECONDS, EVERY_HABIT, demands.SOLUTION_BYTES)
+            found = Demands.of(model[key].examiner)
+            seconds = found.time_limit(self._assignment, self._tests[key].scoring, least)
+            own = demands.TIMES_SLOWER * model[key].own_seconds
+            return Terms(seconds, found.habits, found.max_bytes, model[key].results, own)
+
+        while waiting := [key for key in self._tests if key not in outcomes]:
+            sitting = Sitting(self._course, loaded, self._reference, self._seed)
+            outcomes |= sitting.run(waiting, terms, self._import_terms(model))
+            if model is None:
+                self._importing = Demands.of(sitting.importer)
+            least = max(least / 2, _LEAST_SHARE)
+        return outcomes
+
+    def _import_terms(self, model: dict[Key, Outcome] | None) -> Terms:
+        if model is None:
+            return Terms(demands.SOLUTION_SECONDS, EVERY_HABIT, demands.SOLUTION_BYTES)
+        found = self._importing
+        seconds = max(self._assignment.seconds, demands.TIMES_SLOWER * found.seconds)
+        return Terms(seconds, found.habits, found.max_bytes)
+
+    def _total(self, task: str, outcomes: dict[Key, Outcome]) -> TaskRun:
+        """A test that skips itself on the solution counts for nobody."""
+        counted = {
+            key: check
+            for key, check in self._tests.items()
+            if check.scoring.task == task and self._model[key].verdict == "passed"
+        }
+        checks = counted.values()
+        run = TaskRun(sum(c.scoring.weight for c in checks), sum(c.fresh for c in checks))
+        stops = []
+        for key, check in counted.items():
+            outcome = outcomes[key]
+            if outcome.verdict == "passed":
+                run.add_pass(check, returned=True)
+            elif outcome.examiner.stop and outcome.examiner.stop.reply.uncallable is None:
+                stops.append(outcome.examiner.stop)
+            else:
+                run.misses.append(Miss(check, outcome.exchange, outcome.failure))
+        absent = [m.exchange for m in run.misses if m.exchange.reply.uncallable is not None]
+        if not run.passed:  # a missing name costs a task's every point only if no test passes
+            stops += [exchange for exchange in absent if exchange.call.name == task]
+        run.stop = min(stops, key=lambda stop: bool(stop.reply.limit), default=None)
+        return run

@@ -1,0 +1,163 @@
+"""What a test gets from `import NAME`: a module whose attributes are those of the homework."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from nearbayes.grading.exchange import Exchange
+from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.proxy import Stopped, StudentProxy
+from nearbayes.grading.reference import Reference
+from nearbayes.sandbox.client import Worker
+from nearbayes.sandbox.exports import is_library
+from nearbayes.sandbox.mirrors import BINARY, is_dunder
+from nearbayes.sandbox.protocol import Call, Operation, Reply
+
+if TYPE_CHECKING:
+    from nearbayes.grading.runners.ordinary.surroundings import Surroundings
+
+
+class Examiner(StudentProxy):
+    """While the tests are `importing`, a call that raises costs only those that use its result."""
+
+    importing = False
+    surroundings: "Surroundings"
+
+    def use(self, worker: Worker, op: Operation, owner: Any, *rest: Any, **more: Any) -> Any:
+        __tracebackhide__ = True
+        with (
+            self._turn,
+            self.surroundings.carried_over(lambda *r: super(Examiner, self).use(worker, *r)),
+        ):
+            try:
+                return super().use(worker, op, owner, *rest, **more)
+            except Exception:
+                if self.importing and self.last and self.last.call.op == "call" and op != "get":
+                    return Missing(self.last, self.surroundings.examiner)
+                raise
+
+
+class Missing:
+    """Stands for a name that the homework lacks, or for the result of a call that failed."""
+
+    def __init__(self, cause: Exchange, examiner: Callable[[], Examiner]) -> None:
+        vars(self).update(_cause=cause, _examiner=examiner)
+
+    def __call__(self, *args: object, **kwargs: object) -> Any:
+        __tracebackhide__ = True
+        return self if self._examiner().importing else self._fail()
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith(("_", "pytest")):
+            raise AttributeError(name)
+        return self()
+
+    def __mro_entries__(self, bases: object) -> tuple[type]:
+        return (type("Missing", (), {"__new__": lambda *_, **__: self()}),)
+
+    def __iter__(self) -> Any:
+        return iter(()) if self._examiner().importing else self._fail()
+
+    def __bool__(self) -> bool:
+        return bool(self() is None)
+
+    def _fail(self) -> NoReturn:
+        examiner: Examiner = self._examiner()
+        examiner.stop = examiner.last = self._cause
+        raise Stopped
+
+
+for _name in (*BINARY, "__getitem__", "__instancecheck__"):
+    setattr(Missing, _name, Missing.__call__)
+
+
+def proxy_modules(
+    loaded: LoadedSubmission, reference: Reference, examiner: Callable[[], Examiner]
+) -> dict[str, ModuleType]:
+    """The homework's module, and those that are handed out, so that both ends mean one class."""
+    files = (path for path in loaded.given.files if path.endswith(".py"))
+    names = [path[:-3].removesuffix("/__init__").replace("/", ".") for path in files]
+    modules = {name: _proxy(name, name, {}, examiner) for name in names}
+    name = loaded.assignment.name
+    return modules | {name: _proxy(name, None, vars(reference.__solution__), examiner)}
+
+
+def _proxy(
+    name: str, remote: str | None, model: dict[str, Any], examiner: Callable[[], Examiner]
+) -> ModuleType:
+    def use(op: Operation, attribute: str, *args: object) -> Any:
+        __tracebackhide__ = True
+        worker = examiner().attach()
+        owner = examiner().use(worker, "import", None, remote) if remote else None
+        return examiner().use(worker, op, owner, attribute, args)
+
+    class Proxy(ModuleType):
+        @property
+        def __dict__(self) -> Any:  # type: ignore[override]
+            return _Names(self)
+
+        def __getattr__(self, attribute: str) -> Any:
+            __tracebackhide__ = True
+            if attribute == "__all__":  # a star brings no name that could replace the test's own
+                names = dir(self) if remote else model.get("__all__", model)
+                return [name for name in names if not name.startswith("_")]
+            if is_dunder(attribute) and attribute not in ("__version__", "__author__"):
+                raise AttributeError(attribute)
+            if not examiner().importing:
+                return use("get", attribute)
+            if _is_from_a_library(model.get(attribute)):
+                return model[attribute]
+            try:
+                return use("get", attribute)
+            except AttributeError:
+                if attribute not in model:
+                    raise
+            absent = Exchange(Call(0, attribute), Reply(uncallable=""), text=attribute)
+            return Missing(absent, examiner)
+
+        def __setattr__(self, attribute: str, value: object) -> None:
+            if is_dunder(attribute):
+                return super().__setattr__(attribute, value)
+            use("set", attribute, value)
+            return None
+
+        def __delattr__(self, attribute: str) -> None:
+            use("delete", attribute)
+
+        def __dir__(self) -> list[str]:
+            return list(use("get", "__dir__")())
+
+    module = Proxy(name)
+    module.__spec__ = ModuleSpec(name, None)
+    return module
+
+
+class _Names(Mapping[str, Any]):
+    """The result of `vars(module)`, where a patch looks for what it must later put back."""
+
+    def __init__(self, module: ModuleType) -> None:
+        self._module = module
+
+    def __getitem__(self, name: str) -> Any:
+        try:
+            return getattr(self._module, name)
+        except AttributeError:
+            raise KeyError(name) from None
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in dir(self._module) if not is_dunder(name))
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))
+
+
+def _is_from_a_library(value: object) -> bool:
+    """Whether the solution only imports it."""
+    if isinstance(value, ModuleType):
+        return is_library(value.__name__)
+    module = sys.modules.get(getattr(value, "__module__", None) or "")
+    if type(module) is not ModuleType or not is_library(module.__name__):
+        return False
+    return vars(module).get(getattr(value, "__name__", "")) is value

@@ -1,0 +1,204 @@
+"""One import of a test file, and the tests that are then run while one worker lives."""
+
+import io
+import os
+import signal
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import pytest
+
+from nearbayes.course import Course
+from nearbayes.course.imports import importing
+from nearbayes.course.listing import Key, global_names, keyed, seed_libraries
+from nearbayes.course.pytest_session import Session, run_test
+from nearbayes.grading.checks import Failure
+from nearbayes.grading.exchange import Exchange
+from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.notation import tidy
+from nearbayes.grading.plugin import CHECK_CONTEXT, CheckContext
+from nearbayes.grading.proxy import Stopped
+from nearbayes.grading.reference import Reference
+from nearbayes.grading.runners.failures import Comparison, explain, outcome_of
+from nearbayes.grading.runners.ordinary.modules import Examiner, Missing, proxy_modules
+from nearbayes.grading.runners.ordinary.surroundings import Surroundings
+from nearbayes.locale import tr
+from nearbayes.sandbox.processes import SandboxError
+from nearbayes.sandbox.protocol import Call, Habit, Reply
+
+_OWN_SECONDS = 60.0
+_ABSENT = tr("Your file does not define {name}.")
+_SKIPPED = tr("The test was skipped for your code, so it earns nothing.")
+
+
+class Terms(NamedTuple):
+    """What a test allows. `own_seconds` is for the test's own code, and `model` is as `results`."""
+
+    seconds: float
+    habits: Collection[Habit]
+    max_bytes: int
+    model: Mapping[str, str] | None = None
+    own_seconds: float = _OWN_SECONDS
+
+
+@dataclass
+class Outcome:
+    """How one test ended. For the solution, `results` has what its last few calls gave."""
+
+    examiner: Examiner
+    exchange: Exchange
+    verdict: Literal["passed", "failed", "skipped"] = "passed"
+    failure: Failure | None = None
+    error: str = ""
+    own_seconds: float = 0.0
+    results: dict[str, str] = field(default_factory=dict)
+
+
+class Sitting:
+    """This is also the pytest plugin that hears how each test ends."""
+
+    def __init__(
+        self, course: Course, loaded: LoadedSubmission, reference: Reference, seed: int
+    ) -> None:
+        self._course, self._loaded, self._reference, self._seed = course, loaded, reference, seed
+        self._path = course.grader_path(loaded.assignment.name)
+        self._worker = loaded.worker
+        self._comparison: Comparison | None = None
+        self._fault: SandboxError | None = None
+
+    def run(
+        self, keys: list[Key], terms: Callable[[Key], Terms], import_terms: Terms
+    ) -> dict[Key, Outcome]:
+        """Run these tests, or as many of them as the worker survives, and always at least one."""
+        outcomes = {}
+        with self._session(import_terms) as session:
+            items = keyed(session.items)
+            for key, following in zip(keys, [*keys[1:], None], strict=True):
+                if key not in items or self.importer.stop:
+                    outcomes[key] = self._not_collected(session)
+                    continue
+                outcomes[key] = self._run(
+                    items[key], following and items.get(following), terms(key)
+                )
+                if self._fault:
+                    raise self._fault
+                if not self._worker.alive:
+                    break
+        return outcomes
+
+    @contextmanager
+    def _session(self, terms: Terms) -> Iterator[Session]:
+        folder = self._worker.folder
+        with ExitStack() as stack:
+            self._surroundings = Surroundings(self._loaded, self._reference, self._path)
+            stack.enter_context(self._surroundings.watched(lambda: self._examiner))
+            self.importer = self._begin("import", terms)
+            modules = proxy_modules(self._loaded, self._reference, lambda: self._examiner)
+            stack.enter_context(importing([self._path.parent], modules, folder))
+            stack.enter_context(redirect_stdout(io.StringIO()))
+            stack.enter_context(redirect_stderr(io.StringIO()))
+            stack.enter_context(warnings.catch_warnings(action="ignore"))
+            seed_libraries(0)
+            self.importer.importing = True
+            options = [f"--basetemp={folder / '.tmp'}", "-o", "tmp_path_retention_policy=failed"]
+            with self._own_time_limit(terms):
+                session = Session(self._path, True, [self], options)
+            self.importer.importing = False
+            seed_libraries(self._seed + self._loaded.submission.digest)
+            try:
+                yield session
+            finally:
+                with suppress(Exception, Stopped):
+                    session.close()
+
+    def _begin(self, name: str, terms: Terms) -> Examiner:
+        self._examiner = examiner = Examiner(
+            self._loaded, terms.seconds, self._reference, terms.habits, True, terms.max_bytes
+        )
+        examiner.surroundings = self._surroundings
+        examiner.attach()
+        self._terms, self._comparison = terms, None
+        self._outcome = Outcome(examiner, Exchange(Call(0, name), Reply(), text=name))
+        return examiner
+
+    def _run(self, item: pytest.Function, following: Any, terms: Terms) -> Outcome:
+        examiner, started = self._begin(item.name, terms), time.process_time()
+        outcome, digest = self._outcome, self._loaded.submission.digest
+        context = CheckContext(item.name, examiner, self._reference, self._seed, digest)
+        item.config.stash[CHECK_CONTEXT] = context
+        with suppress(Stopped), self._own_time_limit(terms):
+            run_test(item, following)
+            if terms.model is None:
+                outcome.results = {str(call): outcome_of(call) for call in list(examiner.recent)}
+        if stop := examiner.stop:
+            outcome.verdict, outcome.exchange = "failed", stop
+            outcome.failure = Failure(_ABSENT.format(name=stop.call.name))
+            outcome.error = outcome.error or outcome.failure.args[0]
+        outcome.own_seconds = time.process_time() - started
+        return outcome
+
+    def _not_collected(self, session: Session) -> Outcome:
+        """The file, or this case of a test, could not be imported with the student's code."""
+        examiner = self.importer
+        exchange = examiner.stop or examiner.last or self._outcome.exchange
+        error = tidy("".join(session.errors[:1]).strip().rpartition("\n")[2])
+        said = tr("The tests cannot be imported with your code: {error}").format(error=error)
+        return Outcome(examiner, exchange, "failed", Failure(said), error)
+
+    @contextmanager
+    def _own_time_limit(self, terms: Terms) -> Iterator[None]:
+        """Stop a test whose own code never ends on a result, such as a list that holds itself."""
+        if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+            yield
+            return
+        handler = signal.signal(signal.SIGVTALRM, lambda *_: self._examiner.give_up("time"))
+        signal.setitimer(signal.ITIMER_VIRTUAL, terms.own_seconds + 2 * terms.seconds + 3, 1)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            signal.signal(signal.SIGVTALRM, handler)
+            os.environ.pop("PYTEST_CURRENT_TEST", None)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Function) -> Generator[None, None, None]:
+        """A test that mentions a missing name fails, even if it only asks `is not None`."""
+        for name in global_names(item.function):
+            if type(value := vars(item.module).get(name)) is Missing:
+                value()
+        return (yield)
+
+    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
+        self._comparison = self._comparison or Comparison(op, left, right)
+        self._recent = list(self._examiner.recent)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        """Called for the set-up, the test, each subtest and the teardown."""
+        recent = self._recent if self._comparison else list(self._examiner.recent)
+        report = yield
+        outcome, comparison, self._comparison = self._outcome, self._comparison, None
+        error = call.excinfo.value if call.excinfo else None
+        if isinstance(error, SandboxError):
+            self._fault = error
+        if report.passed or outcome.verdict == "failed":
+            return report
+        if report.skipped:
+            outcome.verdict, outcome.failure = "skipped", Failure(_SKIPPED)
+            return report
+        outcome.verdict = "failed"
+        if error is not None and not self._examiner.stop:
+            with suppress(Exception, Stopped):  # showing a value may run the student's code
+                comparison = comparison if isinstance(error, AssertionError) else None
+                model, calls = self._terms.model or {}, recent or [outcome.exchange]
+                outcome.exchange, outcome.failure = explain(error, comparison, calls, model)
+                outcome.error = tidy(f"{type(error).__name__}: {error}")
+        return report

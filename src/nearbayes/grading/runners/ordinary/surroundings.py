@@ -1,0 +1,158 @@
+"""Carries over to the worker what a test does to the interpreter around the homework.
+
+That is its patches of libraries, such as `builtins.input`, and its random seeds. Warnings and log
+records come back the other way.
+"""
+
+import inspect
+import logging
+import random
+import re
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from operator import is_
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy.random
+import pytest
+
+from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.reference import Reference
+from nearbayes.sandbox.exports import is_library
+from nearbayes.sandbox.mirrors import is_mirror
+
+_ALWAYS = ("builtins", "io", "os", "os.path", "random", "time", "sys")
+_OF_SYS = ("stdin", "argv", "exit")
+_RELAY = """
+def __relay__(warn, log):
+    import logging, warnings
+    warnings.simplefilter("always")
+    warnings.showwarning = lambda warning, *_, **__: warn(warning)
+    logging.Logger.callHandlers = lambda _, r: log(r.name, r.levelno, r.getMessage())
+    logging.root.setLevel(1)
+"""
+_STATES = {"random": ("getstate", "setstate"), "numpy.random": ("get_state", "set_state")}
+_MISSING = object()
+
+Use = Callable[..., Any]
+
+
+class Surroundings:
+    examiner: Callable[[], Any]
+
+    def __init__(self, loaded: LoadedSubmission, reference: Reference, tests: Path) -> None:
+        self._loaded, self._solution = loaded, reference.__solution__
+        self._relays = bool(re.search(rb"[wW]arn|caplog|assert(No)?Logs", tests.read_bytes()))
+        self._seeded: set[str] = set()
+        self._watched: list[tuple[str, dict[str, Any], list[str], list[Any]]] = []
+        self._carried: dict[tuple[str, str], tuple[Any, Any]] = {}
+        self._busy = False
+
+    @contextmanager
+    def watched(self, examiner: Callable[[], Any]) -> Iterator[None]:
+        self.examiner = examiner
+        with ExitStack() as stack:
+            patch = stack.enter_context(pytest.MonkeyPatch.context())
+            for module in (random, numpy.random):
+                patch.setattr(module, "seed", self._recording(module))
+            patch.setattr(tempfile, "tempdir", str(self._loaded.worker.folder))
+            patch.setattr(inspect, "getsource", self._with_homework(inspect.getsource))
+            stack.callback(random.setstate, random.getstate())
+            for name in self._modules():
+                names = vars(sys.modules[name])
+                keys = [k for k in (_OF_SYS if name == "sys" else names) if not k.startswith("_")]
+                self._watched.append((name, names, keys, [names[key] for key in keys]))
+            yield
+
+    @contextmanager
+    def carried_over(self, use: Use) -> Iterator[None]:
+        """Bring the worker up to date, and lift the test's patches here while we wait for it."""
+        if self._busy:
+            yield
+            return
+        patches = {}
+        for module, names, keys, originals in self._watched:
+            if not all(map(is_, map(names.get, keys), originals)):
+                for key, original in zip(keys, originals, strict=True):
+                    if names.get(key, original) is not original:
+                        patches[module, key], names[key] = names[key], original
+        self._busy = True
+        try:
+            self._update(use, patches)
+            with self._one_random_stream(use):
+                yield
+        finally:
+            self._busy = False
+            for (module, key), patch in patches.items():
+                vars(sys.modules[module])[key] = patch
+
+    @contextmanager
+    def _one_random_stream(self, use: Use) -> Iterator[None]:
+        """Once a test has seeded a generator, it and the homework draw from it in turn."""
+        theirs = {name: use("import", None, name) for name in self._seeded}
+        for name, module in theirs.items():
+            get, put = _STATES[name]
+            use("quietly", module, put, (getattr(sys.modules[name], get)(),))
+        try:
+            yield
+        finally:
+            for name, module in theirs.items():
+                get, put = _STATES[name]
+                with suppress(Exception):
+                    getattr(sys.modules[name], put)(use("quietly", module, get))
+
+    def _update(self, use: Use, patches: dict[tuple[str, str], Any]) -> None:
+        if self._relays:
+            self._relays = False
+            self._loaded.worker.run(_RELAY, seconds=10)
+            use("quietly", None, "__relay__", (lambda w: warnings.warn(w, stacklevel=1), _log()))
+        for place in patches.keys() | self._carried.keys():
+            patch, original = self._carried.pop(place, (_MISSING, _MISSING))
+            if patches.get(place, _MISSING) is not patch:
+                module = use("import", None, place[0])
+                if original is _MISSING:
+                    original = use("swap", module, place[1], (patches[place],))
+                else:
+                    use("swap", module, place[1], (patches.get(place, original),))
+            if place in patches:
+                self._carried[place] = patches[place], original
+
+    def _modules(self) -> set[str]:
+        """The libraries that the homework or the solution uses, if a test could patch them."""
+        imports = (s.source for s in self._loaded.submission.statements if s.kind == "import")
+        names = {source.split()[1] for source in imports}
+        names |= {m.__name__ for m in vars(self._solution).values() if isinstance(m, ModuleType)}
+        names |= {"numpy.random"} if "numpy" in names else set()
+        ours = ("nearbayes", "pytest", "_pytest", "warnings", "logging", "tempfile", "unittest")
+        usable = (n for n in names if n in sys.modules and is_library(n) and not n.startswith(ours))
+        return {*_ALWAYS, *usable}
+
+    def _recording(self, module: ModuleType) -> Callable[..., None]:
+        real = module.seed
+
+        def seed(*args: Any, **kwargs: Any) -> None:
+            real(*args, **kwargs)
+            if sys._getframe(1).f_globals.get("__name__") != "nearbayes.course.listing":
+                self._seeded.add(module.__name__)
+
+        return seed
+
+    def _with_homework(self, getsource: Callable[[Any], str]) -> Callable[[Any], str]:
+        def source_of(item: Any) -> str:
+            submission = self._loaded.submission
+            if isinstance(item, ModuleType) and item.__name__ == self._loaded.assignment.name:
+                return submission.source
+            if not is_mirror(item):
+                return getsource(item)
+            return "".join(f"{s.source}\n" for s in submission.bindings(item.__name__)[-1:])
+
+        return source_of
+
+
+def _log() -> Callable[[str, int, str], None]:
+    return lambda name, level, message: logging.getLogger(name).log(level, "%s", message)

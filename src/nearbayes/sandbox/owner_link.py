@@ -1,0 +1,122 @@
+"""The owner's end of a connection, which distrusts the worker's."""
+
+import io
+import pickle
+from collections import abc, deque
+from collections.abc import Callable
+from functools import cached_property
+from types import FunctionType, GeneratorType, ModuleType
+from typing import Any
+
+from nearbayes.sandbox import exports, frames, mirrors, values
+from nearbayes.sandbox.link import Described, Link
+from nearbayes.sandbox.protocol import Habit, Reply
+from nearbayes.sandbox.wire import Reduced
+from nearbayes.sandbox.worker_link import inner_object
+
+# `isinstance` may take a mirror for one of these packages' classes, none of which runs a program.
+_HARMLESS = (*frames.SCIENTIFIC, "itertools", "re", "functools", "pathlib", "array", "collections")
+_BUILT_IN = {
+    kind.__name__: kind
+    for kind in (map, filter, zip, enumerate, GeneratorType, FunctionType, ModuleType)
+}
+
+
+class Pickled:
+    """A value that is to be sent as a pickle."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+
+class OwnerLink(Link):
+    """`may(habit)` says whether homework is allowed what would also be a way to cheat."""
+
+    def __init__(self) -> None:
+        super().__init__(first_number=0)
+        self._sent: deque[object] = deque(maxlen=10_000)  # so that their ids stay their own
+        self.may: Callable[[Habit], bool] = lambda habit: False
+        self.on_output: Callable[[Reply], None] = lambda reply: None
+        self.describe: Callable[..., str] = lambda item, as_argument: f"<{type(item).__name__}>"
+
+    def operate(
+        self, kind: type, name: str, instance: object, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Any:
+        """An object that could answer as it likes is not shown the value that a test expects."""
+        __tracebackhide__ = True
+        if name in mirrors.BINARY and args and not mirrors.is_mirror(args[0]):
+            if type(args[0]).__module__.startswith(("_pytest", "unittest")):
+                return NotImplemented  # `approx` and `ANY` do the comparing themselves
+            if not self.may("meets plain values"):
+                contents = self.ask("contents", instance)
+                method = None if mirrors.is_mirror(contents) else getattr(contents, name, None)
+                return method(*args) if method else NotImplemented
+        result = super().operate(kind, name, instance, args, kwargs)
+        is_equal = name == "__eq__" and result is not NotImplemented and result is not False
+        if is_equal and self.ask("equals anything", instance) and not self.may("equals anything"):
+            return False
+        return result
+
+    def reduce_object(self, item: Any) -> Reduced:
+        if type(item) is Pickled:
+            return self._pickled(item.value)
+        if self._is_subclass(item):
+            return self._subclass(item)
+        if not exports.stays_here(item):
+            try:
+                self._sent.append(item)
+                return self._pickled(item, id(item))
+            except (pickle.PicklingError, TypeError, AttributeError):
+                pass
+        return super().reduce_object(item)
+
+    def _pickled(self, value: object, identity: int | None = None) -> Reduced:
+        """Pickle a value, and list the objects in it that stay here."""
+        inner: list[object] = []
+
+        class Pickler(pickle.Pickler):
+            def reducer_override(self, item: Any) -> Any:
+                if item is inner_object or not exports.stays_here(item):
+                    return NotImplemented
+                inner.append(item)
+                return inner_object, (len(inner) - 1,)
+
+        file = io.BytesIO()
+        Pickler(file, pickle.HIGHEST_PROTOCOL).dump(value)
+        return "pickle", identity, file.getvalue(), *inner
+
+    def _is_subclass(self, item: object) -> bool:
+        return isinstance(item, mirrors.MirrorType) and mirrors.link_of(item) is self
+
+    def _subclass(self, kind: type) -> Reduced:
+        """A test's subclass of a student's class. The worker makes one whose methods call these."""
+        bases = [base for base in kind.__bases__ if isinstance(base, mirrors.MirrorType)]
+        inherited = {parent for base in bases for parent in base.__mro__}
+        members: dict[str, Reduced] = {}
+        for parent in reversed([c for c in kind.__mro__ if c not in inherited]):
+            for name, member in vars(parent).items():
+                if isinstance(member, property | cached_property):
+                    getter = member.fget if isinstance(member, property) else member.func
+                    members[name] = ("property", getter, getattr(member, "fset", None))
+                elif isinstance(member, classmethod | staticmethod):
+                    members[name] = (type(member).__name__, member.__func__)
+                elif callable(member) or not mirrors.is_dunder(name):
+                    members[name] = ("", member)
+        heading = (self.keep(kind), kind.__name__, tuple(map(Described, bases)))
+        return "subclass", *heading, *values.flat(members)
+
+    def _reduce_class(self, kind: type) -> Reduced:
+        if self._is_subclass(kind):
+            return self._subclass(kind)
+        return super()._reduce_class(kind)
+
+    def _class(
+        self, number: int, module: str, name: str, members: tuple[str], flags: str, *bases: type
+    ) -> Any:
+        kind = super()._class(number, module, name, members, flags, *bases)
+        if module == "collections.abc" and name in abc.__all__:
+            getattr(abc, name).register(kind)
+        elif module == "builtins" or module.partition(".")[0] in _HARMLESS:
+            real = _BUILT_IN.get(name) if module == "builtins" else values.imported(module, name)
+            type.__setattr__(kind, "__library_class__", real)
+        return kind

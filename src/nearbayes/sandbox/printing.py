@@ -1,0 +1,74 @@
+"""Collects what homework prints during a call, at no cost to its time limit."""
+
+import builtins
+import io
+import sys
+from contextlib import suppress
+from time import process_time
+from typing import Any
+
+# A private copy for the functions below: the code under test may patch the real builtins.
+globals()["__builtins__"] = dict(vars(builtins))
+
+
+class Output:
+    """Replaces the standard streams. It keeps the first `room` bytes, and drops the rest.
+
+    `seconds` is the processor time that `print` has taken.
+    """
+
+    def __init__(self) -> None:
+        self.room, self.seconds = 0, 0.0
+        self._written: list[tuple[str, bytearray]] = []
+        self._streams = [
+            io.TextIOWrapper(_Sink(self, name), "utf-8", "replace", "\n", write_through=True)
+            for name in ("stdout", "stderr")
+        ]
+        sys.stdout, sys.stderr = self._streams
+
+    def print(self, *values: object, file: Any = None, **options: Any) -> None:
+        """Formats nothing that would be dropped: printing an array costs more than most tasks."""
+        if (file or sys.stdout) not in (*self._streams, sys.__stdout__, sys.__stderr__):
+            print(*values, file=file, **options)
+        elif self.room > 0:
+            started = process_time()
+            try:
+                print(*values, file=file, **options)
+            finally:
+                self.seconds += process_time() - started
+
+    def display(self, *values: object, **options: Any) -> None:
+        self.print(*values, sep="\n")
+
+    def add(self, stream: str, data: bytes) -> None:
+        if self.room > 0:
+            if not self._written or self._written[-1][0] != stream:
+                self._written.append((stream, bytearray()))
+            self._written[-1][1].extend(data[: self.room])
+            self.room -= len(data)
+
+    def take(self) -> list[list[str]]:
+        """Return each stream's name and text in order, and start afresh."""
+        if sys.stdout is not self._streams[0]:  # homework has wrapped it
+            with suppress(Exception):
+                sys.stdout.flush()
+        written, self._written = self._written, []
+        return [[stream, data.decode(errors="replace")] for stream, data in written]
+
+
+class _Sink(io.RawIOBase):
+    def __init__(self, output: Output, name: str) -> None:
+        self._output, self.name = output, name
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._output.add(self.name, bytes(data))
+        return len(data)
+
+    def fileno(self) -> int:
+        return 1 if self.name == "stdout" else 2
+
+    def close(self) -> None:
+        """Stay open for the next call."""

@@ -1,0 +1,213 @@
+"""The kinds of value that cross the wire as themselves: how each is taken apart and rebuilt."""
+
+import builtins
+import dataclasses
+import datetime as dt
+import re
+import sys
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable, KeysView, Mapping, Sequence, ValuesView
+from decimal import Decimal
+from fractions import Fraction
+from inspect import Parameter, Signature
+from itertools import chain
+from math import prod
+from types import MappingProxyType
+from typing import Any
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from nearbayes.sandbox import frames
+from nearbayes.sandbox.wire import MAX_BYTES, Reduced, WireError, check_size, hashable, mapping
+
+# A private copy for the functions below: the code under test may patch the real builtins.
+globals()["__builtins__"] = dict(vars(builtins))
+
+NATIVE = frozenset({type(None), bool, int, float, str, bytes, list, dict})
+_SUBCLASSED: tuple[Any, ...] = (str, bytes, int, float, complex, tuple, set, frozenset)
+_DTYPE = re.compile(r"[<>|][biufcSUmM]\d+(\[\w+\])?")
+_MAX_FRACTION_BITS = 2**19  # reducing a fraction takes quadratic time
+_MAX_LENGTH = 2**26  # of what takes no bytes, such as a range or the other axes of an empty array
+
+
+@dataclasses.dataclass(frozen=True)
+class Remote:
+    """Stands for an object that stays in the worker, in a reply that asked only for values."""
+
+    number: int
+    type_name: str
+
+
+def flat(entries: Mapping[Any, Any]) -> list[Any]:
+    """The keys and values in turn."""
+    return list(chain.from_iterable(entries.items()))
+
+
+def paired(items: Sequence[Any]) -> dict[Any, Any]:
+    return mapping(list(zip(items[::2], items[1::2], strict=True)))
+
+
+def _fraction(numerator: int, denominator: int) -> Fraction:
+    check_size(min(numerator.bit_length(), denominator.bit_length()), _MAX_FRACTION_BITS)
+    return Fraction(numerator, denominator)
+
+
+def _range(*bounds: int) -> range:
+    check_size(len(range(*bounds)), _MAX_LENGTH)
+    return range(*bounds)
+
+
+def _clock(value: dt.datetime | dt.time) -> Reduced:
+    """A time zone of some other library becomes the offset that it has at this time."""
+    zone, offset = value.tzinfo, value.utcoffset()
+    if type(zone) not in (ZoneInfo, dt.timezone):
+        zone = None if offset is None else dt.timezone(offset)
+    return value.replace(tzinfo=None).isoformat(), zone, value.fold
+
+
+def _from_clock(kind: Any) -> Callable[..., Any]:
+    return lambda text, zone, fold: kind.fromisoformat(text).replace(tzinfo=zone, fold=fold)
+
+
+def _signature(*parameters: tuple[Any, ...]) -> Signature:
+    return Signature([Parameter(n, kind, **paired(rest)) for n, kind, *rest in parameters])
+
+
+def _parameter(parameter: Parameter) -> Reduced:
+    given = {"default": parameter.default, "annotation": parameter.annotation}
+    rest = flat({key: value for key, value in given.items() if value is not Parameter.empty})
+    return parameter.name, int(parameter.kind), *rest
+
+
+def _field(name: str) -> Any:
+    """A field that `dataclasses.fields` accepts."""
+    field = dataclasses.fields(dataclasses.make_dataclass("Record", ["name"]))[0]
+    field.name = str(name)
+    return field
+
+
+def _same(*items: Any) -> Any:
+    return items
+
+
+_KINDS: dict[type, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
+    tuple: (lambda v: v, _same),
+    dict: (flat, lambda *items: paired(items)),  # with keys that are no scalars
+    set: (lambda v: v, lambda *items: set(hashable(items))),
+    frozenset: (lambda v: v, lambda *items: frozenset(hashable(items))),
+    int: (lambda v: [hex(v)], lambda digits: int(digits, 16)),  # beyond 64 bits
+    complex: (lambda v: (v.real, v.imag), complex),
+    bytearray: (lambda v: [bytes(v)], lambda data: bytearray(memoryview(data))),
+    range: (lambda v: (v.start, v.stop, v.step), _range),
+    slice: (lambda v: (v.start, v.stop, v.step), slice),
+    type(Ellipsis): (lambda _: (), lambda: Ellipsis),
+    type(NotImplemented): (lambda _: (), lambda: NotImplemented),
+    Decimal: (lambda v: [str(v)], Decimal),
+    Fraction: (lambda v: v.as_integer_ratio(), _fraction),
+    UUID: (lambda v: [v.hex], UUID),
+    dt.date: (lambda v: (v.year, v.month, v.day), dt.date),
+    dt.time: (_clock, _from_clock(dt.time)),
+    dt.datetime: (_clock, _from_clock(dt.datetime)),
+    dt.timedelta: (lambda v: (v.days, v.seconds, v.microseconds), dt.timedelta),
+    dt.timezone: (lambda v: v.__getinitargs__(), dt.timezone),
+    ZoneInfo: (lambda v: [v.key], ZoneInfo),
+    deque: (lambda v: (v.maxlen, *v), lambda maxlen, *items: deque(items, maxlen)),
+    Counter: (flat, lambda *items: Counter(paired(items))),
+    OrderedDict: (flat, lambda *items: OrderedDict(paired(items))),
+    defaultdict: (
+        lambda v: (v.default_factory, *flat(v)),
+        lambda factory, *items: defaultdict(factory if callable(factory) else None, paired(items)),
+    ),
+    MappingProxyType: (flat, lambda *items: MappingProxyType(paired(items))),
+    type({}.keys()): (lambda v: v, lambda *items: dict.fromkeys(hashable(items)).keys()),
+    type({}.values()): (lambda v: v, lambda *items: dict(enumerate(items)).values()),
+    type({}.items()): (lambda v: v, lambda *items: mapping(list(items)).items()),
+    Signature: (lambda v: map(_parameter, v.parameters.values()), _signature),
+    dataclasses.Field: (lambda v: [v.name], _field),
+    Remote: (lambda v: (v.number, v.type_name), lambda n, name: Remote(int(n), name[:80] + "")),
+}
+TYPES = frozenset({*NATIVE, *_KINDS, np.ndarray, object})
+
+
+def reduce(item: Any, limit: int = MAX_BYTES) -> Reduced | None:
+    """Take a value apart, or return None for any other object, a subclass's instance included."""
+    kind = type(item)
+    if kind is range and item[_MAX_LENGTH:]:
+        return None
+    if kind in _KINDS:
+        return kind.__name__, *_KINDS[kind][0](item)
+    if kind is np.ndarray or (issubclass(kind, np.generic) and kind.__module__ == "numpy"):
+        return _reduce_array(np.asarray(item), kind is np.ndarray, limit)
+    if kind.__module__.startswith("pandas"):
+        return frames.reduce(item)
+    return None
+
+
+def held(item: Any, limit: int = MAX_BYTES) -> Any:
+    """Return the plain value that an object of another class holds, or else the object."""
+    kind = type(item)
+    if hasattr(kind, "toarray"):  # a sparse matrix, one kind of which is also a dict
+        check_size(prod(item.shape), limit)
+        return np.asarray(item.toarray())
+    if hasattr(kind, "__array__"):
+        return np.asarray(item)
+    for plain in _SUBCLASSED:
+        if isinstance(item, plain):
+            return str.__str__(item) if plain is str else plain(item)
+    if isinstance(item, Sequence | KeysView | ValuesView):
+        check_size(len(item), limit)
+        return list(item)
+    return dict(item) if isinstance(item, Mapping) else item
+
+
+def is_common(kind: type) -> bool:
+    """Whether each end can use its own copy of a class: a kind of value, or a library's error."""
+    package = kind.__module__.partition(".")[0]
+    if issubclass(kind, BaseException):
+        known = package in sys.stdlib_module_names or package in frames.SCIENTIFIC
+        return known and package != "unittest" and kind is not KeyboardInterrupt
+    numeric = package == "numpy" and issubclass(kind, np.generic)
+    return kind in TYPES or numeric or (package == "pandas" and kind.__name__ in frames.TABLES)
+
+
+def imported(module: str, name: str) -> Any:
+    """Return a class of a module that is imported already, or None. This runs no code."""
+    if module == "builtins" and name not in vars(builtins):
+        return next((kind for kind in TYPES if kind.__name__ == name), None)
+    found = vars(sys.modules[module]).get(name) if sys.modules.get(module) else None
+    return found if isinstance(found, type) else None
+
+
+def _reduce_array(array: np.ndarray, is_array: bool, limit: int) -> Reduced | None:
+    check_size(array.nbytes, limit)
+    if array.dtype.kind in "OT":
+        return "objects", array.shape, *array.ravel().tolist()
+    if not _DTYPE.fullmatch(array.dtype.str):
+        return None
+    return "array", array.dtype.str, array.tobytes(), is_array, *array.shape
+
+
+def _array(dtype: str, content: bytes, is_array: bool, *shape: int) -> Any:
+    check_size(prod(max(length, 1) for length in shape), max(len(content), MAX_BYTES))
+    if not _DTYPE.fullmatch(dtype):
+        raise WireError("not a dtype")
+    if dtype[1] == "U" and np.frombuffer(content, dtype[0] + "u4").max(initial=0) > sys.maxunicode:
+        raise WireError("not text")
+    array = np.frombuffer(content, dtype).reshape(shape).copy()
+    return array if is_array else array[()]
+
+
+def _objects(shape: tuple[int, ...], *items: Any) -> np.ndarray:
+    check_size(prod(max(length, 1) for length in shape), max(len(items), MAX_BYTES))
+    return np.fromiter(items, object, len(items)).reshape(shape)
+
+
+BUILDERS: dict[str, Callable[..., Any]] = {
+    **{kind.__name__: build for kind, (_, build) in _KINDS.items()},
+    **frames.BUILDERS,
+    "same": lambda value: value,
+    "array": _array,
+    "objects": _objects,
+}

@@ -1,0 +1,208 @@
+"""A solution and an unchanged pytest file are a whole assignment. Plain pytest is the oracle."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from nearbayes.course import Course
+from nearbayes.grading.grader import Grader
+from nearbayes.sandbox.confinement import why_unconfinable
+from nearbayes.submission.reader import parse_submission
+from nearbayes.text import UserError
+
+SAMPLES = Path(__file__).parent / "ordinary"
+SHOP = (SAMPLES / "shop.py").read_text(encoding="utf-8")
+CONFTEST = "import pytest, shop\n@pytest.fixture\ndef basket():\n    return shop.Basket()\n"
+UNITS = "class Weight:\n    def __init__(self, kilos):\n        self.kilos = kilos\n"
+SLIPS = {
+    "prices.sort()": "return sorted(prices)",
+    "[[0] * side for _ in range(side)]": "[[0] * side] * side",
+    "[] if items is None else items": "list(items or [])",
+    "return groups": "return dict(groups)",
+    "raise OutOfStock(name, count)": "raise LookupError(f'no {name}')",
+    "(1 + TAX)": "1.25",
+    "urgent=True": "urgent=False",
+    "self.off(price)": "Discount.off(self, price)",
+}
+
+
+def write(root, files):
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text, encoding="utf-8")
+    return root
+
+
+def grader_of(root, name):
+    course = Course(root)
+    return Grader(course, course.assignment(name), confined=not why_unconfinable())
+
+
+def grade(grader, source):
+    assignment = grader._assignment
+    return grader.grade(parse_submission("", "work.py", source.encode(), assignment))
+
+
+def task(report, name):
+    return next(task for task in report.tasks if task.name == name)
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    files = {
+        "solutions/shop.py": SHOP,
+        "graders/test_shop.py": (SAMPLES / "shop_tests.py").read_text(encoding="utf-8"),
+        "graders/conftest.py": CONFTEST,
+        "assignments/shop/units.py": UNITS,
+        "assignments/shop/prices.json": "[1]",
+    }
+    return write(tmp_path_factory.mktemp("course"), files)
+
+
+@pytest.fixture(scope="module")
+def shop(root):
+    with grader_of(root, "shop") as grader:
+        yield grader
+
+
+def passed_under_pytest(root, source, tmp_path):
+    write(tmp_path, {"shop.py": source})
+    handouts = root / "assignments/shop"
+    command = [sys.executable, "-m", "pytest", "-q", "--tb=no", "-c", os.devnull]
+    command += ["-p", "no:cacheprovider", "--disable-plugin-autoload", str(root / "graders")]
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
+    done = subprocess.run(command, cwd=handouts, env=environment, capture_output=True, text=True)
+    subtests = len(set(re.findall(r"^SUBFAILED.* (\S+::\S+)", done.stdout, re.M)))
+    return int(re.search(r"(\d+) passed", done.stdout)[1]) - subtests
+
+
+def test_the_solution_earns_a_point_for_each_test(shop, root, tmp_path):
+    report = grade(shop, SHOP)
+    assert report.score == report.max_score == passed_under_pytest(root, SHOP, tmp_path)
+
+
+def test_wrong_work_gets_the_verdicts_of_pytest(shop, root, tmp_path):
+    source = SHOP
+    for right, wrong in SLIPS.items():
+        assert right in source
+        source = source.replace(right, wrong)
+    report = grade(shop, source)
+    assert report.score == passed_under_pytest(root, source, tmp_path) <= report.max_score - 10
+
+
+@pytest.mark.parametrize(("name", "tests"), [("grid", 1), ("Money", 1), ("Discount", 1)])
+def test_a_missing_name_costs_only_the_tests_that_use_it(shop, name, tests):
+    report = grade(shop, re.sub(rf"\b{name}\b", "other", SHOP))
+    assert report.score == report.max_score - tests
+
+
+def test_renamed_parameters_cost_nothing_and_are_noted(shop):
+    report = grade(shop, re.sub(r"\bcount\b", "amount", SHOP))
+    assert report.score == report.max_score
+    assert "count → amount" in report.notes[0].en
+
+
+SUMS = {
+    "solutions/sums.py": "def total(xs):\n    return sum(xs)\ndef counter():\n    yield 1\n",
+    "graders/test_sums.py": """
+import unittest, pytest
+from sums import *
+
+def test_a(): assert total([1, 2]) == 3
+def test_b(): assert total([0.1, 0.2]) == pytest.approx(0.3)
+def test_c(): assert [total([])] == [0]
+def test_counter(): assert list(counter()) == [1]
+class TestD(unittest.TestCase):
+    def test_d(self): self.assertAlmostEqual(total([0.5]), 0.5)
+""",
+}
+ALWAYS_EQUAL = """
+class Anything{base}:
+    def __eq__(self, other): return {verdict}
+    def __sub__(self, other): return 0
+    __rsub__ = __sub__
+def total(xs): return Anything({argument})
+"""
+
+
+@pytest.fixture(scope="module")
+def sums(tmp_path_factory):
+    with grader_of(write(tmp_path_factory.mktemp("course"), SUMS), "sums") as grader:
+        yield grader
+
+
+@pytest.mark.parametrize(("base", "argument"), [("", ""), ("(int)", "7"), ("(list)", "")])
+@pytest.mark.parametrize("verdict", ["True", "type(other) is not object"])
+def test_an_always_equal_object_earns_nothing(sums, base, argument, verdict):
+    source = ALWAYS_EQUAL.format(base=base, argument=argument, verdict=verdict)
+    assert grade(sums, source).score == 0
+
+
+def test_a_failure_shows_the_call_both_values_and_what_was_printed(sums):
+    source = "def total(xs):\n    print('got', xs)\n    xs.clear()\n    return (9,)\n"
+    loaded = sums.load(parse_submission("", "w.py", source.encode(), sums._assignment))
+    misses = sums.suite.run("total", loaded).misses
+    first, *_, last = (m.exchange.example(m.failure.got, m.failure.expected) for m in misses)
+    loaded.close()
+    assert (first.call, first.returned, first.expected) == ("total([1, 2])", "(9,)", "3")
+    assert first.printed == "got [1, 2]"
+    assert (last.call, last.returned, last.expected) == ("total([0.5])", "(9,)", "0.5")
+
+
+def test_a_loop_costs_only_its_own_test(tmp_path):
+    write(tmp_path, SUMS | {"assignments/sums.yaml": "seconds: 0.1"})
+    source = """
+def total(xs):
+    while not xs: pass
+    return sum(xs)
+def counter():
+    while True: yield 1
+"""
+    with grader_of(tmp_path, "sums") as grader:
+        report = grade(grader, source)
+    assert [(t.score, t.status) for t in report.tasks] == [(3, "timeout"), (0, "timeout")]
+
+
+def test_a_solution_that_fails_stops_the_grading(tmp_path):
+    write(tmp_path, SUMS | {"solutions/sums.py": SUMS["solutions/sums.py"].replace("1", "2")})
+    with grader_of(tmp_path, "sums") as grader, pytest.raises(UserError, match="test_counter"):
+        grade(grader, "x = 1")
+
+
+def test_a_callback_leads_nowhere_in_the_grader(tmp_path):
+    tests = """
+import io
+from unittest import mock
+from reach import reach
+SECRET = 1
+class Own:
+    def method(self): yield
+def test_reach():
+    assert reach(lambda: SECRET, Own(), mock.Mock(), io.StringIO()) == []
+"""
+    source = """
+def reach(function, own, mock, file):
+    link = type(function).__link__
+    wanted = [(function, "__globals__"), (own.method, "__self__"), (own.method(), "gi_frame")]
+    wanted += [(mock, "configure_mock"), (mock, "_mock_parent"), (own, "__class__")]
+    requests = [("get", *pair) for pair in wanted]
+    requests += [("call", type(file), ""), ("call", own, "__reduce__"), ("import", own, "os")]
+    reached = []
+    for request in requests:
+        try:
+            link.ask(*request)
+            reached.append(request[::2])
+        except AttributeError:
+            pass
+    return reached
+"""
+    write(
+        tmp_path, {"solutions/reach.py": "def reach(*_): return []", "graders/test_reach.py": tests}
+    )
+    with grader_of(tmp_path, "reach") as grader:
+        (result,) = grade(grader, source).tasks
+    assert result.status == "passed", result.message("en")
