@@ -18,6 +18,7 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 import numpy as np
+from numpy import asarray
 
 from nearbayes.sandbox import frames
 from nearbayes.sandbox.wire import MAX_BYTES, Reduced, WireError, check_size, hashable, mapping
@@ -139,7 +140,7 @@ def reduce(item: Any, limit: int = MAX_BYTES) -> Reduced | None:
     if kind in _KINDS:
         return kind.__name__, *_KINDS[kind][0](item)
     if kind is np.ndarray or (issubclass(kind, np.generic) and kind.__module__ == "numpy"):
-        return _reduce_array(np.asarray(item), kind is np.ndarray, limit)
+        return _reduce_array(asarray(item), kind is np.ndarray, limit)
     if kind.__module__.startswith("pandas"):
         return frames.reduce(item)
     return None
@@ -150,9 +151,9 @@ def held(item: Any, limit: int = MAX_BYTES) -> Any:
     kind = type(item)
     if hasattr(kind, "toarray"):  # a sparse matrix, one kind of which is also a dict
         check_size(prod(item.shape), limit)
-        return np.asarray(item.toarray())
+        return asarray(item.toarray())
     if hasattr(kind, "__array__"):
-        return np.asarray(item)
+        return asarray(item)
     for plain in _SUBCLASSED:
         if isinstance(item, plain):
             return str.__str__(item) if plain is str else plain(item)
