@@ -91,6 +91,21 @@ def euclidean(x, y):
 
 
 @as_root
+def test_a_two_file_course_with_data(root):
+    answer = "def total():\n    return sum(map(int, open('data/n.txt').read().split()))\n"
+    course = {
+        "solutions/sums.py": answer,
+        "graders/test_sums.py": "import sums\n\ndef test_total():\n    assert sums.total() == 7\n",
+        "assignments/sums/data/n.txt": "3 4",
+    }
+    for path, content in course.items():
+        written(root.parent / "course" / path, content)
+    course = Course(root.parent / "course")
+    results, _ = graded(root, course, "sums", {"sums.py": answer}, WITHOUT_LANDLOCK)
+    assert results["score"] == 1
+
+
+@as_root
 def test_a_notebook_assignment_leaves_hand_marked_cells_to_the_rubric(root):
     def notebook(answer):
         cells = [

@@ -63,7 +63,7 @@ class Contents:
         return (*self.skipped[:MAX_NOTES], *([more.format(count=extra)] if extra > 0 else []))
 
     def add(self, parts: tuple[str, ...], data: bytes) -> None:
-        """Another file of the same name is kept too, in a folder of its own."""
+        """Add a file. A different one of the same name is kept too, in a folder of its own."""
         places = chain([parts], ((f"same-name-{n}", *parts) for n in count(1)))
         free = next(place for place in places if self.files.get(place, data) == data)
         self.files[free] = data
@@ -83,7 +83,7 @@ class Contents:
 
 
 def read_entries(entries: Iterable[Entry], unzip: bool = True) -> Contents:
-    """Read one student's files, and those in their own zips. Code has first call on the limits."""
+    """Read one student's files, and those in their own zips. The limits go to code first."""
     contents = Contents()
     _read_into(contents, list(entries), zips=2 if unzip else 0)
     return contents
