@@ -68,6 +68,7 @@ def test_a_warning_is_shown_with_its_line(run):
         ("def f():\n    return 1 / 0\n\nf()", "ZeroDivisionError: division by zero", [2, 4]),
         ("def f():\n    f()\nf()", "RecursionError", [2, 3]),
         ("x = 1\nx = (", "SyntaxError: '(' was never closed", [2]),
+        ("x ＝ 1", "Switch your input method", [1]),
         ("\nname = input()", "input() has nothing to read", [2]),
         ("\nx = bytearray(300 * 2**20)", "more memory than it may use", [2]),
         ("x = []\nwhile len(x) < 3e5: x.append(bytes(999))", "more memory than it may use", [2]),

@@ -14,6 +14,7 @@ from typing import BinaryIO
 import msgspec
 import psutil
 
+from nearbayes.grading.syntax_errors import explain_syntax_error
 from nearbayes.learning.labs import recording
 from nearbayes.learning.labs.data import Dataset
 from nearbayes.learning.labs.output import Block, Failure, Paragraph, Printed, Table
@@ -164,13 +165,20 @@ def _lines_in(stack: BinaryIO, filename: str) -> list[int]:
     return own_lines([int(line) for line in found])
 
 
+def _explained(failure: Failure, language: Language) -> Failure:
+    text = failure.text[:2000]
+    if text.startswith("SyntaxError: invalid character"):
+        text = explain_syntax_error(text)[language]
+    return Failure(text, own_lines(failure.lines))
+
+
 def _parse(recorded: bytes, language: Language) -> list[Block]:
     """Decode the whole lines of a worker's output file, and cut them down to what a page holds."""
     try:
         records = msgspec.json.Decoder(Block).decode_lines(recorded.rpartition(b"\n")[0])
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return [Failure(ENDED[language])]
-    failures = [Failure(b.text, own_lines(b.lines)) for b in records if isinstance(b, Failure)]
+    failures = [_explained(block, language) for block in records if isinstance(block, Failure)]
     blocks: list[Block] = []
     for kind, group in groupby(records, type):
         if kind is Printed:
