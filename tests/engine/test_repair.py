@@ -162,6 +162,31 @@ def test_an_edit_that_only_suits_the_tests_is_no_repair(locate):
     assert "repair" not in report.as_json("en")
 
 
+def test_a_plain_pytest_file_needs_nothing_more(tmp_path):
+    tests = """import unittest
+from lists import Tally, rank
+
+def test_middle(): assert rank(5, [1, 5, 9]) == 1
+def test_first(): assert rank(0, (2, 4)) == 0
+def test_last(): assert rank(7, [1, 3, 6]) == 3
+
+class TestTally(unittest.TestCase):
+    def test_once(self): self.assertEqual(Tally().add(2), 2)
+    def test_twice(self):
+        tally = Tally()
+        tally.add(4)
+        self.assertEqual(tally.add(1), 5)
+"""
+    files = {"solutions/lists.py": SOLUTION, "graders/test_lists.py": tests}
+    course = Course(write(tmp_path, files))
+    assignment = course.assignment("lists")
+    work = submission(assignment, broken("<=", "<").replace("count += n", "count -= n"))
+    with Grader(course, assignment, confined=not why_unconfinable()) as grader:
+        report = grader.locate(work, grader.grade(work))
+    assert report.repair == RIGHT
+    assert {task.name: task.line for task in report.tasks} == {"rank": 4, "Tally": 18}
+
+
 def test_a_notebooks_line_is_given_by_its_cell(locate):
     cells = broken("result = 0", "result = 1").split("\n\n")
     task = locate(notebook(*cells), ".ipynb").next_task

@@ -1,20 +1,26 @@
 """The calls that a task's checks make of the solution: valid inputs that suit every student."""
 
 import pickle
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from functools import cache, cached_property
+from io import BytesIO
+from types import FunctionType
 from typing import Any, NamedTuple, cast
 
 from nearbayes.course import Assignment, Course
+from nearbayes.grading.exchange import Exchange
 from nearbayes.grading.loading import LoadedSubmission
-from nearbayes.grading.proxy import Exchange
+from nearbayes.grading.notation import PRINTED
 from nearbayes.grading.runners.suite import Suite
 from nearbayes.sandbox.client import Worker
-from nearbayes.sandbox.protocol import Call, Reply, Request
+from nearbayes.sandbox.mirrors import is_mirror
+from nearbayes.sandbox.protocol import Call, Reply
 from nearbayes.submission.reader import Submission, parse_submission
 
 MAX_BYTES, MAX_CASES = 8000, 200
+_LIBRARIES = {*sys.stdlib_module_names, "numpy", "pandas", "scipy"}
 
 Load = Callable[[Submission], LoadedSubmission]
 
@@ -28,19 +34,35 @@ class Case(NamedTuple):
 
     @classmethod
     def of(cls, call: Call) -> "Case | None":
-        """Copy a call, unless an argument is a callback or stands for an object in a worker."""
-        try:
-            data = cls(call.name, tuple(call.args), call.kwargs).pickled()
-            return None if b"nearbayes." in data else cls(*pickle.loads(data))
-        except (pickle.PicklingError, TypeError, AttributeError):
+        """Copy a call, unless it involves a callback, or an object of a test's or a worker's."""
+        if call.op != "call" or call.owner is not None:
             return None
+        try:
+            _PlainPickler(data := BytesIO()).dump((call.name, tuple(call.args), call.kwargs))
+        except (pickle.PicklingError, TypeError, AttributeError, RecursionError):
+            return None
+        return cls(*pickle.loads(data.getvalue()))
 
     def pickled(self) -> bytes:
         return pickle.dumps(tuple(self))
 
     def ask(self, loaded: LoadedSubmission) -> Exchange:
-        call = Call(loaded.assignment.seconds, self.name, self.args, self.kwargs)
+        call = Call(
+            loaded.assignment.seconds, self.name, self.args, self.kwargs, printing=PRINTED + 2
+        )
         return Exchange(call, loaded.worker.ask(call))
+
+
+class _PlainPickler(pickle.Pickler):
+    def reducer_override(self, item: Any) -> Any:
+        named = issubclass(type(item), type | FunctionType)
+        if is_mirror(item) or _package(item if named else type(item)) not in _LIBRARIES:
+            raise pickle.PicklingError
+        return NotImplemented
+
+
+def _package(named: Any) -> str:
+    return str(named.__module__).partition(".")[0]
 
 
 class RecordingSubmission(LoadedSubmission):
@@ -66,14 +88,13 @@ class RecordingSubmission(LoadedSubmission):
         self.seconds += total - spent
         return total
 
-    def note(self, request: Request, reply: Reply) -> None:
-        self.seconds += request.seconds if reply.limit else reply.seconds
-        if isinstance(request, Call) and request.owner is None:
-            self.names.add(request.name)
-            case = Case.of(request)
-            if case and len(self.cases) < MAX_CASES and len(key := case.pickled()) <= MAX_BYTES:
-                self.cases[key] = case
-                self.refused.update([key] if reply.error else [])
+    def note(self, call: Call, case: Case | None, reply: Reply) -> None:
+        self.seconds += call.seconds if reply.limit else reply.seconds
+        if call.owner is None and call.op in ("call", "get"):
+            self.names.add(call.name)
+        if case and len(self.cases) < MAX_CASES and len(key := case.pickled()) <= MAX_BYTES:
+            self.cases[key] = case
+            self.refused.update([key] if reply.error else [])
 
 
 class _RecordingWorker:
@@ -83,9 +104,10 @@ class _RecordingWorker:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._worker, name)
 
-    def ask(self, request: Request) -> Reply:
-        reply = self._worker.ask(request)
-        self._recording.note(request, reply)
+    def ask(self, call: Call) -> Reply:
+        case = Case.of(call)  # first, since the call may change its arguments
+        reply = self._worker.ask(call)
+        self._recording.note(call, case, reply)
         return reply
 
 
@@ -104,17 +126,21 @@ class SolutionCases:
     def load_solution(self) -> LoadedSubmission:
         return self._load(self.solution)
 
-    def of(self, task: str) -> list[Case]:
-        return list(self._record(task).cases.values())
-
-    def returning(self, task: str) -> list[Case]:
-        """Return the cases that the solution answers with a value, and not with an error."""
-        recording = self._record(task)
-        return [case for key, case in recording.cases.items() if key not in recording.refused]
+    def of(self, task: str, returning: bool = False) -> list[Case]:
+        """Return a task's cases or, with `returning`, those where the solution does not raise."""
+        recording, names = self._recording(task), self.names(task)
+        cases = (pair for pair in recording.cases.items() if pair[1].name in names)
+        return [case for key, case in cases if not (returning and key in recording.refused)]
 
     def names(self, task: str) -> set[str]:
-        """Return the top-level names that a task is about: its own, or those its test calls."""
-        return {task} if self.solution.bindings(task) else self._record(task).names
+        """Return the top-level names that a task is about: its own, or those its tests use."""
+        if self.solution.bindings(task):
+            return {task}
+        return {name for name in self._recording(task).names if self.solution.bindings(name)}
+
+    def _recording(self, task: str) -> RecordingSubmission:
+        """An ordinary test file runs whole, whichever task is asked for."""
+        return self._record(self._assignment.task_names[0] if self._suite.is_ordinary else task)
 
     def _run_checks(self, task: str) -> RecordingSubmission:
         with closing(RecordingSubmission(self.load_solution())) as recording:

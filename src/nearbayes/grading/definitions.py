@@ -20,7 +20,7 @@ _REBOUND = tr(
     "Use another name there."
 )
 _NOT_A_FUNCTION = tr("{name} is not a function but a {kind}.")
-_ABSENT = tr("There is no function named {name}.")
+_ABSENT = tr("Your file does not define {name}.")
 _NESTED = tr(
     "{name} is indented, so it is part of the code above it. Start its def in the first column."
 )

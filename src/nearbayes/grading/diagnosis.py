@@ -19,6 +19,7 @@ from nearbayes.grading.findings import (
     from_answer,
     from_miss,
     from_shortest,
+    is_plain_call,
     sentences,
 )
 from nearbayes.grading.loading import LoadedSubmission
@@ -106,7 +107,8 @@ class Diagnoser:
             if small is not finding:
                 explanation = self._explain(task, finding.mistake or "")
                 finding = replace(small, explanation=explanation, mistake=finding.mistake)
-        return replace(copyable(finding), behaviour=behaviour)
+        line = finding.line or _line_of_what_was_called(finding, loaded)
+        return replace(copyable(finding), line=line, behaviour=behaviour)
 
     def _named(
         self, task: str, run: TaskRun, answers: list[Answer], loaded: LoadedSubmission
@@ -139,7 +141,7 @@ class Diagnoser:
     def _shrunk(self, task: str, finding: Finding, loaded: LoadedSubmission) -> Finding:
         """Return the finding with a smaller example, if it needs one and there is one."""
         exchange = finding.exchange
-        if not exchange or exchange.prefix or len(str(exchange)) <= HAND_SIZED:
+        if not (exchange and finding.is_direct) or len(str(exchange)) <= HAND_SIZED:
             return finding
         with closing(self._cases.load_solution()) as solution:
             smaller = shrink(exchange, self._contract(task, exchange.call.name), loaded, solution)
@@ -147,13 +149,23 @@ class Diagnoser:
 
     def _infer_contract(self, task: str, name: str) -> Contract:
         probes = [Case(task, args, {}) for args in self._matcher(task).inputs]
-        return Contract(case for case in probes or self._cases.returning(task) if case.name == name)
+        valid = probes or self._cases.of(task, returning=True)
+        return Contract(case for case in valid if case.name == name)
+
+
+def _line_of_what_was_called(finding: Finding, loaded: LoadedSubmission) -> int | None:
+    """A task may be named after its test, so the call tells which definition it is about."""
+    exchange = finding.exchange
+    while exchange and exchange.prefix:
+        exchange = exchange.prefix
+    definitions = loaded.submission.bindings(exchange.call.name) if exchange else []
+    return definitions[-1].line if definitions else None
 
 
 def _depends_on_earlier_calls(miss: Miss, loaded: LoadedSubmission) -> bool:
     """Whether the failed call gives the expected value when a fresh worker is asked it first."""
     exchange, failure = miss.exchange, miss.failure
-    if not (failure and failure.accepts) or exchange.prefix:
+    if not (failure and failure.accepts and is_plain_call(exchange)):
         return False
     loaded.close()
     again = loaded.worker.ask(exchange.call)

@@ -23,7 +23,10 @@ RAISED = tr("Your code raised an error.")
 
 
 class Finding(Struct, frozen=True):
-    """The fields of a `TaskResult` that explain a failure. `exchange` is the example's call."""
+    """The fields of a `TaskResult` that explain a failure.
+
+    `exchange` is the example's call. It `is_direct` if it raised, or its very result was compared.
+    """
 
     status: Status
     explanation: Text
@@ -32,6 +35,7 @@ class Finding(Struct, frozen=True):
     line: int | None = None
     behaviour: str = ""
     exchange: Exchange | None = None
+    is_direct: bool = False
 
     @property
     def length(self) -> int:
@@ -61,10 +65,15 @@ def from_shortest(answers: Iterable[Answer]) -> list[Finding]:
     return [from_answer(answer) for answer in sorted(answers, key=lambda a: a.length)[:3]]
 
 
+def is_plain_call(exchange: Exchange) -> bool:
+    """Whether it calls a top-level function, so that it can be made again by itself."""
+    return exchange.call.op == "call" and exchange.call.owner is None and not exchange.text
+
+
 def copyable(finding: Finding) -> Finding:
     """Write out the arguments of an example whose call was cut short."""
     example, exchange = finding.example, finding.exchange
-    if not (example and exchange) or exchange.prefix or "…" not in example.call:
+    if not (example and exchange) or not is_plain_call(exchange) or "…" not in example.call:
         return finding
     call = exchange.call
     labelled = [*(("", arg) for arg in call.args), *((f"{k}=", v) for k, v in call.kwargs.items())]
@@ -93,4 +102,5 @@ def _about_a_call(exchange: Exchange, failure: Failure) -> Finding:
     crashed = exchange.reply.error and failure.mistake != "missing-validation"
     explanation = failure.detail or (RAISED if exchange.reply.error else _WRONG)
     status: Status = "error" if crashed else "failed"
-    return Finding(status, explanation, example=example, line=exchange.line, exchange=exchange)
+    is_direct = is_plain_call(exchange) and bool(crashed or failure.accepts)
+    return Finding(status, explanation, None, example, exchange.line, "", exchange, is_direct)

@@ -15,6 +15,7 @@ from nearbayes.grading.repair.source import describe, edited_source, edited_subm
 from nearbayes.grading.repair.targets import Target, Targets
 from nearbayes.grading.repair.trials import ENDLESS
 from nearbayes.grading.runners.suite import Suite
+from nearbayes.grading.scoring import TaskRun
 from nearbayes.report import GraderError, Repair, Report, TaskResult
 from nearbayes.submission.reader import Submission
 from nearbayes.submission.statements import Statement
@@ -75,7 +76,7 @@ class Locator:
         seen, unseen = self._targets.samples(target, guarded)
         started, allowed = time.process_time(), min(TARGET_SECONDS, self._seconds)
         with closing(self._load_for_trials(submission)) as loaded:
-            screen = Screen(loaded, allowed, self._targets.is_exact(target), guarded)
+            screen = Screen(loaded, allowed, self._suite.is_ordinary, guarded)
             editable = _editable(loaded, target.names, others)
             try:
                 versions = self._candidates(screen, loaded, target, seen, editable, results)
@@ -85,9 +86,10 @@ class Locator:
                         continue
                     edited = {name for statement in version for name in statement.assigns}
                     users = [t for t in passing if edited & _reach(loaded, self._cases.names(t))]
+                    users = passing if self._suite.is_ordinary else users  # they all run anyway
                     tasks = list(dict.fromkeys([*target.tasks, *users]))
                     mended = self._load(edited_submission(submission, version))
-                    if self._passes(mended, tasks, screen):
+                    if (runs := self._run(mended, tasks, screen)) and all(r.flawless for r in runs):
                         return version
             except (RecursionError, SyntaxError):  # code that is nested too deeply to edit
                 pass
@@ -106,35 +108,54 @@ class Locator:
     ) -> Iterator[Version]:
         """Yield likely repairs: from the sample calls if any fails, or else from one test."""
         submission = loaded.submission
-        known = frozenset(name for s in submission.statements for name in s.assigns)
         (row,) = screen.run([[]], samples)
         pairs = list(zip(samples, row, strict=True))
         if not any(result.status == "timeout" for result in results):  # it is only long-winded
             pairs = [pair for pair in pairs if pair[1] != ENDLESS] or pairs
         if any(sample.expected != got for sample, got in pairs):
-            search = Search(screen, [sample for sample, _ in pairs], editable, known)
+            search = Search(screen, [sample for sample, _ in pairs], editable, _known(submission))
             yield from search.repairs([got for _, got in pairs])
             return
-        yield {}  # an earlier repair may have been enough
-        # The other tests are held back, to confirm with. Random inputs change with every edit.
-        task = results[0].name
-        checks = [check for name in target.tasks for check in self._suite.checks[name]]
-        if len(checks) > 1 or checks[0].fresh:
-            for version in islice(edits_of({}, editable, known), MAX_SLOW_VERSIONS):
-                edited = self._load_for_trials(edited_submission(submission, version))
-                if size(version) <= MAX_LINES and self._passes(edited, [task], screen):
-                    yield version
+        yield from self._candidates_by_one_test(
+            screen, submission, target, editable, results[0].name
+        )
 
-    def _passes(self, edited: LoadedSubmission, tasks: list[str], screen: Screen) -> bool:
-        """Run the real checks in a new worker, on the time that the screen has left."""
+    def _candidates_by_one_test(
+        self,
+        screen: Screen,
+        submission: Submission,
+        target: Target,
+        editable: list[Statement],
+        task: str,
+    ) -> Iterator[Version]:
+        """Yield single edits that pass the first failed test, each tried in a new worker.
+
+        The other tests are held back to confirm with, unless every edit meets new random inputs.
+        """
+        yield {}  # an earlier repair may have been enough
+        checks = [check for name in target.tasks for check in self._suite.checks[name]]
+        if len(checks) == 1 and not checks[0].fresh:
+            return
+        runs = self._run(self._load_for_trials(submission), [task], screen)
+        failed = [miss.check for run in runs for miss in run.misses][:1]
+        for version in islice(edits_of({}, editable, _known(submission)), MAX_SLOW_VERSIONS):
+            if size(version) <= MAX_LINES:
+                edited = self._load_for_trials(edited_submission(submission, version))
+                for run in self._run(edited, [task], screen):
+                    missed = [miss.check for miss in run.misses]
+                    if run.flawless or (failed and not run.stop and failed[0] not in missed):
+                        yield version
+
+    def _run(self, edited: LoadedSubmission, tasks: list[str], screen: Screen) -> list[TaskRun]:
+        """Run the real checks in a new worker, on the time that the screen has left, if any."""
         if screen.seconds <= 0:
-            return False
+            return []
         started = time.process_time()
         with closing(RecordingSubmission(edited)) as loaded:
             try:
-                return all(self._suite.run(task, loaded).flawless for task in tasks)
-            except GraderError:  # this code is ours, so it is no fault to report
-                return False
+                return [self._suite.run(task, loaded) for task in tasks]
+            except GraderError:  # the edit is ours, so this is no fault to report
+                return []
             finally:
                 screen.seconds -= loaded.seconds + time.process_time() - started
 
@@ -148,6 +169,10 @@ class Locator:
         return loaded
 
 
+def _known(submission: Submission) -> frozenset[str]:
+    return frozenset(name for statement in submission.statements for name in statement.assigns)
+
+
 def _reach(loaded: LoadedSubmission, names: set[str] | frozenset[str]) -> set[str]:
     return set(names).union(*map(loaded.reaches, names))
 
@@ -155,9 +180,7 @@ def _reach(loaded: LoadedSubmission, names: set[str] | frozenset[str]) -> set[st
 def _editable(loaded: LoadedSubmission, names: frozenset[str], others: set[str]) -> list[Statement]:
     """Return the definitions of these names and of their helpers, but not those of other tasks."""
     submission = loaded.submission
-    wanted = (
-        _reach(loaded, names) if names else {n for s in submission.statements for n in s.assigns}
-    )
+    wanted = _reach(loaded, names) if names else set(_known(submission))
     last = {s for name in wanted - others for s in submission.bindings(name)[-1:]}
     small = (s for s in last if s.last_line - s.line < MAX_STATEMENT_LINES)
     editable = (s for s in small if is_editable(s, submission))

@@ -39,11 +39,6 @@ class Targets:
         lines = {name: s.line for s in self._cases.solution.statements for name in s.assigns}
         return sorted(targets, key=lambda t: min((lines.get(n, 0) for n in t.names), default=0))
 
-    def is_exact(self, target: Target) -> bool:
-        """Plain tests tell a list from a tuple, and those that use `student` do not."""
-        checks = (check for task in target.tasks for check in self._suite.checks[task])
-        return not any("student" in check.item.fixturenames for check in checks)
-
     def _ask_solution(self, target: Target, guarded: bool) -> tuple[list[Sample], list[Sample]]:
         """Return the samples to search with, and others that only confirm a repair.
 
@@ -55,7 +50,7 @@ class Targets:
         with closing(self._cases.load_solution()) as solution:
 
             def ask(cases: list[Case]) -> list[Sample | None]:
-                return samples_of(cases, solution, self.is_exact(target), guarded)
+                return samples_of(cases, solution, self._suite.is_ordinary, guarded)
 
             asked = ask(cases)
             valid = [case for case, sample in zip(cases, asked, strict=True) if _returns(sample)]

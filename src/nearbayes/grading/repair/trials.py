@@ -73,7 +73,8 @@ class Trials:
                 value = list(islice(value, MAX_ITEMS)) if isinstance(value, Iterator) else value
             finally:
                 sys.settrace(None)
-            text = _written(value, exact)
+            # A function that returns nothing is there to change its arguments.
+            text = f"None {_written(args, exact)}" if value is None else _written(value, exact)
             if guarded and _written(args, True) != _written(pickle.loads(call)[1], True):
                 text += " changed"
             summary = blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
