@@ -1,10 +1,6 @@
-"""The chapters' data for `pipeline`, split as the chapters split it."""
-
-from functools import cache
+"""The chapters' texts for `pipeline`, split as the chapters split them."""
 
 import numpy as np
-from sklearn.datasets import load_digits
-from sklearn.model_selection import StratifiedKFold, train_test_split
 
 FOUR_EMAILS = ["win free", "win deal", "meeting project", "meeting free"], [1, 1, 0, 0]
 SPAM = [
@@ -29,17 +25,9 @@ HAM = [
 ]
 
 
-@cache
 def sixteen_texts():
-    folds = StratifiedKFold(3, shuffle=True, random_state=42)
-    return _split(SPAM + HAM, np.repeat([1, 0], 8), 0.25, folds)
-
-
-@cache
-def digits():
-    return _split(*load_digits(return_X_y=True), 0.2, StratifiedKFold(5))
-
-
-def _split(data, y, share, folds):
-    train, test = train_test_split(np.arange(len(y)), test_size=share, stratify=y, random_state=42)
-    return data, y, train, test, list(folds.split(train, y[train]))
+    """The texts, labels, train, test and folds. The splits are scikit-learn's with seed 42."""
+    train, test = np.array([5, 4, 9, 0, 3, 15, 13, 10, 12, 8, 2, 7]), np.array([11, 1, 14, 6])
+    parts = np.array([[0, 1, 5, 6], [2, 4, 7, 11], [3, 8, 9, 10]])
+    folds = [(np.delete(np.arange(12), part), part) for part in parts]
+    return SPAM + HAM, np.repeat([1, 0], 8), train, test, folds

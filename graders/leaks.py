@@ -53,7 +53,7 @@ class Watch(NamedTuple):
 
 
 def in_order(trained, tested):
-    """The `train` and `test` of a trial."""
+    """A `train` of the first rows, and a `test` of those that follow."""
     return np.arange(trained), trained + np.arange(tested)
 
 
@@ -85,6 +85,17 @@ class Trial:
         labels[self._trained :] ^= 1
         return Change(position, labels, LABELS)
 
+    def withstands(self, changes, right):
+        """Whether the task is right after all these changes at once, as the function `right` is.
+
+        The trials are built so that no leak is, and right work is spared the search for one.
+        """
+        args = self._changed(*changes)
+        try:
+            return same(self._examiner.call(self._task, args, {}), right(*args), extra_keys=True)
+        except Raised:
+            return False
+
     def answer(self, change=None):
         key = pickle.dumps(change and change[:2])
         if key not in self._answers:
@@ -109,8 +120,6 @@ class Trial:
         raise self.leak(mistake, where, watch, in_test or moved)
 
     def leak(self, mistake, change, watch, moved):
-        before, after = (show(value, width=100) for value in moved)
-        evidence = _MOVED.format(change=change, what=watch.what, before=before, after=after)
         suspects = [
             (fit, size if size == self._tested else size - self._trained)
             for fit, size in fits(self._examiner, self._task, self.args)
@@ -118,13 +127,20 @@ class Trial:
         ]
         if mistake in ("trains-on-test", "selects-on-test"):
             suspects = [suspect for suspect in suspects if not preprocesses(suspect[0])]
-        return blame(mistake, evidence, *suspects[:1])
+        return blame(mistake, describe(change, watch, moved), *suspects[:1])
 
     def _call(self, change):
-        args = list(self.args)
-        if change:
-            args[change.position] = change.value
-        return self._examiner.call(self._task, tuple(args), {})
+        return self._examiner.call(self._task, self._changed(change) if change else self.args, {})
+
+    def _changed(self, *changes):
+        values = dict(enumerate(self.args)) | {c.position: c.value for c in changes}
+        return tuple(values.values())
+
+
+def describe(change, watch, moved):
+    """The sentence that says what was changed and what moved."""
+    before, after = (show(value, width=100) for value in moved)
+    return _MOVED.format(change=change, what=watch.what, before=before, after=after)
 
 
 def blame(mistake, evidence, culprit=None):

@@ -12,15 +12,15 @@ from mistakes.pipeline import (
     knn_votes,
     z_scores,
 )
-from scipy.spatial.distance import cdist
 
 MARGIN = 1e-3
 
 
 def is_clear_knn(X, y, train, test, folds, ks):
-    """No distance is near 0, and none nearly ties with the last neighbour's."""
+    """Whether no distance is near 0, and none nearly ties with the last neighbour's."""
     for fit, rows in _fits(train, test, folds):
-        distances = np.sort(cdist(z_scores(X, fit, rows), z_scores(X, fit, fit)))
+        offsets = z_scores(X, fit, rows)[:, None] - z_scores(X, fit, fit)
+        distances = np.sort(np.linalg.norm(offsets, axis=2))
         gaps = np.diff(distances, prepend=0, append=np.inf)
         if gaps[:, [0, *ks]].min() < MARGIN:
             return False
@@ -29,7 +29,7 @@ def is_clear_knn(X, y, train, test, folds, ks):
 
 
 def is_clear_spam(texts, labels, train, test, folds, alphas):
-    """Every fit has words and both labels, and every validate part has spam, for its F1."""
+    """Whether every fit has words and both labels, and every validate part has spam for its F1."""
     for fit, validate in folds:
         has_words = any(re.search(r"\w\w", texts[row]) for row in train[fit])
         if not has_words or len(set(labels[train][fit])) < 2 or not labels[train][validate].any():
@@ -42,7 +42,7 @@ def _fits(train, test, folds):
 
 
 def _is_clear(model, metric, settings, data, y, train, test, folds):
-    """No prediction is close, and settings near the best predict alike in every fold.
+    """Whether no prediction is close, and settings near the best predict alike in every fold.
 
     Their means are then equal to the last bit, whatever the formula and the order of summing.
     """
@@ -51,7 +51,8 @@ def _is_clear(model, metric, settings, data, y, train, test, folds):
         results = []
         for fit, rows in _fits(train, test, folds):
             scores = model(data, y, setting, fit, fit, rows)
-            if np.diff(np.sort(scores))[:, -1].min() < MARGIN:
+            # Uniform votes are whole, so a tie among them is exact and the tie rule decides it.
+            if "uniform" not in setting and np.diff(np.sort(scores))[:, -1].min() < MARGIN:
                 return False
             results.append((y[rows], np.unique(y)[scores.argmax(axis=1)]))
         tallies = [sorted(zip(*result, strict=True)) for result in results[:-1]]

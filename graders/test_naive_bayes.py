@@ -1,11 +1,12 @@
-import numpy as np
-from inputs import lists
-from labelled import CLASSES, every_kind, labellings, word_counts
+"""The checks of `naive_bayes`. Each task's weights add up to 10."""
 
-from nearbayes.grading.checks import Leak, blaming, expect, numbers, raises, task
-from nearbayes.grading.compare import same
-from nearbayes.grading.notation import show
-from nearbayes.text import Text
+import numpy as np
+from inputs import agree, as_kind, between, fraction, lists_and_arrays, unroundable
+from labelled import IN_ORDER, LABELLINGS, counts_like, word_counts
+from vocabulary_leaks import WATCHED, forbid_a_shared_vocabulary, forbid_a_vocabulary_per_text
+from words import new_words, numbered, random_texts, reworded
+
+from nearbayes.grading.checks import blaming, expect, numbers, raises, task
 
 # The four emails, ham first, so that only the checks of class order depend on it.
 EMAILS = ["meeting project", "meeting free", "win free", "win deal"]
@@ -15,115 +16,119 @@ EMAIL_COUNTS = [[0, 0, 1, 1, 0], [0, 1, 1, 0, 0], [0, 1, 0, 0, 1], [1, 0, 0, 0, 
 LOG_PRIOR = np.log([1 / 2, 1 / 2])
 LOG_LIKELIHOOD = np.log(np.array([[1, 2, 3, 2, 1], [2, 2, 1, 1, 3]]) / 9)
 
-# The size of the vocabulary cancels out unless the classes differ in their number of words.
-UNEVEN = ["meeting free", "win free win deal", "free deal win"], [0, 1, 1]
-
-WORDS = ["win", "free", "cash", "deal", "the", "team", "lunch", "report"]
 UNTIDY = [" win  free\tdeal\n", "win! a e-mail, it's 100% win", "免费 straße\u3000winner 9 10"]
-
-_OTHER_TEXT = Text(
-    "Changing only another test text, from {old} to {new}, moved the result for {text} from "
-    "{before} to {after}.",
-    "只是把另一条测试文本从 {old} 改成 {new}，{text} 的结果就从 {before} 变成了 {after}。",
-)
-_OWN_TEXT = Text(
-    "No training text has slate, stale or steal, yet {text} gives {before} and {other} gives "
-    "{after}: each new word of a test text enlarges your vocabulary.",
-    "训练文本中并没有 slate、stale 和 steal，但 {text} 得到 {before}，{other} 却得到 {after}："
-    "测试文本里的每个新词都扩大了你的词表。",
-)
-
-
-def random_texts(rng, count):
-    return [" ".join(rng.choice(WORDS, length)) for length in rng.integers(1, 6, count)]
-
-
-def numbered(count):
-    """A text of this many different words."""
-    return " ".join(f"w{number}" for number in range(count))
 
 
 def logs(rng, *shape):
     return -rng.integers(1, 400, shape) / 100
 
 
-def agree(student, reference, name, *args, **kwargs):
-    expect(getattr(student, name)(*args, **kwargs), getattr(reference, name)(*args, **kwargs))
+def repeated(rng, text):
+    """The text a number of times, so that its counts differ from draw to draw."""
+    return " ".join([text] * between(rng, 3, 9))
 
 
-@task("build_vocabulary", weight=2)
-def test_vocabulary_sorted_and_distinct(student, reference, rng):
-    """Every token is listed once, in sorted order. The four emails have five.
+def training_set(rng):
+    """Three words, and texts of them with labels. Each class lacks a word.
 
-    每个词只列一次，并且排好序。四封邮件的例子共有 5 个词。
+    One class has more texts and the other more words, so that neither the priors nor the size of
+    the vocabulary cancels out.
     """
-    expect(student.build_vocabulary(["win free win"]), ["free", "win"])
+    a, b, c = words = new_words(rng, 3)
+    spam = f"{repeated(rng, a)} {b} {repeated(rng, b)} {a} {a}"
+    return words, [f"{c} {b}", *random_texts(rng, [b, c], 1), spam], [0, 0, 1]
+
+
+@task("build_vocabulary", weight=0.5)
+def test_vocabulary_worked_example(student):
+    """The four emails have five words.
+
+    四封邮件的例子共有 5 个词。
+    """
     expect(student.build_vocabulary(EMAILS), VOCABULARY)
-    for texts in random_texts(rng, 4), random_texts(rng, 12), [numbered(300)]:
-        agree(student, reference, "build_vocabulary", texts)
 
 
-@task("build_vocabulary", blames="case-sensitive")
-def test_vocabulary_lower_case(student):
+@task("build_vocabulary", weight=5.5)
+def test_vocabulary_sorted_and_distinct(student, reference, rng):
+    """Every token is listed once, in sorted order.
+
+    每个词只列一次，并且排好序。
+    """
+    a, b, c = new_words(rng, 3)
+    expect(student.build_vocabulary([f"{c} {c} {a}", f"{b} {a}"]), [a, b, c])
+    agree(student, reference, "build_vocabulary", [" ".join(numbered(rng, 120)), a, b])
+
+
+@task("build_vocabulary", weight=2, blames="case-sensitive")
+def test_vocabulary_lower_case(student, rng):
     """Tokens are in lower case.
 
     所有的词都转换为小写。
     """
-    expect(student.build_vocabulary(["Win free", "win deal"]), ["deal", "free", "win"])
-    expect(student.build_vocabulary(["Zoo apple", "CAFÉ"]), ["apple", "café", "zoo"])
+    a, b = new_words(rng, 2)
+    got = student.build_vocabulary([f"{b.title()} {a}", f"{b} CAFÉ"])
+    expect(got, sorted([a, b, "café"]))
 
 
-@task("build_vocabulary")
-def test_vocabulary_tokens(student, reference):
+@task("build_vocabulary", weight=2)
+def test_vocabulary_tokens(student, reference, rng):
     """Any white space separates tokens, and nothing else does. Punctuation stays attached.
 
     词与词只由空白字符（不限种类和个数）分隔，标点仍然连在词上。
     """
-    for text in UNTIDY:
-        agree(student, reference, "build_vocabulary", [text])
+    (texts,) = reworded(rng, [*UNTIDY, "cash"])
+    for some in texts[:1], texts[1:]:
+        agree(student, reference, "build_vocabulary", some)
 
 
-@task("count_words", weight=2)
+@task("count_words", weight=0.5)
+def test_counts_worked_example(student):
+    """The four emails give four rows of five counts.
+
+    四封邮件得到 4 行、每行 5 个词频。
+    """
+    expect(student.count_words(EMAILS, VOCABULARY), EMAIL_COUNTS)
+
+
+@task("count_words", weight=5.5)
 def test_counts_follow_the_vocabulary(student, reference, rng):
     """There is a row for each text, and a column for each word in the vocabulary's own order.
 
     每条文本占一行，每个词占一列，列的顺序与给定的词表一致。
     """
-    expect(student.count_words(["win win"], ["win"]), [[2]])
-    expect(student.count_words(["win free win", "win"], ["win", "free"]), [[2, 1], [1, 0]])
-    expect(student.count_words(["win", "win"], ["deal", "win"]), [[0, 1], [0, 1]])
-    expect(student.count_words(["", "win", " "], ["win"]), [[0], [1], [0]])
-    expect(student.count_words(EMAILS, VOCABULARY), EMAIL_COUNTS)
-    for count in 3, 3, 10:
-        vocabulary = rng.permutation(WORDS).tolist()
-        agree(student, reference, "count_words", random_texts(rng, count), vocabulary)
-    expect(student.count_words(["win " * 300], ["free", "win"]), [[0, 300]])
+    a, b, c = words = new_words(rng, 3)
+    expect(student.count_words([f"{b} {a} {b}", b], [b, a]), [[2, 1], [1, 0]])
+    expect(student.count_words([b, b], [a, b]), [[0, 1], [0, 1]])
+    agree(student, reference, "count_words", random_texts(rng, words, 6), [b, c, a])
 
 
-@task("count_words", blames="case-sensitive")
-def test_counts_lower_case(student):
+@task("count_words", weight=2, blames="case-sensitive")
+def test_counts_lower_case(student, reference, rng):
     """A word counts in upper case too.
 
     大写的词同样要计数。
     """
-    expect(student.count_words(["Win free win"], ["free", "win"]), [[1, 2]])
-    expect(student.count_words(["win", "CAFÉ"], ["café", "win"]), [[0, 1], [1, 0]])
+    words = new_words(rng, 2)
+    texts = [*map(str.title, random_texts(rng, words, 4)), f"CAFÉ {words[0]}"]
+    agree(student, reference, "count_words", texts, ["café", *words])
 
 
-@task("count_words")
-def test_counts_whole_known_tokens(student, reference):
-    """Only whole tokens count, and those outside the vocabulary are ignored.
+@task("count_words", weight=2)
+def test_counts_whole_known_tokens(student, reference, rng):
+    """Only whole, known tokens count, however many a text has: none, or hundreds.
 
-    只统计完整的词，词表之外的词一律忽略。
+    只统计词表中完整的词；一条文本可以没有词，也可以有几百个词。
     """
-    got = student.count_words(["lunch win", "apple zoo"], ["free", "win"])
-    expect(got, [[0, 1], [0, 0]])
-    expect(student.count_words(["winner win! win"], ["win"]), [[1]])
     vocabulary = ["win", "deal", "a", "free", "e-mail,", "win!", "straße", "免费", "10"]
-    agree(student, reference, "count_words", UNTIDY, vocabulary)
+    for texts, known in (
+        (["lunch win winner", "apple zzz", "", " "], ["free", "win"]),
+        (UNTIDY, vocabulary),
+        (["win " * between(rng, 256, 400), "free " * between(rng, 1, 40)], ["free", "win"]),
+    ):
+        agree(student, reference, "count_words", *reworded(rng, texts, known))
 
 
-@task("fit_multinomial")
+@task("fit_multinomial", weight=0.5)
 def test_fit_worked_example(student):
     """In the four emails, "win" gets 1/9 in ham and 3/9 in spam; alpha is 1 unless given.
 
@@ -132,68 +137,70 @@ def test_fit_worked_example(student):
     expect(student.fit_multinomial(EMAIL_COUNTS, IS_SPAM), (LOG_PRIOR, LOG_LIKELIHOOD))
 
 
-@task("fit_multinomial", weight=3)
-def test_fit_any_counts(student, reference, rng):
-    """Any table of counts works, for any alpha, as lists and as arrays.
+@task("fit_multinomial", weight=2.5)
+@lists_and_arrays
+def test_fit_ordinary_counts(student, reference, rng, kinds):
+    """Each class gets its share of the rows and its smoothed counts, as lists and as arrays.
 
-    任意词频表、任意 alpha 都能处理，列表和数组均可。
+    每个类别得到它所占的行数比例和平滑后的词频，列表和数组均可。
     """
-    for (counts,) in every_kind([[3, 0], [1, 4], [0, 2]]):
-        agree(student, reference, "fit_multinomial", counts, [0, 1, 1], alpha=0.5)
-        agree(student, reference, "fit_multinomial", counts, np.array([0, 0, 1]), 2)
-    for words, alpha in (3, 0.1), (3, 0.1), (1, 1), (9, 2.5):
-        counts = word_counts(rng, 9, words)
-        agree(student, reference, "fit_multinomial", counts, np.sort(CLASSES), alpha)
+    for kind in kinds:
+        counts = counts_like(rng, [[1, 0, 1, 0], [1, 1, 0, 0], [0, 1, 0, 0]])
+        labels = [0, 1, 1] if kind is list else np.array([0, 0, 1])
+        agree(student, reference, "fit_multinomial", *as_kind(kind, counts), labels)
 
 
-@task("fit_multinomial")
-def test_fit_extreme_counts(student, reference):
+@task("fit_multinomial", weight=1.5)
+def test_fit_any_alpha(student, reference, rng):
+    """Any alpha works, with any number of classes.
+
+    任意 alpha、任意类别数都能处理。
+    """
+    counts = word_counts(rng, 3, 2)
+    agree(student, reference, "fit_multinomial", counts, [0, 1, 1], alpha=fraction(rng, 4))
+    agree(student, reference, "fit_multinomial", word_counts(rng, 9, 3), IN_ORDER, 2)
+
+
+@task("fit_multinomial", weight=0.5)
+def test_fit_extreme_counts(student, reference, rng):
     """One class, a class without words, and fractional or large counts all follow the formula.
 
     只有一个类别、某个类别没有词、词频是小数或很大时，公式同样适用。
     """
     for args in (
-        ([[2, 0, 1]], [0]),
-        ([[2, 1], [2, 1], [2, 1]], [0, 1, 1]),
-        ([[0, 0, 0], [2, 0, 1], [0, 0, 0]], [0, 1, 1]),
-        ([[0.5, 1.25], [0.0, 0.1]], [0, 1]),
-        (np.array([[1_000_000, 0], [70_000, 300]]), [0, 1], 0.3),
-        ([[3, 0], [1, 2]], [0, 1], 1e-10),
+        (counts_like(rng, [[1], [1], [1], [1]]).tolist(), [0, 0, 0, 0]),
+        (counts_like(rng, [[0, 0, 0, 0], [1, 1, 1, 1]])[[0, 1, 1, 0, 1]], [0, 1, 1, 1, 1], 1e-10),
+        (counts_like(rng, [[0.01, 1.01], [1, 0.01]]).tolist(), [0, 1]),
+        (counts_like(rng, [[25_000, 0], [2_000, 10], [1, 0]]), [0, 1, 1], 0.3),
     ):
         agree(student, reference, "fit_multinomial", *args)
 
 
-@task("fit_multinomial", weight=2)
+@task("fit_multinomial", weight=1.5)
 def test_fit_any_labels(student, reference, rng):
     """Labels may be any integers or strings, and the classes come in sorted order.
 
     标签可以是任意整数或字符串，类别按标签从小到大排列。
     """
-    got = student.fit_multinomial([[2, 0], [1, 0], [0, 2]], [1, 1, 0])
-    expect(got, (np.log([1 / 3, 2 / 3]), np.log([[0.25, 0.75], [0.8, 0.2]])))
-    agree(student, reference, "fit_multinomial", [[2, 0], [1, 0], [0, 2]], [10, 10, 2])
     counts = word_counts(rng, 9, 2)
-    for labels in labellings():
+    for labels in LABELLINGS:
         agree(student, reference, "fit_multinomial", counts, labels)
 
 
 @task("fit_multinomial")
-def test_fit_negative_count(student):
+def test_fit_negative_count(student, rng):
     """Any negative count raises ValueError, even if its class's total is positive.
 
     只要有一个词频为负就抛出 ValueError，即使所在类别的合计为正。
     """
-    for counts in (
-        [[2, 1], [3, 4], [5, -1]],
-        [[-0.5, 1], [3, 4], [5, 1]],
-        np.array([[2, 1], [-1, 4], [5, 1]]),
-        np.array([[2, 1], [3, -1e-12], [5, 1]]),
-    ):
+    for kind, place, count in (list, (2, 1), -1), (np.int64, (0, 0), -1), (float, (1, 1), -1e-12):
+        (counts,) = as_kind(kind, counts_like(rng, [[1, 1], [1, 1], [1, 1]]))
+        counts[place[0]][place[1]] = count
         with raises(ValueError):
             student.fit_multinomial(counts, [0, 1, 1])
 
 
-@task("log_scores")
+@task("log_scores", weight=0.5)
 def test_scores_worked_example(student):
     """With the four emails' model, "win free" scores ln(1/81) as ham and ln(1/27) as spam.
 
@@ -203,190 +210,188 @@ def test_scores_worked_example(student):
     expect(got, np.log([[1 / 81, 1 / 27]]))
 
 
-@task("log_scores", weight=2)
-def test_scores_any_shape(student, reference, rng):
-    """Any number of texts, classes and words works, as lists and as arrays.
+@task("log_scores", weight=3.5)
+@lists_and_arrays
+def test_scores_ordinary_counts(student, reference, rng, kinds):
+    """Each text gets a score for each class, as lists and as arrays.
 
-    任意数量的文本、类别和词都能处理，列表和数组均可。
+    每条文本在每个类别上都有一个得分，列表和数组均可。
     """
-    likelihood = [[-1.0, -2.5], [-3.0, -0.5]]
-    for counts, prior in every_kind([[2, 1], [0, 0]], [-1, -2]):
-        expect(student.log_scores(counts, prior, likelihood), [[-5.5, -8.5], [-1, -2]])
-    for counts, likelihood in every_kind([[2, 1]], [[-1, -2], [-3, -1]]):
-        expect(student.log_scores(counts, [-0.5, -1.5], likelihood), [[-4.5, -8.5]])
-    for texts, classes, words in (2, 1, 3), (3, 2, 1), (3, 3, 3), (3, 3, 3), (5, 4, 7):
-        args = word_counts(rng, texts, words), logs(rng, classes), logs(rng, classes, words)
+    for kind in kinds:
+        counts = as_kind(kind, word_counts(rng, 2, 3))
+        model = as_kind(kinds[-1], logs(rng, 2), logs(rng, 2, 3))
+        agree(student, reference, "log_scores", *counts, *model)
+
+
+@task("log_scores", weight=1.5)
+def test_scores_any_shape(student, reference, rng):
+    """Any number of texts, classes and words works, with whole, fractional or tiny numbers.
+
+    任意数量的文本、类别和词都能处理，数值可以是整数、小数或极小的数。
+    """
+    for args in (
+        (counts_like(rng, [[1, 1], [0, 0], [1, 1]]), np.array([-1, -2]), logs(rng, 2, 2)),
+        (word_counts(rng, 5, 7), logs(rng, 4), -rng.integers(1, 5, (4, 7))),
+        ([[between(rng, 1, 999) + 0.25], [1]], [-1e-5], [[-unroundable(rng)]]),
+    ):
         agree(student, reference, "log_scores", *args)
-    agree(student, reference, "log_scores", *lists(*args))
-    expect(student.log_scores([[0.5, 1.25]], [-0.5], [[-1.0, -2.0]]), [[-3.5]])
-    expect(student.log_scores([[1]], [-0.0001], [[-0.000023456]]), [[-0.000123456]])
 
 
 @task("log_scores", blames="underflow")
-def test_scores_long_text(student):
+def test_scores_long_text(student, reference, rng):
     """A text of thousands of words gets a finite score.
 
     长达数千词的文本，得分仍然是有限的数。
     """
-    got = student.log_scores([[3000, 1]], [-1.0, -0.5], [[-1.0, -2.0], [-3.0, -0.5]])
-    expect(got, [[-3003, -9001]])
+    model = as_kind(list, logs(rng, 2), logs(rng, 2, 2) - 1)
+    agree(student, reference, "log_scores", [[3000, 1]], *model)
 
 
-@task("normalize_log_scores", weight=2)
-def test_normalize_ordinary_rows(student, reference, rng):
-    """Each row becomes probabilities on its own: ln(1/81) and ln(1/27) give 0.25 and 0.75.
+@task("normalize_log_scores", weight=0.5)
+def test_normalize_worked_example(student):
+    """ln(1/81) and ln(1/27) give 0.25 and 0.75.
 
-    每一行各自转换成概率：ln(1/81) 和 ln(1/27) 得到 0.25 和 0.75。
+    ln(1/81) 和 ln(1/27) 得到 0.25 和 0.75。
     """
     expect(student.normalize_log_scores(np.log([[1 / 81, 1 / 27]])), [[0.25, 0.75]])
-    for (scores,) in every_kind([[-1, -2], [-3, -3]]):
-        agree(student, reference, "normalize_log_scores", scores)
-    for shape in (2, 1), (3, 3), (3, 3), (5, 2), (2, 6):
-        agree(student, reference, "normalize_log_scores", logs(rng, *shape))
 
 
-@task("normalize_log_scores", weight=2, blames="underflow")
-def test_normalize_distant_rows(student, reference):
+@task("normalize_log_scores", weight=2.5)
+@lists_and_arrays
+def test_normalize_ordinary_rows(student, reference, rng, kinds):
+    """Each row becomes probabilities on its own, as lists and as arrays.
+
+    每一行各自转换成概率，列表和数组均可。
+    """
+    for kind in kinds:
+        scores = -rng.integers(1, 10, (3, 3)) if kind is np.int64 else logs(rng, 3, 3)
+        agree(student, reference, "normalize_log_scores", *as_kind(kind, scores))
+
+
+@task("normalize_log_scores", weight=3, blames="underflow")
+def test_normalize_distant_rows(student, reference, rng):
     """Rows far from 0 are right too, also beside a row near 0.
 
     远离 0 的行也要算对，即使同时还有接近 0 的行。
     """
-    for scores in (
-        [[-10_000, -10_001]],
-        [[-10_000, -10_001], [-1, -1]],
-        np.array([[-0.5, -2, -1], [-10_000.1, -9999.3, -10_002.7], [-741, -740, -743]]),
-        [[-40, -41], [-300, -298], [-250_001, -250_000], [800, 801]],
-    ):
-        agree(student, reference, "normalize_log_scores", scores)
+    for levels in [-10_000, 0], [-40, -300, -739, -250_000, 800]:
+        scores = np.array(levels)[:, None] + logs(rng, len(levels), 2)
+        agree(student, reference, "normalize_log_scores", scores.tolist())
 
 
-@task("normalize_log_scores")
-def test_normalize_lopsided_rows(student, reference):
-    """A class far behind the best of its row gets a probability at or near 0.
+@task("normalize_log_scores", weight=1.5)
+def test_normalize_lopsided_rows(student, reference, rng):
+    """A class far behind the best of its row gets a probability at or near 0, and a lone one 1.
 
-    得分远低于本行最高分的类别，概率等于或接近 0。
+    得分远低于本行最高分的类别，概率等于或接近 0；只有一个类别时概率为 1。
     """
-    expect(student.normalize_log_scores([[-1, -10_000], [-10_000, -1]]), [[1, 0], [0, 1]])
-    agree(student, reference, "normalize_log_scores", [[-2, -5000, -1], [0, -15, -17]])
+    levels = [[0, 0, -10_000, -12, -13, -14], [-10_000, -14, -13, -12, -11, 0]]
+    agree(student, reference, "normalize_log_scores", levels + logs(rng, 2, 6))
+    agree(student, reference, "normalize_log_scores", logs(rng, 3, 1))
 
 
-@task("text_probabilities")
+@task("text_probabilities", weight=0.5)
 def test_text_worked_example(student):
-    """Trained on the four emails, "win free" is spam with probability 0.75.
+    """After the four emails, "win free" is 75% spam, and the unknown "quantum" changes nothing.
 
-    用四封邮件训练后，win free 是垃圾邮件的概率为 0.75。
+    用四封邮件训练后，win free 是垃圾邮件的概率为 75%；未知的词 quantum 不改变结果。
     """
-    expect(student.text_probabilities(EMAILS, IS_SPAM, ["win free"]), [[0.25, 0.75]])
+    got = student.text_probabilities(EMAILS, IS_SPAM, ["win free", "win free quantum", "quantum"])
+    expect(got, [[0.25, 0.75], [0.25, 0.75], [0.5, 0.5]])
 
 
-@task("text_probabilities", weight=3)
-def test_text_any_training_set(student, reference, rng):
-    """Any texts, labels and alpha work, and the classes come in sorted order.
+@task("text_probabilities", weight=5)
+def test_text_ordinary_texts(student, reference, rng):
+    """A model is trained on the training texts, and gives each test text its probabilities.
 
-    任意文本、标签和 alpha 都能处理，类别按标签从小到大排列。
+    先用训练文本训练模型，再给出每条测试文本的概率。
     """
-    texts, tests = UNEVEN[0], ["win win deal", "meeting"]
-    agree(student, reference, "text_probabilities", *UNEVEN, tests)
-    agree(student, reference, "text_probabilities", *UNEVEN, tests, alpha=0.5)
-    agree(student, reference, "text_probabilities", texts, [1, 1, 0], tests, alpha=0.5)
-    agree(student, reference, "text_probabilities", texts, [0, 0, 0], tests)
-    agree(student, reference, "text_probabilities", texts * 2, [0, 1, 1, 1, 1, 1], tests * 2)
-    agree(student, reference, "text_probabilities", [numbered(120), "win"], [0, 1], ["w99 win w0"])
-    agree(student, reference, "text_probabilities", *UNEVEN, ["meeting " * 8])
-    agree(student, reference, "text_probabilities", UNTIDY, [0, 1, 1], ["win!\ta  straße 9"])
-    for labels, alpha in zip(labellings(), (1, 2, 0.1, 1.5, 0.001), strict=True):
-        texts = [*random_texts(rng, 8), " ".join(WORDS)]
-        agree(student, reference, "text_probabilities", texts, labels, random_texts(rng, 3), alpha)
+    for _ in range(2):
+        (a, b, c), texts, labels = training_set(rng)
+        agree(student, reference, "text_probabilities", texts, labels, [f"{a} {c} {a}", b])
 
 
 @task("text_probabilities")
-def test_text_unknown_words(student, reference):
+def test_text_any_labels(student, reference, rng):
+    """Any labels and alpha work, and the classes come in sorted order.
+
+    任意标签和 alpha 都能处理，类别按标签从小到大排列。
+    """
+    words = new_words(rng, 4)
+    texts, tests = [*random_texts(rng, words, 8), " ".join(words)], random_texts(rng, words, 2)
+    for labels, alpha in zip(LABELLINGS[:3], (2, 0.001, 1.5), strict=True):
+        agree(student, reference, "text_probabilities", texts, labels, tests, alpha)
+    agree(student, reference, "text_probabilities", texts, LABELLINGS[3], tests, alpha=0.5)
+
+
+@task("text_probabilities", weight=0.5)
+def test_text_unusual_texts(student, reference, rng):
+    """One class, repeated or untidy texts, many words, and tiny probabilities all work.
+
+    只有一个类别、文本重复或不规整、词很多、概率极小时都能处理。
+    """
+    (a, _, c), texts, _ = training_set(rng)
+    many = numbered(rng, 120)
+    untidy, tests = reworded(rng, UNTIDY, ["win!\ta  straße 9"])
+    lopsided = [f"{c} " * count for count in range(4, 15, 2)]
+    for args in (
+        (texts, [0, 0, 0], [a, a]),
+        ([f"{c} {c} {c}", " ".join([a] * 9), a, a], [0, 1, 1, 1], lopsided),
+        ([" ".join(many), repeated(rng, a)], [0, 1], [f"{many[99]} {a} {many[0]}"]),
+        (untidy, [0, 1, 1], tests),
+    ):
+        agree(student, reference, "text_probabilities", *args)
+
+
+@task("text_probabilities")
+def test_text_unknown_words(student, reference, rng):
     """Words that no training text has are ignored. A text of only such words gets the prior.
 
     训练文本中没有的词一律忽略；全由这类词组成的文本得到先验概率。
     """
-    got = student.text_probabilities(EMAILS, IS_SPAM, ["win free quantum", "quantum"])
-    expect(got, [[0.25, 0.75], [0.5, 0.5]])
-    expect(student.text_probabilities(*UNEVEN, ["quantum", " "]), [[1 / 3, 2 / 3]] * 2)
-    agree(student, reference, "text_probabilities", *UNEVEN, ["apple win zoo winner", "free"])
+    (a, b, _), texts, labels = training_set(rng)
+    tests = [f"apple {a} zzz {b}er", "quantum", " ", b]
+    agree(student, reference, "text_probabilities", texts, labels, tests)
 
 
-@task("text_probabilities", blames="case-sensitive")
-def test_text_lower_case(student):
+@task("text_probabilities", weight=0.5, blames="case-sensitive")
+def test_text_lower_case(student, reference, rng):
     """Upper case makes no difference, in training or in test texts.
 
     无论训练文本还是测试文本，大小写都不影响结果。
     """
-    expect(student.text_probabilities(["deal", "win"], [0, 1], ["Win"]), [[1 / 3, 2 / 3]])
-    got = student.text_probabilities(["Deal", "WIN win"], [0, 1], ["win"])
-    expect(got, [[4 / 13, 9 / 13]])
+    (a, _, c), texts, labels = training_set(rng)
+    texts[-1] = texts[-1].upper()
+    agree(student, reference, "text_probabilities", texts, labels, [a, c.title()])
 
 
 @task("text_probabilities")
-def test_text_thousands_of_words(student):
+def test_text_thousands_of_words(student, reference, rng):
     """Texts of thousands of words work, also beside a short one.
 
     长达数千词的文本也能处理，即使同时还有很短的文本。
     """
+    (a, b, c), texts, labels = training_set(rng)
     with blaming("underflow"):
-        got = student.text_probabilities(EMAILS, IS_SPAM, ["win " * 1000, "meeting"])
-        expect(got, [[0, 1], [0.75, 0.25]])
+        agree(student, reference, "text_probabilities", texts, labels, [f"{a} {c} " * 550, b])
     # Only the last word tips the balance, so a text that is cut short fails here.
-    got = student.text_probabilities(EMAILS, IS_SPAM, ["win meeting " * 1000 + "win"])
-    expect(got, [[0.25, 0.75]])
+    got = student.text_probabilities([a, b], [0, 1], [f"{a} {b} " * 1000 + b])
+    expect(got, [[1 / 3, 2 / 3]])
 
 
-# A test text, and what can be added to one: its own word, a word of the training texts, or unknown
-# words. Those are anagrams that sort side by side, so that code which misreads tokens, say as
-# letters or by their place in the sorted vocabulary, still treats them alike.
-WATCHED, TESTED, TRAINED = "deal free deal", " deal deal deal", " win win win"
-REPEATED, DISTINCT = " slate slate slate", " slate stale steal"
-
-
-@task("text_probabilities", property_only=True)
-def test_text_no_leak(student, reference):
+@task("text_probabilities", weight=0.5, property_only=True)
+def test_text_no_leak(student, reference, rng):
     """The vocabulary comes from the training texts only.
 
     词表只能来自训练文本。
     """
+    training = ["meeting free", "win free win deal", "free deal win"], [0, 1, 1]
+    alpha = (
+        between(rng, 10**6, 2 * 10**6) / 10**6
+    )  # the words are chosen, so alpha is what is fresh
 
     def answer(*texts):
-        return numbers(student.text_probabilities(*UNEVEN, list(texts)), (len(texts), 2))
+        return numbers(student.text_probabilities(*training, list(texts), alpha), (len(texts), 2))
 
-    look_for_a_shared_vocabulary(answer)
-    if same(answer(WATCHED), reference.text_probabilities(*UNEVEN, [WATCHED])):
-        look_for_a_vocabulary_per_text(answer)
-
-
-def look_for_a_shared_vocabulary(answer):
-    """Watch a text, before and after another one that gains words.
-
-    Bugs that merely couple the rows move it too. But they move it whichever words are gained,
-    where a leak needs words that are new to the test texts.
-    """
-    gains = "", "", TESTED, TRAINED, REPEATED, DISTINCT
-    # The one-word text keeps the watched one from being every column's maximum.
-    results = [answer(WATCHED, "meeting" + gain, WATCHED, "deal") for gain in gains]
-    if not same(results[0], results[1], atol=1e-12, rtol=0):
-        return
-    for row in 0, 2:
-        watched = {gain: result[row] for gain, result in zip(gains, results, strict=True)}
-        coupled = not same(watched[""], watched[TESTED])
-        for old, new in [(REPEATED, DISTINCT)] if coupled else [("", DISTINCT), ("", TRAINED)]:
-            if not same(watched[old], watched[new]):
-                other = {"old": "meeting" + old, "new": "meeting" + new}
-                raise leak(
-                    _OTHER_TEXT, text=WATCHED, before=watched[old], after=watched[new], **other
-                )
-
-
-def look_for_a_vocabulary_per_text(answer):
-    """In a model that is otherwise right, how many different unknown words a text has matters."""
-    text, other = WATCHED + REPEATED, WATCHED + DISTINCT
-    (before,), (after,) = answer(text), answer(other)
-    if not same(before, after) and same(answer(text)[0], before, atol=1e-12, rtol=0):
-        raise leak(_OWN_TEXT, text=text, other=other, before=before, after=after)
-
-
-def leak(evidence, **values):
-    return Leak("vocabulary-leak", evidence.format(**{k: show(v) for k, v in values.items()}))
+    forbid_a_shared_vocabulary(answer)
+    forbid_a_vocabulary_per_text(answer, reference.text_probabilities(*training, [WATCHED], alpha))

@@ -1,109 +1,129 @@
+"""The checks of `nb_variants`. Each task's weights add up to 10."""
+
 import math
+from functools import partial
 
 import numpy as np
-from inputs import decimals, lists
-from labelled import CLASSES, every_kind, labellings
+from inputs import (
+    agree,
+    as_kind,
+    between,
+    decimals,
+    fraction,
+    lists_and_arrays,
+    unroundable,
+    untied,
+)
+from labelled import CLASSES, IN_ORDER, LABELLINGS, counts_like
 
 from nearbayes.grading.checks import blaming, expect, task
 
-IN_ORDER = np.sort(CLASSES)
-
-
-def expect_bernoulli(student, reference, *args, **kwargs):
-    got = student.bernoulli_log_scores(*args, **kwargs)
-    expect(got, reference.bernoulli_log_scores(*args, **kwargs))
-
-
-def expect_gaussian(student, reference, *args, **kwargs):
-    got = student.gaussian_log_scores(*args, **kwargs)
-    expect(got, reference.gaussian_log_scores(*args, **kwargs))
+TWO_PAIRS = [0, 0, 1, 1]
 
 
 def bits(rng, *shape):
     return rng.integers(0, 2, shape)
 
 
-def measurements(rng, features):
-    """Nine rows. No column repeats a value, so no variance is near 0, whatever the classes."""
-    columns = [rng.choice(12, 9, replace=False) for _ in range(features)]
-    return (np.column_stack(columns) * 7 - 40) / 10
+def with_bits(rng, table, columns):
+    """The table, and random columns of 0 and 1 beside it."""
+    return np.hstack([table, bits(rng, len(table), columns)])
+
+
+def measurements(rng, rows, features):
+    """Odd numbers. No column repeats one, so each class has a deviation of 1 or more."""
+    return 2 * untied(rng, rows, features, spread=6) + 1
 
 
 def queries(rng, rows, features):
-    """Within 20 standard deviations of any class of `measurements`: no density underflows."""
-    return decimals(rng, rows, features, spread=1)
+    """Within 20 deviations of any class of `measurements`, in all: no density underflows."""
+    return decimals(rng, rows, features, spread=2)
 
 
-@task("bernoulli_log_scores")
-def test_bernoulli_worked_examples(student):
+def class_pair(rng):
+    """Two rows of one feature, more than 3 apart, so that their class scores well below 0."""
+    return [[1 + between(rng, 0, 99) / 100], [5 + between(rng, 0, 9999) / 100]]
+
+
+@task("bernoulli_log_scores", weight=0.5)
+def test_bernoulli_worked_example(student):
     """Present and absent words both count; alpha is 1 unless given.
 
     出现的词和未出现的词都要计入；alpha 默认为 1。
     """
-    got = student.bernoulli_log_scores([[1, 0], [0, 1]], [0, 1], [[1, 0]])
-    expect(got, np.log([[2 / 9, 1 / 18]]))
     # The four emails, and "win free", over deal, free, meeting, project and win.
     emails = [[0, 0, 1, 1, 0], [0, 1, 1, 0, 0], [0, 1, 0, 0, 1], [1, 0, 0, 0, 1]]
-    got = student.bernoulli_log_scores(emails, [0, 0, 1, 1], [[0, 1, 0, 0, 1]])
+    got = student.bernoulli_log_scores(emails, TWO_PAIRS, [[0, 1, 0, 0, 1]])
     expect(got, np.log([[3 / 512, 27 / 512]]))
 
 
-@task("bernoulli_log_scores", weight=3)
-def test_bernoulli_any_shape(student, reference, rng):
-    """Any number of rows, words and classes works, for any alpha, as lists and as arrays.
+@task("bernoulli_log_scores", weight=2.5)
+@lists_and_arrays
+def test_bernoulli_ordinary_tables(student, reference, rng, kinds):
+    """Tables of 0 and 1 give each class its score, as lists and as arrays.
 
-    任意数量的样本、词和类别、任意 alpha 都能处理，列表和数组均可。
+    由 0 和 1 组成的表格能得到每个类别的得分，列表和数组均可。
     """
-    expect_bernoulli(student, reference, [[1]], [0], [[0], [1]])
-    for X, tests in every_kind([[1, 0, 0], [1, 1, 0], [0, 1, 0]], [[1, 0, 1], [0, 0, 0]]):
-        expect_bernoulli(student, reference, X, [0, 1, 1], tests, alpha=0.5)
-        expect_bernoulli(student, reference, X, np.array([0, 0, 1]), tests, 2)
-    for rows, words, alpha in (1, 1, 1.5), (3, 3, 0.1), (3, 3, 0.1), (5, 9, 3):
-        X, tests = bits(rng, 9, words), bits(rng, rows, words)
-        expect_bernoulli(student, reference, X, IN_ORDER, tests, alpha)
-    expect_bernoulli(student, reference, [[1, 0], [0, 1]], [0, 1], [[1, 0]], 1e-8)
-    expect_bernoulli(student, reference, [[1]], [0], [[1]], 0.0003)  # a score near 0 shows rounding
+    for kind in kinds:
+        X = with_bits(rng, [[1], [1], [0], [0], [0], [1], [0]], 3)
+        X, tests = as_kind(kind, X, with_bits(rng, [[1], [0], [0]], 3))
+        labels = [0, 0, 1, 1, 1, 1, 1] if kind is list else np.array([0, 0, 0, 1, 1, 1, 1])
+        agree(student, reference, "bernoulli_log_scores", X, labels, tests)
 
 
-@task("bernoulli_log_scores", weight=2)
+@task("bernoulli_log_scores", weight=1.5)
+def test_bernoulli_any_alpha(student, reference, rng):
+    """Any number of rows, words and classes works, for any alpha.
+
+    任意数量的样本、词和类别、任意 alpha 都能处理。
+    """
+    scores = partial(agree, student, reference, "bernoulli_log_scores")
+    scores(bits(rng, 9, 3), IN_ORDER, bits(rng, 3, 3), alpha=fraction(rng, 4))
+    scores(with_bits(rng, [[1], [0]], 7), [0, 1], with_bits(rng, [[1]], 7), 1e-8)
+    # A score near 0 shows rounding.
+    scores([[between(rng, 1, 999)]], [0], [[0], [1]], unroundable(rng))
+
+
+@task("bernoulli_log_scores")
 def test_bernoulli_any_labels(student, reference, rng):
     """Labels may be any integers or strings, and the classes come in sorted order.
 
     标签可以是任意整数或字符串，类别按标签从小到大排列。
     """
-    for labels in [1, 1, 0], [10, 10, 2]:
-        expect_bernoulli(student, reference, [[1], [1], [0]], labels, [[1]])
-    X, tests = np.column_stack([CLASSES == 0, bits(rng, 9, 2)]), bits(rng, 2, 3)
-    for labels in labellings():
-        expect_bernoulli(student, reference, X, labels, tests)
+    X, tests = with_bits(rng, CLASSES[:, None] == 0, 3), bits(rng, 2, 4)
+    for labels in LABELLINGS:
+        agree(student, reference, "bernoulli_log_scores", X, labels, tests)
 
 
-@task("bernoulli_log_scores", weight=2)
-def test_bernoulli_presence(student, reference):
+@task("bernoulli_log_scores", weight=1.5)
+def test_bernoulli_presence(student, reference, rng):
     """Every value above 0 means present, and every other value absent, in training and in test.
 
     无论训练集还是测试集，大于 0 的值都表示出现，其余的值都表示未出现。
     """
+    scores = partial(agree, student, reference, "bernoulli_log_scores")
     with blaming("not-binarized"):
-        for X, tests in every_kind([[3, 0], [0, 1]], [[2, 0]]):
-            expect(student.bernoulli_log_scores(X, [0, 1], tests), np.log([[2 / 9, 1 / 18]]))
-        expect_bernoulli(student, reference, [[2], [0], [256], [1]], [0, 0, 1, 1], [[256], [0]])
+        for kind in list, np.int64:
+            X = counts_like(rng, with_bits(rng, [[256, 0], [0, 1], [0, 1], [0, 0]], 3))
+            X, tests = as_kind(kind, X, counts_like(rng, with_bits(rng, [[256, 0], [0, 1]], 3)))
+            scores(X, TWO_PAIRS, tests)
     # Code that fails only from here on does binarise, but at the wrong threshold.
-    X, tests = [[0.5, -1], [0, 1e-12]], [[0.25, -2], [-0.5, 1e-12]]
-    expect_bernoulli(student, reference, X, [0, 1], tests)
-    expect_bernoulli(student, reference, np.array(X), [0, 1], np.array(tests))
+    X, tests = [[0.01, -1], [0, 1e-12]], [[0.01, -1], [-0.01, 1e-12]]
+    scores(counts_like(rng, X), [0, 1], counts_like(rng, tests))
 
 
-@task("bernoulli_log_scores", blames="underflow")
-def test_bernoulli_many_words(student, reference):
+@task("bernoulli_log_scores", weight=0.5, blames="underflow")
+def test_bernoulli_many_words(student, reference, rng):
     """The score stays finite where the product of the probabilities would be rounded to 0.
 
     即使各概率的乘积小到会被舍入为 0，得分仍然是有限的数。
     """
-    expect_bernoulli(student, reference, [[0] * 180, [1] * 180], [0, 1], [[1] * 180], 0.01)
+    X, tests = [[0] * 180, [1] * 180], [[1] * 180]
+    alpha = between(rng, 10**5, 10**6) / 10**8
+    agree(student, reference, "bernoulli_log_scores", X, [0, 1], tests, alpha)
 
 
-@task("gaussian_log_scores")
+@task("gaussian_log_scores", weight=0.5)
 def test_gaussian_worked_example(student):
     """Classes with means 1 and 6 and variances 1 and 4 give their full log densities at 2.
 
@@ -111,68 +131,66 @@ def test_gaussian_worked_example(student):
     """
     first = math.log(1 / 2) - math.log(2 * math.pi) / 2 - 1 / 2
     second = math.log(1 / 2) - math.log(8 * math.pi) / 2 - 2
-    got = student.gaussian_log_scores([[0], [2], [4], [8]], [0, 0, 1, 1], [[2]])
-    expect(got, [[first, second]])
+    expect(student.gaussian_log_scores([[0], [2], [4], [8]], TWO_PAIRS, [[2]]), [[first, second]])
 
 
-@task("gaussian_log_scores", weight=3)
-def test_gaussian_any_shape(student, reference, rng):
-    """Any number of rows, features and classes works, at any scale, as lists and as arrays.
+@task("gaussian_log_scores", weight=2.5)
+@lists_and_arrays
+def test_gaussian_ordinary_tables(student, reference, rng, kinds):
+    """Each class has its own prior, means and variances, as lists and as arrays.
 
-    任意数量的样本、特征和类别、任意量级的数值都能处理，列表和数组均可。
+    每个类别都有自己的先验、均值和方差，列表和数组均可。
     """
-    expect_gaussian(student, reference, [[1], [4]], [0, 0], [[2], [0]])
-    for X, tests in every_kind([[0, 1], [3, -2], [4, 2], [5, 7], [9, 4]], [[2, 3], [5, 0]]):
-        expect_gaussian(student, reference, X, [0, 0, 1, 1, 1], tests)
-        expect_gaussian(student, reference, X, np.array([0, 0, 0, 1, 1]), tests)
-    for rows, features in (1, 1), (3, 3), (3, 3), (5, 2):
-        X, tests = measurements(rng, features), queries(rng, rows, features)
-        expect_gaussian(student, reference, X, IN_ORDER, tests)
-    expect_gaussian(student, reference, *lists(X, IN_ORDER, tests))
-    for X, tests in (
-        ([[0.0], [0.4], [0.0], [3.0]], [[0.2]]),  # a score near 0 shows rounding
-        ([[0.001], [0.002], [0.002], [0.005]], [[0.003]]),
-        ([[1000.1], [1000.4], [1000.2], [1001.3]], [[1000.7]]),
-        (np.array([[-900_000], [200_000], [300_000], [1_000_000]]), np.array([[500_000]])),
-    ):
-        expect_gaussian(student, reference, X, [0, 0, 1, 1], tests)
+    for kind in kinds:
+        X, tests = as_kind(kind, measurements(rng, 5, 2), untied(rng, 2, 2, spread=3))
+        labels = [0, 0, 1, 1, 1] if kind is list else np.array([0, 0, 0, 1, 1])
+        agree(student, reference, "gaussian_log_scores", X, labels, tests)
 
 
-@task("gaussian_log_scores", weight=2)
+@task("gaussian_log_scores")
+def test_gaussian_any_shape(student, reference, rng):
+    """Any number of rows, features and classes works, at any scale.
+
+    任意数量的样本、特征和类别、任意量级的数值都能处理。
+    """
+    scores = partial(agree, student, reference, "gaussian_log_scores")
+    scores(measurements(rng, 9, 3), IN_ORDER, queries(rng, 3, 3))
+    scores(measurements(rng, 3, 2) / 1000, [0, 0, 0], queries(rng, 2, 2) / 1000)
+    scores([[0.0], [0.4], *class_pair(rng)], TWO_PAIRS, [[0.2]])  # a score near 0 shows rounding
+    scores(np.add([[0.1], [0.4], *class_pair(rng)], 1000), TWO_PAIRS, [[1000.7]])
+    scores(measurements(rng, 4, 2) * 70_000, TWO_PAIRS, np.array([[500_000, -(10**5)]]))
+
+
+@task("gaussian_log_scores")
 def test_gaussian_any_labels(student, reference, rng):
     """Labels may be any integers or strings, and the classes come in sorted order.
 
     标签可以是任意整数或字符串，类别按标签从小到大排列。
     """
-    for labels in [1, 1, 0, 0], [10, 10, 2, 2]:
-        expect_gaussian(student, reference, [[0], [2], [4], [8]], labels, [[2]])
-    X, tests = measurements(rng, 2), queries(rng, 2, 2)
-    for labels in labellings():
-        expect_gaussian(student, reference, X, labels, tests)
+    X, tests = measurements(rng, 9, 1), queries(rng, 2, 1)
+    for labels in LABELLINGS:
+        agree(student, reference, "gaussian_log_scores", X, labels, tests)
 
 
-@task("gaussian_log_scores", weight=2)
-def test_gaussian_epsilon(student, reference):
+@task("gaussian_log_scores", weight=1.5)
+def test_gaussian_epsilon(student, reference, rng):
     """epsilon, 1e-9 unless given, is added as it is to every variance, zero or not.
 
     epsilon（默认为 1e-9）原样加到每一个方差上，不论方差是否为 0。
     """
-    X, labels = [[0], [2], [4], [8]], [0, 0, 1, 1]
-    expect_gaussian(student, reference, X, labels, [[2]], epsilon=0.5)
-    expect_gaussian(student, reference, X, labels, [[2]], 3)
-    expect_gaussian(student, reference, [[0], [0], [4], [8]], labels, [[0]])
-    expect_gaussian(student, reference, [[0], [0], [4], [8]], labels, [[0]], 1e-12)
-    expect_gaussian(student, reference, [[1, 2], [1, 4], [1, 7]], [0, 0, 1], [[2, 5]], 0.25)
+    scores = partial(agree, student, reference, "gaussian_log_scores")
+    scores(measurements(rng, 3, 2), [0, 0, 1], queries(rng, 1, 2), epsilon=fraction(rng, 4))
+    scores([[0], [0], *class_pair(rng)], TWO_PAIRS, [[0]])
+    scores([[0], [0], *class_pair(rng)], TWO_PAIRS, [[0]], 1e-12)
 
 
 @task("gaussian_log_scores", blames="underflow")
-def test_gaussian_distant_rows(student, reference):
+def test_gaussian_distant_rows(student, reference, rng):
     """The score stays finite where the density itself would be rounded to 0.
 
     即使密度本身小到会被舍入为 0，得分仍然是有限的数。
     """
-    labels = [0, 0, 1, 1]
-    expect_gaussian(student, reference, [[0], [2], [4], [8]], labels, [[100], [-1_000_000]])
-    expect_gaussian(student, reference, [[0], [0], [4], [8]], labels, [[5]])
-    wide = np.tile([[0.0], [2000], [4000], [8000]], 60)
-    expect_gaussian(student, reference, wide, labels, wide[:1])
+    scores = partial(agree, student, reference, "gaussian_log_scores")
+    scores([[0], [0], *class_pair(rng)], TWO_PAIRS, [[5], [100], [-1_000_000]])
+    wide = np.tile(measurements(rng, 4, 3) * 2000.0, 20)
+    scores(wide, TWO_PAIRS, wide[:1])

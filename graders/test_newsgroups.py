@@ -1,15 +1,17 @@
-"""The tasks of `newsgroups`. The first leak in file order gives the name, so that order matters."""
+"""The checks of `newsgroups`. Each task's weights add up to 10."""
 
 import numpy as np
-from inputs import lists
+from inputs import agree, as_kind, between, fraction, unroundable
+from labelled import hundredths
 from leaks import TEXTS, Trial, Watch, in_order
-from texts import UNTIDY, many_words, random_texts, scattered
+from texts import UNTIDY, bayes_probabilities, many_words, scattered, short_texts
+from words import new_words, reworded
 
 from nearbayes.grading.checks import expect, parts, task
 from nearbayes.text import Text
 
 # Neither sorted nor 0..K-1. As text, 10 sorts before 2.
-LABEL_SETS = [[1, 0], [10, -1, 2], ["space", "autos", "sport.hockey", "Med"], [2, 0, 1]]
+LABEL_SETS = [[2, 0, 1], [10, -1, 2], ["space", "autos", "sport.hockey", "Med"]]
 
 ONE_WORD = Watch(
     lambda got: parts(got, 5)[::4],
@@ -21,21 +23,35 @@ SEVERAL_WORDS = Watch(
 )
 
 
-def topic_trial(examiner):
-    """The test texts use all the training words and no others, so even a refit gives a result."""
-    train = ["goal match", "orbit moon", "goal goal moon", "orbit match chip"]
-    test = ["goal", "orbit moon chip", "goal match", "goal match moon", "orbit"]
-    targets = np.array([0, 1, 0, 1, 0, 0, 0, 0, 1, 0, 0])
-    args = [*train, *test, "goal moon", "match"], targets, *in_order(4, 5)
-    return Trial(examiner, "topic_probabilities", args, 4, 5)
+def expect_topics(student, *args, **named):
+    got = student.topic_probabilities(*args, **named)
+    expect(got, bayes_probabilities(*args, *named.values(), tfidf=True))
 
 
-def distributions(rng, rows, classes):
-    """Rows of hundredths that sum to 1."""
-    return np.array([rng.multinomial(100, p) for p in rng.dirichlet(np.ones(classes), rows)]) / 100
+def labelled_rows(rng, labels, extra):
+    """Each label once, and `extra` more, in any order."""
+    return rng.permutation(np.append(labels, rng.choice(labels, extra)))
 
 
-@task("topic_probabilities")
+def confusions(rng, labels):
+    """True and predicted labels whose table of counts has no symmetry."""
+    count = len(labels)
+    repeats = rng.integers(0, 3, (count, count)) + np.triu(np.full((count, count), 3), 1)
+    repeats[0, 0] += 3
+    cells = rng.permutation(np.arange(count**2).repeat(repeats.ravel()))
+    return np.array(labels)[cells // count], np.array(labels)[cells % count], np.array(labels)
+
+
+def forecasts(rng, true, labels):
+    """The arguments of brier_score."""
+    return true, np.array([hundredths(rng, len(labels)) for _ in true]), np.array(labels)
+
+
+def as_lists(*arrays):
+    return as_kind(list, *arrays)
+
+
+@task("topic_probabilities", weight=0.5)
 def test_topic_worked_example(student):
     """After one text on each topic, "late goal" is twice as likely to be sport as space.
 
@@ -45,150 +61,172 @@ def test_topic_worked_example(student):
     expect(student.topic_probabilities(texts, targets, *in_order(2, 1)), [[1 / 3, 2 / 3]])
 
 
-@task("topic_probabilities", weight=3)
-def test_topic_random_texts(student, reference, rng):
+@task("topic_probabilities", weight=5)
+def test_topic_ordinary_texts(student, rng):
+    """A model of the training rows' TF-IDF weights gives each test text its probabilities.
+
+    用训练行的 TF-IDF 权重训练模型，再给出每条测试文本的概率。
+    """
+    expect_topics(student, short_texts(rng, 6), np.array([0, 1, 1, 2, 1, 0]), *in_order(4, 2))
+
+
+@task("topic_probabilities", weight=2)
+def test_topic_any_split(student, rng):
     """Any alpha and any topics work, with indices in any order and rows left unused.
 
     任意 alpha、任意主题都适用；下标可以是任意顺序，也可以有用不到的行。
     """
-    for labels, alpha in zip(LABEL_SETS, (2, 0.5, 0.01, 0.5), strict=True):
-        texts, (train, test) = random_texts(rng, 10), scattered(rng, 5, 3)
+    for labels, alpha in zip(LABEL_SETS[1:], (fraction(rng, 4), 0.01), strict=True):
+        texts, (train, test) = short_texts(rng, 10), scattered(rng, 5, 3)
         targets = rng.choice(labels, 10)
         targets[train] = np.resize(labels, 5)
-        got = student.topic_probabilities(texts, targets, train, test, alpha=alpha)
-        expect(got, reference.topic_probabilities(texts, targets, train, test, alpha))
+        expect_topics(student, texts, targets, train, test, alpha=alpha)
 
 
 @task("topic_probabilities")
-def test_topic_columns(student, reference):
+def test_topic_columns(student, rng):
     """There is one column for each topic of the training rows, and none for any other.
 
     训练行中的每个主题各占一列，其他主题不占列。
     """
-    texts, targets = ["goal", "moon", "orbit", "moon goal", "chip"], np.array([4, 2, 2, 3, 0])
+    texts, targets = short_texts(rng, 5), np.array([4, 2, 2, 3, 0])
     for train, test in ([0, 2, 1], [3]), ([1, 2], [3, 0]):
-        named = {
-            "texts": texts,
-            "targets": targets,
-            "train": np.array(train),
-            "test": np.array(test),
-        }
-        expect(student.topic_probabilities(**named), reference.topic_probabilities(**named))
+        expect_topics(
+            student, texts=texts, targets=targets, train=np.array(train), test=np.array(test)
+        )
 
 
 @task("topic_probabilities", seconds=60)
-def test_topic_default_settings(student, reference):
+def test_topic_default_settings(student, rng):
     """Tokens and weights are those of a default TfidfVectorizer, however many words there are.
 
     分词和权重都与默认的 TfidfVectorizer 一致，词再多也是如此。
     """
-    for args in [
-        (UNTIDY, np.array([1, 0, 1, 2, 0, 1, 2]), *in_order(4, 3)),
-        (UNTIDY, np.array([1, 0, 1, 2, 0, 1, 2]), *in_order(5, 2)),
-        (many_words(5100), np.array([0, 1, 1, 0]), *in_order(3, 1)),
-    ]:
-        expect(student.topic_probabilities(*args), reference.topic_probabilities(*args))
+    (texts,), targets = reworded(rng, UNTIDY), np.array([1, 0, 1, 2, 0, 1, 2])
+    expect_topics(student, texts, targets, *in_order(4, 3))
+    expect_topics(student, texts, targets, *in_order(5, 2), between(rng, 1, 9999) / 1000)
+    expect_topics(student, many_words(rng, 5100), np.array([0, 1, 1, 0]), *in_order(3, 1))
 
 
-@task("topic_probabilities", property_only=True)
-def test_topic_ignores_held_out_labels_and_words(examiner):
-    """Labels and new words outside the training rows change nothing that is learnt.
+@task("topic_probabilities", weight=0.5, property_only=True)
+def test_topic_does_not_leak(examiner, rng):
+    """The labels, the vocabulary and the IDF weights come from the training rows alone.
 
-    训练行之外的标签和新词，不会改变模型学到的任何东西。
+    标签、词表和 IDF 权重都只来自训练行。
     """
-    trial = topic_trial(examiner)
-    result = Watch(lambda got: got, Text("the result", "结果"))
-    trial.forbid("trains-on-test", trial.flip(1), result)
-    trial.forbid("vocabulary-leak", trial.edit(0, TEXTS, lambda text: f"{text} bonus"), ONE_WORD)
-
-
-@task("topic_probabilities", property_only=True)
-def test_topic_idf_does_not_leak(examiner):
-    """The IDF weights come from the training texts alone, for the test texts too.
-
-    IDF 权重只来自训练文本，对测试文本也是如此。
-    """
-    trial = topic_trial(examiner)
-    change = trial.edit(0, TEXTS, lambda text: "chip orbit")
+    # The test texts use all the training words and no others, so even a refit gives a result.
+    a, b, c, d, e = new_words(rng, 5)
+    train = [f"{a} {b}", f"{c} {d}", f"{a} {a} {d}", f"{c} {b} {e}"]
+    test = [a, f"{c} {d} {e}", f"{a} {b}", f"{a} {b} {d}", c]
+    targets = np.array([0, 1, 0, 1, 0, 0, 0, 0, 1, 0, 0])
+    args = [*train, *test, f"{a} {d}", b], targets, *in_order(4, 5)
+    trial = Trial(examiner, "topic_probabilities", args, 4, 5)
+    labels, new_word = trial.flip(1), trial.edit(0, TEXTS, lambda text: f"{text} bonus")
+    if trial.withstands([labels, new_word], lambda *a: bayes_probabilities(*a, tfidf=True)):
+        return
+    trial.forbid("trains-on-test", labels, Watch(lambda got: got, Text("the result", "结果")))
+    trial.forbid("vocabulary-leak", new_word, ONE_WORD)
     # A one-word text has weight 1 whatever its IDF, so it moves only if the trained model does.
-    trial.forbid("idf-leak", change, ONE_WORD)
-    trial.forbid("refits-on-test", change, SEVERAL_WORDS)
+    known_words = trial.edit(0, TEXTS, lambda text: f"{e} {c}")
+    trial.forbid("idf-leak", known_words, ONE_WORD)
+    trial.forbid("refits-on-test", known_words, SEVERAL_WORDS)
 
 
-@task("confusion_counts")
-def test_confusion_worked_examples(student):
-    """Rows are true labels and columns predicted ones, both in the order of labels.
+@task("confusion_counts", weight=0.5)
+def test_confusion_worked_example(student):
+    """Rows are true labels and columns predicted ones.
 
-    行是真实标签，列是预测标签，二者都按 labels 的顺序排列。
+    行是真实标签，列是预测标签。
     """
     expect(student.confusion_counts([0, 0, 0, 1], [0, 1, 1, 1], [0, 1]), [[1, 2], [0, 1]])
-    got = student.confusion_counts(["b", "b", "b", "a"], ["b", "a", "a", "a"], ["b", "a"])
-    expect(got, [[1, 2], [0, 1]])
 
 
-@task("confusion_counts", weight=2)
-def test_confusion_random_labels(student, reference, rng):
-    """Any integer or string labels work, as lists and as arrays.
+@task("confusion_counts", weight=5.5)
+def test_confusion_ordinary_labels(student, reference, rng):
+    """Each pair of a true and a predicted label is counted, in lists and in arrays.
 
-    任意整数或字符串标签都能处理，列表和数组均可。
+    每一对真实标签和预测标签都被计数，列表和数组均可。
+    """
+    agree(student, reference, "confusion_counts", *confusions(rng, [0, 1, 2]))
+    agree(student, reference, "confusion_counts", *as_lists(*confusions(rng, [0, 1, 2])))
+
+
+@task("confusion_counts", weight=2.5)
+def test_confusion_any_labels(student, reference, rng):
+    """Any integer or string labels work, in any order and however often they occur.
+
+    任意整数或字符串标签都能处理，顺序和出现次数不限。
     """
     for labels in LABEL_SETS:
-        true, predicted = (np.append(labels, rng.choice(labels, 5)) for _ in range(2))
-        args = true, np.roll(predicted, 1), np.array(labels)
-        for given in args, lists(*args):
-            expect(student.confusion_counts(*given), reference.confusion_counts(*args))
+        agree(student, reference, "confusion_counts", *as_lists(*confusions(rng, labels)))
+    agree(student, reference, "confusion_counts", *confusions(rng, LABEL_SETS[-1]))
+    (b, a), count = np.cumsum(between(rng, 1, 99, 2)).tolist(), between(rng, 256, 400)
     got = student.confusion_counts(
-        y_true=np.array([7] * 300), y_pred=[7] * 299 + [5], labels=[5, 7]
+        y_true=np.array([a] * (count + 1)), y_pred=[a] * count + [b], labels=[b, a]
     )
-    expect(got, [[0, 0], [1, 299]])
+    expect(got, [[0, 0], [1, count]])
 
 
-@task("confusion_counts")
-def test_confusion_absent_labels(student):
+@task("confusion_counts", weight=1.5)
+def test_confusion_absent_labels(student, reference, rng):
     """A label that is never true or never predicted keeps its row and its column.
 
     从未作为真实值或预测值出现的标签，也要保留它的行和列。
     """
-    expect(student.confusion_counts([0], [1], [0, 1]), [[0, 1], [0, 0]])
-    expect(student.confusion_counts([0, 2], [2, 2], [0, 1, 2]), [[0, 0, 1], [0, 0, 0], [0, 0, 1]])
-    expect(student.confusion_counts([0, 0], [0, 0], [0, 1]), [[2, 0], [0, 0]])
-    expect(student.confusion_counts(["a", "a"], ["a", "a"], ["a"]), [[2]])
+    a, b, c = new_words(rng, 3)
+    true, predicted, _ = as_lists(*confusions(rng, [0, 2]))
+    for args in (
+        ([a], [c], [a, b, c]),
+        (true, predicted, [0, 1, 2, between(rng, 3, 999)]),
+        ([b] * between(rng, 1, 9),) * 2 + ([b],),
+    ):
+        agree(student, reference, "confusion_counts", *args)
 
 
-@task("brier_score")
-def test_brier_worked_examples(student):
-    """The score is 0 when sure and right, and 2 when sure and wrong, also for two classes.
+@task("brier_score", weight=0.5)
+def test_brier_worked_example(student):
+    """Squared errors of 0.08 and 0.5 give their mean, 0.29.
 
-    完全确信且正确时得分为 0，完全确信却错误时得分为 2，两个类别时也是如此。
+    两行的平方误差是 0.08 和 0.5，得分是它们的平均值 0.29。
     """
     expect(student.brier_score(["b", "a"], [[0.8, 0.2], [0.5, 0.5]], ["b", "a"]), 0.29)
-    expect(student.brier_score([0, 1], [[1, 0], [0, 1]], [0, 1]), 0.0)
-    expect(student.brier_score([0, 1], np.array([[0, 1], [1, 0]]), [0, 1]), 2.0)
 
 
-@task("brier_score", weight=2)
-def test_brier_random_rows(student, reference, rng):
-    """Any integer or string labels work, in any order, as lists and as arrays.
+@task("brier_score", weight=5.5)
+def test_brier_ordinary_rows(student, reference, rng):
+    """The score is the mean of the rows' summed squared errors, for lists and for arrays.
 
-    任意整数或字符串标签、任意顺序都能处理，列表和数组均可。
+    得分是各行平方误差之和的平均值，列表和数组均可。
     """
-    for labels, extra in zip(LABEL_SETS, (1, 2, 3, 0), strict=True):
-        true = rng.permutation(np.append(labels, rng.choice(labels, extra)))
-        args = true, distributions(rng, len(true), len(labels)), np.array(labels)
-        for given in args, lists(*args):
-            expect(student.brier_score(*given), reference.brier_score(*args))
+    for form in as_lists, lambda *arrays: arrays:
+        args = forecasts(rng, labelled_rows(rng, [0, 1, 2], 1), [0, 1, 2])
+        agree(student, reference, "brier_score", *form(*args))
+
+
+@task("brier_score", weight=2.5)
+def test_brier_any_labels(student, reference, rng):
+    """Any integer or string labels work, in any order. Two classes do not halve the score.
+
+    任意整数或字符串标签、任意顺序都能处理；只有两个类别时得分也不减半。
+    """
+    for labels in LABEL_SETS:
+        args = forecasts(rng, labelled_rows(rng, labels, 0), labels)
+        agree(student, reference, "brier_score", *as_lists(*args))
+    agree(student, reference, "brier_score", *args)
+    a, b = new_words(rng, 2)
+    expect(student.brier_score([a, b], np.array([[0, 1], [1, 0]]), [a, b]), 2.0)
+    error = unroundable(rng) ** 0.5
     got = student.brier_score(
-        y_true=[0, 1], probabilities=[[0.9997, 0.0003], [0, 1]], labels=[0, 1]
+        y_true=[a, b], probabilities=[[1 - error, error], [0, 1]], labels=[a, b]
     )
-    expect(got, 9e-8)
+    expect(got, error**2)
 
 
-@task("brier_score")
-def test_brier_absent_labels(student):
+@task("brier_score", weight=1.5)
+def test_brier_absent_labels(student, reference, rng):
     """The probability of a label that is never true counts as an error too.
 
     从未作为真实值出现的标签，它的概率同样计入误差。
     """
-    expect(student.brier_score([1], [[0.5, 0.25, 0.25]], [0, 1, 2]), 0.875)
-    expect(student.brier_score([2, 0], [[0.25, 0.25, 0.5], [0.1, 0.9, 0]], [0, 1, 2]), 0.9975)
-    expect(student.brier_score([5, 5, 5], [[0.5, 0.5], [0, 1], [0, 1]], [3, 5]), 1 / 6)
+    for true, labels in ([2, 0], [0, 1, 2]), ([5, 5, 5], [3, 5]), ([1], [0, 1, 2, 3]):
+        agree(student, reference, "brier_score", *as_lists(*forecasts(rng, np.array(true), labels)))

@@ -1,12 +1,16 @@
-"""The tasks of `pipeline`. The first leak in file order gives the name, so that order matters."""
+"""The checks of `pipeline`. Each task's weights add up to 10.
+
+Nearly all the time goes into the student's fits, so there are few problems, and small grids.
+"""
 
 from contextlib import suppress
 
 import numpy as np
 import pytest
 import tuning
-from chapters import FOUR_EMAILS, digits, sixteen_texts
-from inputs import decimals
+import tuning_leaks
+from chapters import FOUR_EMAILS, sixteen_texts
+from inputs import between, decimals, fraction, moved, stretched, untied
 from leaks import (
     OTHER_TESTS,
     ROWS,
@@ -19,154 +23,197 @@ from leaks import (
     watching_for_refits,
 )
 from margins import MARGIN
-from mistakes.pipeline import fitted
-from texts import UNTIDY, many_words, pick, random_texts, scattered
+from mistakes.pipeline import fitted, scaled_parts
+from texts import (
+    UNTIDY,
+    bayes_probabilities,
+    counted,
+    many_words,
+    pick,
+    scattered,
+    short_texts,
+)
+from words import new_words, reworded
 
-from nearbayes.grading.checks import Leak, expect, fail, fields, having, numbers, parts, task
+from nearbayes.grading.checks import Leak, expect, fail, having, parts, task
 from nearbayes.grading.compare import same
 from nearbayes.grading.notation import show
 from nearbayes.grading.proxy import Raised
 from nearbayes.text import Text
 
-TUNERS = [
-    pytest.param(tuner, marks=task(tuner.task, weight=2), id=tuner.task) for tuner in tuning.TUNERS
-]
-TUNER_LEAKS = [
-    pytest.param(tuner, marks=task(tuner.task, property_only=True), id=tuner.task)
-    for tuner in tuning.TUNERS
-]
+
+def on_both_tuners(**scoring):
+    marked = [pytest.param(t, marks=task(t.task, **scoring), id=t.task) for t in tuning.TUNERS]
+    return pytest.mark.parametrize("tuner", marked)
+
+
+def expect_scaled(student, *args):
+    expect(student.scale_split(*args), scaled_parts(*args))
 
 
 def estimator(student, *args, **kwargs):
     return having(student.text_pipeline(*args, **kwargs), "fit", "predict", "predict_proba")
 
 
-def spam_probabilities(reference, texts, labels, asked, alpha):
-    """As a single fold, because the reference remembers values but not what an estimator says."""
-    fold = in_order(len(texts), len(asked))
-    return reference.out_of_fold_probabilities(texts + asked, np.array(labels), [fold], alpha)[
-        fold[1]
-    ]
+def expect_estimates(student, texts, labels, asked, **alpha):
+    """Fit a new estimator, and ask it for probabilities, then for the labels that are clear."""
+    model = fitted(estimator(student, **alpha), texts, labels)
+    split = in_order(len(texts), len(asked))
+    right = bayes_probabilities(texts + asked, np.array(labels), *split, **alpha)
+    expect(model.predict_proba(asked), right)
+    if len(clear := np.flatnonzero(np.abs(right[:, 1] - 0.5) > MARGIN)):
+        expect(model.predict(pick(asked, clear)), right[clear].argmax(axis=1))
 
 
 def folds_of(parts_of_rows):
     rows = np.concatenate(parts_of_rows)
-    return [(rows[~np.isin(rows, part)], np.array(part)) for part in parts_of_rows]
+    return [
+        (np.array([r for r in rows if r not in part]), np.array(part)) for part in parts_of_rows
+    ]
 
 
-@task("scale_split")
+def out_of_fold(texts, labels, folds, alpha=1.0):
+    spam = np.empty(len(texts))
+    for fit, validate in folds:
+        spam[validate] = bayes_probabilities(texts, labels, fit, validate, alpha)[:, 1]
+    return spam
+
+
+def expect_out_of_fold(examiner, texts, labels, folds, *alpha):
+    args = texts, np.array(labels), folds, *alpha
+    with watching_for_refits(examiner, pick(texts, folds[0][1])):
+        got = examiner.call("out_of_fold_probabilities", args, {})
+    expect(got, out_of_fold(*args))
+
+
+@task("scale_split", weight=0.5)
 def test_scale_worked_example(student):
     """Training values 5 and 1 have mean 3 and deviation 2, so a test value of 9 becomes 3.
 
     训练值 5 和 1 的均值是 3、标准差是 2，所以测试值 9 变成 3。
     """
     got = student.scale_split(np.array([[1], [9], [5]]), np.array([2, 0]), np.array([1]))
-    expect(got, ([[1], [-1]], [[3]]))
+    expect(got, ([[1.0], [-1.0]], [[3.0]]))
+
+
+@task("scale_split", weight=5)
+def test_scale_ordinary_table(student, rng):
+    """Both parts are z-scored with the training rows' statistics, column by column.
+
+    两部分都用训练行的统计量逐列标准化。
+    """
+    expect_scaled(student, untied(rng, 5, 2) / 2, *in_order(3, 2))
 
 
 @task("scale_split", weight=2)
-def test_scale_random_tables(student, reference, rng):
+def test_scale_any_split(student, rng):
     """Tables of integers or floats work, with indices in any order and rows left unused.
 
     整数和浮点数的表格都能处理；下标可以是任意顺序，也可以有用不到的行。
     """
-    for trained, tested, columns, unit, offset in [
-        (3, 2, 2, 1, 0),
-        (3, 2, 2, 0.25, -9),
-        (4, 1, 4, 0.01, 10_000),
-        (5, 3, 1, 1000, 0),
-        (2, 6, 3, 0.5, -10),
-    ]:
-        steps = [rng.choice(900, trained + tested + 2, replace=False) for _ in range(columns)]
-        args = (np.transpose(steps) * unit + offset).round(2), *scattered(rng, trained, tested)
-        expect(student.scale_split(*args), reference.scale_split(*args))
+    expect_scaled(student, untied(rng, 7, 2), *scattered(rng, 3, 2))
+    expect_scaled(student, untied(rng, 7, 4, spread=450) / 100 + 10_000, *scattered(rng, 4, 1))
+    expect_scaled(student, untied(rng, 10, 1, spread=450) * 1000, *scattered(rng, 2, 6))
     X, (train, test) = decimals(rng, 30, 3), in_order(25, 5)
     X[3, 0] = X[27, 1] = 900
-    expect(student.scale_split(X=X, train=train, test=test), reference.scale_split(X, train, test))
+    expect(student.scale_split(X=X, train=train, test=test), scaled_parts(X, train, test))
 
 
-@task("scale_split", blames="constant-column")
-def test_scale_constant_columns(student):
+@task("scale_split", weight=2, blames="constant-column")
+def test_scale_constant_columns(student, rng):
     """A column that is constant in training is divided by 1, and a tiny deviation is kept.
 
     在训练行中取值恒定的列除以 1；很小的标准差则照常使用。
     """
-    got = student.scale_split(np.array([[4, 1], [4, 5], [7, 9]]), *in_order(2, 1))
-    expect(got, ([[0, -1], [0, 1]], [[3, 3]]))
-    got = student.scale_split(np.array([[2.5, 0], [1.5, 0]]), *in_order(1, 1))
-    expect(got, ([[0, 0]], [[-1, 0]]))
-    got = student.scale_split(np.array([[1e-6], [3e-6], [6e-6]]), *in_order(2, 1))
-    expect(got, ([[-1], [1]], [[4]]))
+    a, b, c = between(rng, 1, 99, 3)
+    expect_scaled(student, np.array([[a, 1], [a, 1 + b], [a + c, 0]]), *in_order(2, 1))
+    expect_scaled(student, np.array([[a + 0.5, 0, b], [a - c, 0, 0]]), *in_order(1, 1))
+    expect_scaled(student, np.array(*stretched(rng, [[1e-6], [3e-6], [6e-6]])), *in_order(2, 1))
 
 
-@task("scale_split", property_only=True)
-def test_scale_does_not_leak(examiner):
+@task("scale_split", weight=0.5, property_only=True)
+def test_scale_does_not_leak(examiner, rng):
     """The statistics come from the training rows alone, for the test rows too.
 
     统计量只来自训练行，对测试行也是如此。
     """
-    X = np.array([[1.0, 8], [5, 2], [2, 4], [6, 1], [9, 7], [3, 5], [0, 9]])
+    (X,) = moved(rng, np.array([[1.0, 8], [5, 2], [2, 4], [6, 1], [9, 7], [3, 5], [0, 9]]))
     trial = Trial(examiner, "scale_split", (X, *in_order(2, 3)), 2, 3)
+    change = trial.edit(0, ROWS, lambda row: row + np.array([20, -30]))
+    if trial.withstands([change], scaled_parts):
+        return
     training = Watch(lambda got: parts(parts(got, 2)[0], 2), Text("Z_train", "训练部分的结果"))
     others = Watch(lambda got: but_middle(parts(parts(got, 2)[1], 3)), OTHER_TESTS)
-    change = trial.edit(0, ROWS, lambda row: row + np.array([20, -30]))
     trial.forbid("scaler-leak", change, training)
     trial.forbid("refits-on-test", change, others)
 
 
-@task("vectorize_split")
-def test_vectorize_worked_examples(student):
+@task("vectorize_split", weight=0.5)
+def test_vectorize_worked_example(student):
     """The four emails have five words, and a word that only a test text has is dropped.
 
     四封邮件共有五个词；只在测试文本中出现的词会被丢弃。
     """
-    got = student.vectorize_split(["Win a prize, win!", "win cash"], *in_order(1, 1))
-    expect(got, (["prize", "win"], [[1, 2]], [[0, 1]]))
     got = student.vectorize_split([*FOUR_EMAILS[0], "win free quantum"], *in_order(4, 1))
     counts = [[0, 1, 0, 0, 1], [1, 0, 0, 0, 1], [0, 0, 1, 1, 0], [0, 1, 1, 0, 0]]
     expect(got, (["deal", "free", "meeting", "project", "win"], counts, [[0, 1, 0, 0, 1]]))
 
 
+@task("vectorize_split", weight=5)
+def test_vectorize_ordinary_texts(student, rng):
+    """The training texts give the sorted vocabulary, and both parts are counted with it.
+
+    由训练文本得到排好序的词表，两部分都按这个词表计数。
+    """
+    a, b, c, d = new_words(rng, 4)
+    args = [f"{d} {a} {d}", f"{c} {d}", f"{a} {b} {a}", c], *in_order(2, 2)
+    expect(student.vectorize_split(*args), counted(*args))
+
+
 @task("vectorize_split", weight=2)
-def test_vectorize_random_texts(student, reference, rng):
+def test_vectorize_any_split(student, rng):
     """Indices may be in any order, and may leave texts unused.
 
     下标可以是任意顺序，也可以有用不到的文本。
     """
-    for trained, tested in (2, 2), (2, 2), (4, 3):
-        texts = random_texts(rng, trained + tested + 2)
-        train, test = scattered(rng, trained, tested)
+    for trained, tested in (2, 2), (4, 3):
+        texts, (train, test) = (
+            short_texts(rng, trained + tested + 2),
+            scattered(rng, trained, tested),
+        )
         got = student.vectorize_split(texts=texts, train=train, test=test)
-        expect(got, reference.vectorize_split(texts, train, test))
+        expect(got, counted(texts, train, test))
 
 
-@task("vectorize_split")
-def test_vectorize_default_tokens(student, reference):
+@task("vectorize_split", weight=2)
+def test_vectorize_default_tokens(student, rng):
     """Tokens and counts are those of a default CountVectorizer, however many there are.
 
     分词和计数都与默认的 CountVectorizer 一致，词再多也是如此。
     """
+    (texts,), (a, b) = reworded(rng, UNTIDY), new_words(rng, 2)
     for args in [
-        (UNTIDY, *in_order(4, 3)),
-        (UNTIDY, np.array([4, 0]), np.array([6])),
-        (["win " * 300, "win " * 400], *in_order(1, 1)),
-        (many_words(1100), *in_order(3, 1)),
+        (texts, *in_order(4, 3)),
+        ([f"{a} x 7 " * 300, f"{b} " + f"{a} " * 400], *in_order(1, 1)),
+        (many_words(rng, 1100), *in_order(3, 1)),
     ]:
-        expect(student.vectorize_split(*args), reference.vectorize_split(*args))
+        expect(student.vectorize_split(*args), counted(*args))
 
 
-@task("vectorize_split", property_only=True)
-def test_vectorize_does_not_leak(examiner):
+@task("vectorize_split", weight=0.5, property_only=True)
+def test_vectorize_does_not_leak(examiner, rng):
     """The vocabulary comes from the training texts alone, for the test texts too.
 
     词表只来自训练文本，对测试文本也是如此。
     """
-    texts = ["win cash", "win now", "cash now", "win", "now win", "cash", "now"]
+    (texts,) = reworded(rng, ["win cash", "win now", "cash now", "win", "now win", "cash", "now"])
     trial = Trial(examiner, "vectorize_split", (texts, *in_order(2, 3)), 2, 3)
+    change = trial.edit(0, TEXTS, lambda text: f"{text} bonus")
+    if trial.withstands([change], counted):
+        return
     words = Watch(lambda got: parts(got, 3)[0], Text("the vocabulary", "词表"))
     training = Watch(lambda got: parts(parts(got, 3)[1], 2), Text("train_counts", "训练部分的计数"))
     others = Watch(lambda got: but_middle(parts(parts(got, 3)[2], 3)), OTHER_TESTS)
-    change = trial.edit(0, TEXTS, lambda text: f"{text} bonus")
     if trial.movement(change, training):
         trial.forbid("vocabulary-leak", change, words)
         trial.forbid("vocabulary-leak", change, training)
@@ -174,7 +221,7 @@ def test_vectorize_does_not_leak(examiner):
     trial.forbid("vocabulary-leak", change, words)
 
 
-@task("text_pipeline")
+@task("text_pipeline", weight=0.5)
 def test_estimator_worked_example(student):
     """After the four emails, "win free" is 75% spam, and an unknown word changes nothing.
 
@@ -183,70 +230,79 @@ def test_estimator_worked_example(student):
     model = fitted(estimator(student), *FOUR_EMAILS)
     got = model.predict_proba(["win free", "win free quantum", "quantum"])
     expect(got, [[0.25, 0.75], [0.25, 0.75], [0.5, 0.5]])
-    expect(model.predict(["meeting", "win free"]), [0, 1])
-    barely = fitted(estimator(student, 50), *FOUR_EMAILS)  # 49.5% and 50.5% spam
-    expect(barely.predict(["project", "deal"]), [0, 1])
 
 
-@task("text_pipeline", weight=2)
-def test_estimator_other_texts(student, reference, rng):
-    """Any alpha works, on untidy, long and random texts, with scikit-learn's defaults.
+@task("text_pipeline", weight=5)
+def test_estimator_ordinary_texts(student, rng):
+    """It learns from word counts, and gives probabilities and labels.
 
-    任意 alpha 都适用；不规整的、很长的和随机的文本都按 scikit-learn 的默认设置处理。
+    模型从词频中学习，并给出概率和标签。
     """
-    wide = many_words(1100)
-    for alpha, texts, labels, asked in [
-        (2.5, random_texts(rng, 5), [1, 0, 1, 1, 0], random_texts(rng, 3)),
-        (0.01, UNTIDY[:4], [1, 0, 0, 0], [*UNTIDY[4:], "for " * 500]),
-        (3, wide[:3], [0, 1, 1], wide[3:]),
-    ]:
-        model = fitted(estimator(student, alpha=alpha), texts, labels)
-        spam = spam_probabilities(reference, texts, labels, asked, alpha)
-        expect(model.predict_proba(asked), np.transpose([1 - spam, spam]))
-        if len(clear := np.flatnonzero(np.abs(spam - 0.5) > MARGIN)):
-            expect(model.predict(pick(asked, clear)), spam[clear].round().astype(int))
+    texts = short_texts(rng, 8)
+    expect_estimates(student, texts[:5], [1, 0, 1, 1, 0], texts[4:])
 
 
-@task("text_pipeline")
-def test_estimator_is_new(student):
+@task("text_pipeline", weight=2.5)
+def test_estimator_other_texts(student, rng):
+    """Any alpha works, on untidy and long texts, with scikit-learn's defaults.
+
+    任意 alpha 都适用；不规整的和很长的文本都按 scikit-learn 的默认设置处理。
+    """
+    (texts,), wide = reworded(rng, UNTIDY), many_words(rng, 1100)
+    expect_estimates(student, texts[:4], [1, 0, 0, 0], [*texts[4:], "for " * 500], alpha=0.01)
+    expect_estimates(student, wide[:3], [0, 1, 1], wide[3:], alpha=between(rng, 101, 999) / 100)
+    ham, spam = new_words(rng, 2)
+    barely = fitted(estimator(student, 50), [ham, spam], [0, 1])  # 49.5% and 50.5% spam
+    expect(barely.predict([ham, spam]), [0, 1])
+
+
+@task("text_pipeline", weight=1.5)
+def test_estimator_is_new(student, rng):
     """Each call gives a new, unfitted estimator, and each fit starts afresh.
 
     每次调用都返回一个新的、未拟合的模型；每次 fit 都从头开始。
     """
     first, second = estimator(student), estimator(student)
-    first.fit(FOUR_EMAILS[0], np.array(FOUR_EMAILS[1]))
+    (a, b, c), count = new_words(rng, 3), between(rng, 2, 400)
+    first.fit([f"{a} " * count, f"{b} " * count], np.array([0, 1]))
     with suppress(Raised):  # Refusing to predict is usual, but not required.
-        got = second.predict_proba(["win free cash prize", "meeting project report"])
+        got = second.predict_proba([f"{a} win free cash prize", f"{b} meeting project report"])
         if same(got, np.zeros((2, 2)), atol=1) and not same(got[0], got[1]):
             fail(Text("It tells texts apart before any fit.", "它还没有 fit 就能区分文本了。"))
-    second.fit(["meeting cash", "win"], np.array([1, 0]))
-    expect(first.predict_proba(["win free"]), [[0.25, 0.75]])
-    first.fit(["cash", "free"], np.array([1, 0]))
-    expect(first.predict_proba(["win free"]), [[2 / 3, 1 / 3]])
+    second.fit([f"{a} {c}", b], np.array([1, 0]))
+    expect(first.predict_proba([f"{b} {c}"]), [[1 / (count + 2), 1 - 1 / (count + 2)]])
+    first.fit([c, b], np.array([1, 0]))
+    expect(first.predict_proba([f"{a} {b}"]), [[2 / 3, 1 / 3]])
 
 
-@task("text_pipeline", property_only=True)
-def test_estimator_does_not_leak(student):
+@task("text_pipeline", weight=0.5, property_only=True)
+def test_estimator_does_not_leak(student, rng):
     """It learns only in fit: a text's result does not depend on the texts asked about with it.
 
     模型只在 fit 时学习：一条文本的结果与同时预测的其他文本无关。
     """
-    model = fitted(estimator(student), ["win win cash", "team plan"], [1, 0])
+    a, b, c, d = new_words(rng, 4)
+    watched, known = f"{d} {a}", f"{c} {b}"
+    model = fitted(estimator(student), [f"{d} {watched}", known], [1, 0])
     evidence = Text(
-        "Changing only the other text of the batch changed the result for 'win cash' "
+        "Changing only the other text of the batch changed the result for {text} "
         "from {before} to {after}.",
-        "只改动同一批中的另一条文本，'win cash' 的结果就从 {before} 变成了 {after}。",
+        "只改动同一批中的另一条文本，{text} 的结果就从 {before} 变成了 {after}。",
     )
+
+    def results(other):
+        return [parts(model.predict_proba([watched, text]), 2)[0] for text in (known, other)]
+
     # A vocabulary that is fitted on the batch alone works only while it has four words.
-    for mistake, other in ("vocabulary-leak", "team plan zone"), ("refits-on-test", "youth zone"):
+    for mistake, other in ("vocabulary-leak", f"{known} zzz"), ("refits-on-test", "zz zzz"):
         with suppress(Raised):
-            batches = [["win cash", "team plan"], ["win cash", other]] * 2
-            got = [parts(model.predict_proba(batch), 2)[0] for batch in batches]
-            if same(got[:2], got[2:]) and not same(*got[:2]):
-                raise Leak(mistake, evidence.format(before=show(got[0]), after=show(got[1])))
+            before, after = got = results(other)
+            if not same(before, after) and same(got, results(other)):
+                shown = {"text": show(watched), "before": show(before), "after": show(after)}
+                raise Leak(mistake, evidence.format(**shown))
 
 
-@task("out_of_fold_probabilities")
+@task("out_of_fold_probabilities", weight=0.5)
 def test_out_of_fold_worked_example(student):
     """Each half of the four emails is scored by a model of the other half.
 
@@ -258,37 +314,42 @@ def test_out_of_fold_worked_example(student):
     expect(got, [2 / 3, 1 / 3, 2 / 3, 1 / 3])
 
 
-@task("out_of_fold_probabilities", weight=3)
-def test_out_of_fold_other_folds(student, reference, examiner, rng):
+@task("out_of_fold_probabilities", weight=5)
+def test_out_of_fold_ordinary_folds(examiner, rng):
+    """Each text gets its probability of label 1 from the model of the other fold's rows.
+
+    每条文本属于标签 1 的概率，都来自用另一折的行训练出的模型。
+    """
+    folds = folds_of([[0, 1, 2], [3, 4, 5]])
+    expect_out_of_fold(examiner, short_texts(rng, 6), [0, 1, 1, 0, 0, 1], folds)
+
+
+@task("out_of_fold_probabilities", weight=4)
+def test_out_of_fold_other_folds(examiner, rng):
     """Any alpha works, with unsorted folds of unequal sizes, and each model sees its fit rows.
 
     任意 alpha 都适用；各折可以无序、大小不等，每个模型都只用该折的拟合行。
     """
-    labels, folds = np.array([0, 1, 1, 0, 0, 1, 0]), folds_of([[5, 0], [3, 6, 1], [4, 2]])
-    short = [(fit[1:], validate) for fit, validate in folds_of([[6], [1, 4], [2, 0], [3, 5]])]
-    long = [*UNTIDY[:6], "for " * 500]
-    for texts, split, alpha in [
-        (UNTIDY, folds, 1.0),
-        (random_texts(rng, 7), folds, 1.0),
-        (random_texts(rng, 7), short, 2.5),
-        (long, folds_of([[6, 2, 3], [1, 0, 5, 4]]), 0.01),
-    ]:
-        with watching_for_refits(examiner, pick(texts, split[0][1])):
-            got = student.out_of_fold_probabilities(texts, labels, split, alpha)
-        expect(got, reference.out_of_fold_probabilities(texts, labels, split, alpha=alpha))
+    labels, (texts,) = [0, 1, 1, 0, 0, 1, 0], reworded(rng, [*UNTIDY[:6], "for " * 500])
+    short = [(fit[1:], validate) for fit, validate in folds_of([[6], [1, 4, 5], [2, 0, 3]])]
+    expect_out_of_fold(examiner, short_texts(rng, 7), labels, short, fraction(rng, 4))
+    expect_out_of_fold(examiner, texts, labels, folds_of([[6, 2, 3], [1, 0, 5, 4]]), 0.01)
 
 
-@task("out_of_fold_probabilities", property_only=True)
-def test_out_of_fold_does_not_leak(examiner):
+@task("out_of_fold_probabilities", weight=0.5, property_only=True)
+def test_out_of_fold_does_not_leak(examiner, rng):
     """A text is scored by a model that has seen neither the labels nor the words of its fold.
 
     给一条文本打分的模型，既没见过这一折的标签，也没见过这一折的词。
     """
     texts = ["zebra zebra", "win now", "team plan", "the memo", "win cash", "call now"]
     texts += ["the team", "plan now", "memo now", "the call", "win plan", "cash now"]
+    (texts,) = reworded(rng, texts)
     labels = np.array([1, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1, 1])
     folds = folds_of(np.arange(12).reshape(3, 4))
     trial = Trial(examiner, "out_of_fold_probabilities", (texts, labels, folds, 0.5), 8, 4)
+    if trial.withstands([], out_of_fold):
+        return
 
     def result(row):
         what = Text("the result for texts[{row}]", "texts[{row}] 的结果").format(row=row)
@@ -313,18 +374,19 @@ def test_out_of_fold_does_not_leak(examiner):
             raise trial.leak("fold-leak", what, result(neighbour), moved)
 
 
-@task("tune_knn")
+@task("tune_knn", weight=0.5)
 def test_tune_knn_worked_example(student):
     """Two neighbours of different labels tie, until the nearer one counts for more.
 
     两个标签不同的近邻会打成平票，按距离加权后较近的一个胜出。
     """
     X, y = np.array([[0], [1], [8], [9], [7]]), np.array([0, 0, 1, 1, 1])
-    got = student.tune_knn(X, y, *in_order(4, 1), folds_of([[1, 3], [0, 2]]), [2, 1])
-    expect(got, {"k": 2, "weights": "distance", "cv_accuracy": 1.0, "predictions": [1]})
+    got = student.tune_knn(X, y, *in_order(4, 1), folds_of([[1, 3], [0, 2]]), [2])
+    right = {"k": 2, "weights": "distance", "cv_accuracy": 1.0, "predictions": [1]}
+    expect(got, right, extra_keys=True)
 
 
-@task("tune_spam")
+@task("tune_spam", weight=0.5)
 def test_tune_spam_sixteen_texts(student):
     """On the chapter's sixteen texts alpha 0.5 wins with F1 1.0, and the test texts are all right.
 
@@ -332,60 +394,35 @@ def test_tune_spam_sixteen_texts(student):
     """
     texts, labels, train, test, folds = sixteen_texts()
     got = student.tune_spam(texts, labels, train, test, folds, [0.5, 1, 2])
-    expect(got, {"alpha": 0.5, "cv_f1": 1.0, "predictions": labels[test]})
+    expect(got, {"alpha": 0.5, "cv_f1": 1.0, "predictions": labels[test]}, extra_keys=True)
 
 
-@pytest.mark.parametrize("tuner", TUNER_LEAKS)
-def test_tuning_ignores_the_test_part(examiner, tuner):
-    """Test labels change nothing, and a test row changes only its own prediction.
+@on_both_tuners(weight=5)
+def test_tuning_ordinary_problem(student, rng, tuner):
+    """The setting with the best mean score wins, and is fitted again on the training part.
 
-    测试标签不影响任何结果；一个测试行只影响它自己的预测。
+    平均得分最高的参数胜出，并在整个训练部分上重新拟合。
     """
-    tuning.forbid_test_leaks(examiner, tuner)
+    problem, answer = tuning.ordinary_problem(tuner, rng)
+    expect(getattr(student, tuner.task)(*problem), answer, extra_keys=True)
 
 
-@pytest.mark.parametrize("tuner", TUNER_LEAKS)
-def test_tuning_fits_within_folds(examiner, reference, tuner):
-    """In each fold, the preprocessing and the model learn from the fit rows alone.
+@on_both_tuners(weight=2)
+@pytest.mark.parametrize("number", range(2))
+def test_tuning_other_problems(student, rng, tuner, number):
+    """Of equal settings the first wins. Any labels, split and folds work, also given by name.
 
-    在每一折里，预处理和模型都只从拟合行中学习。
+    得分相同的参数中排在前面的胜出。任意标签、划分和各折都能处理，参数也可以按名字传入。
     """
-    tuning.forbid_fold_leaks(examiner, tuner, reference)
+    problem, answer = tuning.sharp_problem(tuner, number, rng)
+    got = getattr(student, tuner.task)(**dict(zip(tuner.parameters, problem, strict=True)))
+    expect(got, answer, extra_keys=True)
 
 
-@pytest.mark.parametrize("tuner", TUNERS)
-@pytest.mark.parametrize("number", range(3))
-def test_tuning_problems(student, reference, tuner, number):
-    """The first setting with the best mean score wins, and is fitted again on the training part.
+@on_both_tuners(weight=0.5, property_only=True)
+def test_tuning_does_not_leak(examiner, rng, tuner):
+    """Nothing is learnt from the test part, nor, in a fold, from any but its fit rows.
 
-    平均得分最高的第一组参数胜出，并在整个训练部分上重新拟合。
+    不从测试部分学习任何东西；在每一折里，也只从拟合行中学习。
     """
-    args = tuner.sharp[number]
-    expect(getattr(student, tuner.task)(*args), getattr(reference, tuner.task)(*args))
-
-
-@pytest.mark.parametrize("tuner", TUNERS)
-def test_tuning_random_problem(student, reference, seed, tuner):
-    """The search works on random data, with arguments given by name.
-
-    搜索在随机数据上同样正确，参数也可以按名字传入。
-    """
-    args = tuning.random_problem(tuner, seed)
-    got = getattr(student, tuner.task)(**dict(zip(tuner.parameters, args, strict=True)))
-    expect(got, getattr(reference, tuner.task)(*args))
-
-
-# Last, and with time to spare: a kNN in plain loops is slow here, and an endless one stops above.
-@task("tune_knn", seconds=120)
-def test_tune_knn_digits(student):
-    """On the digits, k = 5 with uniform votes scores 97.49% in the folds and 96.39% on the test.
-
-    在手写数字上，k = 5、等权投票的交叉验证准确率是 97.49%，测试准确率是 96.39%。
-    """
-    X, y, train, test, folds = digits()
-    got = student.tune_knn(X, y, train, test, folds, [5])
-    expect(got, {"k": 5, "weights": "uniform", "cv_accuracy": 0.9749}, atol=5e-5)
-    predictions = numbers(fields(got, "predictions")[0], test.shape)
-    if not same(accuracy := np.mean(predictions == y[test]), 0.9639, atol=5e-5):
-        detail = Text("The test accuracy is {share}.", "测试准确率是 {share}。")
-        fail(detail.format(share=f"{accuracy:.2%}"))
+    tuning_leaks.forbid_leaks(examiner, tuner, rng)

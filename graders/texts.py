@@ -1,15 +1,20 @@
-"""Texts for the graders that use scikit-learn's tokens."""
+"""Texts and splits for the graders that use scikit-learn's tokens, and the right results.
+
+The results are worked out in plain Python: fitting scikit-learn's models would double the time.
+"""
+
+import re
+from collections import Counter
 
 import numpy as np
-
-WORDS = ["win", "free", "cash", "deal", "team", "plan", "memo", "call", "the", "now", "2for1"]
+from words import new_words, numbered, random_texts
 
 # Each default of a vectoriser matters here: case, accents, what ends a token, one-letter tokens,
 # stop words, repeats, a word that every text has, and words that only one has.
 UNTIDY = [
     "WIN, win: a free-cash deal for you!!",
     "The team's café plan for Q3, e.g. 10.5%",
-    "for\tthe win_now\n$100 I win",
+    "for\tthe win_now\n$100 I win 2for1",
     "Cafe memo for the 会议 team",
     "x 7 ?",
     "Free CAFÉ cash, win_now; unheard of 100 会议",
@@ -17,15 +22,17 @@ UNTIDY = [
 ]
 
 
-def random_texts(rng, count):
-    """Texts of unequal lengths. Each has a word of its own, which any other fit must drop."""
-    own = (f"id{number}" for number in rng.permutation(90)[:count] + 10)
-    return [" ".join([*rng.choice(WORDS, size=rng.integers(1, 6)), word]) for word in own]
+def short_texts(rng, count):
+    """Texts of unequal lengths. Each repeats a word that all have, and has a word of its own."""
+    everywhere, *words = rng.permutation(new_words(rng, count + 4)).tolist()
+    middles = random_texts(rng, words[:3], count)
+    pairs = zip(middles, words[3:], strict=True)
+    return [f"{everywhere} {middle} {everywhere} {own}" for middle, own in pairs]
 
 
-def many_words(count):
+def many_words(rng, count):
     """Four texts whose first three have this many words, to show a cap on the vocabulary."""
-    words = [f"w{number}" for number in range(count)]
+    words = numbered(rng, count)
     return [" ".join(part) for part in (words[:20], words[10:], words[:5], words[15:45])]
 
 
@@ -37,3 +44,32 @@ def scattered(rng, trained, tested):
 
 def pick(texts, rows):
     return [texts[row] for row in rows]
+
+
+def counted(texts, train, test):
+    """The vocabulary of the training texts, and the counts of its words in each part."""
+    bags = [Counter(re.findall(r"\w\w+", text.lower())) for text in texts]
+    vocabulary = sorted(set().union(*pick(bags, train)))
+    column_of = {word: column for column, word in enumerate(vocabulary)}
+    counts = np.zeros((len(texts), len(vocabulary)), dtype=int)
+    for row, bag in zip(counts, bags, strict=True):
+        known = bag.keys() & column_of.keys()
+        row[[column_of[word] for word in known]] = [bag[word] for word in known]
+    return vocabulary, counts[train], counts[test]
+
+
+def bayes_probabilities(texts, labels, train, test, alpha=1.0, tfidf=False):
+    """What multinomial naive Bayes makes of the test texts, from counts or from TF-IDF weights."""
+    _, known, asked = counted(texts, train, test)
+    if tfidf:
+        idf = np.log((1 + len(known)) / (1 + (known > 0).sum(axis=0))) + 1
+        known, asked = _of_length_1(known * idf), _of_length_1(asked * idf)
+    members = np.unique(labels[train])[:, None] == labels[train]
+    smoothed = members @ known + alpha
+    scores = asked @ np.log(smoothed.T / smoothed.sum(axis=1)) + np.log(members.sum(axis=1))
+    return np.exp(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True))
+
+
+def _of_length_1(rows):
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    return rows / np.where(lengths == 0, 1, lengths)

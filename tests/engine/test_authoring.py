@@ -37,7 +37,7 @@ def test_a_new_course_verifies_and_grades(tmp_path):
     plain = subprocess.run(
         [sys.executable, "-m", "pytest", "graders"], cwd=course[1], capture_output=True
     )
-    assert b"2 passed" in plain.stdout
+    assert b"3 passed" in plain.stdout
     work = write(tmp_path / "class", {"a.py": RIGHT, "b.py": RIGHT.replace("/", "//")})
     graded = reports(nearbayes(*course, "grade", "stats", work, "--json", "--trust"))
     assert graded["a"]["score"] == 10
@@ -122,7 +122,7 @@ def test_plain(student, pair, times):
     graded = reports(
         nearbayes("--course", root, "grade", "stats", work, "--json", "--trust", "--jobs=1")
     )
-    assert [report["score"] for report in graded.values()] == [10, 6, 10]
+    assert [report["score"] for report in graded.values()] == [10, 8.33, 10]
 
 
 def test_mutants_show_what_no_check_notices(root):

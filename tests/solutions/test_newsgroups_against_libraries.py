@@ -4,7 +4,7 @@ from scipy.special import softmax
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import confusion_matrix, mean_squared_error
 from sklearn.preprocessing import OneHotEncoder, normalize
-from texts import pick, random_texts, scattered
+from texts import pick, scattered, short_texts
 
 from nearbayes.course import Course
 
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.parametrize("seed", range(5))
 
 def test_topic_probabilities_follow_the_formulas(seed):
     rng = np.random.default_rng(seed)
-    texts, (train, test) = random_texts(rng, 27), scattered(rng, 20, 5)
+    texts, (train, test) = short_texts(rng, 27), scattered(rng, 20, 5)
     targets, alpha = rng.choice(["space", "autos", "med"], 27), rng.uniform(0.1, 3)
     counts = CountVectorizer().fit(pick(texts, train)).transform(texts).toarray()
     weights = normalize(counts * (1 + np.log(21 / (1 + (counts[train] > 0).sum(axis=0)))))

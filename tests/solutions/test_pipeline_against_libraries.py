@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 import tuning
-from chapters import digits
-from mistakes.pipeline import knn_search, spam_search
+from chapters import sixteen_texts
 from scipy.stats import zmap
+from sklearn.datasets import load_digits
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_test_split
 from sklearn.naive_bayes import MultinomialNB
-from texts import pick, random_texts, scattered
+from texts import pick, scattered, short_texts
 
 from nearbayes.course import Course
 from nearbayes.grading.checks import expect
@@ -29,7 +29,7 @@ def test_scale_split(seed):
 @seeds
 def test_vectorize_split(seed):
     rng = np.random.default_rng(seed)
-    texts, (train, test) = random_texts(rng, 12), scattered(rng, 6, 4)
+    texts, (train, test) = short_texts(rng, 12), scattered(rng, 6, 4)
     vocabulary = sorted(set(" ".join(pick(texts, train)).split()))
     counts = CountVectorizer(vocabulary=vocabulary).transform(texts)
     expect(solution.vectorize_split(texts, train, test), (vocabulary, counts[train], counts[test]))
@@ -38,7 +38,7 @@ def test_vectorize_split(seed):
 @seeds
 def test_text_pipeline_and_out_of_fold_probabilities(seed):
     rng = np.random.default_rng(seed)
-    texts, labels, alpha = random_texts(rng, 14), np.arange(14) % 2, rng.uniform(0.1, 3)
+    texts, labels, alpha = short_texts(rng, 14), np.arange(14) % 2, rng.uniform(0.1, 3)
     counts = CountVectorizer().fit_transform(texts)
     expected = MultinomialNB(alpha=alpha).fit(counts, labels).predict_proba(counts)
     expect(solution.text_pipeline(alpha).fit(texts, labels).predict_proba(texts), expected)
@@ -50,19 +50,31 @@ def test_text_pipeline_and_out_of_fold_probabilities(seed):
 
 @tuners
 def test_tuners_agree_with_a_plain_search(tuner):
-    plain = knn_search if tuner is tuning.KNN else spam_search
-    for problem in *tuner.sharp, *(tuning.random_problem(tuner, seed) for seed in range(5)):
-        expect(getattr(solution, tuner.task)(*problem), plain(*problem))
+    for seed in range(3):
+        problem, answer = tuning.ordinary_problem(tuner, np.random.default_rng(seed))
+        expect(getattr(solution, tuner.task)(*problem), answer)
 
 
 @tuners
 def test_the_graders_fixed_problems_are_clear_of_ties(tuner):
-    trials = [tuning.trial_problem(tuner, seed) for seed in tuner.trial_seeds]
-    assert all(tuner.is_clear(*problem) for problem in (*tuner.sharp, *tuner.leaky_folds, *trials))
+    problems = *tuner.sharp, *tuner.leaky_folds, *tuner.trials
+    assert all(tuner.is_clear(*problem) for problem in problems)
+
+
+def chapter_split(y, share, folds):
+    train, test = train_test_split(np.arange(len(y)), test_size=share, stratify=y, random_state=42)
+    return train, test, list(folds.split(train, y[train]))
+
+
+def test_the_sixteen_texts_are_split_as_in_the_chapter():
+    _, labels, *split = sixteen_texts()
+    expect(split, chapter_split(labels, 0.25, StratifiedKFold(3, shuffle=True, random_state=42)))
 
 
 def test_the_full_grid_on_digits():
-    X, y, train, test, folds = digits()
+    X, y = load_digits(return_X_y=True)
+    train, test, folds = chapter_split(y, 0.2, StratifiedKFold(5))
     got = solution.tune_knn(X, y, train, test, folds, [1, 3, 5, 7, 9])
-    expect(got, {"k": 5, "weights": "uniform", "cv_accuracy": 0.9749}, atol=5e-5)
+    assert (got["k"], got["weights"]) == (5, "uniform")
+    expect(got["cv_accuracy"], 0.9749, atol=5e-5)
     expect(np.mean(got["predictions"] == y[test]), 0.9639, atol=5e-5)

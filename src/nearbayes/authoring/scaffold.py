@@ -62,7 +62,20 @@ def test_worked_example(student):
     expect(student.{name}_mean([1, 2, 6]), 3.0)
 
 
-@task("{name}_mean", weight=2)
+# `rng` gives each submission inputs of its own, so copied answers pass only the check above.
+@task("{name}_mean", weight=6)
+def test_ordinary_values(student, reference, rng):
+    """A few whole numbers give their mean.
+
+    几个整数能得到它们的平均值。
+    """
+    for length in (3, 4):
+        values = rng.integers(1, 100, length).tolist()
+        values[0] += (1 - sum(values)) % length  # so that the mean is never whole
+        expect(student.{name}_mean(values), reference.{name}_mean(values))
+
+
+@task("{name}_mean", weight=3)
 def test_random_values(student, reference, rng):
     """Lists of any length work.
 

@@ -1,8 +1,8 @@
 """The pytest plugin: the graders' fixtures, and `--submission` for running them by hand."""
 
-import zlib
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -125,14 +125,18 @@ def reference(check_context: CheckContext) -> Reference:
 
 @pytest.fixture
 def seed(check_context: CheckContext) -> int:
-    """For inputs that are costly to make: build them in a cached function of the seed."""
+    """The seed alone, for costly inputs that are cached and so are the same for every source."""
     return check_context.seed
 
 
 @pytest.fixture
 def rng(check_context: CheckContext) -> np.random.Generator:
-    """The same numbers for every student, and other numbers for every check and seed."""
-    return np.random.default_rng([check_context.seed, zlib.crc32(check_context.check.encode())])
+    """A generator whose numbers depend on the seed, the check and the submitted code.
+
+    One source always gets the same inputs, and no source can hold the answers to its own.
+    """
+    key = f"{check_context.seed} {check_context.digest} {check_context.check}"
+    return np.random.default_rng(np.frombuffer(sha256(key.encode()).digest(), "<u4"))
 
 
 def _course_of(grader: Path) -> Course:
