@@ -1,14 +1,13 @@
-"""Wrong pipelines. The graders use the problems and the plain models of this file too."""
+"""Wrong pipelines. The graders use the problems and the plain models of this file too.
+
+scikit-learn is imported where it is used, since grading right work never needs it in this process.
+"""
 
 import re
 from collections import Counter
 from functools import partial
 
 import numpy as np
-from scipy.spatial.distance import cdist
-from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
-from sklearn.naive_bayes import MultinomialNB
-from sklearn.pipeline import make_pipeline
 
 from nearbayes.catalogue import Catalogue
 
@@ -207,7 +206,7 @@ def scaled_apart(X, seen, rows):
 
 def knn_votes(X, y, setting, seen, fit, rows, scale=z_scores):
     k, weights = setting
-    distances = cdist(scale(X, seen, rows), scale(X, seen, fit))
+    distances = np.linalg.norm(scale(X, seen, rows)[:, None] - scale(X, seen, fit), axis=2)
     nearest = np.argsort(distances, axis=1)[:, :k]
     votes = np.take_along_axis(distances, nearest, 1).clip(1e-12) ** -int(weights == "distance")
     return (votes[..., None] * (y[fit][nearest, None] == np.unique(y))).sum(axis=1)
@@ -274,6 +273,8 @@ def short_texts(rng):
 
 
 def counted_parts(texts, train, test, shared=False, refit=False, sort=True, **options):
+    from sklearn.feature_extraction.text import CountVectorizer
+
     vectorizer = CountVectorizer(**options).fit(texts if shared else pick(texts, train))
     words = vectorizer.vocabulary_
     counts = vectorizer.transform(pick(texts, train))
@@ -310,12 +311,17 @@ def smoothings(rng):
     yield from [(1.0,), (2.0,), (0.5,), (3.0,)]
 
 
-def chain(alpha=1.0, features=CountVectorizer, fit_prior=True, **options):
+def chain(alpha=1.0, weighted=False, fit_prior=True, **options):
+    from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import make_pipeline
+
+    features = TfidfVectorizer if weighted else CountVectorizer
     return make_pipeline(features(**options), MultinomialNB(alpha=alpha, fit_prior=fit_prior))
 
 
 ignores_alpha.on("text_pipeline")(lambda alpha=1.0: chain())
-tfidf.on("text_pipeline")(partial(chain, features=TfidfVectorizer))
+tfidf.on("text_pipeline")(partial(chain, weighted=True))
 uniform_prior.on("text_pipeline")(partial(chain, fit_prior=False))
 presence.on("text_pipeline")(partial(chain, binary=True))
 case_sensitive.on("text_pipeline")(partial(chain, lowercase=False))
@@ -352,7 +358,7 @@ def chain_scores(texts, labels, setting, seen, fit, rows, **options):
     return model[1].fit(matrix[fit], labels[fit]).predict_log_proba(matrix[rows])
 
 
-tfidf_scores = partial(chain_scores, features=TfidfVectorizer)
+tfidf_scores = partial(chain_scores, weighted=True)
 
 
 for mistake, flaw in [
