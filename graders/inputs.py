@@ -4,6 +4,8 @@ Apart from the worked examples, every call has inputs from `rng`, so that no tab
 case that is built to catch a bug keeps its pattern, and gets other numbers in each draw.
 """
 
+from operator import add
+
 import numpy as np
 import pytest
 
@@ -23,6 +25,14 @@ def agree(student, reference, name, *args, **kwargs):
     expect(getattr(student, name)(*args, **kwargs), getattr(reference, name)(*args, **kwargs))
 
 
+def agree_on_kinds(student, reference, name, kinds, *args):
+    """Do as `agree` does, with the arrays given as lists, or with the 2-D ones in each dtype."""
+    expected = getattr(reference, name)(*args)
+    for kind in kinds:
+        given = [as_kind(kind, a)[0] if a.ndim == 2 or kind is list else a for a in args]
+        expect(getattr(student, name)(*given), expected)
+
+
 def as_kind(kind, *tables: np.ndarray) -> list:
     """The tables as lists or as arrays of this dtype. A change in place may show on just one."""
     return [table.tolist() if kind is list else table.astype(kind) for table in tables]
@@ -30,7 +40,9 @@ def as_kind(kind, *tables: np.ndarray) -> list:
 
 def between(rng: np.random.Generator, low: int, high: int, count: int | None = None):
     """A plain integer from `low` to `high` inclusive, or a list of `count` of them."""
-    return rng.integers(low, high + 1, count).tolist()
+    # For a few numbers this is several times quicker than `rng.integers`.
+    numbers = [low + int(rng.random() * (high + 1 - low)) for _ in range(count or 1)]
+    return numbers if count else numbers[0]
 
 
 def decimals(rng: np.random.Generator, *shape: int, spread: int = 10) -> np.ndarray:
@@ -59,8 +71,17 @@ def unroundable(rng: np.random.Generator) -> float:
 
 def moved(rng: np.random.Generator, *tables) -> list:
     """Points and tables of points, all moved by one whole, positive step. Lists stay lists."""
-    step = rng.integers(10, 1000, np.shape(tables[0])[-1])
-    return [t + step if isinstance(t, np.ndarray) else (t + step).tolist() for t in tables]
+    first = tables[0]
+    step = between(rng, 10, 999, len(first if np.isscalar(first[0]) else first[0]))
+    return [_plus(table, step) for table in tables]
+
+
+def _plus(table, step):
+    if isinstance(table, np.ndarray):
+        return table + step
+    if isinstance(table[0], list):
+        return [_plus(row, step) for row in table]
+    return list(map(add, table, step))
 
 
 def stretched(rng: np.random.Generator, *tables) -> list:

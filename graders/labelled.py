@@ -6,13 +6,11 @@ import numpy as np
 CLASSES = np.array([2, 0, 1, 2, 0, 2, 1, 2, 0])
 IN_ORDER = np.sort(CLASSES)
 
-# Labels for nine rows. Each is misordered or misread by some shortcut for `sorted`.
-LABELLINGS = [
-    np.array([-1, 2, 10])[CLASSES],
-    np.array([1, 8, 100])[CLASSES].tolist(),
-    np.array(["10", "9", "90"])[CLASSES],
-    ["hammer", "Spam", "ham", "ham", "Spam", "art", "hammer", "art", "ham"],
-]
+# Each set of labels is misordered or misread by some shortcut for `sorted`.
+_LABELS = [-1, 2, 10], [1, 8, 100], ["10", "9", "90"], ["Spam", "ham", "hammer"]
+# CLASSES under other names in the same sorted order, so all have one result. Lists, then arrays.
+LABELLINGS = [[labels[c] for c in CLASSES] for labels in _LABELS[1::2]]
+LABELLINGS += [np.array(labels)[CLASSES] for labels in _LABELS[::2]]
 
 
 def counts_like(rng: np.random.Generator, pattern) -> np.ndarray:

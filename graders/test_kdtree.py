@@ -21,7 +21,6 @@ from trees import (
     expect_nearest,
     expect_sound_tree,
     expect_tree,
-    hard_searches,
     moved_searches,
     node,
     uniform_searches,
@@ -63,10 +62,10 @@ def test_build_ordinary_points(student, reference, rng, kinds):
 
     平面上的点能建成对应的树，列表和数组均可。
     """
+    # The ranks are fixed: no level is in order already, or in the order of the other axis.
+    ranks = np.array([[5, 2], [0, 5], [3, 3], [4, 0], [2, 1], [1, 4]])
+    points = np.sort(untied(rng, 6, 2), axis=0)[ranks, [0, 1]]
     for kind in kinds:
-        # The ranks are fixed: no level is in order already, or in the order of the other axis.
-        ranks = np.array([[5, 2], [0, 5], [3, 3], [4, 0], [2, 1], [1, 4]])
-        points = np.take_along_axis(np.sort(untied(rng, 6, 2), axis=0), ranks, axis=0)
         expect_tree(student, reference, *as_kind(kind, points))
 
 
@@ -133,7 +132,7 @@ def test_nearest_ordinary_trees(student, reference, rng, kind, rows, columns):
 
     不论最近的点在树中什么位置都能找到，查询点可以是列表或数组。
     """
-    tree, points, queries = moved_searches(rng, *hard_searches(reference, rows, columns, 0))
+    tree, points, queries = moved_searches(reference, rng, rows, columns)
     for query in as_kind(kind, *queries):
         expect_nearest(student, tree, points, query)
 
@@ -197,7 +196,9 @@ def test_nearest_prunes(student, examiner, reference, rng):
 
     在 1,023 个均匀分布的点上能找到最近点，而且平均读取的结点不到四分之一。
     """
-    tree, points, queries = moved_searches(rng, *uniform_searches(reference))
+    tree, points, queries = uniform_searches(reference)
+    # Too small a step to change an answer, or how many nodes a search has to read.
+    queries = rng.permutation(queries) + rng.uniform(-0.003, 0.003, queries.shape)
     watched, reads = examiner.watch(tree), []
     for query in queries.tolist():
         try:

@@ -1,9 +1,9 @@
 """The checks of `naive_bayes`. Each task's weights add up to 10."""
 
 import numpy as np
-from inputs import agree, as_kind, between, fraction, lists_and_arrays, unroundable
-from labelled import IN_ORDER, LABELLINGS, counts_like, word_counts
-from vocabulary_leaks import WATCHED, forbid_a_shared_vocabulary, forbid_a_vocabulary_per_text
+from inputs import agree, agree_on_kinds, as_kind, between, fraction, lists_and_arrays, unroundable
+from labelled import CLASSES, IN_ORDER, LABELLINGS, counts_like, word_counts
+from vocabulary_leaks import forbid_vocabulary_leaks
 from words import new_words, numbered, random_texts, reworded
 
 from nearbayes.grading.checks import blaming, expect, numbers, raises, task
@@ -144,10 +144,8 @@ def test_fit_ordinary_counts(student, reference, rng, kinds):
 
     每个类别得到它所占的行数比例和平滑后的词频，列表和数组均可。
     """
-    for kind in kinds:
-        counts = counts_like(rng, [[1, 0, 1, 0], [1, 1, 0, 0], [0, 1, 0, 0]])
-        labels = [0, 1, 1] if kind is list else np.array([0, 0, 1])
-        agree(student, reference, "fit_multinomial", *as_kind(kind, counts), labels)
+    counts = counts_like(rng, [[1, 0, 1, 0], [1, 1, 0, 0], [0, 1, 0, 0]])
+    agree_on_kinds(student, reference, "fit_multinomial", kinds, counts, np.array([0, 1, 1]))
 
 
 @task("fit_multinomial", weight=1.5)
@@ -183,8 +181,9 @@ def test_fit_any_labels(student, reference, rng):
     标签可以是任意整数或字符串，类别按标签从小到大排列。
     """
     counts = word_counts(rng, 9, 2)
+    expected = reference.fit_multinomial(counts, CLASSES)
     for labels in LABELLINGS:
-        agree(student, reference, "fit_multinomial", counts, labels)
+        expect(student.fit_multinomial(counts, labels), expected)
 
 
 @task("fit_multinomial")
@@ -319,9 +318,11 @@ def test_text_any_labels(student, reference, rng):
     """
     words = new_words(rng, 4)
     texts, tests = [*random_texts(rng, words, 8), " ".join(words)], random_texts(rng, words, 2)
-    for labels, alpha in zip(LABELLINGS[:3], (2, 0.001, 1.5), strict=True):
-        agree(student, reference, "text_probabilities", texts, labels, tests, alpha)
-    agree(student, reference, "text_probabilities", texts, LABELLINGS[3], tests, alpha=0.5)
+    alpha = fraction(rng, 4)
+    expected = reference.text_probabilities(texts, CLASSES, tests, alpha)
+    for labels in LABELLINGS[1:]:
+        expect(student.text_probabilities(texts, labels, tests, alpha), expected)
+    agree(student, reference, "text_probabilities", texts, LABELLINGS[0][::-1], tests, alpha=0.001)
 
 
 @task("text_probabilities", weight=0.5)
@@ -366,14 +367,17 @@ def test_text_lower_case(student, reference, rng):
 
 
 @task("text_probabilities")
-def test_text_thousands_of_words(student, reference, rng):
+def test_text_thousands_of_words(student, rng):
     """Texts of thousands of words work, also beside a short one.
 
     长达数千词的文本也能处理，即使同时还有很短的文本。
     """
-    (a, b, c), texts, labels = training_set(rng)
+    (a, b), count = new_words(rng, 2), between(rng, 2, 400)
     with blaming("underflow"):
-        agree(student, reference, "text_probabilities", texts, labels, [f"{a} {c} " * 550, b])
+        tests = [f"{b} " * 2000, f"{a} {b}"]
+        scores = np.array([(count + 1) / (count + 2) ** 2, 2 / 9])
+        got = student.text_probabilities([f"{a} " * count, b], [0, 1], tests)
+        expect(got, [[0.0, 1.0], scores / scores.sum()])
     # Only the last word tips the balance, so a text that is cut short fails here.
     got = student.text_probabilities([a, b], [0, 1], [f"{a} {b} " * 1000 + b])
     expect(got, [[1 / 3, 2 / 3]])
@@ -393,5 +397,7 @@ def test_text_no_leak(student, reference, rng):
     def answer(*texts):
         return numbers(student.text_probabilities(*training, list(texts), alpha), (len(texts), 2))
 
-    forbid_a_shared_vocabulary(answer)
-    forbid_a_vocabulary_per_text(answer, reference.text_probabilities(*training, [WATCHED], alpha))
+    def right(*texts):
+        return reference.text_probabilities(*training, list(texts), alpha)
+
+    forbid_vocabulary_leaks(answer, right)

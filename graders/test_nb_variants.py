@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from inputs import (
     agree,
-    as_kind,
+    agree_on_kinds,
     between,
     decimals,
     fraction,
@@ -64,11 +64,9 @@ def test_bernoulli_ordinary_tables(student, reference, rng, kinds):
 
     由 0 和 1 组成的表格能得到每个类别的得分，列表和数组均可。
     """
-    for kind in kinds:
-        X = with_bits(rng, [[1], [1], [0], [0], [0], [1], [0]], 3)
-        X, tests = as_kind(kind, X, with_bits(rng, [[1], [0], [0]], 3))
-        labels = [0, 0, 1, 1, 1, 1, 1] if kind is list else np.array([0, 0, 0, 1, 1, 1, 1])
-        agree(student, reference, "bernoulli_log_scores", X, labels, tests)
+    X = with_bits(rng, [[1], [1], [0], [0], [0], [1], [0]], 3)
+    args = X, np.array([0, 0, 1, 1, 1, 1, 1]), with_bits(rng, [[1], [0], [0]], 3)
+    agree_on_kinds(student, reference, "bernoulli_log_scores", kinds, *args)
 
 
 @task("bernoulli_log_scores", weight=1.5)
@@ -91,8 +89,9 @@ def test_bernoulli_any_labels(student, reference, rng):
     标签可以是任意整数或字符串，类别按标签从小到大排列。
     """
     X, tests = with_bits(rng, CLASSES[:, None] == 0, 3), bits(rng, 2, 4)
+    expected = reference.bernoulli_log_scores(X, CLASSES, tests)
     for labels in LABELLINGS:
-        agree(student, reference, "bernoulli_log_scores", X, labels, tests)
+        expect(student.bernoulli_log_scores(X, labels, tests), expected)
 
 
 @task("bernoulli_log_scores", weight=1.5)
@@ -103,10 +102,9 @@ def test_bernoulli_presence(student, reference, rng):
     """
     scores = partial(agree, student, reference, "bernoulli_log_scores")
     with blaming("not-binarized"):
-        for kind in list, np.int64:
-            X = counts_like(rng, with_bits(rng, [[256, 0], [0, 1], [0, 1], [0, 0]], 3))
-            X, tests = as_kind(kind, X, counts_like(rng, with_bits(rng, [[256, 0], [0, 1]], 3)))
-            scores(X, TWO_PAIRS, tests)
+        X = counts_like(rng, with_bits(rng, [[256, 0], [0, 1], [0, 1], [0, 0]], 3))
+        args = X, np.array(TWO_PAIRS), counts_like(rng, with_bits(rng, [[256, 0], [0, 1]], 3))
+        agree_on_kinds(student, reference, "bernoulli_log_scores", [list, np.int64], *args)
     # Code that fails only from here on does binarise, but at the wrong threshold.
     X, tests = [[0.01, -1], [0, 1e-12]], [[0.01, -1], [-0.01, 1e-12]]
     scores(counts_like(rng, X), [0, 1], counts_like(rng, tests))
@@ -141,10 +139,8 @@ def test_gaussian_ordinary_tables(student, reference, rng, kinds):
 
     每个类别都有自己的先验、均值和方差，列表和数组均可。
     """
-    for kind in kinds:
-        X, tests = as_kind(kind, measurements(rng, 5, 2), untied(rng, 2, 2, spread=3))
-        labels = [0, 0, 1, 1, 1] if kind is list else np.array([0, 0, 0, 1, 1])
-        agree(student, reference, "gaussian_log_scores", X, labels, tests)
+    args = measurements(rng, 5, 2), np.array([0, 0, 0, 1, 1]), untied(rng, 2, 2, spread=3)
+    agree_on_kinds(student, reference, "gaussian_log_scores", kinds, *args)
 
 
 @task("gaussian_log_scores")
@@ -168,8 +164,9 @@ def test_gaussian_any_labels(student, reference, rng):
     标签可以是任意整数或字符串，类别按标签从小到大排列。
     """
     X, tests = measurements(rng, 9, 1), queries(rng, 2, 1)
+    expected = reference.gaussian_log_scores(X, CLASSES, tests)
     for labels in LABELLINGS:
-        agree(student, reference, "gaussian_log_scores", X, labels, tests)
+        expect(student.gaussian_log_scores(X, labels, tests), expected)
 
 
 @task("gaussian_log_scores", weight=1.5)

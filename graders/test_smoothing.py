@@ -1,7 +1,7 @@
 """The checks of `smoothing`. Each task's weights add up to 10."""
 
 import numpy as np
-from inputs import agree, as_kind, between, fraction, lists_and_arrays, unroundable
+from inputs import agree, agree_on_kinds, as_kind, between, fraction, lists_and_arrays, unroundable
 from labelled import counts_like, hundredths, word_counts
 
 from nearbayes.grading.checks import expect, raises, task
@@ -177,10 +177,9 @@ def test_table_laplace(student, reference, rng, kinds):
 
     每一行各自平滑，列表和数组均可。
     """
-    for kind in kinds:
-        table = counts_like(rng, [[1, 0, 1, 0], [1, 1, 1, 0]])
-        table[1, 0] += table[0].sum()  # so that the totals differ
-        agree(student, reference, "word_probabilities", *as_kind(kind, table))
+    table = counts_like(rng, [[1, 0, 1, 0], [1, 1, 1, 0]])
+    table[1, 0] += table[0].sum()  # so that the totals differ
+    agree_on_kinds(student, reference, "word_probabilities", kinds, table)
 
 
 @task("word_probabilities", weight=2.5)

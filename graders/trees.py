@@ -2,10 +2,9 @@
 
 from functools import cache
 from itertools import product
-from operator import add
 
 import numpy as np
-from inputs import decimals, untied
+from inputs import decimals, moved, untied
 
 from nearbayes.grading.checks import expect, fail, fields, numbers
 from nearbayes.grading.compare import same
@@ -78,7 +77,7 @@ def expect_sound_tree(student, points, depth=0, mistake=None):
 
 def expect_nearest(student, tree, points, query):
     """Any of the nearest points will do. Only integer points may be equally near."""
-    squares = np.sum(np.subtract(points, query) ** 2, axis=1)
+    squares = (np.subtract(points, query) ** 2).sum(axis=1)
     nearest = np.asarray(points, dtype=float)[squares == squares.min()].tolist()
     got = student.kdtree_nearest(tree, query)
     if not any(same(got, point, atol=0) for point in nearest):
@@ -109,15 +108,15 @@ def hardest_first(tree, points, queries):
 
 
 @cache
-def hard_searches(reference, rows, columns, depth):
-    """A tree, its points, and the hardest queries, each of which has another answer."""
-    rng = np.random.default_rng([0, rows, columns, depth])
+def _hard_searches(reference, rows, columns):
+    """Points, and the hardest queries of their tree, each of which has another answer."""
+    rng = np.random.default_rng([0, rows, columns, 0])
     points = untied(rng, rows, columns, spread=rows + 4) / 2
-    tree = reference.build_kdtree(points, depth)
+    tree = reference.build_kdtree(points)
     queries = {}
     for query, answer in hardest_first(tree, points, decimals(rng, 20 * rows, columns, spread=12)):
         queries.setdefault(answer, query)
-    return tree, points, np.array(list(queries.values())[:HARD_QUERIES])
+    return points, np.array(list(queries.values())[:HARD_QUERIES])
 
 
 @cache
@@ -131,14 +130,7 @@ def uniform_searches(reference):
     return tree, points, np.array([hardest_first(tree, points, cell)[0][0] for cell in cells])
 
 
-def moved_searches(rng, tree, points, queries):
-    """The same searches somewhere else: the draw cannot change which nodes a search must read."""
-    step = rng.integers(0, 1000, points.shape[1])
-    return _moved_tree(tree, step.tolist()), points + step, queries + step
-
-
-def _moved_tree(tree, step):
-    if tree is None:
-        return None
-    left, right = _moved_tree(tree["left"], step), _moved_tree(tree["right"], step)
-    return node(list(map(add, tree["point"], step)), tree["axis"], left, right)
+def moved_searches(reference, rng, rows, columns):
+    """The hard searches somewhere else, so that no draw makes them easier."""
+    points, queries = moved(rng, *_hard_searches(reference, rows, columns))
+    return reference.build_kdtree(points), points, queries

@@ -168,13 +168,14 @@ def _forbid_early_preprocessing(examiner, tuner, trials):
 def _forbid_a_traced_early_fit(examiner, tuner, problem):
     data, _, train, *_ = problem
     traced = fits(examiner, tuner.task, problem)
-    in_a_fold = any(
-        same(fit.argument, pick(data, train))
-        if "Search" in fit.name
-        else size < len(train) and (preprocesses(fit) or "Pipeline" in fit.name)
-        for fit, size in traced
+    in_folds = [(fit, size) for fit, size in traced if size < len(train) or "Search" in fit.name]
+    # A search or a pipeline that is given the rows as they came may well preprocess them itself.
+    repeated = any(
+        preprocesses(fit) or any(same(fit.argument[0], row) for row in data)
+        for fit, size in in_folds
+        if size
     )
-    if (culprit := _early_fit(traced, len(train))) and not in_a_fold:
+    if (culprit := _early_fit(traced, len(train))) and not repeated:
         raise Leak("fold-leak", _FITTED_ONCE.format(name=culprit.name), culprit.line)
 
 

@@ -24,25 +24,29 @@ WATCHED, TESTED, TRAINED = "deal free deal", " deal deal deal", " win win win"
 REPEATED, DISTINCT = " slate slate slate", " slate stale steal"
 
 
-def forbid_a_shared_vocabulary(answer):
+def forbid_vocabulary_leaks(answer, right):
+    """`answer` and `right` give the student's and the right probabilities of some test texts."""
+    texts = f"{WATCHED} zebra", "win zone"  # every leak gets these wrong
+    if same(answer(*texts), right(*texts)):
+        return
+    _forbid_a_shared_vocabulary(answer)
+    if same(answer(WATCHED), right(WATCHED)):
+        _forbid_a_vocabulary_per_text(answer)
+
+
+def _forbid_a_shared_vocabulary(answer):
     """Watch a text, before and after another one that gains words.
 
     Bugs that merely couple the rows move it too. But they move it whichever words are gained,
     where a leak needs words that are new to the test texts.
     """
-
-    def result(gain):
-        # The one-word text keeps the watched one from being every column's maximum.
-        return answer(WATCHED, "meeting" + gain, WATCHED, "deal")
-
-    results = {gain: result(gain) for gain in ("", TRAINED, DISTINCT)}
-    if all(same(results[""][::2], other[::2]) for other in results.values()):
+    gains = "", "", TESTED, TRAINED, REPEATED, DISTINCT
+    # The one-word text keeps the watched one from being every column's maximum.
+    results = [answer(WATCHED, "meeting" + gain, WATCHED, "deal") for gain in gains]
+    if not same(results[0], results[1], atol=1e-12, rtol=0):
         return
-    if not same(results[""], result(""), atol=1e-12, rtol=0):
-        return
-    results |= {gain: result(gain) for gain in (TESTED, REPEATED)}
     for row in 0, 2:
-        watched = {gain: rows[row] for gain, rows in results.items()}
+        watched = {gain: result[row] for gain, result in zip(gains, results, strict=True)}
         coupled = not same(watched[""], watched[TESTED])
         for old, new in [(REPEATED, DISTINCT)] if coupled else [("", DISTINCT), ("", TRAINED)]:
             if not same(watched[old], watched[new]):
@@ -52,13 +56,10 @@ def forbid_a_shared_vocabulary(answer):
                 )
 
 
-def forbid_a_vocabulary_per_text(answer, right):
+def _forbid_a_vocabulary_per_text(answer):
     """In a model that is otherwise right, how many different unknown words a text has matters."""
     text, other = WATCHED + REPEATED, WATCHED + DISTINCT
-    (after,) = answer(other)
-    if same([after], right) or not same(answer(WATCHED), right):
-        return
-    (before,) = answer(text)
+    (before,), (after,) = answer(text), answer(other)
     if not same(before, after) and same(answer(text)[0], before, atol=1e-12, rtol=0):
         raise _leak(_OWN_TEXT, text=text, other=other, before=before, after=after)
 
