@@ -1,5 +1,7 @@
 """The checks of `newsgroups`. Each task's weights add up to 10."""
 
+from contextlib import suppress
+
 import numpy as np
 from inputs import agree, as_kind, between, fraction, unroundable
 from labelled import hundredths
@@ -8,6 +10,7 @@ from texts import UNTIDY, bayes_probabilities, many_words, scattered, short_text
 from words import new_words, reworded
 
 from nearbayes.grading.checks import expect, parts, task
+from nearbayes.grading.proxy import Raised
 from nearbayes.text import Text
 
 # Neither sorted nor 0..K-1. As text, 10 sorts before 2.
@@ -125,7 +128,8 @@ def test_topic_does_not_leak(examiner, rng):
     if trial.withstands([labels, new_word], lambda *a: bayes_probabilities(*a, tfidf=True)):
         return
     trial.forbid("trains-on-test", labels, Watch(lambda got: got, Text("the result", "结果")))
-    trial.forbid("vocabulary-leak", new_word, ONE_WORD)
+    with suppress(Raised):  # a refit cannot take a new word
+        trial.forbid("vocabulary-leak", new_word, ONE_WORD)
     # A one-word text has weight 1 whatever its IDF, so it moves only if the trained model does.
     known_words = trial.edit(0, TEXTS, lambda text: f"{e} {c}")
     trial.forbid("idf-leak", known_words, ONE_WORD)
