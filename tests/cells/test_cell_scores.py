@@ -127,6 +127,12 @@ def test_hidden_tests_count_and_never_show(grader, code, expected):
     assert expected[0] or "a hidden test does not" in result(report, "b/hidden").message("en")
 
 
+def test_printing_is_kept_up_to_a_limit(grade):
+    text = grade([*RIGHT, cell("print('hello'); print('x' * 10**6)")]).notebooks["hw.ipynb"]
+    (output,) = json.loads(text)["cells"][-1]["outputs"]
+    assert (output["name"], output["text"]) == ("stdout", "hello\n".ljust(20_000, "x"))
+
+
 def test_plots_are_kept_whole_and_html_is_not(grader):
     added = [
         "plt.imshow([[0, 1], [1, 0]]); plt.axis('off');",

@@ -96,6 +96,7 @@ def test_many_runaway_cells_give_a_short_report(grade):
         ["import inspect; assert 'inspect' in inspect.getsource(double) and 'BASE' in In[1]"],
         ["assert b'Homework' in open('hw.ipynb', 'rb').read()"],
         ["import pickle; pickle.loads(pickle.dumps(double))"],
+        ["import sqlite3; sqlite3.connect('a.db').execute('CREATE TABLE IF NOT EXISTS t (x)')"],
         ["import shutil; shutil.copy2('hw.ipynb', 'copy')"],
         ["%load_ext autoreload", "%autoreload 2", "%store BASE", "%cd -q ."],
         ["%autosave 0", "%time x = x", "!echo hello"],

@@ -1,7 +1,6 @@
 """Runs one notebook's cells in a confined worker, and carries on after a cell that kills it."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import msgspec
 
@@ -75,7 +74,7 @@ class Session:
                         break
                 else:
                     if keeps_files:
-                        files = files | files_in(Path(worker._scratch.name))
+                        files = files | files_in(worker.folder)
                     break
         return Run([outcomes.get(position, Outcome()) for position in range(len(steps))], files)
 

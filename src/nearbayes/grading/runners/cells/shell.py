@@ -107,7 +107,7 @@ def start(seed: int) -> None:
     vars(time).update(sleep=_sleep)
     warnings.filters = [f for f in warnings.filters if f != ("ignore", None, Warning, None, 0)]
     warnings.filterwarnings("default", category=DeprecationWarning, module="__main__")
-    sys.stderr = capture.Stream("stderr")
+    sys.stdout, sys.stderr = capture.Stream("stdout"), capture.Stream("stderr")
     sys.path.remove(tempfile.gettempdir())  # in a kernel, it comes after the standard library
     packages = (index for index, path in enumerate(sys.path) if path.endswith("-packages"))
     sys.path.insert(next(packages, 0), tempfile.gettempdir())
@@ -259,7 +259,7 @@ os.environ.update(
     MPLBACKEND="module://matplotlib_inline.backend_inline", NBGRADER_EXECUTION="autograde"
 )
 sys.setrecursionlimit(3000)  # as in a kernel, where the completer's library raises it
-sys.stdout = capture.Stream("stdout")
+sys.stdout = capture.Stream("stdout")  # a preloaded library may print
 _real_sleep = time.sleep
 _shell = _build()
 _BUILTINS = {
