@@ -79,7 +79,7 @@ def test_bernoulli_any_alpha(student, reference, rng):
     scores(bits(rng, 9, 3), IN_ORDER, bits(rng, 3, 3), alpha=fraction(rng, 4))
     scores(with_bits(rng, [[1], [0]], 7), [0, 1], with_bits(rng, [[1]], 7), 1e-8)
     # A score near 0 shows rounding.
-    scores([[between(rng, 1, 999)]], [0], [[0], [1]], unroundable(rng))
+    scores([[1]], [0], [[0], [1]], unroundable(rng) + rng.random() / 1e10)
 
 
 @task("bernoulli_log_scores")
