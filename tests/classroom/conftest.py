@@ -2,14 +2,14 @@ import shutil
 import time
 
 import pytest
-from classroom.kit import DUE, NO_MANHATTAN, RIGHT, ROSTER, Instructor, written
+from classroom.kit import DUE, NO_MANHATTAN, RIGHT, ROSTER, InstantGrader, Instructor, written
 
 
 @pytest.fixture(scope="session")
 def released_class(tmp_path_factory):
     root = tmp_path_factory.mktemp("released") / "ml101"
     run = Instructor(root)
-    run("init", root, "--late-penalty", 10)
+    run("init", root, "--late-penalty", 10, "--timezone", "UTC")
     run("release", "distances", "--due", DUE)
     return root
 
@@ -43,6 +43,20 @@ def enrolled(empty, tmp_path):
 @pytest.fixture
 def graded(graded_class, tmp_path):
     return copy_of(graded_class, tmp_path)
+
+
+@pytest.fixture
+def instant(monkeypatch):
+    grader = InstantGrader()
+    monkeypatch.setattr("nearbayes.classroom.grading.open_class_grader", lambda *_: grader)
+    monkeypatch.setattr("nearbayes.grading.pool.available_cores", lambda: 1)
+    return grader
+
+
+@pytest.fixture
+def run(enrolled, instant):
+    """A class with a roster and no work, whose grader is `instant`."""
+    return enrolled
 
 
 @pytest.fixture

@@ -4,12 +4,16 @@ import csv
 import io
 import json
 import re
+import sqlite3
 import zipfile
+from contextlib import closing
+from importlib.util import find_spec
 
 from click.testing import CliRunner
 
 from nearbayes.cli.main import nearbayes
 from nearbayes.course import Course
+from nearbayes.report import GraderError, Report, TaskResult
 
 COURSE = Course()
 DISTANCES = COURSE.assignment("distances")
@@ -85,3 +89,82 @@ class Instructor:
     def feedback(self, student):
         page = self.root / "feedback" / student / "distances" / "distances.html"
         return page.read_text(encoding="utf-8")
+
+    def report(self):
+        figures = json.loads(self("report", "distances", "--json"))
+        return {student["student"]: student for student in figures["students"]}
+
+    def sql(self, statement, *values):
+        """Run a statement on nbgrader's gradebook, as formgrader would."""
+        with closing(sqlite3.connect(self.root / "gradebook.db")) as database, database:
+            return database.execute(statement, values).fetchall()
+
+    def nbgrader(self):
+        from nbgrader.api import Gradebook
+
+        return Gradebook(f"sqlite:///{self.root}/gradebook.db")
+
+    def nbgrader_scores(self, name="distances"):
+        """Totals as nbgrader's own export computes them."""
+        with self.nbgrader() as book:
+            found = [s for s in book.assignment_submissions(name) if s.notebooks]
+            return {s.student_id: round(s.score - s.late_submission_penalty, 2) for s in found}
+
+    def edit_source(self, change):
+        path = self.root / "source/distances/distances.ipynb"
+        notebook = json.loads(path.read_text(encoding="utf-8"))
+        change(notebook["cells"])
+        written(path, json.dumps(notebook))
+
+
+def set_points(name, points):
+    def change(cells):
+        settings = (cell["metadata"].get("nbgrader", {}) for cell in cells)
+        next(s for s in settings if s.get("grade_id") == name)["points"] = points
+
+    return change
+
+
+def add_essay(cells):
+    flags = {"grade": True, "solution": True, "locked": False, "points": 5, "schema_version": 3}
+    metadata = {"nbgrader": {**flags, "grade_id": "essay"}}
+    cells.append({"cell_type": "markdown", "id": "why", "source": "Why?", "metadata": metadata})
+
+
+def earning(*scores, remark=""):
+    """Work to which `InstantGrader` gives these scores, task by task. None leaves a task out."""
+    answered = (
+        (task, score) for task, score in zip(POINTS, scores, strict=False) if score is not None
+    )
+    return "".join(f"def {task}(): return {score}\n" for task, score in answered) + f"# {remark}\n"
+
+
+PERFECT = earning(*POINTS.values())
+
+
+class InstantGrader:
+    """Stands in for the engine where only the record is under test. It lists whom it grades."""
+
+    def __init__(self):
+        self.asked, self.factor, self.broken_on = [], 1, set()
+
+    def grade(self, submission):
+        self.asked.append(submission.student)
+        if submission.student in self.broken_on:
+            raise GraderError("the grader broke")
+        earned = dict(re.findall(r"def (\w+)\(\): return ([\d.]+)", submission.source))
+        tasks = []
+        for name, points in POINTS.items():
+            score = float(earned.get(name, 0)) * self.factor
+            status = "missing" if name not in earned else "passed" if score == points else "failed"
+            tasks.append(TaskResult(name, score, points, status, answer=earned.get(name, "")))
+        lacking = [
+            n for n in re.findall(r"import (absent\w*)", submission.source) if not find_spec(n)
+        ]
+        return Report(submission.student, "distances", (*tasks,), (), submission.file, (*lacking,))
+
+    def locate(self, submission, report):
+        return report
+
+    def close(self):
+        pass

@@ -1,21 +1,15 @@
 import csv
 import json
-from datetime import UTC, datetime
 
 import pytest
 from classroom.kit import (
     FULL,
     POINTS,
+    RIGHT,
     WITHOUT_MANHATTAN,
     written,
 )
 from openpyxl import Workbook, load_workbook
-
-from nearbayes.classroom.folder import ClassFolder
-from nearbayes.classroom.recording import record_report
-from nearbayes.classroom.submitted import submit_file
-from nearbayes.report import Report, TaskResult
-from nearbayes.text import Text
 
 BOB = round(WITHOUT_MANHATTAN * 0.8, 2)
 CANVAS = """\
@@ -123,12 +117,11 @@ def test_a_moodle_worksheet_keeps_its_language_and_format(graded):
 
 
 def test_the_report(graded):
-    folder, why = ClassFolder(graded.root), Text("You left out the root.", "漏了开方。")
-    wrong = tuple(TaskResult(n, 0, p, "failed", "no-root", why) for n, p in POINTS.items())
-    time = datetime(2030, 1, 1, tzinfo=UTC)
-    receipt = submit_file(folder, "cy", "distances", "a.py", b"#", time)
-    record_report(folder, Report("cy", "distances", wrong), receipt)
-    submit_file(folder, "di", "distances", "a.py", b"#", time)
+    no_root = "def euclidean(x, y):\n    return sum((a - b) ** 2 for a, b in zip(x, y))\n"
+    graded("roster", written(graded.root / "r.csv", "id\ncy\ndi\n"))
+    graded.hand_in("cy", RIGHT.partition("def ")[0] + no_root)
+    graded("grade", "distances", "--student", "cy")
+    graded.hand_in("di", RIGHT)
 
     figures = json.loads(graded("report", "distances", "--json"))
     assert (figures["scored"], figures["median"]) == (3, BOB)
@@ -139,10 +132,10 @@ def test_the_report(graded):
     ]
     assert figures["hardest_tasks"][0]["name"] == "manhattan"
     counts = {mistake["id"]: mistake["students"] for mistake in figures["mistakes"]}
-    assert counts == {"no-root": 1, "not-implemented": 1}
+    assert (counts["missing-root"], counts["not-implemented"]) == (1, 1)
     text = graded("report", "distances")
     for part in (
-        "You left out the root.",
+        "square root",
         "bob (Bob Ray): 25.0 hours late",
         "Missing (1)\n  2021003 (张三)",
         "not graded (1)\n  di",

@@ -6,7 +6,7 @@ import pytest
 from classroom.kit import COURSE, Instructor, written
 from nbgrader.preprocessors import CheckCellMetadata, ClearSolutions
 
-from nearbayes.classroom.notebooks import source_notebook
+from nearbayes.adapters.nbgrader.source import source_notebook
 from nearbayes.course.handout import stub_source
 
 
@@ -50,13 +50,11 @@ def test_other_accounts_can_read_only_what_is_released(released_class):
 
 def test_a_wrong_folder_or_setting_is_named(empty, tmp_path):
     assert "class init DIR" in Instructor(tmp_path)("report", "distances", exit_code=2)
-    foreign = written(tmp_path / "theirs/nbgrader_config.py", "").parent
-    assert "another nbgrader course" in empty("init", foreign, exit_code=2)
     with empty.root.joinpath("nbgrader_config.py").open("a") as config:
         config.write('c.CourseDirectory.submitted_directory = "in"\n')
     assert "submitted_directory" in empty("roster", exit_code=2)
     written(empty.root / "nbgrader_config.py", "")
     written(empty.root / "nearbayes.toml", "late_percent_per_day = 200")
     assert "late_percent_per_day" in empty("roster", exit_code=2)
-    written(empty.root / "gradebook.db", "rubbish" * 100)
-    assert "not a database" in empty("roster", exit_code=2)
+    written(empty.root / "nearbayes.toml", 'timezone = "Mars/Base"')
+    assert "no time zone 'Mars/Base'" in empty("roster", exit_code=2)

@@ -1,5 +1,10 @@
+from datetime import UTC, datetime
+
 import pytest
 from classroom.kit import gbk_zipped, written, zipped
+
+from nearbayes.store import attempts
+from nearbayes.store.database import Database
 
 
 def collect(run, files, *options, pack=zipped):
@@ -11,8 +16,11 @@ def submitted(run):
     return {path.parents[1].name: path.read_text() for path in found}
 
 
-def earlier(run):
-    return sorted(path.read_text() for path in run.root.glob("private/earlier/*/*/*/distances.py"))
+def kept(run, student="bob"):
+    """The text and the hand-in time of each attempt."""
+    with Database(run.root / "private/nearbayes.db") as database:
+        found = attempts.select(database, learner=student)
+        return {attempts.files(database, a).get("distances.py", b"").decode(): a.at for a in found}
 
 
 def to_exchange(run, student, day, source):
@@ -96,16 +104,19 @@ def test_nothing_is_destroyed_and_an_old_download_rolls_nothing_back(enrolled):
     assert "1 new" in collect(enrolled, first)
     assert "1 updated" in collect(enrolled, second)
     assert "1 collected before" in collect(enrolled, second)
-    assert "bob: kept the later submission" in collect(enrolled, first)
+    assert "1 collected before" in collect(enrolled, first)
     assert submitted(enrolled) == {"bob": "second"}
-    assert earlier(enrolled) == ["first"]
+    assert list(kept(enrolled)) == ["first", "second"]
 
 
-def test_blackboard_times_are_local_and_the_last_attempt_counts(enrolled, in_shanghai):
+def test_blackboard_times_are_in_the_classs_zone(enrolled):
+    written(enrolled.root / "nearbayes.toml", 'timezone = "Asia/Shanghai"')
     name = "HW_bob_attempt_2030-03-0{}-20-30-00_distances.py".format
     collect(enrolled, {name(5): "third", name(1): "first"})
-    assert "kept the later" in collect(enrolled, {name(2): "second"})
-    assert (submitted(enrolled), earlier(enrolled)) == ({"bob": "third"}, ["first", "second"])
+    collect(enrolled, {name(2): "second"})
+    days = {"first": 1, "second": 2, "third": 5}
+    assert kept(enrolled) == {t: datetime(2030, 3, d, 12, 30, tzinfo=UTC) for t, d in days.items()}
+    assert submitted(enrolled) == {"bob": "third"}
     stamp = enrolled.root / "submitted/bob/distances/timestamp.txt"
     assert stamp.read_text() == "2030-03-05 12:30:00.000000 UTC"
 
@@ -113,7 +124,7 @@ def test_blackboard_times_are_local_and_the_last_attempt_counts(enrolled, in_sha
 def test_canvas_lateness_is_shown_and_a_student_cannot_supply_a_time(enrolled):
     files = {"raybob_LATE_1_1_distances.py": "a", "raybob_LATE_1_2_timestamp.txt": "2020-01-01"}
     assert "Canvas says LATE" in collect(enrolled, files)
-    assert not (enrolled.root / "submitted/bob/distances/timestamp.txt").exists()
+    assert kept(enrolled) == {"a": None}
     assert "bob (Bob Ray): late, says the LMS" in enrolled("report", "distances")
 
 
@@ -128,7 +139,7 @@ def test_the_exchange_with_resubmissions_strangers_and_rubbish(enrolled):
     (enrolled.root / "exchange/ml101/inbound/eve+distances+never+x").mkdir()
     output = enrolled("collect", "distances")
     assert submitted(enrolled) == {"bob": "second", "guest": "guest's"}
-    assert earlier(enrolled) == ["first"]
+    assert list(kept(enrolled)) == ["first", "second"]
     for told in ("2 new, 1 updated", "guest: collected, though not", "a link", "eve+distances"):
         assert told in output
     assert "0 new, 0 updated, 3 collected before" in enrolled("collect", "distances")
@@ -146,3 +157,26 @@ def test_a_folder_from_nbgrader_keeps_its_times_and_others_are_said_to_have_none
     files = {"bob/distances/timestamp.txt": "2030-03-06 12:00:00 UTC", "00429/a.py": ""}
     assert "No hand-in time for 1" in collect(enrolled, files)
     assert "bob (Bob Ray): 24.0 hours late" in enrolled("report", "distances")
+
+
+def test_a_moodle_worksheet_gives_groups_and_times(enrolled):
+    sheet = written(
+        enrolled.root / "worksheet.csv",
+        "Identifier,ID number,Full name,Group,Grade,Last modified (submission)\n"
+        'Participant 1,00429,Ann Lee,Team Red,,"Wednesday, 6 March 2030, 10:00 AM"\n'
+        'Participant 2,bob,Bob Ray,Team Red,,"Wednesday, 6 March 2030, 10:00 AM"\n',
+    )
+    collect(enrolled, {"Team Red_9_assignsubmission_file/distances.py": "ours"}, "--sheet", sheet)
+    for student in ("00429", "bob"):
+        assert kept(enrolled, student) == {"ours": datetime(2030, 3, 6, 10, tzinfo=UTC)}
+
+
+def test_a_write_that_fails_is_one_line_and_leaves_no_partial_folder(enrolled):
+    blocker = written(enrolled.root / "submitted/bob", "a file, where the folder should be")
+    download = written(enrolled.root / "in.zip", zipped({"bob/distances.py": "a"}))
+    output = enrolled("collect", "distances", download, exit_code=2)
+    assert (output[:12], output.count("\n")) == ("Cannot write", 1)
+    assert list(enrolled.root.glob("submitted/**/*")) == [blocker]
+    blocker.unlink()
+    enrolled("collect", "distances", download)
+    assert submitted(enrolled) == {"bob": "a"}

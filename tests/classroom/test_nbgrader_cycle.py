@@ -74,15 +74,10 @@ def test_stock_commands_from_release_to_export(tmp_path):
     nbgrader("submit", "distances", "--student", "ann", cwd=home)
     nbgrader("collect", "distances")
 
-    # These students have full marks, and then hand in a damaged notebook.
     release = root / "release/distances/distances.ipynb"
     damaged = damaged_copies(release)
-    for student in damaged:
-        written(root / f"submitted/{student}/distances/distances.py", RIGHT)
-    ours("grade", "distances", "--jobs", 1, *(f"--student={student}" for student in damaged))
-    assert set(ours.scores().values()) == {FULL}
     for student, (text, _) in damaged.items():
-        ours.hand_in(student, text, name="distances.ipynb")
+        written(root / f"submitted/{student}/distances/distances.ipynb", text)
     # And these are late, one of them with an extension and a renamed notebook.
     ours("release", "distances", "--due", "2999-01-01 UTC")
     ours("roster", written(tmp_path / "roster.csv", "id\nlate\nrenamed"))
@@ -108,7 +103,6 @@ def test_stock_commands_from_release_to_export(tmp_path):
         assert part in page.read_text(encoding="utf-8")
 
     assert "0 graded, 8 unchanged" in ours("grade", "distances")
-    ours("grade", "distances", "--force", "--jobs", 2)
     assert ours.scores() == expected
     assert "returned: 8" in ours("return", "distances")
 

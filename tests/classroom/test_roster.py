@@ -2,9 +2,9 @@ import pytest
 from classroom.kit import written
 from openpyxl import Workbook
 
+from nearbayes.adapters.nbgrader.sync import open_record
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.people import Person
-from nearbayes.classroom.roster import roster
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section
@@ -21,7 +21,8 @@ def load(run, text, *options, exit_code=0):
 
 
 def people(run):
-    return list(roster(ClassFolder(run.root)).people.values())
+    with open_record(ClassFolder(run.root)) as book:
+        return list(book.people().values())
 
 
 @pytest.mark.parametrize(
@@ -49,9 +50,9 @@ def test_sheets_as_they_come(empty, text, expected):
 def test_canvas_adds_its_numbers_and_keeps_what_was_known(enrolled):
     assert "0 added, 2 already" in load(enrolled, CANVAS)
     assert people(enrolled) == [
-        Person("00429", "Ann", "Lee", "ann@example.edu", "11"),
+        Person("00429", "Ann", "Lee", "ann@example.edu", "11", "alee", "A"),
         Person("2021003", "", "张三"),
-        Person("bob", "Bob", "Ray", "", "12"),
+        Person("bob", "Bob", "Ray", "", "12", "bob", "A"),
     ]
     assert "2021003 (张三)" in enrolled("roster")
 

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from nearbayes.store import attempts
 from nearbayes.store.learner import open_store
 
 
@@ -12,9 +13,10 @@ def test_format_1_opens(tmp_path):
     with closing(sqlite3.connect(tmp_path / "progress.db")) as connection:
         connection.executescript(dump)
     with open_store(tmp_path / "progress.db") as store:
-        (check,) = store.checks("knn")
-        assert (check.report.score, check.report.tasks[0].mistake) == (5, "sample-std")
-        assert "ddof=1" in check.source
+        (attempt,) = store.attempts("knn")
+        report = attempts.report(store.database, attempt)
+        assert (report.score, report.tasks[0].mistake) == (5, "sample-std")
+        assert "ddof=1" in store.latest_source("knn")
         assert [answer.correct for answer in store.answers()] == [False] * 3
         assert store.memory(("bayes", "free-word"))
-        assert store.hints_taken("k_nearest") == 1
+        assert store.hints_taken("knn", "k_nearest") == 1

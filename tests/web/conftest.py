@@ -59,7 +59,7 @@ def school(tmp_path_factory):
         shutil.copytree(Course().root / part, root / "course" / part)
     (root / "course/quizzes").mkdir()
     (root / "course/quizzes/tiny.yaml").write_text(BANK, encoding="utf-8")
-    names = {f"{n:05}": f"Student {n}" for n in range(60)} | {"odd#1%": f"={MARKUP}"}
+    names = {f"{n:05}": f"Student {n}" for n in range(100)} | {"odd#1%": f"={MARKUP}"}
     dues = dict.fromkeys(["distances", "knn", "smoothing"], datetime.now(UTC) + timedelta(1))
     folder = make_class(root / "class", names, dues, root / "course")
     with Server(folder.root) as server, User(server.link) as instructor:

@@ -13,7 +13,9 @@ from pathlib import Path
 
 import httpx
 from bs4 import BeautifulSoup
+from click.testing import CliRunner
 
+from nearbayes.cli.main import nearbayes
 from nearbayes.course import Course
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -82,7 +84,8 @@ class User(httpx.Client):
         page = soup(self.send_form("/students/links", **fields).raise_for_status())
         sheet = b64decode(page.select_one("a[download]")["href"].partition(",")[2])
         rows = csv.DictReader(io.StringIO(sheet.decode("utf-8-sig")))
-        return {row["student_id"]: row["link"] for row in rows}
+        links = {row["student_id"]: row["link"] for row in rows}
+        return {student: links[student] for student in fields.values()} or links
 
 
 def soup(response: httpx.Response) -> BeautifulSoup:
@@ -105,28 +108,30 @@ def without_root() -> str:
 
 def make_class(root: Path, names: dict[str, str], dues: dict, course: Path | None = None):
     """A class folder with these students, and these assignments released."""
-    from nearbayes.classroom.extra import require_nbgrader
-
-    require_nbgrader()
-    from nearbayes.classroom.creation import init_class
-    from nearbayes.classroom.gradebook import opened_book
+    from nearbayes.adapters.nbgrader.creation import init_class
+    from nearbayes.adapters.nbgrader.release import release
+    from nearbayes.adapters.nbgrader.sync import open_class
+    from nearbayes.classroom.changes import enrol
     from nearbayes.classroom.people import Person, split_name
-    from nearbayes.classroom.release import release
 
     folder = init_class(root, course, "en", late_percent=10)
-    with opened_book(folder) as book:
-        book.enrol([Person(student, *split_name(name)) for student, name in names.items()])
-    for assignment, due in dues.items():
-        release(folder, assignment, due)
+    with open_class(folder, *dues) as book:
+        enrol(book, [Person(student, *split_name(name)) for student, name in names.items()])
+        for assignment, due in dues.items():
+            release(book, assignment, "test", due=due)
     return folder
 
 
-def set_due(folder, assignment: str, due) -> None:
-    from nearbayes.classroom.gradebook import opened_book
-    from nearbayes.classroom.times import to_gradebook
+def in_class(folder, *arguments) -> str:
+    """Run a `class` command, as the instructor does while the server runs."""
+    command = ["--lang", "en", "class", "-C", str(folder.root), *map(str, arguments)]
+    result = CliRunner().invoke(nearbayes, command, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
 
-    with folder.lock(), opened_book(folder) as book:
-        book.page(assignment).row.duedate = to_gradebook(due)
+
+def set_due(folder, assignment: str, due, counts="last") -> None:
+    in_class(folder, "release", assignment, "--due", due.isoformat(), "--counts", counts)
 
 
 def eventually(condition, seconds: float = 30):

@@ -57,7 +57,7 @@ def test_a_real_bank_can_be_finished_in_chinese(solo):
             page = soup(learner.send_form(str(response.url), reply=asked.solution))
             assert words(page, "#verdict") == "答对了。"
             assert "\\(" not in page.text
-            response = learner.get(page.select_one("a[autofocus]")["href"])
+            response = learner.get(page.select_one("#next")["href"])
     assert words(soup(response), "#score") == f"{len(bank.questions)} / {len(bank.questions)}"
 
 

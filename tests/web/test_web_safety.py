@@ -8,17 +8,17 @@ import httpx
 import psutil
 import pytest
 from click.testing import CliRunner
-from web.served import MARKUP, Server, solution, soup, words
+from web.served import MARKUP, Server, User, in_class, solution, soup, words
 
 from nearbayes.cli.main import nearbayes
 from nearbayes.web.auth import MAX_FILE_BYTES, MAX_FORM_BYTES
-from nearbayes.web.pages import assignments, home, labs, quizzes, run, signin
+from nearbayes.web.pages import assignments, home, labs, lessons, quizzes, run, signin
 from nearbayes.web.rates import Rates
 from nearbayes.web.refusal import Refusal
 
 pytest.importorskip("nbgrader")
 
-from nearbayes.web.pages import teaching
+from nearbayes.web.pages import links, teaching
 
 
 def routes(*modules):
@@ -27,7 +27,7 @@ def routes(*modules):
         yield *route.methods, re.sub(r"\{\w+\}", "1", route.path.replace("{name}", "knn"))
 
 
-EVERY_ROUTE = list(routes(assignments, home, labs, quizzes, run, signin, teaching))
+EVERY_ROUTE = list(routes(assignments, home, labs, lessons, links, quizzes, run, signin, teaching))
 
 
 def test_it_listens_on_loopback_alone(solo):
@@ -62,7 +62,7 @@ def test_students_see_only_their_own_work(new_student):
     assert "secret_idea" in author.get(attempt).text
     assert other.get(attempt).status_code == 404
     assert "secret_idea" not in other.get("/assignments/knn").text
-    for method, path in routes(teaching):
+    for method, path in routes(teaching, links):
         form = {"csrf": other.csrf, "student": author.id}
         assert other.request(method, path, data=form).status_code == 403, path
 
@@ -83,10 +83,9 @@ def test_tokens_are_stored_hashed(school):
 
 
 def test_a_new_link_ends_the_old_one_and_its_sessions(school, student):
-    links = school.instructor.make_links(student=student.id)
-    assert list(links) == [student.id]
+    new = school.instructor.make_links(student=student.id)[student.id]
     assert student.get("/").status_code == student.get(student.link).status_code == 401
-    assert student.get(links[student.id]).status_code == 200
+    assert student.get(new).status_code == 200
 
 
 def test_a_classmates_link_asks_before_it_switches(new_student):
@@ -97,8 +96,39 @@ def test_a_classmates_link_asks_before_it_switches(new_student):
     assert words(soup(me.send_form("/signin", token=token)), "#who") == f"Student {int(other.id)}"
 
 
-def test_signing_out(student):
-    assert student.send_form("/signout").status_code == 401
+def test_signing_out_ends_that_session_and_no_other(school, student):
+    cookies = dict(student.cookies)
+    assert student.link.partition("=")[2] not in cookies.values()
+    with User(student.link) as on_a_phone:
+        assert student.send_form("/signout").status_code == 401
+        assert on_a_phone.get("/").status_code == 200
+    assert httpx.get(school.server.url, cookies=cookies, trust_env=False).status_code == 401
+
+
+def test_a_second_click_loses_no_link_and_a_revoked_student_gets_none(school, new_student):
+    kept, revoked = new_student(), new_student()
+    school.instructor.send_form("/students/revoke", student=revoked.id)
+    shown = school.instructor.make_links()
+    assert (shown[kept.id], revoked.id in shown) == (kept.link, False)
+    assert (kept.get("/").status_code, revoked.get("/").status_code) == (200, 401)
+
+
+def test_a_dropped_student_is_shut_out_and_an_assistant_sees_grades_but_no_links(school, student):
+    in_class(school.folder, "drop", student.id)
+    assert student.get("/").status_code == student.get(student.link).status_code == 401
+    in_class(school.folder, "staff", "tia")
+    with User(school.instructor.make_links(student="tia")["tia"]) as assistant:
+        assert assistant.get("/class/grades/knn").status_code == 200
+        assert assistant.get("/students").status_code == 403
+        assert assistant.send_form("/students/links", student="00099").status_code == 403
+
+
+def test_without_confinement_nothing_is_served_to_other_computers(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("nearbayes.web.server.why_unconfinable", lambda: "it needs Linux")
+    monkeypatch.setattr("nearbayes.web.server._listen", lambda *_: pytest.fail("it listened"))
+    result = CliRunner().invoke(nearbayes, ["--lang", "en", "serve", "--host", "0.0.0.0"])
+    assert (result.exit_code, "this computer only" in result.output) == (2, True)
 
 
 def test_names_code_and_output_stay_text(school, new_student):
@@ -149,8 +179,8 @@ def test_too_much_is_refused_before_it_is_read(school, student, path, header, st
 def test_a_flood_of_submissions_is_refused_and_spares_the_others(new_student):
     flooder, neighbour = new_student(), new_student()
     sends = (
-        flooder.send_form("/assignments/knn/submit", follow=False, code=solution("knn"))
-        for _ in range(25)
+        flooder.send_form("/assignments/knn/submit", follow=False, code=f"x = {n}")
+        for n in range(25)
     )
     assert any(response.status_code == 429 for response in sends)
     assert words(neighbour.submit("distances", solution("distances")), "#score") == "10 / 10"

@@ -1,225 +1,194 @@
-"""Bringing work into `submitted/`, from the exchange or from a download."""
+"""Makes attempts of the work in an LMS's download, a folder or a file."""
 
-import sys
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
+from importlib import import_module
 from pathlib import Path
-from typing import Any
 
-from nbgrader.exchange import ExchangeError
-from nbgrader.exchange.default import ExchangeCollect
-from nbgrader.utils import find_owner
+from dateutil import parser
+from dateutil.tz import gettz
 
-from nearbayes.classroom.config import nbgrader_api
-from nearbayes.classroom.folder import ClassFolder, is_student_id
-from nearbayes.classroom.gradebook import opened_book
-from nearbayes.classroom.people import Person, Roster, Unmatched, split_name
-from nearbayes.classroom.submitted import (
-    SECRET,
-    TIMESTAMP,
-    Outcome,
-    deposit,
-    parse_timestamp,
-    read_timestamp,
-)
-from nearbayes.classroom.times import from_gradebook
-from nearbayes.course import Assignment
-from nearbayes.submission.archive import Contents, listed, read_class, read_entries
-from nearbayes.submission.lms import Delivery, Sender, opened_deliveries
+from nearbayes.classroom import changes
+from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.roster.matching import match_deliveries
+from nearbayes.files.walk import listed
+from nearbayes.locale import tr
+from nearbayes.store import attempts
+from nearbayes.store.records import Attempt
+from nearbayes.submission.archive import read_class
+from nearbayes.submission.lms import opened_deliveries
+from nearbayes.submission.lms_names import Delivery, Sender
 from nearbayes.submission.reader import source_suffix
 from nearbayes.text import Text, UserError
+
+TIMESTAMP = "timestamp.txt"
+SECRET = "submission_secret.txt"
+BOOKKEEPING = (TIMESTAMP, SECRET, "~stand-in.ipynb", "late_in_lms.txt", "left_out.json")
+
+HEADLINE = tr("{name}: {new} new, {updated} updated, {unchanged} collected before.")
+UNDATED = tr(
+    "No hand-in time for {count}, so they are neither late nor shut out. To give one, collect that "
+    "student's file with --student ID --at TIME, or name Moodle's worksheet with --sheet."
+)
+TIME_KEPT = tr(
+    "these files were handed in before, and that time stands. To change it, add --correct-time."
+)
+EXCLUDED = {
+    "closed": tr("kept, but it came after the assignment closed, and does not count."),
+    "limit": tr("kept, but it is over the limit on attempts, and does not count."),
+}
 
 
 @dataclass
 class Collection:
-    """What became of each student's work, and of each file that matched no student."""
+    """What one run collected: the attempts that it met, and the names that matched no student."""
 
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
-    unmatched: dict[str, str] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
+    book: Gradebook
+    assignment: str
+    added: list[Attempt] = field(default_factory=list)
+    students: set[str] = field(default_factory=set)
+    unmatched: dict[str, Text] = field(default_factory=dict)
+    warnings: list[Text] = field(default_factory=list)
 
-    def add(self, student: str, outcome: Outcome, notes: Iterable[Text] = ()) -> None:
-        """Of several attempts, the first that changed the submission describes them all."""
-        if self.outcomes.get(student) not in ("new", "updated"):
-            self.outcomes[student] = outcome
-        self.warnings += [f"{student}: {note.en}" for note in notes]
+    def __post_init__(self) -> None:
+        before = attempts.select(self.book.database, assignment=self.assignment)
+        self._had_work = {attempt.learner for attempt in before}
 
+    def add(self, attempt: Attempt, is_new: bool) -> None:
+        self.students.add(attempt.learner)
+        if is_new:
+            self.added.append(attempt)
+            for note in attempt.notes:
+                self.warn(attempt.learner, note)
 
-class KeepingCollect(ExchangeCollect):  # type: ignore[misc]
-    """nbgrader's `collect`, except that it keeps what it replaces and follows no links."""
+    def warn(self, student: str, text: Text) -> None:
+        self.warnings.append(_about(student, text))
 
-    def _path_to_record(self, path: str) -> dict[str, Any]:
-        # Anyone can write to the inbound folder, and one bad name must not stop the class.
-        try:
-            return dict(super()._path_to_record(path))
-        except (ValueError, OverflowError):
-            name = Path(path).name
-            return {"username": f"?{name}", "filename": name, "timestamp": datetime.min}
-
-    def copy_files(self) -> None:
-        self.collection = Collection()
-        folder, name = ClassFolder.open(Path(self.coursedir.root)), self.coursedir.assignment_id
-        if name not in folder.course.assignments:
-            super().copy_files()
-            return
-        for record in self.src_records:
-            source = Path(self.inbound_path, record["filename"])
-            try:
-                self._collect(folder, name, source, record["username"], record["timestamp"])
-            except (UserError, OSError) as error:
-                self.collection.unmatched[source.name] = str(error)
-                self.log.warning("Not collected: %s: %s", source.name, error)
-        for student, outcome in self.collection.outcomes.items():
-            self.log.info("%s %s: %s", student, name, outcome)
-        for warning in self.collection.warnings:
-            self.log.warning("%s", warning)
-
-    def _collect(
-        self, folder: ClassFolder, name: str, source: Path, student: str, stamp: datetime
-    ) -> None:
-        if not is_student_id(student) or source.is_symlink() or not source.is_dir():
-            raise UserError("`nbgrader submit` did not make this")
-        if not (source / TIMESTAMP).exists():
-            raise UserError("it has no timestamp; it may still be arriving")
-        time, current = from_gradebook(stamp), folder.submitted(student, name)
-        may_replace = self.update or self.before_duedate
-        if current.is_dir() and (not may_replace or read_timestamp(current) == time):
-            self.collection.add(student, "unchanged")
-            return
-        with listed(source) as entries:
-            contents = read_entries(entries)
-        secret = contents.files.get((SECRET,), b"")
-        outcome = deposit(
-            folder,
-            student,
-            name,
-            contents,
-            time,
-            secret=secret if secret.isalnum() else None,
-            insist=self.before_duedate,
-        )
-        self.collection.add(student, outcome, contents.notes)
-        with suppress(KeyError):
-            if self.check_owner and (owner := find_owner(str(source))) != student:
-                self.collection.warnings.append(f"{student}: submitted by the account {owner}.")
-
-
-def collect_exchange(folder: ClassFolder, assignment: str) -> Collection:
-    """Take each student's last submission. Those who are not on the roster are collected too."""
-    if sys.platform == "win32":
-        raise UserError("nbgrader has no exchange on Windows. Name a zip or a folder to collect.")
-    with opened_book(folder) as book:
-        book.page(assignment)
-        roster = book.roster()
-    api = nbgrader_api(folder)
-    api.coursedir.assignment_id = assignment
-    collector = KeepingCollect(coursedir=api.coursedir, parent=api, log=api.log, update=True)
-    try:
-        collector.start()
-    except ExchangeError as error:
-        raise UserError(f"Cannot collect from the exchange: {error}") from None
-    collection = collector.collection
-    for student in collection.outcomes if roster.people else ():
-        try:
-            roster.match(Sender(id=student))
-        except Unmatched as reason:
-            collection.warnings.append(f"{student}: collected, though {reason}.")
-    return collection
+    def lines(self) -> list[Text]:
+        """Describe the run to staff. The first line has the counts."""
+        changed = {attempt.learner for attempt in self.added}
+        counts = {
+            "new": len(changed - self._had_work),
+            "updated": len(changed & self._had_work),
+            "unchanged": len(self.students - changed),
+        }
+        lines = [HEADLINE.format(name=self.assignment, **counts), *self.warnings]
+        results = self.book.results(self.assignment)
+        for attempt in self.added:
+            if not (result := results.get(attempt.learner)):
+                lines.append(_about(attempt.learner, tr("kept, though they have been dropped.")))
+            elif why := EXCLUDED.get(result.excluded.get(attempt.id, "")):
+                lines.append(_about(attempt.learner, why))
+        if self.unmatched:
+            lines.append(tr("Not collected ({count}):").format(count=len(self.unmatched)))
+            lines += [_about(f"  {name}", why) for name, why in self.unmatched.items()]
+        return list(dict.fromkeys(lines))
 
 
 def collect_download(
-    folder: ClassFolder,
-    assignment: str,
+    book: Gradebook,
+    name: str,
     path: Path,
+    by: str,
     *,
-    student: str | None = None,
+    students: Sequence[str] = (),
     time: datetime | None = None,
+    times: Mapping[str, datetime] = {},
+    correct_time: bool = False,
     enrol: bool = False,
 ) -> Collection:
-    """Take the work in a zip, folder or file. With `student`, all of it is that student's.
+    """Take the work in a zip, folder or file. With `students`, all of it is each one's.
 
-    `time` stands in where the download gives none. With `enrol`, or while the roster is empty,
-    senders who resemble nobody on it are added.
+    Where the download gives no hand-in time, the student's in `times` or else `time` stands in.
+    With `enrol`, or while the roster is empty, senders who resemble nobody on it are added.
     """
-    with opened_book(folder) as book:
-        due, roster = book.page(assignment).due, book.roster()
-    collection, enrol = Collection(), enrol or not roster.people
-    undated = 0
-    with _opened(path, folder.course.assignment(assignment), student) as deliveries:
-        matches = list(_matched(deliveries, roster, enrol, collection))
-        if student is not None and not matches:
-            raise UserError(f"Student {student!r}: {collection.unmatched[student]}.")
-        with folder.lock(), opened_book(folder) as book:
-            book.enrol({person for person, _ in matches if person.id not in roster.people})
-        attempts = read_class(delivery.entries for _, delivery in matches)
-        for (person, delivery), contents in zip(matches, attempts, strict=True):
-            when = delivery.time or time or _own_timestamp(delivery, contents, assignment)
-            late = delivery.late and not when
-            outcome = deposit(
-                folder, person.id, assignment, contents, when, late=late, insist=bool(student)
+    policy, roster, collection = book.release(name).policy, book.roster(), Collection(book, name)
+    with _deliveries(book, name, path, students) as deliveries, book.database.transaction():
+        matches = match_deliveries(deliveries, roster, enrol or not roster.people)
+        collection.unmatched = matches.unmatched
+        if students and matches.unmatched:
+            raise UserError(_about(*next(iter(matches.unmatched.items()))))
+        changes.enrol(book, {p for p, _ in matches.found if p.id not in roster.people})
+        read = read_class(delivery.entries for _, delivery in matches.found)
+        for (person, delivery), contents in zip(matches.found, read, strict=True):
+            files = contents.by_path
+            at = delivery.time or times.get(person.id) or time or _timestamp(delivery, files, name)
+            at, late = time if correct_time else at, delivery.late and not at
+            arrival = book.database, person.id, name, own_files(files), at
+            attempt, new = attempts.add(
+                *arrival, "download", notes=contents.notes, late_in_lms=late
             )
-            collection.add(person.id, outcome, contents.notes)
-            undated += not when and outcome in ("new", "updated")
-            if not any(source_suffix(parts[-1]) for parts in contents.files):
-                collection.warnings.append(f"{person.id}: there is no .py file or notebook.")
-            if late:
-                collection.warnings.append(f"{person.id}: Canvas says LATE, but not how late.")
-    if due and undated:
-        collection.warnings.append(
-            f"No hand-in time for {undated}, so no late penalty. To apply one, collect that "
-            "student's file with --student ID --at TIME."
-        )
+            collection.add(attempt, new)
+            if correct_time and at:
+                changes.correct_time(book, attempt, at, by)
+            elif time and at == time != attempt.at:
+                collection.warn(person.id, TIME_KEPT)
+            if not any(map(source_suffix, files)):
+                collection.warn(person.id, tr("there is no .py file or notebook."))
+            if late and not attempt.at:
+                collection.warn(person.id, tr("Canvas says LATE, but not how late."))
+    undated = sum(attempt.at is None for attempt in collection.added)
+    if undated and (policy.due or policy.closes or policy.returned):
+        collection.warnings.append(UNDATED.format(count=undated))
     return collection
 
 
+def date_attempts(book: Gradebook, name: str, times: Mapping[str, datetime], by: str) -> int:
+    """Date each student's latest download by a worksheet, unless it has a time. Count them."""
+    downloads = attempts.select(book.database, assignment=name)
+    latest = {attempt.learner: attempt for attempt in downloads if attempt.origin == "download"}
+    undated = [a for a in latest.values() if a.at is None and a.learner in times]
+    with book.database.transaction():
+        for attempt in undated:
+            changes.correct_time(book, attempt, times[attempt.learner], by)
+    return len(undated)
+
+
+def own_files(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Leave out the files that nbgrader, or we, keep beside a student's own."""
+    return {path: data for path, data in files.items() if path.split("/")[0] not in BOOKKEEPING}
+
+
+def parse_timestamp(data: bytes) -> datetime | None:
+    """Read a time as nbgrader writes it. Raises `ValueError` if it is not one."""
+    text = data[:200].decode("utf-8-sig").strip()
+    if not text:
+        return None
+    if len(parts := text.split(" ")) == 3:
+        zone = gettz(parts[2]) if parts[2][0].isalpha() else parser.parse(text).tzinfo
+        return parser.parse(" ".join(parts[:2])).replace(tzinfo=zone or UTC).astimezone(UTC)
+    moment = parser.parse(text)
+    return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+
+
 @contextmanager
-def _opened(path: Path, assignment: Assignment, student: str | None) -> Iterator[list[Delivery]]:
-    if student is None:
-        with opened_deliveries(path, assignment) as deliveries:
-            yield deliveries
-    else:
+def _deliveries(
+    book: Gradebook, name: str, path: Path, students: Iterable[str]
+) -> Iterator[list[Delivery]]:
+    if students:
         with listed(path) as entries:
-            yield [Delivery(Sender(id=student), tuple(entries), student)]
+            yield [Delivery(Sender(id=each), tuple(entries), each) for each in students]
+    else:
+        with opened_deliveries(path, book.folder.course.assignment(name), book.zone) as deliveries:
+            yield deliveries
 
 
-def _own_timestamp(delivery: Delivery, contents: Contents, assignment: str) -> datetime | None:
-    """A folder laid out by nbgrader has one. In an LMS's download, the student wrote it."""
-    stamp = contents.files.get((TIMESTAMP,)) or contents.files.get((assignment, TIMESTAMP))
+def _timestamp(delivery: Delivery, files: dict[str, bytes], name: str) -> datetime | None:
+    """Read the time in a folder that nbgrader laid out. In an LMS's, the student wrote it."""
+    stamp = files.get(TIMESTAMP) or files.pop(f"{name}/{TIMESTAMP}", None)
     with suppress(ValueError, OverflowError):
         return parse_timestamp(stamp) if stamp and not delivery.sender.system else None
     return None
 
 
-def _matched(
-    deliveries: list[Delivery], roster: Roster, enrol: bool, collection: Collection
-) -> Iterator[tuple[Person, Delivery]]:
-    claims: dict[str, list[tuple[Person, Delivery]]] = defaultdict(list)
-    for delivery in deliveries:
-        try:
-            person = _owner(delivery, roster, enrol)
-            claims[person.id].append((person, delivery))
-        except Unmatched as reason:
-            collection.unmatched[delivery.origin] = str(reason)
-    for student, claimed in claims.items():
-        if len({delivery.sender for _, delivery in claimed}) == 1:
-            yield from claimed
-        else:
-            for _, delivery in claimed:
-                collection.unmatched[delivery.origin] = f"more than one sender matches {student}"
+def _about(subject: str, text: Text) -> Text:
+    return Text.verbatim(": ").join([subject, text])
 
 
-def _owner(delivery: Delivery, roster: Roster, enrol: bool) -> Person:
-    sender = delivery.sender
-    if delivery.stray:
-        raise Unmatched("not a .py file, a notebook or a zip")
-    try:
-        return roster.match(sender)
-    except Unmatched as reason:
-        if not (enrol and reason.stranger):
-            raise
-    if not is_student_id(sender.label):
-        raise Unmatched("nbgrader cannot use this name as a student id")
-    return Person(sender.label, *split_name(sender.name), lms_user_id=sender.number)
+def __getattr__(name: str) -> object:
+    """Find the collector that `nbgrader_config.py` names here in classes made by version 0.1."""
+    if name != "KeepingCollect":
+        raise AttributeError(name)
+    return import_module("nearbayes.adapters.nbgrader.plugin").KeepingCollect

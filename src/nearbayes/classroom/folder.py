@@ -1,30 +1,65 @@
 """A class folder: its settings, its seed, and where each file lives."""
 
-import os
 import re
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
+from datetime import tzinfo
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
 import msgspec
+from dateutil.tz import tzlocal
 from filelock import FileLock
 from msgspec import Meta, Struct
 
 from nearbayes.course import Course
 from nearbayes.files.text import decode
+from nearbayes.files.walk import is_safe_name
+from nearbayes.files.write import write_file
 from nearbayes.locale import tr
-from nearbayes.submission.archive import is_safe_name
 from nearbayes.text import Language, UserError
 
 SETTINGS_FILE = "nearbayes.toml"
 
 
 class ClassSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """The contents of `nearbayes.toml`. The built-in course is used unless another is named."""
+
     language: Language = "en"
     late_percent_per_day: Annotated[float, Meta(ge=0, le=100)] = 0
+    timezone: str | None = None
     trust: bool = False
     course: str | None = None
+    builtin: bool | None = None
+
+    def __post_init__(self) -> None:
+        self.zone  # noqa: B018
+
+    @property
+    def zone(self) -> tzinfo:
+        return zone_named(self.timezone) if self.timezone else tzlocal()
+
+
+def zone_named(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        message = tr("There is no time zone {name!r}. Give a name such as Asia/Shanghai.")
+        raise UserError(message.format(name=name)) from None
+
+
+def record_timezone(folder: "ClassFolder", name: str | None = None) -> None:
+    """Add this zone, or else the machine's, to settings that name none."""
+    if not folder.settings.timezone:
+        from tzlocal import get_localzone_name
+
+        with suppress(KeyError, ValueError, UserError):  # a machine's zone may have no name
+            zone_named(name := name or get_localzone_name() or "")
+            line = f'\n# Times and late days are in this zone.\ntimezone = "{name}"\n'
+            write_file(
+                folder.settings_path, (decode(folder.settings_path.read_bytes()) + line).encode()
+            )
 
 
 class ClassFolder:
@@ -32,6 +67,7 @@ class ClassFolder:
 
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
+        self.settings_path = self.root / SETTINGS_FILE
         self.private = self.root / "private"
         self.seed_path = self.private / "seed.txt"
         self.store_path = self.private / "nearbayes.db"
@@ -40,7 +76,7 @@ class ClassFolder:
 
     @classmethod
     def find(cls, start: Path) -> "ClassFolder | None":
-        """The class folder that is, or holds, `start`."""
+        """Return the class folder that is, or holds, `start`."""
         start = start.resolve()
         roots = (path for path in (start, *start.parents) if (path / SETTINGS_FILE).is_file())
         return next(map(cls, roots), None)
@@ -57,74 +93,60 @@ class ClassFolder:
 
     @property
     def settings(self) -> ClassSettings:
-        """Read afresh, so that a running server follows an edit."""
-        path = self.root / SETTINGS_FILE
+        """The settings, read afresh so that a running server follows an edit."""
         try:
-            return msgspec.toml.decode(decode(path.read_bytes()), type=ClassSettings)
+            return msgspec.toml.decode(decode(self.settings_path.read_bytes()), type=ClassSettings)
+        except FileNotFoundError:
+            message = tr("The class folder {path} has been moved or removed.")
+            raise UserError(message.format(path=self.root)) from None
         except (OSError, msgspec.DecodeError) as error:
-            raise UserError(f"{path}: {error}") from None
-
-    @property
-    def language(self) -> Language:
-        return self.settings.language
+            message = tr("Cannot read {path}: {error}")
+            raise UserError(message.format(path=self.settings_path, error=error)) from None
 
     @cached_property
     def course(self) -> Course:
-        elsewhere = self.settings.course
-        return Course(self.root / elsewhere if elsewhere else None)
+        """The class's assignments: the built-in ones, another course's, and those in `source/`."""
+        settings = self.settings
+        builtin = not settings.course if settings.builtin is None else settings.builtin
+        other = [self.root / settings.course] if settings.course else []
+        return Course(*[None] * builtin, *other, self.root)
 
-    @cached_property
+    @property
     def seed(self) -> int:
         try:
             return int(self.seed_path.read_bytes())
         except (OSError, ValueError):
-            raise UserError(
-                f"{self.seed_path} must hold the class's seed, a whole number. Restore it from a "
-                "backup; a new number gives new test data, and may change scores."
-            ) from None
+            message = tr(
+                "{path} must hold the class's seed, a whole number. Restore it from a backup; "
+                "a new number gives new test data, and may change scores."
+            )
+            raise UserError(message.format(path=self.seed_path)) from None
 
     def lock(self) -> AbstractContextManager[object]:
-        """Held around every change of ours. The system frees it if the holder is killed."""
-        return FileLock(self.private / "lock")
+        """Return the lock on nbgrader's files. The system frees it if its holder is killed."""
+        return FileLock(self.private / "lock", is_singleton=True)
 
-    def source_notebook(self, assignment: str) -> Path:
-        return self.root / "source" / assignment / f"{assignment}.ipynb"
+    def source(self, assignment: str) -> Path:
+        return self.root / "source" / assignment
 
-    def released_notebook(self, assignment: str) -> Path:
-        return self.root / "release" / assignment / f"{assignment}.ipynb"
+    def released(self, assignment: str) -> Path:
+        return self.root / "release" / assignment
 
     def submitted(self, student: str, assignment: str) -> Path:
         return self.root / "submitted" / student / assignment
 
-    def graded_notebook(self, student: str, assignment: str) -> Path:
-        return self.root / "autograded" / student / assignment / f"{assignment}.ipynb"
+    def autograded(self, student: str, assignment: str) -> Path:
+        return self.root / "autograded" / student / assignment
 
-    def feedback_page(self, student: str, assignment: str) -> Path:
-        return self.root / "feedback" / student / assignment / f"{assignment}.html"
+    def feedback(self, student: str, assignment: str) -> Path:
+        return self.root / "feedback" / student / assignment
 
     def earlier(self, student: str, assignment: str) -> Path:
-        """Where a submission goes when a newer one replaces it."""
+        """Return where folders that we did not write are kept when an attempt replaces them."""
         return self.private / "earlier" / student / assignment
-
-    def submitters(self, assignment: str) -> list[str]:
-        found = (self.root / "submitted").glob(f"[!.]*/{assignment}")
-        return sorted(path.parent.name for path in found if path.is_dir())
 
 
 def is_student_id(text: str) -> bool:
-    """An id names a folder, and nbgrader puts it into glob patterns and exchange file names."""
+    """Whether the text can name a folder, and go into nbgrader's patterns and file names."""
     unusable = re.search(r'^[. ]|[+*?\[\]:<>|"\ud800-\udfff]| $', text)
     return is_safe_name(text) and len(text) <= 128 and not unusable
-
-
-def write_if_changed(path: Path, data: bytes) -> None:
-    """Replace the file in one step, so that a reader or a crash never finds half of it."""
-    if path.is_file() and path.read_bytes() == data:
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        draft.write_bytes(data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

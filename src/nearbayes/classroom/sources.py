@@ -1,14 +1,18 @@
-"""Which files decide an assignment's marks."""
+"""The files that decide an assignment's scores, and the version of its grader that they make."""
 
+import hashlib
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from pathlib import Path
 
 from nearbayes.course import Course
 
 PACKAGE = Path(__file__).parents[1]
+GRADING_PACKAGES = ("submission", "sandbox", "grading")
 
 
 def engine_files(*parts: str) -> list[Path]:
-    """The modules in these subpackages, or all; not the course that a wheel has among them."""
+    """List the modules in these subpackages, or in all, without the course that a wheel holds."""
     found = (
         path
         for part in parts or (".",)
@@ -19,13 +23,51 @@ def engine_files(*parts: str) -> list[Path]:
 
 
 def course_files(course: Course, assignment: str) -> list[Path]:
-    """The assignment's own files, and whatever under `graders/` is not another assignment's."""
-    others = [name for name in course.assignments if name != assignment]
+    """List the assignment's own files, and whatever under `graders/` is not another's."""
+    root, others = course.root_of(assignment), set(course.names) - {assignment}
     theirs = {path(name) for name in others for path in (course.grader_path, course.mistakes_path)}
-    graders = [
+    own = [course.settings_path(assignment), course.solution_path(assignment)]
+    graders = [path for path in files_under(root / "graders") if path not in theirs]
+    return [*filter(Path.is_file, own), *files_under(root / "assignments" / assignment), *graders]
+
+
+def files_under(folder: Path) -> list[Path]:
+    """List a folder's files, without hidden ones and Python's caches."""
+    return [
         path
-        for path in sorted((course.root / "graders").rglob("[!.]*"))
-        if path.is_file() and path not in theirs and "__pycache__" not in path.parts
+        for path in sorted(folder.rglob("*"))
+        if not any(p.startswith(".") or p == "__pycache__" for p in path.relative_to(folder).parts)
+        and path.is_file()
     ]
-    spec = course.root / "assignments" / f"{assignment}.yaml"
-    return [spec, course.solution_path(assignment), *graders]
+
+
+def grader_version(course: Course, assignment: str, seed: int) -> str:
+    """Return a digest of everything but the work itself that could change a report."""
+    paths = course_files(course, assignment)
+    for root in course.roots:
+        paths += [*files_under(root / "source" / assignment), root / "nbgrader_config.py"]
+    return hashlib.sha256(f"{seed} {_engine_version()} {digest_of(paths)}".encode()).hexdigest()[
+        :16
+    ]
+
+
+def digest_of(paths: Iterable[Path]) -> str:
+    """Return a digest of the names and contents of those of the files that exist."""
+    digest = hashlib.sha256()
+    for path in paths:
+        try:
+            status = path.stat()
+            digest.update(_file_digest(path, status.st_ctime_ns, status.st_size))
+        except OSError:
+            continue
+    return digest.hexdigest()
+
+
+@cache
+def _engine_version() -> str:
+    return digest_of(engine_files(*GRADING_PACKAGES))
+
+
+@lru_cache(4096)
+def _file_digest(path: Path, *status: int) -> bytes:
+    return hashlib.sha256(ascii(path.name).encode() + path.read_bytes()).digest()

@@ -1,4 +1,4 @@
-"""Times as instructors type them. Every `datetime` in this package has a zone."""
+"""Times as instructors type them. A time with no zone is in the class's."""
 
 import re
 import unicodedata
@@ -8,34 +8,33 @@ from zoneinfo import ZoneInfo
 
 from dateutil import parser
 
-from nearbayes.text import UserError
+from nearbayes.locale import tr
+from nearbayes.text import EMPTY, UserError
 
 ZONE = re.compile(
     r"(?P<rest>.*?)\s*(?:(?P<region>[A-Za-z]+(?:/[A-Za-z][\w+-]*)+)"
     r"|(?P<utc>UTC|GMT|Z)?\s*(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?)",
     re.IGNORECASE,
 )
-EXAMPLE = "Write it like '2027-03-05 23:59', with '+08:00' or 'Asia/Shanghai' for another zone."
+UNREADABLE = tr(
+    "Cannot read the time {text!r}. {cause} Write it like '2027-03-05 23:59', with '+08:00' or "
+    "'Asia/Shanghai' for another zone."
+)
 
 
-def parse_time(text: str) -> datetime:
-    """A time without a zone is local, and a date without a time is the end of that day."""
+def parse_time(text: str, zone: tzinfo) -> datetime:
+    """Return the time in UTC. A date without a time is the end of that day."""
     typed = unicodedata.normalize("NFKC", text).strip()
     typed = re.sub(
         r"(\d{4})\s*[年.]\s*(\d+)\s*[月.]\s*(\d+)\s*[日号]?", r"\1-\2-\3 ", typed
     ).strip()
     typed = re.sub(r"(?<=\s)24:00(:00)?(?![:\d])", "23:59:59", typed)
     try:
-        typed, zone = _split_zone(typed)
-        moment = _wall_clock(typed)
-        return moment.replace(tzinfo=zone) if zone else moment.astimezone()
-    except (ValueError, OverflowError, KeyError, OSError, Warning) as error:
-        cause = f" {error}" if isinstance(error, _Unclear) else ""
-        raise UserError(f"Cannot read the time {text!r}.{cause} {EXAMPLE}") from None
-
-
-class _Unclear(ValueError):
-    pass
+        typed, named = _split_zone(typed)
+        return _wall_clock(typed).replace(tzinfo=named or zone).astimezone(UTC)
+    except (UserError, ValueError, OverflowError, KeyError, OSError, Warning) as error:
+        cause = error.text if isinstance(error, UserError) else EMPTY
+        raise UserError(UNREADABLE.format(text=text, cause=cause)) from None
 
 
 def _split_zone(typed: str) -> tuple[str, tzinfo | None]:
@@ -56,29 +55,20 @@ def _wall_clock(typed: str) -> datetime:
         one = parser.parse(typed, default=datetime(2000, 1, 1))
         other = parser.parse(typed, default=datetime(2004, 3, 3, 1), dayfirst=not year_first)
     if one.tzinfo:
-        raise _Unclear("A zone's abbreviation can mean several places.")
+        raise UserError(tr("A zone's abbreviation can mean several places."))
     if not re.search(r"\d{4}", typed) or one.date() != other.date():
-        raise _Unclear("Its year, month or day is missing or could be read in two ways.")
+        raise UserError(tr("Its year, month or day is missing or could be read in two ways."))
     if not 1900 <= one.year < 3000:
-        raise _Unclear("Check its year.")
+        raise UserError(tr("Check its year."))
     return one if one.hour == other.hour else one.replace(hour=23, minute=59, second=59)
 
 
-def show_time(moment: datetime) -> str:
-    """In the local zone, which is named."""
-    local = moment.astimezone()
+def show_time(moment: datetime, zone: tzinfo) -> str:
+    """Write the time in this zone, and name the zone."""
+    local = moment.astimezone(zone)
     offset = f"{local:%z}"
     name = local.tzname() or ""
-    zone = f"UTC{offset[:3]}:{offset[3:5]}"
+    label = f"UTC{offset[:3]}:{offset[3:5]}"
     if name.isalpha():
-        zone = name if name == "UTC" else f"{name} ({zone})"
-    return f"{local:%Y-%m-%d %H:%M:%S} {zone}"
-
-
-def to_gradebook(moment: datetime | None) -> datetime | None:
-    """nbgrader stores UTC without saying so."""
-    return moment.astimezone(UTC).replace(tzinfo=None) if moment else None
-
-
-def from_gradebook(moment: datetime | None) -> datetime | None:
-    return moment.replace(tzinfo=UTC) if moment else None
+        label = name if name == "UTC" else f"{name} ({label})"
+    return f"{local:%Y-%m-%d %H:%M:%S} {label}"

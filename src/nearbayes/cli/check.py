@@ -1,8 +1,10 @@
+"""`check`: grades a learner's own files, and keeps each as an attempt."""
+
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,7 +15,7 @@ from nearbayes.report import GraderError, Report
 from nearbayes.text import UserError
 
 if TYPE_CHECKING:
-    from nearbayes.grading.grader import Grader
+    from nearbayes.submission.reader import Submission
 
 WATCH_SECONDS = 0.02
 
@@ -51,7 +53,7 @@ def check(
     Without FILE, checks the assignments in this folder. Exits 0 only on full marks.
     """
     files = _files(settings.course, paths or (Path(),), task)
-    with Checker(settings, task, seed, as_json, watch) as checker:
+    with closing(Checker(settings, task, seed, as_json, watch)) as checker:
         if watch:
             for path in _saves(list(files)):
                 checker.check(path, files[path])
@@ -60,39 +62,48 @@ def check(
         raise SystemExit(1)
 
 
-class Checker(ExitStack):
+class Checker:
     """Grades, saves and shows one file after another, keeping its graders warm."""
 
     def __init__(
         self, settings: Settings, task: str | None, seed: int, as_json: bool, watching: bool
     ) -> None:
-        super().__init__()
         self._settings, self._only, self._seed = settings, [task] if task else [], seed
         self._as_json, self._watching = as_json, watching
-        self._graders: dict[str, Grader] = {}
+        self._graders: dict[str, Any] = {}
 
     def check(self, path: Path, assignment: Assignment) -> Report:
-        from nearbayes.submission.folders import find_uploads, read_upload
+        from nearbayes.cli.display import print_repairs
+        from nearbayes.submission.folders import files_of_learner, find_uploads
+        from nearbayes.submission.pick import read_files
 
-        grader = self._grader(assignment)
-        submission = read_upload(find_uploads(path, assignment)[0], assignment)
+        grader, student = self._grader(assignment), find_uploads(path, assignment)[0].student
+        files = files_of_learner(path, assignment)
+        submission = read_files(student, files, assignment, graded=path.name)
         try:
-            report = grader.grade(submission, self._only)
+            report: Report = grader.grade(submission, self._only)
         except GraderError as error:
             raise UserError(_GRADER_BROKE.format(cause=error)) from None
         self._show(report)
-        self._save(report, submission.source)
+        saved = self._save(report, submission)
+        if assignment.runner == "pytest" and report.next_task and not self._as_json:
+            located = grader.locate(submission, report)
+            print_repairs(located, self._settings.language)
+            if saved and located != report:
+                self._save(located, submission)
         return report
 
-    def _grader(self, assignment: Assignment) -> "Grader":
-        from nearbayes.grading.grader import Grader
+    def close(self) -> None:
+        for grader in self._graders.values():
+            grader.close()
+
+    def _grader(self, assignment: Assignment) -> Any:
+        from nearbayes.grading.grader import open_grader
         from nearbayes.sandbox.confinement import why_unconfinable
 
         if assignment.name not in self._graders:
-            grader = Grader(
-                self._settings.course, assignment, self._seed, confined=not why_unconfinable()
-            )
-            self._graders[assignment.name] = self.enter_context(grader)
+            course, confined = self._settings.course, not why_unconfinable()
+            self._graders[assignment.name] = open_grader(course, assignment, self._seed, confined)
         return self._graders[assignment.name]
 
     def _show(self, report: Report) -> None:
@@ -109,14 +120,22 @@ class Checker(ExitStack):
             display.print_report(report, language)
             click.echo()
 
-    def _save(self, report: Report, source: str) -> None:
+    def _save(self, report: Report, submission: "Submission") -> bool:
+        from nearbayes.learning.results import own_results
+        from nearbayes.store import attempts
         from nearbayes.store.learner import open_store
 
         try:
             with open_store() as store:
-                store.record_check(report, source)
+                name, best = report.assignment, None
+                if self._only:  # the other tasks keep the results that they have
+                    best = own_results(self._settings.course, store.attempts(name))[name].attempt
+                rest = attempts.report(store.database, best)
+                store.record_check(report, submission.source, submission.files, rest)
         except UserError as error:  # the verdict stands, even where progress cannot be kept
             click.echo(_NOT_SAVED.format(cause=error.text)[self._settings.language], err=True)
+            return False
+        return True
 
 
 def _files(course: Course, paths: tuple[Path, ...], task: str | None) -> dict[Path, Assignment]:
@@ -145,7 +164,7 @@ def _files(course: Course, paths: tuple[Path, ...], task: str | None) -> dict[Pa
 
 
 def _saves(paths: list[Path]) -> Iterator[Path]:
-    """The file that was edited last, and from then on each file that is saved."""
+    """Yield the file that was edited last, and from then on each file that is saved."""
 
     def stamps() -> dict[Path, tuple[int, int]]:
         found = {}

@@ -1,25 +1,59 @@
+"""`hint`: a task's hints, one more each time."""
+
+from typing import TYPE_CHECKING
+
 import click
 
 from nearbayes.cli.settings import Settings
+from nearbayes.course import Assignment, Course, Task
 from nearbayes.locale import tr
 
+if TYPE_CHECKING:
+    from nearbayes.store.learner import Store
+
 _HINT = tr("Hint {number} of {count}: {hint}")
-_NONE = tr("{task} has no hints. Its docstring says it all.")
+_NONE = tr("{task} has no hints. Read its docstring again.")
+_WHICH = tr("This is {task} of {name}. For another assignment's, write ASSIGNMENT/{task}.")
 
 
 @click.command()
 @click.argument("name", metavar="TASK")
 @click.pass_obj
 def hint(settings: Settings, name: str) -> None:
-    """Show a task's next hint."""
+    """Show a task's next hint.
+
+    Where two assignments have a task of one name, write ASSIGNMENT/TASK.
+    """
+    from nearbayes.store import attempts
     from nearbayes.store.learner import open_store
 
-    _, task = settings.course.task(name)
-    if not task.hints:
-        click.echo(_NONE.format(task=name)[settings.language])
-        return
+    language = settings.language
     with open_store() as store:
-        asked = store.next_hint(name)
-    for number, text in enumerate(task.hints[: asked + 1], 1):
-        line = _HINT.format(number=number, count=len(task.hints), hint=text)
-        click.secho(line[settings.language], dim=number <= asked < len(task.hints))
+        (assignment, task), *others = _candidates(settings.course, store, name)
+        latest = attempts.report(
+            store.database, next(reversed(store.attempts(assignment.name)), None)
+        )
+        results = (
+            result for result in (latest.tasks if latest else ()) if result.name == task.name
+        )
+        hints = [*task.hints, *(result.repair.hint for result in results if result.repair)]
+        asked = store.next_hint(assignment.name, task.name) if hints else 0
+    if others:
+        click.secho(_WHICH.format(task=task.name, name=assignment.name)[language], dim=True)
+    if not hints:
+        click.echo(_NONE.format(task=name)[language])
+    for number, text in enumerate(hints[: asked + 1], 1):
+        line = _HINT.format(number=number, count=len(hints), hint=text)
+        click.secho(line[language], dim=number <= asked < len(hints))
+
+
+def _candidates(course: Course, store: "Store", name: str) -> list[tuple[Assignment, Task]]:
+    """List the tasks of this name. That of the assignment which was checked last comes first."""
+    found = [
+        (assignment, task)
+        for assignment in course.assignments.values()
+        for task in assignment.tasks
+        if name in (task.name, f"{assignment.name}/{task.name}")
+    ]
+    recency = {attempt.assignment: number for number, attempt in enumerate(store.attempts(), 1)}
+    return sorted(found, key=lambda pair: -recency.get(pair[0].name, 0)) or [course.task(name)]

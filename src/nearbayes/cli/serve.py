@@ -31,15 +31,19 @@ def serve(settings: Settings, port: int, host: str, url: str | None) -> None:
 
     In a class folder it serves the class; anywhere else, only you.
     """
+    from nearbayes.classroom.folder import ClassFolder
+    from nearbayes.cli.classroom.shared import require_nbgrader
     from nearbayes.web import server
 
     language = settings.language
-    venue = server.choose_venue(Path.cwd(), lambda: settings.course, language)
+    if ClassFolder.find(Path.cwd()):
+        require_nbgrader()
+    mode = server.choose_mode(Path.cwd(), lambda: settings.course, language)
 
     def announce(link: str) -> None:
-        click.echo((FOR_INSTRUCTOR if venue.is_class else FOR_LEARNER)[language])
+        click.echo((FOR_INSTRUCTOR if mode.is_class else FOR_LEARNER)[language])
         click.echo(f"\n  {link}\n\n{KEEP[language]}")
-        if host not in ("127.0.0.1", "localhost", "::1") and link.startswith("http:"):
+        if not server.is_loopback(host) and link.startswith("http:"):
             click.echo(IN_THE_CLEAR[language], err=True)
 
-    server.serve(venue, host, port, url, announce)
+    server.serve(mode, host, port, url, announce)

@@ -1,29 +1,124 @@
-"""Grades a class on every core. Each process has a grader of its own."""
+"""Runs graders in other processes, and keeps them warm between submissions."""
 
 import multiprocessing
 import os
 import signal
 import threading
 import traceback
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import closing, suppress
 from functools import partial
+from itertools import islice
 from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, TypeVar
 
 from nearbayes.course import PUBLIC_SEED, Assignment, Course
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import open_grader
 from nearbayes.report import Fault, GraderError, Report
 from nearbayes.sandbox.processes import SandboxError, can_fork
 from nearbayes.submission.folders import Upload, read_upload
 from nearbayes.text import UserError
 
-_make_grader: Callable[[], Grader]
-_grader: Grader | None = None
+T = TypeVar("T")
+Job = Callable[[Any, Assignment], T]
+"""A picklable function of a warm grader and its assignment."""
+
+WARM_GRADERS = 3
+QUEUED_PER_PROCESS = 16
 
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Graders:
+    """One process's graders. Each is opened on first use, and the least recent is closed first."""
+
+    def __init__(
+        self,
+        course: Course,
+        seed: int,
+        confined: bool,
+        hidden: Iterable[Path] = (),
+        opener: Callable[..., Any] = open_grader,
+    ) -> None:
+        self._course, self._opener, self._options = course, opener, (seed, confined, tuple(hidden))
+        self.warm: dict[str, Any] = {}
+
+    def run(self, name: str, job: Job[T]) -> T:
+        assignment = self._course.assignment(name)
+        if name not in self.warm:
+            if len(self.warm) == WARM_GRADERS:
+                self.warm.pop(next(iter(self.warm))).close()
+            self.warm[name] = self._opener(self._course, assignment, *self._options)
+        self.warm[name] = self.warm.pop(name)
+        return job(self.warm[name], assignment)
+
+    def map(self, name: str, jobs: Iterable[Job[T]]) -> Generator[T, None, None]:
+        return (self.run(name, job) for job in jobs)
+
+    def close(self) -> None:
+        while self.warm:
+            self.warm.popitem()[1].close()
+
+
+class Pool:
+    """Processes that each have a copy of `graders`. They end when it is closed, or we die."""
+
+    def __init__(self, graders: Graders, size: int) -> None:
+        forkable = can_fork() and threading.active_count() == 1
+        context = multiprocessing.get_context("fork" if forkable else "spawn")
+        self._lifeline, self._size = context.Pipe(duplex=False), size
+        self._executor = ProcessPoolExecutor(size, context, _start, (graders, *self._lifeline))
+
+    def run(self, name: str, job: Job[T]) -> T:
+        (outcome,) = self.map(name, [job])
+        return outcome
+
+    def map(self, name: str, jobs: Iterable[Job[T]]) -> Generator[T, None, None]:
+        """Yield each job's outcome in order. Only a few jobs are held in memory at a time."""
+        try:
+            started = (self._executor.submit(_run, name, job) for job in jobs)
+            pending: list[Future[T]] = list(islice(started, QUEUED_PER_PROCESS * self._size))
+            while pending:
+                yield pending.pop(0).result()
+                pending += islice(started, 1)
+        except BrokenExecutor:
+            raise SandboxError("a grading process was killed") from None
+
+    def close(self) -> None:
+        for end in self._lifeline:
+            end.close()
+        self._executor.shutdown()
+
+
+def open_pool(graders: Graders, jobs: int | None, count: int) -> Graders | Pool:
+    """Return what runs `count` jobs soonest: a pool, or for one at a time, this process."""
+    size = min(jobs or available_cores(), count)
+    return Pool(graders, size) if size > 1 else graders
+
+
+def or_fault(student: str, job: Job[T], grader: Any, assignment: Assignment) -> T | Fault:
+    """Run a job, and turn a grader's breaking on this student's work into a `Fault`."""
+    try:
+        return job(grader, assignment)
+    except UserError:
+        raise  # no other student would fare better
+    except GraderError as error:
+        return Fault(student, assignment.name, str(error))
+    except Exception:
+        return Fault(student, assignment.name, traceback.format_exc(limit=-3))
+
+
+def warm_up(grader: Any, assignment: Assignment) -> None:
+    """Do nothing. Running this job opens the grader."""
+
+
+def grade_upload(upload: Upload, grader: Any, assignment: Assignment) -> Report:
+    report: Report = grader.grade(read_upload(upload, assignment))
+    return report
 
 
 def grade_uploads(
@@ -33,69 +128,37 @@ def grade_uploads(
     seed: int = PUBLIC_SEED,
     jobs: int | None = None,
     confined: bool = True,
+    grade: Callable[[Upload, Any, Assignment], Report] = grade_upload,
 ) -> Generator[Report | Fault, None, None]:
-    """One result per upload, in order. Closing the iterator, or dying, ends every process."""
-    hidden = {upload.path.parent for upload in uploads}
-    make_grader = partial(Grader, course, assignment, seed, confined, hidden)
-    jobs = min(jobs or available_cores(), len(uploads))
-    if jobs == 1:
-        with make_grader() as grader:
-            yield from (_grade(grader, assignment, upload) for upload in uploads)
-    elif jobs:
-        yield from _in_parallel(make_grader, assignment, uploads, jobs)
+    """Yield one result for each upload, in order. Closing the iterator ends every process."""
+    graders = Graders(course, seed, confined, {upload.path.parent for upload in uploads})
+    work = (partial(or_fault, upload.student, partial(grade, upload)) for upload in uploads)
+    with closing(open_pool(graders, jobs, len(uploads))) as pool:
+        yield from pool.map(assignment.name, work)
 
 
-def _in_parallel(
-    make_grader: Callable[[], Grader], assignment: Assignment, uploads: Sequence[Upload], jobs: int
-) -> Iterator[Report | Fault]:
-    forkable = can_fork() and threading.active_count() == 1
-    context = multiprocessing.get_context("fork" if forkable else "spawn")
-    lifeline, held = context.Pipe(duplex=False)
-    with (
-        ProcessPoolExecutor(jobs, context, _enlist, (make_grader, lifeline, held)) as pool,
-        lifeline,
-        held,
-    ):
-        pending = [pool.submit(_grade_in_pool, assignment, upload) for upload in uploads][::-1]
-        try:
-            while pending:
-                yield pending.pop().result()
-        except BrokenExecutor:
-            raise SandboxError("a grading process was killed") from None
+_graders: Graders
 
 
-def _enlist(make_grader: Callable[[], Grader], lifeline: Connection, held: Connection) -> None:
-    global _make_grader
-    _make_grader = make_grader
+def _start(graders: Graders, lifeline: Connection, held: Connection) -> None:
+    global _graders
+    _graders = graders
     for number in (signal.SIGINT, signal.SIGTERM):  # the lifeline ends it, after its sandbox
         signal.signal(number, signal.SIG_IGN)
     held.close()
-    threading.Thread(target=_leave_when_cut, args=(lifeline,)).start()
+    threading.Thread(target=_exit_when_closed, args=(lifeline,)).start()
 
 
-def _leave_when_cut(lifeline: Connection) -> None:
-    """The parent's end closes when it finishes, is interrupted or is killed."""
+def _exit_when_closed(lifeline: Connection) -> None:
+    """Wait for the parent's end to close, as it does when the parent ends or is killed."""
     with suppress(EOFError, OSError):
         lifeline.recv()
     try:
-        if _grader:
-            _grader.sandbox.close()
+        for grader in list(_graders.warm.values()):
+            grader.sandbox.close()
     finally:
         os._exit(0)
 
 
-def _grade_in_pool(assignment: Assignment, upload: Upload) -> Report | Fault:
-    global _grader
-    _grader = _grader or _make_grader()
-    return _grade(_grader, assignment, upload)
-
-
-def _grade(grader: Grader, assignment: Assignment, upload: Upload) -> Report | Fault:
-    try:
-        return grader.grade(read_upload(upload, assignment))
-    except UserError:
-        raise  # no other student would fare better
-    except GraderError as error:
-        return Fault(upload.student, assignment.name, str(error))
-    except Exception:
-        return Fault(upload.student, assignment.name, traceback.format_exc(limit=-3))
+def _run(name: str, job: Job[T]) -> T:
+    return _graders.run(name, job)

@@ -1,6 +1,6 @@
-"""Where a learner stands, derived from the latest answers and checks, and what to do next."""
+"""A learner's progress, worked out from their answers and results, and what to do next."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -9,6 +9,7 @@ from msgspec import Struct
 from nearbayes.course import Assignment, Course
 from nearbayes.learning.quiz.bank import Bank, Goal
 from nearbayes.learning.quiz.schedule import agenda, due_now
+from nearbayes.learning.results import Result, own_results
 from nearbayes.locale import tr
 from nearbayes.report import Status
 from nearbayes.store.history import History
@@ -20,7 +21,7 @@ QUIZ = tr("Take the quiz “{title}”.")
 CARDS = tr("Learn the new cards ({count}).")
 
 
-class TaskStanding(Struct, frozen=True):
+class TaskProgress(Struct, frozen=True):
     """`status` is None until the task has been checked."""
 
     name: str
@@ -29,19 +30,19 @@ class TaskStanding(Struct, frozen=True):
     status: Status | None
 
 
-class AssignmentStanding(Struct, frozen=True):
+class AssignmentProgress(Struct, frozen=True):
     name: str
     title: Text
     score: float
     max_score: float
-    tasks: tuple[TaskStanding, ...]
+    tasks: tuple[TaskProgress, ...]
 
     @property
     def begun(self) -> bool:
         return any(task.status for task in self.tasks)
 
 
-class BankStanding(Struct, frozen=True):
+class BankProgress(Struct, frozen=True):
     """`right` counts the questions whose latest answer was right."""
 
     id: str
@@ -51,7 +52,7 @@ class BankStanding(Struct, frozen=True):
     total: int
 
 
-class GoalStanding(Struct, frozen=True):
+class GoalProgress(Struct, frozen=True):
     """`done` of the goal's `total` tasks and questions; the rest are listed."""
 
     bank: str
@@ -77,66 +78,83 @@ class Step(Struct, frozen=True):
 class Progress(Struct, frozen=True):
     """`next_due` is when the next item falls due. `steps` start with the most pressing."""
 
-    assignments: tuple[AssignmentStanding, ...]
-    banks: tuple[BankStanding, ...]
-    goals: tuple[GoalStanding, ...]
+    assignments: tuple[AssignmentProgress, ...]
+    banks: tuple[BankProgress, ...]
+    goals: tuple[GoalProgress, ...]
     due: int
     new_cards: int
     next_due: datetime | None
     steps: tuple[Step, ...]
 
 
-def progress(course: Course, banks: Sequence[Bank], history: History, now: datetime) -> Progress:
-    assignments = tuple(_assignment(a, history) for a in course.assignments.values())
-    quizzes = tuple(bank_standing(bank, history) for bank in banks if bank.questions)
-    goals = tuple(_goal(bank, goal, history) for bank in banks for goal in bank.goals)
+def progress(
+    course: Course,
+    banks: Sequence[Bank],
+    history: History,
+    now: datetime,
+    results: Mapping[str, Result] | None = None,
+) -> Progress:
+    """Sum up a learner's work. In a class, pass the `results` of the released assignments."""
+    if results is None:
+        results = own_results(course, history.attempts)
+    assignments = tuple(_assignment(course.assignment(name), results[name]) for name in results)
+    quizzes = tuple(bank_progress(bank, history) for bank in banks if bank.questions)
+    passed = _passed(course, assignments)
+    goals = tuple(_goal(bank, goal, history, passed) for bank in banks for goal in bank.goals)
     entries = agenda(banks, history)
     new_cards = sum(entry.at is None for entry in entries)
     due = len(due_now(entries, now)) - new_cards
     next_due = next((entry.at for entry in entries if entry.at and entry.at > now), None)
-    steps = _steps(assignments, quizzes, due, new_cards)
+    waiting = {name for name, result in results.items() if not result.can_be_improved(now)}
+    steps = _steps(assignments, quizzes, due, new_cards, waiting)
     return Progress(assignments, quizzes, goals, due, new_cards, next_due, steps)
 
 
-def bank_standing(bank: Bank, history: History) -> BankStanding:
+def bank_progress(bank: Bank, history: History) -> BankProgress:
     answers = [a for q in bank.questions if (a := history.answers.get((bank.id, q.id)))]
     right = sum(answer.correct for answer in answers)
-    return BankStanding(bank.id, bank.title, right, len(answers), len(bank.questions))
+    return BankProgress(bank.id, bank.title, right, len(answers), len(bank.questions))
 
 
-def _assignment(assignment: Assignment, history: History) -> AssignmentStanding:
-    tasks = []
-    for task in assignment.tasks:
-        mark = history.tasks.get(task.name)
-        score, status = (mark.score, mark.status) if mark else (0, None)
-        tasks.append(TaskStanding(task.name, score, task.points, status))
-    total = round(sum(task.score for task in tasks), 2)
-    return AssignmentStanding(
-        assignment.name, assignment.title, total, assignment.points, (*tasks,)
+def _assignment(assignment: Assignment, result: Result) -> AssignmentProgress:
+    known = result.has_score
+    tasks = tuple(
+        TaskProgress(t.name, (known and t.score) or 0, t.max_score, t.status if known else None)
+        for t in result.tasks
     )
+    score = result.score if known else 0
+    return AssignmentProgress(assignment.name, assignment.title, score, result.max_score, tasks)
 
 
-def _goal(bank: Bank, goal: Goal, history: History) -> GoalStanding:
-    passed = {name for name, mark in history.tasks.items() if mark.status == "passed"}
+def _passed(course: Course, assignments: Sequence[AssignmentProgress]) -> set[str]:
+    """Return the passed tasks as goals name them: `assignment/task`, or `task` for all so named."""
+    full = {(a.name, t.name) for a in assignments for t in a.tasks if t.status == "passed"}
+    every = ((a.name, task) for a in course.assignments.values() for task in a.task_names)
+    still_open = {task for name, task in every if (name, task) not in full}
+    return {f"{name}/{task}" for name, task in full} | ({task for _, task in full} - still_open)
+
+
+def _goal(bank: Bank, goal: Goal, history: History, passed: set[str]) -> GoalProgress:
     right = {q for (b, q), answer in history.answers.items() if b == bank.id and answer.correct}
     tasks = tuple(name for name in goal.tasks if name not in passed)
     questions = tuple(name for name in goal.questions if name not in right)
     total = len(goal.tasks) + len(goal.questions)
-    return GoalStanding(bank.id, goal.text, total - len(tasks + questions), total, tasks, questions)
+    return GoalProgress(bank.id, goal.text, total - len(tasks + questions), total, tasks, questions)
 
 
 def _steps(
-    assignments: Sequence[AssignmentStanding],
-    banks: Sequence[BankStanding],
+    assignments: Sequence[AssignmentProgress],
+    banks: Sequence[BankProgress],
     due: int,
     new_cards: int,
+    waiting: set[str],
 ) -> tuple[Step, ...]:
     steps = [Step("review", "", REVIEW.format(count=due))] if due else []
     steps += [
         Step("task", assignment.name, TASK.format(task=task.name, title=assignment.title))
         for assignment in sorted(assignments, key=lambda assignment: not assignment.begun)
         for task in assignment.tasks
-        if task.status != "passed"
+        if task.status not in ("passed", "unmarked") and assignment.name not in waiting
     ][:1]
     unfinished = [bank for bank in banks if bank.answered < bank.total]
     if unfinished:
@@ -145,3 +163,9 @@ def _steps(
     if new_cards and not due:
         steps.append(Step("review", "", CARDS.format(count=new_cards)))
     return tuple(steps)
+
+
+AssignmentStanding = AssignmentProgress
+GoalStanding = GoalProgress
+BankStanding = BankProgress
+bank_standing = bank_progress

@@ -2,29 +2,34 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
+
+import msgspec
 
 from nearbayes.locale import tr
-from nearbayes.store.schema import APPLICATION_ID, SCHEMA, VERSION
+from nearbayes.store.migrations import APPLICATION_ID, MIGRATIONS
 from nearbayes.text import UserError
 
+T = TypeVar("T")
+
+VERSION = len(MIGRATIONS)
 WAIT_SECONDS = 30
 
 DAMAGED = tr(
-    "The progress file {path} is damaged, or is not ours ({cause}). It has been left as it is."
-    " Restore it from a backup, or move it elsewhere to start afresh."
+    "The database {path} is damaged, or is not ours ({cause}). It has been left as it is."
+    " Restore it from a backup or, if it is your own progress, move it elsewhere to start afresh."
 )
 NEWER = tr(
-    "The progress file {path} comes from a newer nearbayes (format {found}; this one reads"
+    "The database {path} comes from a newer nearbayes (format {found}; this one reads"
     " {known}). It has been left as it is. Upgrade nearbayes."
 )
-BUSY = tr("Another program has locked the progress file {path} ({cause}). Close it and try again.")
+BUSY = tr("Another program has locked the database {path} ({cause}). Close it and try again.")
 UNUSABLE = tr(
-    "Cannot use the progress file {path} ({cause}). Check the folder's permissions and free"
-    " space, or set NEARBAYES_HOME to another folder."
+    "Cannot use the database {path} ({cause}). Check that it is there, and the folder's"
+    " permissions and free space. NEARBAYES_HOME moves your own progress to another folder."
 )
 FAILURES = {
     sqlite3.SQLITE_CORRUPT: DAMAGED,
@@ -42,17 +47,27 @@ _sound: set[Path] = set()
 
 
 class Database:
-    """Cheap to open. Use each from one thread at a time: a server opens one per request."""
+    """An open file. It is cheap to open, and is for one thread at a time.
 
-    def __init__(self, path: Path) -> None:
+    Without `create`, a missing or empty file is an error. An older format is backed up beside
+    the file, and then brought up to date.
+    """
+
+    def __init__(self, path: Path, create: bool = True) -> None:
         self.path = path
         with self._explained():
-            path.parent.mkdir(parents=True, exist_ok=True)
+            if create and not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.touch(mode=0o600)
             self._connection = sqlite3.connect(
-                path, WAIT_SECONDS, isolation_level=None, check_same_thread=False
+                f"{path.absolute().as_uri()}?mode=rw",
+                timeout=WAIT_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+                uri=True,
             )
         try:
-            self._prepare()
+            self._prepare(create)
         except BaseException:
             self.close()
             raise
@@ -66,11 +81,50 @@ class Database:
     def close(self) -> None:
         self._connection.close()
 
+    @property
+    def changes(self) -> int:
+        """How many rows have been written since the file was opened."""
+        return self._connection.total_changes
+
     def run(self, sql: str, *values: object) -> list[Any]:
         """Run one statement, and return its rows."""
-        stored = [value.isoformat() if isinstance(value, datetime) else value for value in values]
         with self._explained():
-            return self._connection.execute(sql, stored).fetchall()
+            return self._connection.execute(sql, [*map(_stored, values)]).fetchall()
+
+    def add(self, table: str, **columns: object) -> int:
+        """Insert a row, and return its id."""
+        return self._write("INSERT", table, columns)
+
+    def put(self, table: str, **columns: object) -> None:
+        """Insert a row in place of any that has the same key."""
+        self._write("REPLACE", table, columns)
+
+    def remove(self, table: str, **where: object) -> None:
+        conditions = " AND ".join(f"{column} = ?" for column in where)
+        with self.transaction():
+            self.run(f"DELETE FROM {table} WHERE {conditions}", *where.values())
+
+    def records(self, kind: type[T], table: str, **where: object) -> list[T]:
+        """Decode the `value` column of the rows that match. A condition of None is left out."""
+        where = {column: value for column, value in where.items() if value is not None}
+        conditions = " AND ".join(f"{column} = ?" for column in where) or "1"
+        sql = f"SELECT CAST(group_concat(value) AS BLOB) FROM {table} WHERE {conditions}"
+        ((joined,),) = self.run(sql, *where.values())
+        with self.readable():
+            return msgspec.json.decode(b"[%b]" % (joined or b""), type=list[kind])  # type: ignore[valid-type]
+
+    def _write(self, verb: str, table: str, columns: dict[str, object]) -> int:
+        sql = f"{verb} INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+        with self.transaction(), self._explained():
+            return self._connection.execute(sql, [*map(_stored, columns.values())]).lastrowid or 0
+
+    @contextmanager
+    def readable(self) -> Iterator[None]:
+        """Report a saved value that cannot be decoded inside this block as damage."""
+        try:
+            yield
+        except (msgspec.MsgspecError, KeyError, ValueError) as error:
+            raise self.damaged(error) from None
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -89,23 +143,30 @@ class Database:
     def damaged(self, cause: object) -> UserError:
         return UserError(DAMAGED.format(path=self.path, cause=cause))
 
-    def _prepare(self) -> None:
+    def _prepare(self, create: bool) -> None:
+        application, version, tables = self._stamp()
         # SQLite takes a file of one byte for an empty one, and would write over it.
-        if self._stamp() == (0, 0, 0) and self.path.stat().st_size != 1:
-            with self.transaction():
-                if self._stamp() == (0, 0, 0):  # another process may have got here first
-                    for statement in SCHEMA.split(";"):
-                        self.run(statement)
-                    self.run(f"PRAGMA application_id = {APPLICATION_ID}")
-                    self.run(f"PRAGMA user_version = {VERSION}")
-        application, version, _ = self._stamp()
-        if application == APPLICATION_ID and version > VERSION:
+        is_new = (application, version, tables) == (0, 0, 0) and self.path.stat().st_size != 1
+        if not (create if is_new else application == APPLICATION_ID):
+            raise self.damaged("empty" if is_new else "unknown format")
+        if version > VERSION:
             raise UserError(NEWER.format(path=self.path, found=version, known=VERSION))
-        if (application, version) != (APPLICATION_ID, VERSION):
-            raise self.damaged("unknown format")
+        if version < VERSION:
+            self._migrate()
+
+    def _migrate(self) -> None:
+        with self.transaction(), self.readable():
+            _, version, _ = self._stamp()  # another process may have got here first
+            if 0 < version < VERSION:
+                with self._explained():
+                    back_up(self.path, self.path.with_name(f"{self.path.name}.v{version}.bak"))
+            for step in MIGRATIONS[version:]:
+                step(self)
+            self.run(f"PRAGMA application_id = {APPLICATION_ID}")
+            self.run(f"PRAGMA user_version = {VERSION}")
 
     def _stamp(self) -> tuple[int, ...]:
-        """Whose file this is, its format's version, and how many tables and indexes it has."""
+        """Return whose file this is, its format's version, and its number of tables."""
         (stamp,) = self.run(
             "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_application_id, pragma_user_version"
@@ -131,3 +192,16 @@ class Database:
             if message is None:
                 raise
             raise UserError(message.format(path=self.path, cause=error)) from None
+
+
+def back_up(path: Path, target: Path) -> None:
+    """Copy a SQLite file as it was last committed, for its owner's eyes only."""
+    target.touch(mode=0o600)
+    with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(target)) as copy:
+        source.backup(copy)
+
+
+def _stored(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.isoformat()
+    return msgspec.json.encode(value).decode() if isinstance(value, msgspec.Struct) else value

@@ -1,10 +1,10 @@
-"""What is saved about a learner, in the form that scheduling and standing read it."""
+"""What is saved about a learner, in the form that the review schedule and progress read it."""
 
 from datetime import datetime
 
 from msgspec import Struct
 
-from nearbayes.report import Status
+from nearbayes.store.records import Attempt
 
 Key = tuple[str, str]
 """A bank's id, and the id of one of its questions or cards."""
@@ -31,17 +31,17 @@ class Memory(Struct, frozen=True):
 
 
 class TaskMark(Struct, frozen=True):
+    """A mistake that was named in a task, and when it was last made."""
+
     task: str
-    score: float
-    status: Status
-    mistake: str | None
+    mistake: str
     at: datetime
 
 
 class History(Struct, frozen=True):
-    """The latest of everything. `mistakes` has the last time each was named in each task."""
+    """The latest answer to each question, the schedule, every attempt and the named mistakes."""
 
     answers: dict[Key, Answer]
     memories: dict[Key, Memory]
-    tasks: dict[str, TaskMark]
+    attempts: list[Attempt]
     mistakes: list[TaskMark]

@@ -23,6 +23,6 @@ def most_missed(database: Database) -> list[Misses]:
     return [Misses(*row) for row in rows]
 
 
-def attempt_counts(database: Database, assignment: str) -> dict[str, int]:
-    sql = "SELECT learner, count(*) FROM checks WHERE assignment = ? GROUP BY learner"
-    return dict(database.run(sql, assignment))
+def assignments_with_work(database: Database) -> set[str]:
+    sql = "SELECT assignment FROM attempts WHERE learner != '' UNION SELECT assignment FROM marks"
+    return {name for (name,) in database.run(sql)}

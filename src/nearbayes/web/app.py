@@ -1,4 +1,4 @@
-"""The application: its routes behind the gate, and every error as a page."""
+"""The application: its routes behind the sign-in check, and every error as a page."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -24,21 +24,24 @@ BROKEN = tr("Something went wrong on the server. Its terminal has the details.")
 def create_app(site: Site) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        site.mode.start()
         site.queue.start()
         try:
             yield
         finally:
             site.queue.close()
+            site.mode.close()
             site.lab_runner.close()
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for pages in (signin, home, lessons, assignments, quizzes, run, labs):
         app.include_router(pages.router)
-    if site.venue.is_class:
-        from nearbayes.web.pages import teaching  # needs the nbgrader extra
+    if site.mode.is_class:
+        from nearbayes.web.pages import links, teaching  # they need the nbgrader extra
 
         app.include_router(teaching.router)
+        app.include_router(links.router)
     for kind in (UserError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(AuthMiddleware, site=site)

@@ -1,4 +1,6 @@
-"""What every request passes before its body is read: who sent it, how large, and how often."""
+"""Checks every request before its body is read: who sent it, its size, and its sender's rate."""
+
+import logging
 
 from anyio import to_thread
 from starlette.datastructures import MutableHeaders
@@ -25,10 +27,16 @@ STRANGER = tr(
     "Open your personal sign-in link to continue. In a class, your instructor gives it to you. "
     "On your own computer, nearbayes serve prints it."
 )
+UNAVAILABLE = tr(
+    "The class's files cannot be read: its folder may have been moved. Tell your instructor. "
+    "The server's terminal has the details."
+)
 TOO_LARGE = tr(
     "That is too large. A file may have {file} MB, and a form {form} MB. "
     "Clearing a notebook's outputs makes it smaller."
 ).format(file=MAX_FILE_BYTES >> 20, form=MAX_FORM_BYTES >> 20)
+
+log = logging.getLogger(__name__)
 
 
 class AuthMiddleware:
@@ -52,15 +60,21 @@ class AuthMiddleware:
             if not static:
                 await self._admit(context)
         except UserError as error:
-            app = context.refuse(error.status if isinstance(error, Refusal) else 503, error.text)
-        return await app(scope, receive, send_with_headers)
+            if not isinstance(error, Refusal):  # its message may name the server's files
+                log.error("%s", error.text[self._site.mode.language])
+                error = Refusal(503, UNAVAILABLE if self._site.mode.is_class else error.text)
+            app = context.refuse(error.status, error.text)
+        try:
+            return await app(scope, receive, send_with_headers)
+        finally:
+            context.close()
 
     async def _admit(self, context: RequestContext) -> None:
         request, site = context.request, self._site
         path, headers = request.scope["path"], request.headers
-        if context.token:
-            context.person = await to_thread.run_sync(site.identify, context.token)
-        if context.person:
+        if context.session or path == "/signin":
+            await to_thread.run_sync(context.identify)
+        if context.viewer:
             site.rates.count("lab" if path.startswith("/labs/") else "request", context.learner)
         elif path != "/signin":
             count_stranger(context)

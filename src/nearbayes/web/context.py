@@ -1,7 +1,6 @@
 """One request: who makes it, in which language, and the page that answers it."""
 
 import hmac
-from collections.abc import AsyncIterator
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -9,15 +8,20 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
 from nearbayes.course import Assignment
+from nearbayes.learning.policy import feedback_shown
+from nearbayes.learning.progress import Progress, progress
+from nearbayes.learning.results import Result, as_shown
 from nearbayes.learning.study import Study
 from nearbayes.locale import tr
+from nearbayes.store import logins
 from nearbayes.store.database import Database
 from nearbayes.store.learner import Store
+from nearbayes.store.records import now
 from nearbayes.text import LANGUAGES, Language, Text
 from nearbayes.web.refusal import Refusal
 from nearbayes.web.rendering import render
 from nearbayes.web.site import Site
-from nearbayes.web.venue import OWNER
+from nearbayes.web.site_mode import Viewer
 
 YEAR = 365 * 24 * 60 * 60
 LANGUAGE_COOKIE = "nearbayes-language"
@@ -25,40 +29,90 @@ FORGED = tr("This form is out of date, or came from another site. Reload the pag
 
 
 class RequestContext:
+    """What a page needs to know about its request. `viewer` is None for a stranger."""
+
     def __init__(self, request: Request, site: Site) -> None:
         self.request, self.site = request, site
-        self.token = request.cookies.get(site.cookie, "")
-        self.person: tuple[str, str] | None = None
-        asked = (request.query_params.get("lang"), request.cookies.get(LANGUAGE_COOKIE))
+        self.session = request.cookies.get(site.cookie, "")
+        self.viewer: Viewer | None = None
+        # Browsers ask for English by default, so only a wish for Chinese overrules the class's.
+        browser = "zh" if request.headers.get("accept-language", "").startswith("zh") else None
+        asked = (request.query_params.get("lang"), request.cookies.get(LANGUAGE_COOKIE), browser)
         known = (language for wish in asked for language in LANGUAGES if language == wish)
-        self.language: Language = next(known, site.venue.language)
+        self.language: Language = next(known, site.mode.language)
+
+    def identify(self) -> None:
+        """Find out whose session the cookie names."""
+        if link := logins.session_link(self.database, self.session):
+            self.viewer = self.site.holder(self.database, link)
 
     @property
     def learner(self) -> str:
-        assert self.person, "the gate lets no stranger through"
-        return self.person[0]
+        return self._signed_in.id
 
     @property
     def is_instructor(self) -> bool:
-        return self.site.venue.is_class and self.person is not None and self.learner == OWNER
+        return self.viewer is not None and self.viewer.role == "instructor"
+
+    @property
+    def is_staff(self) -> bool:
+        return self.viewer is not None and self.viewer.role in ("instructor", "assistant")
 
     @property
     def csrf(self) -> str:
-        """Only a holder of the cookie can work this out, and another site cannot read it."""
-        return hmac.new(self.token.encode(), b"csrf", "sha256").hexdigest()
+        """The token in every form. Only a holder of the cookie can work it out."""
+        return hmac.new(self.session.encode(), b"csrf", "sha256").hexdigest()
+
+    @cached_property
+    def database(self) -> Database:
+        return self.site.mode.open_database()
 
     @cached_property
     def store(self) -> Store:
-        return Store(Database(self.site.venue.store_path), self.learner)
+        return Store(self.database, self.learner, self.is_withheld)
 
     @cached_property
     def study(self) -> Study:
         return Study(self.site.library, self.store)
 
+    @cached_property
+    def assignment_names(self) -> list[str]:
+        """The assignments that the viewer may open."""
+        return self.site.mode.assignments(self.database, self._signed_in)
+
+    @cached_property
+    def results(self) -> dict[str, Result]:
+        """The viewer's result for each of those, without what is withheld from them."""
+        found = self.site.mode.results(self.database, self._signed_in, self.assignment_names)
+        return {name: as_shown(result, now()) for name, result in found.items()}
+
+    @cached_property
+    def progress(self) -> Progress:
+        return progress(
+            self.site.course, self.study.banks, self.store.history(), now(), self.results
+        )
+
     def assignment(self, name: str) -> Assignment:
-        if name not in self.site.venue.assignments(self.learner):
+        if name not in self.assignment_names:
             raise Refusal(404)
         return self.site.course.assignment(name)
+
+    def result(self, name: str) -> Result:
+        """Read the viewer's result afresh, with nothing withheld. Show it through `as_shown`."""
+        return self.site.mode.results(self.database, self._signed_in, [self.assignment(name).name])[
+            name
+        ]
+
+    def is_withheld(self, name: str) -> bool:
+        """Whether the viewer may not be told, for now, what is wrong with their work."""
+        return (
+            name not in self.results or feedback_shown(self.results[name].policy, now()) != "full"
+        )
+
+    @property
+    def _signed_in(self) -> Viewer:
+        assert self.viewer, "AuthMiddleware lets no stranger through"
+        return self.viewer
 
     def page(self, template: str, status: int = 200, **values: Any) -> Response:
         response = HTMLResponse(render(self, template, values), status)
@@ -76,26 +130,23 @@ class RequestContext:
         response.set_cookie(name, value, seconds, httponly=True, samesite="lax", secure=secure)
 
     def close(self) -> None:
-        if "store" in vars(self):
-            self.store.database.close()
+        if "database" in vars(self):
+            self.database.close()
 
 
 def redirect(url: str) -> Response:
     return RedirectResponse(url, 303)
 
 
-async def _current(request: Request) -> AsyncIterator[RequestContext]:
-    """Every route takes a `CurrentContext`, so none can be posted to without the page's token."""
+async def _current(request: Request) -> RequestContext:
+    """Check a form's token. Every route takes a `CurrentContext`, so none goes without."""
     context: RequestContext = request.state.context
-    context.request = request  # unlike the gate's, this one can read the body
-    if request.method == "POST" and context.person:
+    context.request = request  # unlike the middleware's, this one can read the body
+    if request.method == "POST" and context.viewer:
         sent = request.headers.get("x-csrf") or (await request.form()).get("csrf")
         if not hmac.compare_digest(str(sent).encode(errors="replace"), context.csrf.encode()):
             raise Refusal(403, FORGED)
-    try:
-        yield context
-    finally:
-        context.close()
+    return context
 
 
 CurrentContext = Annotated[RequestContext, Depends(_current)]

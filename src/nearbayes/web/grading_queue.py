@@ -1,130 +1,178 @@
-"""Grades the inbox. A submission leaves it only when every record of it has been written."""
+"""Grades the site's attempts in other processes, so that pytest never competes with the pages."""
 
 import asyncio
 import logging
-import os
 import threading
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from datetime import datetime
 
-from nearbayes.store import inbox
+from nearbayes.classroom.grading import grading_job, needs_grading, save_outcome
+from nearbayes.classroom.locating import locating_job, needs_locating, save_located
+from nearbayes.grading.pool import available_cores, warm_up
+from nearbayes.report import Fault
+from nearbayes.store import attempts
 from nearbayes.store.database import Database
 from nearbayes.store.learner import Store
-from nearbayes.web.grader_process import GraderProcess
-from nearbayes.web.venue import Venue
-
-# One more than the cores, so that homework which loops does not hold up the rest.
-CLASS_LANES = min((os.cpu_count() or 1) + 1, 4)
+from nearbayes.store.records import Attempt
+from nearbayes.web.site_mode import SiteMode
+from nearbayes.web.worker import Worker
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
-class _Job:
-    parcel: inbox.Parcel
+class _Request:
+    learner: str
+    assignment: str
+    locate: bool = False
     done: Future[None] = field(default_factory=Future)
+    started: bool = False
 
 
 class GradingQueue:
-    """Lanes work side by side, but a learner has one at a time: their work is graded in order."""
+    """Workers grade side by side, but for each learner only one at a time.
 
-    def __init__(self, venue: Venue) -> None:
-        self._venue = venue
+    The attempts are in the database before they are asked for, so a kill loses none of them.
+    """
+
+    def __init__(self, mode: SiteMode) -> None:
+        self._mode, self._closed = mode, False
         self._changed = threading.Condition()
-        self._jobs: list[_Job] = []
-        self._being_graded: set[str] = set()
-        self._wanted: dict[GraderProcess, str] = {}
-        self._graders = [GraderProcess(venue) for _ in range(CLASS_LANES if venue.is_class else 1)]
-        self._lanes = [threading.Thread(target=self._work, args=[g]) for g in self._graders]
-        self._closed = False
+        self._requests: list[_Request] = []
+        self._wanted: dict[Worker, str] = {}
+        self._failed: dict[int, str] = {}  # by attempt, the version of the grader that broke
+        # One more than the cores, so that homework which loops does not hold up the rest.
+        count = min(available_cores() + 1, 4) if mode.is_class else 1
+        self._scorers, self._spare = [Worker(mode) for _ in range(count)], Worker(mode)
+        self._threads = {
+            worker: threading.Thread(target=self._work, args=[worker])
+            for worker in (*self._scorers, self._spare)
+        }
 
     def start(self) -> None:
-        """Take up what an earlier server left, whether it was waiting or had met a fault."""
-        with Database(self._venue.store_path) as database:
-            for parcel in inbox.parcels(database):
-                inbox.set_fault(database, parcel, None)
-                self._jobs.append(_Job(parcel))
-        if self._venue.is_class:  # a class's lanes take seconds to import nbgrader
-            self.warm_up(next(iter(self._venue.course.assignments)))
-        for lane in self._lanes:
-            lane.start()
+        """Start, with whatever an earlier server left ungraded."""
+        with self._mode.open_database() as database:
+            for attempt in attempts.select(database):
+                if not attempt.report and attempt.origin == "site":
+                    self.request(attempt.learner, attempt.assignment)
+        for thread in self._threads.values():
+            thread.start()
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
             self._changed.notify_all()
-        for grader, lane in zip(self._graders, self._lanes, strict=True):
-            while lane.is_alive():
-                grader.stop()
-                lane.join(0.1)
-            grader.stop()
+        for worker, thread in self._threads.items():
+            while thread.is_alive():
+                worker.close()
+                thread.join(0.1)
+            worker.close()
 
-    def submit(
-        self, store: Store, assignment: str, filename: str, data: bytes, at: datetime
-    ) -> None:
-        """When this returns, the submission is on disk."""
-        job = _Job(inbox.receive(store, assignment, filename, data, at))
+    def request(self, learner: str, assignment: str, locate: bool = False) -> None:
+        """Have the learner's attempts graded or, with `locate`, the latest searched for mistakes.
+
+        Searches have a worker of their own, and start only while no score is waiting.
+        """
         with self._changed:
-            self._jobs.append(job)
-            self._jobs.sort(key=lambda job: job.parcel.id)
-            self._changed.notify_all()
+            queued = ((r.learner, r.assignment, r.locate) for r in self._requests if not r.started)
+            if (learner, assignment, locate) not in queued:
+                self._requests.append(_Request(learner, assignment, locate))
+                self._changed.notify_all()
+
+    def is_locating(self, learner: str) -> bool:
+        with self._changed:
+            return any(request.locate and request.learner == learner for request in self._requests)
 
     def warm_up(self, assignment: str) -> None:
-        """Have idle lanes load this grader, since a submission is likely to follow."""
+        """Have idle workers load this grader, since a submission is likely to follow."""
         with self._changed:
-            self._wanted = dict.fromkeys(self._graders, assignment)
+            self._wanted = dict.fromkeys(self._scorers, assignment)
             self._changed.notify_all()
 
-    def waiting(self, learner: str) -> int:
-        return len(self._jobs_of(learner))
-
-    async def wait(self, learner: str, seconds: float) -> None:
-        """Until all of their work is graded, or for this long."""
-        if jobs := self._jobs_of(learner):
-            await asyncio.wait([asyncio.wrap_future(jobs[-1].done)], timeout=seconds)
-
-    def _jobs_of(self, learner: str) -> list[_Job]:
+    async def wait(self, learner: str, seconds: float, locate: bool = False) -> None:
+        """Wait this long at most for the learner's scores or, with `locate`, for their searches."""
         with self._changed:
-            return [job for job in self._jobs if job.parcel.learner == learner]
+            own = [r.done for r in self._requests if (r.learner, r.locate) == (learner, locate)]
+        if own:
+            await asyncio.wait([asyncio.wrap_future(own[-1])], timeout=seconds)
 
-    def _work(self, grader: GraderProcess) -> None:
-        while work := self._take(grader):
-            if isinstance(work, str):
-                grader.warm_up(work)
-                continue
+    def _work(self, worker: Worker) -> None:
+        while work := self._take(worker):
             try:
-                self._grade(grader, work.parcel)
-            except Exception:
-                log.exception("Cannot use the store. The submission waits for a restart.")
-            with self._changed:
-                self._jobs.remove(work)
-                self._being_graded.remove(work.parcel.learner)
-                self._changed.notify_all()
-            work.done.set_result(None)
+                if isinstance(work, str):
+                    worker.run(work, warm_up)
+                else:
+                    (self._locate if work.locate else self._grade)(worker, work)
+                    self._mode.changed(work.assignment, work.learner)
+            except Exception as error:
+                if not self._closed:
+                    log.error("%s", error)
+            if isinstance(work, _Request):
+                with self._changed:
+                    self._requests.remove(work)
+                    self._changed.notify_all()
+                work.done.set_result(None)
 
-    def _take(self, grader: GraderProcess) -> _Job | str | None:
-        """The next job, or else an assignment to warm up for. None once the queue is closed."""
+    def _take(self, worker: Worker) -> _Request | str | None:
+        """Wait for a request, or an assignment to warm up for. Return None once it is closed."""
         with self._changed:
             while not self._closed:
-                for job in self._jobs:
-                    if job.parcel.learner not in self._being_graded:
-                        self._being_graded.add(job.parcel.learner)
-                        return job
-                if grader in self._wanted:
-                    return self._wanted.pop(grader)
+                scores = [request for request in self._requests if not request.locate]
+                busy = {request.learner for request in scores if request.started}
+                ready = [request for request in scores if request.learner not in busy]
+                if worker is self._spare:
+                    ready = [] if scores else self._requests
+                if ready:
+                    ready[0].started = True
+                    return ready[0]
+                if worker in self._wanted:
+                    return self._wanted.pop(worker)
                 self._changed.wait()
         return None
 
-    def _grade(self, grader: GraderProcess, parcel: inbox.Parcel) -> None:
-        with Database(self._venue.store_path) as database:
-            if (data := inbox.contents(database, parcel)) is None:
+    def _locate(self, worker: Worker, request: _Request) -> None:
+        name, assignment = request.assignment, self._mode.course.assignment(request.assignment)
+        with self._mode.open_database() as database:
+            for attempt in Store(database, request.learner).attempts(name)[-1:]:
+                if needs_locating(attempt, assignment, worker.version(name)):
+                    save_located(
+                        database, attempt, worker.run(name, locating_job(database, attempt))
+                    )
+
+    def _grade(self, worker: Worker, request: _Request) -> None:
+        """Grade until every report is current, even if the grader is edited meanwhile."""
+        name, seen = request.assignment, set[tuple[int, str]]()
+        with self._mode.open_database() as database:
+            while True:
+                version = worker.version(name)
+                own = attempts.select(database, learner=request.learner, assignment=name)
+                pending = [
+                    attempt
+                    for attempt in own
+                    if needs_grading(attempt, version) and (attempt.id, version) not in seen
+                    if self._failed.get(attempt.id) != version
+                    if self._mode.is_class or not attempt.report or attempt is own[-1]
+                ]
+                if not pending or self._closed:
+                    break
+                attempt = min(pending, key=lambda attempt: bool(attempt.report))
+                seen.add((attempt.id, version))
+                self._grade_one(worker, database, attempt, version)
+        latest = max(own, key=Attempt.position, default=None)
+        if latest and needs_locating(latest, self._mode.course.assignment(name), version):
+            self.request(request.learner, name, locate=True)
+
+    def _grade_one(
+        self, worker: Worker, database: Database, attempt: Attempt, version: str
+    ) -> None:
+        job = grading_job(database, attempt)
+        try:
+            outcome = worker.run(attempt.assignment, job)
+        except Exception as error:  # a fault is never a score, and never stops the queue
+            outcome = Fault(attempt.learner, attempt.assignment, str(error) or repr(error))
+        if isinstance(outcome, Fault):
+            if self._closed:
                 return
-            try:
-                report, source = grader.grade(parcel, data)
-            except Exception as error:  # a fault is never a score, and never stops the queue
-                if not self._closed:
-                    log.error("Cannot grade %s of %r: %s", parcel.assignment, parcel.learner, error)
-                    inbox.set_fault(database, parcel, str(error) or repr(error))
-            else:
-                inbox.settle(database, parcel, report, source)
+            log.error("%s, %r: %s", attempt.assignment, attempt.learner, outcome.detail)
+            self._failed[attempt.id] = version
+        save_outcome(database, attempt, outcome, version)

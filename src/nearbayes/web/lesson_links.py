@@ -47,8 +47,8 @@ class LessonLinks:
     @cached_property
     def steps(self) -> dict[str, list[PathStep]]:
         """The steps that go with each lesson, for this learner."""
-        progress, visits = self._context.study.progress(), self._context.store.visits()
-        released = self._context.site.venue.assignments(self._context.learner)
+        progress, visits = self._context.progress, self._context.store.visits()
+        released = self._context.assignment_names
         return {
             name: [
                 step

@@ -1,15 +1,15 @@
-"""Choose whom to serve, listen, and run until interrupted."""
+"""Chooses the site's mode, listens, and serves until it is interrupted."""
 
 import gc
 import socket
 import sys
 from collections.abc import Callable
+from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import uvicorn
 
-from nearbayes.classroom.extra import require_nbgrader
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.course import PUBLIC_SEED, Course
 from nearbayes.locale import tr
@@ -19,38 +19,41 @@ from nearbayes.store.logins import new_token
 from nearbayes.text import Language, UserError
 from nearbayes.web.app import create_app
 from nearbayes.web.site import Site
-from nearbayes.web.venue import Venue
+from nearbayes.web.site_mode import SiteMode
 
 NO_PORT = tr("Cannot listen on {host}, port {port}: {cause}. Choose another with --port or --host.")
 BAD_URL = tr("--url must be an address with no path, such as https://knn.example.edu.")
+ONLY_LOOPBACK = tr(
+    "Homework cannot be confined here ({reason}), so the site is served to this computer only. "
+    "Leave out --host and --url."
+)
 UNCONFINED = tr(
     "A class is served only where homework can be confined, and here it cannot: {reason}."
 )
 
 
-def choose_venue(folder: Path, course: Callable[[], Course], language: Language) -> Venue:
-    """The class whose folder this is, or else the learner at this computer."""
+def choose_mode(folder: Path, course: Callable[[], Course], language: Language) -> SiteMode:
+    """Return the mode for the class whose folder this is, or else for one learner."""
     class_folder, reason = ClassFolder.find(folder), why_unconfinable()
     if not class_folder:
-        return Venue(
-            course(), store_path(), PUBLIC_SEED, confined=reason is None, language=language
-        )
+        return SiteMode(course(), store_path(), PUBLIC_SEED, reason is None, language)
     if reason:
         raise UserError(UNCONFINED.format(reason=reason))
-    require_nbgrader()
-    from nearbayes.web.class_venue import ClassVenue
+    from nearbayes.web.class_mode import ClassMode
 
-    return ClassVenue(class_folder)
+    return ClassMode(class_folder)
 
 
 def serve(
-    venue: Venue, host: str, port: int, url: str | None, announce: Callable[[str], None]
+    mode: SiteMode, host: str, port: int, url: str | None, announce: Callable[[str], None]
 ) -> None:
-    """`announce` gets the owner's sign-in link, as soon as connections are accepted."""
+    """Serve the site. `announce` gets the owner's sign-in link as soon as it can be opened."""
+    if not mode.confined and (url or not is_loopback(host)):
+        raise UserError(ONLY_LOOPBACK.format(reason=why_unconfinable()))
     with _listen(host, port) as listener:
         token = new_token()
         address = _checked(url) if url else _own_address(host, listener.getsockname()[1])
-        site = Site(venue, address, token)
+        site = Site(mode, address, token)
         # No access log: it would hold every sign-in link. No proxy headers: nothing relies on them.
         config = uvicorn.Config(
             create_app(site),
@@ -66,6 +69,13 @@ def serve(
         gc.freeze()
         announce(site.link(token))
         uvicorn.Server(config).run([listener])
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,46 +1,53 @@
-"""What one running server holds."""
+"""The state of one running server."""
 
 import hashlib
 import hmac
 
+from nearbayes.course import Course
 from nearbayes.learning.labs.interactive import load_actions
 from nearbayes.learning.labs.listing import interactive_labs, script_labs
 from nearbayes.learning.labs.runner import LabRunner
 from nearbayes.learning.quiz.library import Library
 from nearbayes.store import logins
 from nearbayes.store.database import Database
+from nearbayes.store.records import OWNER
 from nearbayes.web.grading_queue import GradingQueue
 from nearbayes.web.rates import Rates
-from nearbayes.web.venue import OWNER, Venue
+from nearbayes.web.site_mode import SiteMode, Viewer
 
 
 class Site:
-    """`url` is the address that people use. The owner's token lasts until the server stops."""
+    """One running server. `url` is the address that people use.
 
-    def __init__(self, venue: Venue, url: str, owner_token: str) -> None:
-        self.venue, self.course, self.url = venue, venue.course, url
-        self._owner_digest = logins.digest(owner_token)
-        Database(venue.store_path).close()  # so that a damaged file stops the start, not a page
+    The owner's link lasts until the server stops. `new_links` has, for each session, the tokens
+    of the links that it has made.
+    """
+
+    def __init__(self, mode: SiteMode, url: str, owner_token: str) -> None:
+        self.mode, self.url = mode, url
+        self._owner_link = logins.digest(owner_token)
+        mode.open_database().close()  # so that a damaged file stops the start, not a page
+        self.new_links: dict[str, dict[str, str]] = {}
         self.library = Library(self.course)
         self.scripts = script_labs(self.course)
         self.interactives = interactive_labs(self.course)
         self.actions = {name: load_actions(lab) for name, lab in self.interactives.items()}
-        self.queue = GradingQueue(venue)
-        self.lab_runner = LabRunner(self.course, venue.confined)
+        self.queue = GradingQueue(mode)
+        self.lab_runner = LabRunner(self.course, mode.confined)
         self.rates = Rates()
         # Browsers share cookies among a host's ports, and drafts among all who use one address.
-        self.key = hashlib.sha256(bytes(venue.store_path.resolve())).hexdigest()[:8]
+        self.key = hashlib.sha256(bytes(mode.store_path.resolve())).hexdigest()[:8]
         self.cookie = f"nearbayes-{self.key}"
+
+    @property
+    def course(self) -> Course:
+        return self.mode.course
 
     def link(self, token: str) -> str:
         return f"{self.url}/signin?token={token}"
 
-    def identify(self, token: str) -> tuple[str, str] | None:
-        """The id and name of the token's holder."""
-        learner: str | None = OWNER
-        if not hmac.compare_digest(logins.digest(token), self._owner_digest):
-            with Database(self.venue.store_path) as database:
-                learner = logins.holder(database, token)
-        if learner is None or (name := self.venue.name(learner)) is None:
-            return None
-        return learner, name
+    def holder(self, database: Database, link: str) -> Viewer | None:
+        """Return who holds the link with this digest, if it works."""
+        is_owner = hmac.compare_digest(link, self._owner_link)
+        user = OWNER if is_owner else logins.holder(database, link)
+        return None if user is None else self.mode.viewer(database, user)

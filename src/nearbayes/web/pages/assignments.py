@@ -1,56 +1,58 @@
 """An assignment's page: its tasks, the editor, submitting, hints and attempts."""
 
 import ast
+import io
+import zipfile
 from functools import cache
 from typing import Annotated, Any, Literal
+from urllib.parse import quote
 
 from anyio import to_thread
 from fastapi import APIRouter, Form, Query, UploadFile
 from fastapi.responses import Response
 
+from nearbayes.classroom.feedback import attempt_report, final_report, shown_report
 from nearbayes.course import Assignment, Course
 from nearbayes.course.handout import notebook_source, stub_source, task_docs
-from nearbayes.files.text import decode
-from nearbayes.locale import tr
-from nearbayes.store import inbox
-from nearbayes.store.learner import now
-from nearbayes.submission.notebook import read_cells
-from nearbayes.submission.reader import parse_submission, source_suffix
-from nearbayes.text import Language, Text
+from nearbayes.learning.policy import feedback_shown
+from nearbayes.learning.results import as_shown, outlook, task_grades
+from nearbayes.store import attempts
+from nearbayes.store.records import Release, now
+from nearbayes.text import Language
 from nearbayes.web.auth import MAX_FILE_BYTES, TOO_LARGE
 from nearbayes.web.context import CurrentContext, RequestContext, redirect
+from nearbayes.web.hand_in import hand_in, needs_consent
 from nearbayes.web.refusal import Refusal
 
 router = APIRouter(prefix="/assignments/{name}")
-
-MAX_WAITING = 3
-ATTEMPTS_SHOWN = 20
-EVERY_ATTEMPT = -1
-GLANCE_BYTES = 4096
-WRONG_TYPE = tr("Choose a .py file or an .ipynb notebook. Nothing was submitted.")
-BROKEN_NOTEBOOK = tr("That is not a whole notebook. Save it again from Jupyter.")
-UNUSABLE = tr("{problem} Nothing was submitted.")
-STILL_WAITING = tr(
-    "{count} of your submissions are still being graded. Send this one when they are done."
-).format(count=MAX_WAITING)
 
 
 @router.get("")
 async def show(
     context: CurrentContext, name: str, wait: Annotated[int, Query(ge=0, le=30)] = 0
 ) -> Response:
-    """With `wait`, the page is held back that many seconds for a score that is on its way."""
+    """Show the page. With `wait`, hold it back that many seconds for a score that is on its way."""
     if wait:
         await context.site.queue.wait(context.learner, wait)
     return await to_thread.run_sync(_page, context, name)
 
 
 @router.get("/stub.{suffix}")
-def download(context: CurrentContext, name: str, suffix: Literal["py", "ipynb"]) -> Response:
-    source = stub_source if suffix == "py" else notebook_source
-    text = source(context.site.course, context.assignment(name), context.language)
-    headers = {"content-disposition": f'attachment; filename="{name}.{suffix}"'}
-    return Response(text, headers=headers, media_type="application/octet-stream")
+def download(context: CurrentContext, name: str, suffix: Literal["py", "ipynb", "zip"]) -> Response:
+    """Send the stub, the released notebook, or a zip of all that was released."""
+    course, assignment = context.site.course, context.assignment(name)
+    released, file = context.site.mode.released_files(name), f"{name}.{suffix}"
+    if suffix == "zip":
+        data = _zipped(name, released or course.handout_files(name))
+    elif file in released:
+        data = released[file]
+    elif assignment.runner == "pytest":
+        source = stub_source if suffix == "py" else notebook_source
+        data = source(course, assignment, context.language).encode()
+    else:
+        raise Refusal(404)
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(file)}"}
+    return Response(data, headers=headers, media_type="application/octet-stream")
 
 
 @router.post("/submit")
@@ -61,20 +63,20 @@ def submit(
     late: Annotated[bool, Form()] = False,
 ) -> Response:
     code = code.replace("\r\n", "\n")
-    return _accept(context, name, ".py", code.encode(errors="replace"), late) or _page(
-        context, name, 409, unsent=code
-    )
+    if hand_in(context, name, f"{name}.py", code.encode(errors="replace"), late):
+        return redirect(f"/assignments/{name}?wait=1")
+    return _page(context, name, 409, unsent=code)
 
 
 @router.post("/upload")
 def upload(
     context: CurrentContext, name: str, file: UploadFile, late: Annotated[bool, Form()] = False
 ) -> Response:
-    if not (suffix := source_suffix(file.filename or "")):
-        raise Refusal(400, WRONG_TYPE)
     if (file.size or 0) > MAX_FILE_BYTES:
         raise Refusal(413, TOO_LARGE)
-    return _accept(context, name, suffix, file.file.read(), late) or _page(context, name, 409)
+    if hand_in(context, name, file.filename or "", file.file.read(), late):
+        return redirect(f"/assignments/{name}?wait=1")
+    return _page(context, name, 409)
 
 
 @router.post("/hints/{task}")
@@ -82,60 +84,46 @@ def hint(context: CurrentContext, name: str, task: str) -> Response:
     hints = {each.name: each.hints for each in context.assignment(name).tasks}
     if task not in hints:
         raise Refusal(404)
-    if context.store.hints_taken(task) < len(hints[task]):
-        context.store.next_hint(task)
+    if context.store.hints_taken(name, task) < len(hints[task]):
+        context.store.next_hint(name, task)
     return redirect(f"/assignments/{name}#hints-{task}")
 
 
-@router.get("/attempts/{attempt}")
-def attempt(context: CurrentContext, name: str, attempt: int) -> Response:
-    assignment = context.assignment(name)
-    for check in context.store.checks(name, EVERY_ATTEMPT):
-        if check.id == attempt:
-            return context.page("attempt.html", assignment=assignment, check=check)
-    raise Refusal(404)
-
-
-def _accept(
-    context: RequestContext, name: str, suffix: str, data: bytes, late: bool
-) -> Response | None:
-    """Store the work and acknowledge it, unless the learner must first agree to its being late."""
-    site, learner, at = context.site, context.learner, now()
-    assignment, filename = context.assignment(name), name + suffix
-    site.rates.count("submission", learner)
-    site.rates.count("megabyte", learner, len(data) >> 20)
-    if problem := _evident_problem(filename, data, assignment):
-        raise Refusal(400, UNUSABLE.format(problem=problem))
-    if not late and site.venue.replaces_timely_work(learner, name, at):
-        return None
-    if site.queue.waiting(learner) >= MAX_WAITING:
-        raise Refusal(429, STILL_WAITING)
-    site.queue.submit(context.store, name, filename, data, at)
-    return redirect(f"/assignments/{name}?wait=1")
-
-
-def _evident_problem(filename: str, data: bytes, assignment: Assignment) -> Text | None:
-    """The last submission counts, so what is plainly not homework must not become one.
-
-    Parsing all of the code can take seconds, and is left to the grader's process.
-    """
-    if filename.endswith(".py"):
-        return parse_submission("", filename, data[:GLANCE_BYTES], assignment).problem
-    try:
-        read_cells(decode(data))
-    except ValueError:
-        return BROKEN_NOTEBOOK
-    return None
+@router.get("/attempts/{number}")
+def attempt(context: CurrentContext, name: str, number: int) -> Response:
+    result, database = context.result(name), context.database
+    if not (found := next((each for each in result.attempts if each.id == number), None)):
+        raise Refusal(404)
+    report = attempt_report(result, found, attempts.report(database, found))
+    return context.page(
+        "attempt.html",
+        assignment=context.assignment(name),
+        attempt=found,
+        report=shown_report(report, result.policy, now()),
+        source=attempts.source(database, found),
+    )
 
 
 def _page(context: RequestContext, name: str, status: int = 200, unsent: str = "") -> Response:
-    site, store, assignment = context.site, context.store, context.assignment(name)
+    site, store, database, at = context.site, context.store, context.database, now()
+    assignment, whole = context.assignment(name), context.result(name)
+    result, ahead = as_shown(whole, at), outlook(whole, site.mode.late_rule, at)
+    ungraded = [each for each in whole.attempts if not each.report]
+    if ungraded:
+        site.queue.request(context.learner, name)
     site.queue.warm_up(name)
-    # Read in the order in which work moves, so that it is never missing from both.
-    parcels = [p for p in inbox.parcels(store.database, context.learner) if p.assignment == name]
-    checks = store.checks(name, ATTEMPTS_SHOWN)
-    terms = site.venue.terms(context.learner, [name])[name]
-    report = terms.report or (checks[0].report if checks else None)
+    report, latest = None, None
+    if result.has_score:
+        counting = attempts.report(database, result.attempt)
+        report = final_report(result, counting, context.language, site.mode.late_rule.zone)
+    if result.attempts and (last := result.attempts[-1]) != result.attempt:
+        latest = attempt_report(result, last, attempts.report(database, last))
+    release = Release(name, {task.name: task.max_score for task in result.tasks})
+    scores = {
+        each.id: round(sum(task.score or 0 for task in task_grades(release, each)), 2)
+        for each in result.attempts
+        if each.report and feedback_shown(result.policy, at) != "none"
+    }
     handout = _handout(site.course, assignment, context.language)
     return context.page(
         "assignment.html",
@@ -143,15 +131,17 @@ def _page(context: RequestContext, name: str, status: int = 200, unsent: str = "
         assignment=assignment,
         **handout,
         unsent=unsent,
-        code=next((check.source for check in checks if check.source), handout["stub"]),
-        checks=checks,
-        parcel=parcels[-1] if parcels else None,
-        report=report,
-        marks={task.name: task for task in report.tasks} if report else {},
-        hints={task.name: task.hints[: store.hints_taken(task.name)] for task in assignment.tasks},
-        terms=terms,
-        warn_late=site.venue.replaces_timely_work(context.learner, name, now()),
-        now=now(),
+        code=store.latest_source(name) or handout["stub"],
+        result=result,
+        report=shown_report(report, result.policy, at),
+        latest=shown_report(latest, result.policy, at),
+        scores=scores,
+        grading=any(not each.fault for each in ungraded),
+        fault=next((each.fault for each in result.waiting if each.fault), ""),
+        hints={t.name: t.hints[: store.hints_taken(name, t.name)] for t in assignment.tasks},
+        ahead=ahead,
+        warn_late=needs_consent(whole, ahead),
+        now=at,
         max_bytes=MAX_FILE_BYTES,
         too_large=TOO_LARGE,
     )
@@ -159,6 +149,16 @@ def _page(context: RequestContext, name: str, status: int = 200, unsent: str = "
 
 @cache
 def _handout(course: Course, assignment: Assignment, language: Language) -> dict[str, Any]:
+    if assignment.runner == "cells":
+        return {"stub": "", "rules": "", "contracts": {}}
     stub = stub_source(course, assignment, language)
     rules = ast.get_docstring(ast.parse(stub)) or ""
     return {"stub": stub, "rules": rules, "contracts": task_docs(course, assignment, language)}
+
+
+def _zipped(folder: str, files: dict[str, bytes]) -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, content in files.items():
+            archive.writestr(f"{folder}/{path}", content)
+    return data.getvalue()

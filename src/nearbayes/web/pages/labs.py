@@ -20,6 +20,7 @@ router = APIRouter()
 T = TypeVar("T")
 
 MEDIA_TYPES = {"js": "text/javascript", "css": "text/css"}
+WITHHELD = tr("The lab runs your code once “{title}” has closed.")
 NO_WORK = tr("Submit the assignment “{title}” first. The lab runs your last submission.")
 
 
@@ -71,8 +72,10 @@ def _with_own_code(context: RequestContext, action: Action, settings: bytes) -> 
 
     def own_function(name: str, task: str) -> Callable[..., Any]:
         assignment = context.site.course.assignment(name)
-        for check in context.store.checks(name, limit=1):
-            loaded = context.site.lab_runner.function(assignment, check.source, task)
+        if source := context.store.latest_source(name):
+            if context.is_withheld(name):
+                raise UserError(WITHHELD.format(title=assignment.title))
+            loaded = context.site.lab_runner.function(assignment, source, task)
             return workers.enter_context(loaded)
         raise UserError(NO_WORK.format(title=assignment.title))
 

@@ -1,18 +1,16 @@
-"""An assignment's source notebook: the students' lab sheet, with solutions and nbgrader's marks."""
+"""Makes a pytest assignment's source notebook: the students', with solutions and cell metadata."""
 
 import ast
 import re
 
+from nearbayes.classroom.added_cells import CHECK_PREFIX
 from nearbayes.course import Assignment, Course, read_course_file
 from nearbayes.course.handout import Cell, Json, new_cell, notebook_bytes, notebook_cells
 from nearbayes.text import Language
 
-CHECK_PREFIX = "test_"
-"""A task's answer cell has the task's name; the cell that holds its points has this prefix."""
-
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 REGION = re.compile(rf"^(?P<indent>[ \t]*){BEGIN}\n(?P<code>.*?)^[ \t]*{END}$", re.M | re.S)
-PLACEHOLDER = re.compile(r"^[ \t]*#.*\n[ \t]*raise NotImplementedError$", re.M)
+PLACEHOLDER = re.compile(r"^([ \t]*)#.*\n[ \t]*raise NotImplementedError$", re.M)
 
 
 def source_notebook(course: Course, assignment: Assignment, language: Language) -> bytes:
@@ -22,24 +20,25 @@ def source_notebook(course: Course, assignment: Assignment, language: Language) 
     made = []
     for cell in cells:
         task = cell.task or ""
-        if cell.role == "answer":
-            made.append(new_cell("code", solved[task], _marks(task, solution=True)))
+        if cell.role == "answer" and BEGIN in solved[task]:  # or nbgrader would empty the cell
+            made.append(new_cell("code", solved[task], _metadata(task, solution=True)))
         elif cell.role == "check":
-            marks = _marks(CHECK_PREFIX + task, grade=True, locked=True, points=points[task])
-            made.append(new_cell("code", cell.source, marks))
+            metadata = _metadata(CHECK_PREFIX + task, grade=True, locked=True, points=points[task])
+            made.append(new_cell("code", cell.source, metadata))
         else:
-            made.append(new_cell(cell.kind, cell.source))
+            made.append(new_cell(cell.kind, cell.source, cell.metadata))
     return notebook_bytes(made)
 
 
-def _marks(name: str, **flags: object) -> Json:
+def _metadata(name: str, **flags: object) -> Json:
     unset = dict.fromkeys(("grade", "solution", "locked", "task"), False)
     return {"nbgrader": {"schema_version": 3, "grade_id": name, **unset, **flags}}
 
 
 def _solved(solution: str, cells: list[Cell]) -> dict[str, str]:
-    """Each answer cell with the solution's marked regions back in place of its placeholders."""
-    starts = {n.lineno: n.name for n in ast.parse(solution).body if isinstance(n, ast.FunctionDef)}
+    """Return each answer cell with the solution's marked regions in place of its placeholders."""
+    body = ast.parse(solution).body
+    starts = {n.lineno: n.name for n in body if isinstance(n, ast.FunctionDef | ast.ClassDef)}
     answers = {cell.task or "": cell.source for cell in cells if cell.role == "answer"}
     helpers = ""
     for region in REGION.finditer(solution):
@@ -57,4 +56,7 @@ def _solved(solution: str, cells: list[Cell]) -> dict[str, str]:
         if helpers and source.endswith(END):
             answers[task] = f"{source.removesuffix(END).rstrip()}\n{helpers}{END}"
             break
-    return answers
+    empty_region = (
+        rf"\1{BEGIN}\n\1raise NotImplementedError\n\1{END}"  # for a solution without markers
+    )
+    return {task: PLACEHOLDER.sub(empty_region, source) for task, source in answers.items()}

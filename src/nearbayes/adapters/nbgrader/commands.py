@@ -1,0 +1,125 @@
+"""Runs nbgrader's own commands. Apart from the plugin, every use of its code is here."""
+
+# ruff: noqa: E402
+
+import glob
+import logging
+import os
+import re
+import shutil
+import sys
+import sysconfig
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from traitlets.config import Config
+
+from nearbayes.adapters.nbgrader.config import load_config
+from nearbayes.classroom.folder import ClassFolder
+from nearbayes.course.notebooks import nbgrader_settings
+from nearbayes.files.notebook import read_notebook
+from nearbayes.locale import tr
+from nearbayes.text import Text, UserError
+
+# Half of the import time goes to a grammar that jsonschema builds, if it can, for a string format
+# that notebooks do not use.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
+import nbformat
+from nbgrader.api import Gradebook
+from nbgrader.apps import NbGraderAPI
+from nbgrader.nbgraderformat import SCHEMA_VERSION, MetadataValidator
+from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.utils import capture_log
+from sqlalchemy import URL
+
+
+def create_gradebook(path: Path, course_id: str) -> None:
+    # nbgrader runs `alembic` by name, even if our environment was never activated.
+    scripts, search = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
+    if scripts not in search.split(os.pathsep):
+        os.environ["PATH"] = os.pathsep.join([scripts, search])
+    path.touch(mode=0o600)
+    Gradebook(URL.create("sqlite", database=str(path)), course_id).close()
+
+
+def generate(folder: ClassFolder, name: str, gradebook: Path, target: Path) -> None:
+    """Write the students' version to `target/name`, and its cells to this `gradebook`."""
+    with _api(folder) as api:
+        root = Path(api.coursedir.root)
+        api.coursedir.db_url = f"sqlite:///{root / gradebook.relative_to(folder.root)}"
+        api.coursedir.release_directory = str(target.relative_to(folder.root))
+        if any(map(_is_outdated, folder.source(name).glob("*.ipynb"))):
+            # nbgrader would ask for `nbgrader update`. That is done on a copy of the source.
+            copy = target.with_name("source")
+            shutil.copytree(folder.source(name), copy / name, dirs_exist_ok=True)
+            for path in (copy / name).glob("*.ipynb"):
+                notebook = nbformat.read(path, 4)  # type: ignore[no-untyped-call]
+                notebook = MetadataValidator().upgrade_notebook_metadata(notebook)
+                nbformat.write(notebook, path)  # type: ignore[no-untyped-call]
+            api.coursedir.source_directory = str(copy.relative_to(folder.root))
+        _succeed(
+            tr("nbgrader could not generate {name}:").format(name=name),
+            api.generate_assignment(name),
+        )
+
+
+def put_in_exchange(folder: ClassFolder, name: str) -> None:
+    with _api(folder) as api:
+        api.config.ExchangeReleaseAssignment.force = True
+        _succeed(
+            tr("nbgrader could not release {name}:").format(name=name), api.release_assignment(name)
+        )
+
+
+def release_feedback(folder: ClassFolder, name: str) -> None:
+    with _api(folder) as api:
+        # The API's own method passes a misspelt argument, which traitlets means to refuse.
+        api.coursedir.assignment_id = name
+        app = api.exchange.ReleaseFeedback(coursedir=api.coursedir, parent=api)
+        _succeed(tr("nbgrader could not release the feedback:"), capture_log(app))
+
+
+def custom_late_plugin(config: Config) -> Callable[[str, float, float], float | None]:
+    penalties = AssignLatePenalties(config=config, log=_quiet_log())
+    penalties.init_plugin()
+    penalties.plugin_inst.log = penalties.log
+    rule: Callable[[str, float, float], float | None] = (
+        penalties.plugin_inst.late_submission_penalty
+    )
+    return rule
+
+
+@contextmanager
+def _api(folder: ClassFolder) -> Iterator[Any]:
+    config = load_config(folder)
+    with TemporaryDirectory() as scratch:
+        if glob.has_magic(str(folder.root)):  # nbgrader would read `ML [2027]` as a pattern
+            (link := Path(scratch, "class")).symlink_to(folder.root, target_is_directory=True)
+            config.CourseDirectory.root = str(link)
+        yield NbGraderAPI(config=config, log=_quiet_log(), log_level="WARN")
+
+
+def _is_outdated(path: Path) -> bool:
+    with suppress(ValueError):
+        settings = filter(None, map(nbgrader_settings, read_notebook(path.read_bytes()).cells))
+        return any(each.get("schema_version", 0) in range(SCHEMA_VERSION) for each in settings)
+    return False
+
+
+def _quiet_log() -> logging.Logger:
+    log = logging.Logger("nbgrader", logging.WARNING)
+    log.addHandler(logging.NullHandler())
+    return log
+
+
+def _succeed(failure: Text, outcome: dict[str, Any]) -> None:
+    """Raise the failure that the API has returned, if it has."""
+    if not outcome["success"]:
+        lines = (outcome.get("log") or outcome["error"]).strip().splitlines()
+        raised = [m[1] for line in lines if (m := re.match(r"\s*[\w.]*Error: (.+)", line))]
+        causes = raised[-1:] or [line for line in lines if line.startswith("[ERROR]")]
+        raise UserError(Text.verbatim("\n  ").join([failure, *filter(None, causes or lines)]))

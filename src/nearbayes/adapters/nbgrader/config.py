@@ -1,0 +1,61 @@
+"""Reads a class's `nbgrader_config.py`, without importing nbgrader."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from traitlets.config import Config
+from traitlets.config.loader import PyFileConfigLoader
+
+from nearbayes.classroom.folder import ClassFolder
+from nearbayes.locale import tr
+from nearbayes.text import UserError
+
+HAS_EXCHANGE = sys.platform != "win32"
+DEFAULT_EXCHANGE = "/usr/local/share/nbgrader/exchange"
+STEPS = ("source", "release", "submitted", "autograded", "feedback")
+LAYOUT = {
+    "directory_structure": str(Path("{nbgrader_step}", "{student_id}", "{assignment_id}")),
+    **{f"{step}_directory": step for step in STEPS},
+}
+
+
+def load_config(folder: ClassFolder) -> Config:
+    try:
+        config: Config = PyFileConfigLoader(str(folder.config_path)).load_config()
+    except Exception as error:  # the file is the instructor's own Python
+        message = tr("Cannot read {path}: {error}")
+        raise UserError(message.format(path=folder.config_path, error=repr(error))) from None
+    chosen = config.CourseDirectory
+    changed = [setting for setting, usual in LAYOUT.items() if chosen.get(setting, usual) != usual]
+    database = str(chosen.pop("db_url", "")).removeprefix("sqlite:///") or "gradebook.db"
+    if (folder.root / database).resolve() != folder.gradebook_path.resolve():
+        changed.append("db_url")
+    if changed:
+        message = tr(
+            "{path} sets CourseDirectory.{setting}. nearbayes needs nbgrader's usual layout: "
+            "move the files there, and remove that line."
+        )
+        raise UserError(message.format(path=folder.config_path, setting=changed[0]))
+    chosen.root = str(folder.root)
+    config.Exchange.root = str(folder.root / config.Exchange.get("root", DEFAULT_EXCHANGE))
+    return config
+
+
+def exchange_folder(config: Config, part: str) -> Path | None:
+    """Return the course's `inbound` or `outbound` folder, or None if there is no exchange here."""
+    root, elsewhere = Path(config.Exchange.root), "release_assignment" in config.ExchangeFactory
+    if not HAS_EXCHANGE or elsewhere or not root.is_dir():
+        return None
+    return root / str(config.CourseDirectory.get("course_id", "")) / part
+
+
+def late_plugin(config: Config) -> Callable[[str, float, float], float | None] | None:
+    """Return nbgrader's rule for late penalties, if the class has set one."""
+    if "plugin_class" in config.AssignLatePenalties:
+        from nearbayes.adapters.nbgrader.commands import custom_late_plugin
+
+        return custom_late_plugin(config)
+    if config.LateSubmissionPlugin.get("penalty_method") == "zero":
+        return lambda student, score, seconds: score
+    return None

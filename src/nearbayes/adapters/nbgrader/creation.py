@@ -1,0 +1,156 @@
+"""`class init`: makes an nbgrader course folder, or adopts one that exists."""
+
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from traitlets.config import Config
+
+from nearbayes.adapters.nbgrader import commands, tables
+from nearbayes.adapters.nbgrader.config import DEFAULT_EXCHANGE, load_config
+from nearbayes.adapters.nbgrader.edits import Snapshot
+from nearbayes.adapters.nbgrader.release import refresh_source
+from nearbayes.adapters.nbgrader.sync import keep_private, open_class, open_record, sync
+from nearbayes.classroom.folder import ClassFolder, record_timezone, zone_named
+from nearbayes.course import Course, private_seed
+from nearbayes.files.write import write_file
+from nearbayes.locale import tr
+from nearbayes.store.database import Database
+from nearbayes.store.records import now
+from nearbayes.text import COMMA, Language, UserError
+
+PLUGIN = "nearbayes.adapters.nbgrader.plugin"
+CONFIG = f"""
+# Score with nearbayes's confined graders, and keep every submission as an attempt.
+c = get_config()
+c.Autograde.exporter_class = "{PLUGIN}.ConfinedExporter"
+c.Autograde.pre_convert_hook = "{PLUGIN}.accept_renamed"
+c.ExchangeFactory.setdefault("collect", "{PLUGIN}.KeepingCollect")
+# `nearbayes class grade` writes feedback too, which nbgrader would otherwise leave in place.
+c.GenerateFeedback.force = True
+
+from pathlib import Path
+
+here = Path(__file__).resolve().parent
+c.CourseDirectory.root = str(here)
+"""
+SETTINGS = """\
+# The language of feedback and of the notebooks: "en" or "zh".
+language = "{language}"
+
+# Each started day after the due date costs this percentage of the points earned.
+late_percent_per_day = {late:g}
+
+# Whether homework runs unconfined. Only for machines that cannot confine it.
+trust = false
+"""
+STUB = tr("# YOUR CODE HERE")
+NAME_CLASH = tr(
+    "source/ has its own {names}, and so has the course that you are adding. Rename one of them."
+)
+
+
+def init_class(
+    root: Path,
+    course_root: Path | None,
+    language: Language,
+    *,
+    course_id: str | None = None,
+    exchange: Path | None = None,
+    late_percent: float = 0,
+    timezone: str | None = None,
+    builtin: bool = False,
+) -> ClassFolder:
+    """Make the folder a class, or add the source notebooks that it lacks. Nothing in it is lost."""
+    folder = ClassFolder(root)
+    if not folder.settings_path.exists():
+        if course_id and not re.fullmatch(r"\w[\w.-]*", course_id):
+            message = tr("The course id {id!r} may hold only letters, digits, '.', '-' and '_'.")
+            raise UserError(message.format(id=course_id))
+        if timezone:
+            zone_named(timezone)
+        text = SETTINGS.format(language=language, late=late_percent)
+        text += _course_settings(folder, course_root, builtin)
+        try:
+            _make_files(folder, language, course_id, exchange)
+        except OSError as error:
+            message = tr("Cannot write {path}: {cause}.")
+            raise UserError(message.format(path=error.filename, cause=error.strerror)) from None
+        write_file(folder.settings_path, text.encode())  # last, since it marks the folder as ready
+        record_timezone(folder, timezone)
+    with open_class(folder) as book:
+        for name in folder.course.names:
+            if not any(folder.source(name).glob("*.ipynb")):
+                with suppress(UserError):  # releasing it will give the cause
+                    refresh_source(book, name)
+    return folder
+
+
+def rebuild(folder: ClassFolder) -> None:
+    """Go on after the loss of nbgrader's gradebook, or of the record, from the one that is left."""
+    with folder.lock():
+        serial = tables.read_serial(folder.gradebook_path)
+        if serial is not None and not folder.store_path.exists():
+            Database(folder.store_path).close()
+        with open_record(folder) as book:
+            last = book.database.records(Snapshot, "state", key="nbgrader")
+            if serial is not None and serial >= (last[0].serial if last else 0):
+                with tables.attached(book):
+                    book.database.run(f"PRAGMA nb.user_version = {last[0].serial if last else 0}")
+            else:
+                with TemporaryDirectory(dir=folder.private) as scratch:
+                    fresh = Path(scratch, "gradebook.db")
+                    commands.create_gradebook(fresh, load_config(folder).CourseDirectory.course_id)
+                    for name in book.releases():
+                        commands.generate(folder, name, fresh, Path(scratch, "release"))
+                    with suppress(FileNotFoundError):
+                        kept = folder.private / f"gradebook.db.{now():%Y%m%d-%H%M%S}.bak"
+                        folder.gradebook_path.replace(kept)
+                    fresh.replace(folder.gradebook_path)
+                book.database.put("state", key="nbgrader", value=Snapshot())
+            sync(book, dict.fromkeys(folder.course.names))
+
+
+def _course_settings(folder: ClassFolder, course_root: Path | None, builtin: bool) -> str:
+    """Return the lines that say which courses the class has besides its own `source/`."""
+    own = {path.parent.name for path in folder.root.glob("source/[!.]*/*.ipynb")}
+    builtin = builtin or not (course_root or own)
+    roots = [*[None] * builtin, *([course_root] if course_root else [])]
+    if roots and (clashes := own & set(Course(*roots).names)):
+        raise UserError(NAME_CLASH.format(names=COMMA.join(sorted(clashes))))
+    text = f"\n# Whether the class has the built-in course.\nbuiltin = {str(builtin).lower()}\n"
+    if course_root:
+        text += f"course = {json.dumps(str(course_root.resolve()), ensure_ascii=False)}\n"
+    return text
+
+
+def _make_files(
+    folder: ClassFolder, language: Language, course_id: str | None, exchange: Path | None
+) -> None:
+    adopted = folder.config_path.exists()
+    theirs = load_config(folder) if adopted else Config()
+    lines = [folder.config_path.read_bytes() if adopted else b"", CONFIG.encode()]
+    if course_id or not theirs.CourseDirectory.get("course_id"):
+        course_id = course_id or re.sub(r"[^\w.-]+", "-", folder.root.name).strip("-.") or "course"
+        lines.append(f"c.CourseDirectory.course_id = {course_id!r}\n".encode())
+    chosen = theirs.Exchange.get("root", DEFAULT_EXCHANGE)
+    if exchange or (chosen == DEFAULT_EXCHANGE and not (adopted and Path(chosen).is_dir())):
+        place = repr(str(exchange.resolve())) if exchange else 'str(here / "exchange")'
+        lines.append(f"c.Exchange.root = {place}\n".encode())
+    if not adopted and not folder.source("").exists():
+        stub = f"{STUB[language]}\nraise NotImplementedError()"
+        lines.append(f'c.ClearSolutions.code_stub = {{"python": {stub!r}}}\n'.encode())
+    folder.root.mkdir(parents=True, exist_ok=True)
+    keep_private(folder)
+    if PLUGIN.encode() not in lines[0]:
+        write_file(folder.config_path, b"".join(lines).lstrip())
+    if not folder.seed_path.exists():
+        write_file(folder.seed_path, f"{private_seed()}\n".encode(), private=True)
+    config = load_config(folder)
+    with suppress(OSError):  # it may be there already, or on another machine
+        Path(config.Exchange.root).mkdir(parents=not adopted)
+        Path(config.Exchange.root).chmod(0o777)  # nbgrader insists; the folders inside are stricter
+    if not folder.gradebook_path.exists():
+        commands.create_gradebook(folder.gradebook_path, config.CourseDirectory.course_id)

@@ -1,0 +1,142 @@
+"""Takes into the record what formgrader or a stock command has changed in nbgrader's gradebook."""
+
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from nearbayes.adapters.nbgrader import tables
+from nearbayes.classroom import changes
+from nearbayes.classroom.gradebook import Gradebook, person_of
+from nearbayes.classroom.people import Person
+from nearbayes.learning.policy import days_between, own_policy
+from nearbayes.store.records import Extension, Mark, Policy, Release
+
+BY = "nbgrader"
+MARK_COLUMNS = {
+    "score": ("grade", "manual_score", None),
+    "extra": ("grade", "extra_credit", 0),
+    "comment": ("comment", "manual_comment", ""),
+}
+
+
+class Editable(Struct):
+    """What nbgrader lets staff change in one assignment. `marks` are by student, task and field.
+
+    `listed` is whether it is in the exchange, or None if that cannot be seen from here.
+    """
+
+    due: datetime | None = None
+    points: dict[str, float] = {}
+    manual: frozenset[str] = frozenset()
+    listed: bool | None = None
+    extensions: dict[str, timedelta] = {}
+    marks: dict[str, dict[str, dict[str, Any]]] = {}
+
+
+class Snapshot(Struct):
+    """Everything that nbgrader lets staff change. What differs from the last one is an edit."""
+
+    serial: int = 0
+    students: dict[str, tuple[str, ...]] = {}
+    assignments: dict[str, Editable] = {}
+
+
+def snapshot(book: Gradebook, outbound: Path | None) -> Snapshot:
+    database = book.database
+    ((serial,),) = database.run("PRAGMA nb.user_version")
+    found = Snapshot(serial, tables.read_students(database))
+    for (name,) in database.run("SELECT name FROM nb.assignment"):
+        if not (row := name in book.folder.course.names and tables.read_assignment(book, name)):
+            continue
+        graded = [(cell, cell.points) for cell in row.cells if cell.points is not None]
+        submissions = tables.read_submissions(database, row)
+        found.assignments[name] = editable = Editable(
+            row.due,
+            {cell.name: points for cell, points in graded},
+            frozenset(cell.name for cell, _ in graded if cell.manual),
+            (outbound / name).is_dir() if outbound else None,
+            {student: extension for student, (_, extension) in submissions.items() if extension},
+        )
+        for field, (table, column, _) in MARK_COLUMNS.items():
+            for student, task, value in tables.read_column(database, row, table, column):
+                editable.marks.setdefault(student, {}).setdefault(task, {})[field] = value
+    return found
+
+
+def take_students(book: Gradebook, old: Snapshot, new: Snapshot) -> None:
+    for student, fields in new.students.items():
+        if fields != old.students.get(student):
+            user = book.user(student)
+            details = dict(zip(tables.STUDENT_FIELDS, fields, strict=True))
+            if student not in old.students:  # a bare row, as autograde adds, erases nothing
+                details = {name: value for name, value in details.items() if value}
+            changes.enrol(book, [replace(person_of(user) if user else Person(student), **details)])
+    for student in (old.students.keys() - new.students.keys()) & book.people().keys():
+        changes.drop(book, student, BY)
+
+
+def take_releases(book: Gradebook, old: Snapshot, new: Snapshot, first: bool) -> set[str]:
+    """Take dates, points and what is in the exchange. Return the assignments that changed."""
+    changed = set()
+    for name in old.assignments.keys() - new.assignments.keys():
+        if release := book.find_release(name):
+            changes.save_release(book, replace(release, visible=False), BY)
+    for name, now in new.assignments.items():
+        before, stored = old.assignments.get(name, Editable()), book.find_release(name)
+        policy = Policy(counts="last" if first and now.points else "best")
+        release = stored or Release(name, {}, policy=policy, visible=first and bool(now.points))
+        if now.due != before.due:
+            release = replace(release, policy=replace(release.policy, due=now.due))
+        if now.listed not in (None, before.listed):
+            release = replace(release, visible=bool(now.listed))
+        if now.points and (now.points, now.manual) != (release.points, release.manual):
+            release = replace(release, points=now.points, manual=now.manual)
+        if release != stored:
+            changes.save_release(book, release, BY)
+            changed.add(name)
+    return changed
+
+
+def take_marks(book: Gradebook, name: str, before: Editable, now: Editable) -> set[str]:
+    """Take marks, comments and extensions. Return the students whose have changed."""
+    if (before.marks, before.extensions) == (now.marks, now.extensions) or not now.points:
+        return set()
+    row, people = tables.read_assignment(book, name), book.people()
+    assert row
+    policy, changed = book.release(name).policy, set()
+    # A row that has been removed altogether says nothing about its marks.
+    for student in tables.read_submissions(book.database, row).keys() & people.keys():
+        extension = now.extensions.get(student, timedelta(0))
+        if extension != before.extensions.get(student, timedelta(0)):
+            days, usual = (
+                extension / timedelta(1),
+                own_policy(policy, people[student].section, None, book.zone).due,
+            )
+            if extension and usual and now.due:
+                days = days_between(usual, now.due + extension, book.zone)
+            changes.save_extension(book, name, Extension(student, days=max(days, 0)), BY)
+            changed.add(student)
+        old, new = before.marks.get(student, {}), now.marks.get(student, {})
+        if old != new:
+            _take_tasks(book, name, student, old, new)
+            changed.add(student)
+    return changed
+
+
+def _take_tasks(
+    book: Gradebook, name: str, student: str, old: dict[str, Any], new: dict[str, Any]
+) -> None:
+    result = book.result(name, student)
+    shown, marks = result.attempt or result.work, {mark.task: mark for mark in result.marks}
+    for task in old.keys() | new.keys():
+        edits = {
+            field: value
+            for field, (_, _, unset) in MARK_COLUMNS.items()
+            if (value := new.get(task, {}).get(field, unset)) != old.get(task, {}).get(field, unset)
+        }
+        if edits:
+            mark = replace(marks.get(task, Mark(student, task, None, None)), **edits)
+            changes.save_mark(book, name, replace(mark, attempt=shown and shown.id), BY)

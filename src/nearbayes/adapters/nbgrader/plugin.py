@@ -1,0 +1,86 @@
+"""What a class's `nbgrader_config.py` plugs into stock nbgrader."""
+
+import atexit
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import NotebookExporter
+from nbgrader.exchange.default import ExchangeCollect
+
+from nearbayes.adapters.nbgrader.exchange import collect_exchange
+from nearbayes.adapters.nbgrader.sync import open_class
+from nearbayes.classroom.folder import ClassFolder
+from nearbayes.classroom.grading import class_graders, grade_class
+from nearbayes.classroom.sources import grader_version
+from nearbayes.course.handout import notebook_bytes
+from nearbayes.grading.pool import Graders
+from nearbayes.text import UserError
+
+# Graders stay open between students, and between formgrader's requests.
+_warm: dict[tuple[Path, str], Graders] = {}
+
+
+@atexit.register
+def _close_graders() -> None:
+    while _warm:
+        _warm.popitem()[1].close()
+
+
+def accept_renamed(notebooks: list[str], **_: str) -> None:
+    """Grade one student as `class grade` does. This is the `pre_convert_hook` of `autograde`.
+
+    nbgrader is then given the names of the source notebooks, whatever the student called theirs.
+    """
+    work = Path(notebooks[0]).parent
+    folder, student, name = ClassFolder.open(work.parents[2]), work.parent.name, work.name
+    with open_class(folder, name, students=[student]) as book:
+        key = folder.root, grader_version(folder.course, name, folder.seed)
+        if key not in _warm:
+            _close_graders()
+            _warm[key] = class_graders(book)
+        if student not in book.people():
+            return
+        for fault in grade_class(book, name, students=[student], warm=_warm[key]).faults:
+            raise UserError(fault.detail)
+    sources = sorted(folder.source(name).glob("[!.]*.ipynb"))
+    notebooks[:] = [str(work / path.name) for path in sources]
+
+
+class ConfinedExporter(NotebookExporter):
+    """Stands in for the kernel of `nbgrader autograde`, with the notebook that we have graded.
+
+    An exporter is handed a file's name where a preprocessor needs it parsed, so even a corrupt
+    notebook gets its score.
+    """
+
+    def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> Any:
+        student, name, notebook = (
+            resources["nbgrader"][key] for key in ("student", "assignment", "notebook")
+        )
+        folder = ClassFolder.open(Path(self.parent.coursedir.root))  # type: ignore[union-attr]
+        output = folder.autograded(student, name) / f"{notebook}.ipynb"
+        # nbgrader makes two passes: over the submitted notebook, then over the first's output.
+        if Path(filename).resolve() != output.resolve():
+            with open_class(folder, name, students=[student]):
+                pass  # nbgrader has just given 0 to each notebook that it missed by name
+        data = output.read_bytes() if output.exists() else notebook_bytes([])
+        return data.decode(), {**resources, "output_extension": ".ipynb"}
+
+
+class KeepingCollect(ExchangeCollect):  # type: ignore[misc]
+    """`nbgrader collect` as `class collect` does it: every submission is kept as an attempt."""
+
+    def init_src(self) -> None:
+        self.inbound_path = Path(self.root, self.coursedir.course_id, "inbound")
+
+    def copy_files(self) -> None:
+        name, student = self.coursedir.assignment_id, self.coursedir.student_id
+        try:
+            with open_class(ClassFolder.open(Path(self.coursedir.root)), name) as book:
+                only = None if student in ("", "*") else student
+                headline, *warnings = collect_exchange(book, name, only, self.inbound_path).lines()
+        except UserError as error:
+            self.fail(str(error))
+        self.log.info("%s", headline.en)
+        for warning in warnings:
+            self.log.warning("%s", warning.en)

@@ -1,0 +1,144 @@
+"""Hands out an assignment, and later its feedback."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from nearbayes.adapters.nbgrader import tables
+from nearbayes.adapters.nbgrader.config import HAS_EXCHANGE, exchange_folder, load_config
+from nearbayes.adapters.nbgrader.source import source_notebook
+from nearbayes.adapters.nbgrader.sync import sync
+from nearbayes.classroom import changes
+from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.locating import locate_class
+from nearbayes.classroom.sources import digest_of, files_under
+from nearbayes.files.write import write_file
+from nearbayes.locale import tr
+from nearbayes.store.database import back_up
+from nearbayes.store.records import Release, now
+from nearbayes.text import Text, UserError
+
+DIFFERS = tr(
+    "{path} differs from what the course gives now, and has been left as it is. To take the "
+    "course's version, delete it and release again."
+)
+
+
+class _Written(Struct, frozen=True):
+    """A digest of the source notebook as we last wrote it."""
+
+    digest: str
+
+
+def release(book: Gradebook, name: str, by: str, section: str = "", **rules: Any) -> list[Text]:
+    """Release an assignment or change its `rules`, and return any warnings.
+
+    If that fails, the earlier release stays as it was.
+    """
+    folder = book.folder
+    with folder.lock():
+        old = book.find_release(name) or Release(name, {}, visible=False)
+        changes.with_policy(book, old, section, **rules)  # refuse bad rules before any work
+        warnings = refresh_source(book, name)
+        source = digest_of([folder.config_path, *files_under(folder.source(name))])
+        with tables.attached(book):
+            row = tables.read_assignment(book, name)
+        current = old.source == source and old.visible and folder.released(name).is_dir()
+        if not (current and row and row.notebooks):
+            _publish(book, name)
+            sync(book, {})
+        with book.database.transaction():
+            new = replace(book.find_release(name) or old, source=source, visible=True)
+            changes.save_release(book, changes.with_policy(book, new, section, **rules), by)
+    return warnings
+
+
+def refresh_source(book: Gradebook, name: str) -> list[Text]:
+    """Write a pytest assignment's source notebook from the course, unless someone has edited it."""
+    folder, assignment = book.folder, book.folder.course.assignment(name)
+    if assignment.runner == "cells":
+        if (source := folder.course.source_folder(name)) != folder.source(name):
+            shutil.copytree(source, folder.source(name), dirs_exist_ok=True)
+        return []
+    for file, data in folder.course.handout_files(name).items():
+        write_file(folder.source(name) / file, data)
+    path, key = folder.source(name) / f"{name}.ipynb", f"source/{name}"
+    fresh = source_notebook(folder.course, assignment, book.settings.language)
+    written = book.database.records(_Written, "state", key=key)
+    if path.exists() and _digest(path.read_bytes()) not in (*written, _digest(fresh)):
+        return [] if written == [_digest(fresh)] else [DIFFERS.format(path=path)]
+    write_file(path, fresh)
+    book.database.put("state", key=key, value=_digest(fresh))
+    return []
+
+
+def return_feedback(book: Gradebook, name: str, by: str) -> int:
+    """Put the feedback where `nbgrader fetch_feedback` finds it, and count the students.
+
+    An assignment that has no closing time closes now.
+    """
+    from nearbayes.adapters.nbgrader import commands
+
+    locate_class(book, name)
+    with book.folder.lock():
+        sync(book, {name: None})
+        policy = book.release(name).policy
+        if HAS_EXCHANGE:
+            commands.release_feedback(book.folder, name)
+        changes.set_policy(book, name, by, returned=policy.returned or now())
+    return sum(bool(r.attempt and not r.waiting) for r in book.results(name).values())
+
+
+def _publish(book: Gradebook, name: str) -> None:
+    """Generate on a copy of the gradebook first: nbgrader does not undo a failed run."""
+    from nearbayes.adapters.nbgrader import commands
+
+    folder, outbound = book.folder, exchange_folder(load_config(book.folder), "outbound")
+    try:
+        with TemporaryDirectory(dir=folder.private) as scratch:
+            trial, staged = Path(scratch, "gradebook.db"), Path(scratch, "release")
+            back_up(folder.gradebook_path, trial)
+            commands.generate(folder, name, trial, staged)
+            folder.released(name).parent.mkdir(exist_ok=True)
+            with _put_back_on_failure(folder.released(name), outbound and outbound / name):
+                shutil.move(staged / name, folder.released(name))
+                if HAS_EXCHANGE:
+                    commands.put_in_exchange(folder, name)
+                commands.generate(folder, name, folder.gradebook_path, staged)
+    except OSError as error:
+        message = tr("Cannot write {path}: {cause}.")
+        path = error.filename or folder.root
+        raise UserError(message.format(path=path, cause=error.strerror or error)) from None
+
+
+@contextmanager
+def _put_back_on_failure(*folders: Path | None) -> Iterator[None]:
+    """Set folders aside while new ones are written in their places."""
+    aside = {path: path.with_name(f".{path.name}.old") for path in folders if path}
+    done = []
+    try:
+        for path, old in aside.items():
+            if path.exists():
+                shutil.rmtree(old, ignore_errors=True)
+                path.rename(old)
+            done.append(path)
+        yield
+    except BaseException:
+        for path in done:
+            shutil.rmtree(path, ignore_errors=True)
+            if aside[path].exists():
+                aside[path].rename(path)
+        raise
+    for old in aside.values():
+        shutil.rmtree(old, ignore_errors=True)
+
+
+def _digest(data: bytes) -> _Written:
+    return _Written(hashlib.sha256(data).hexdigest())

@@ -1,0 +1,240 @@
+"""Reads and writes the rows of nbgrader's `gradebook.db` in bulk.
+
+The file is attached to our own database as `nb`, so that one commit changes both or neither. Its
+`user_version`, which nbgrader does not use, counts our changes, and so gives away an old copy.
+"""
+
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from msgspec import Struct
+
+from nearbayes.classroom.added_cells import CHECK_PREFIX
+from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.people import Person
+from nearbayes.learning.results import Result
+from nearbayes.locale import tr
+from nearbayes.store.database import Database
+from nearbayes.store.records import Release
+from nearbayes.text import UserError
+
+SCHEMA = "e43177bfe90b"  # nbgrader 0.6 to 0.9
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+STUDENT_FIELDS = ("first_name", "last_name", "email", "lms_user_id")
+
+UNUSABLE = tr(
+    "{path} is missing, empty or damaged. Restore it from a backup. Without one, "
+    "`nearbayes class init {root} --rebuild` writes it again from the class's record."
+)
+OLD_SCHEMA = tr("{path} comes from another version of nbgrader. Run: nbgrader db upgrade")
+
+
+class Cell(Struct, frozen=True):
+    """A cell that takes a grade, a comment or both. `name` is its task's, if it has one."""
+
+    id: str
+    notebook: str
+    name: str
+    points: float | None
+    takes_comment: bool
+    manual: bool
+
+
+class AssignmentRow(Struct, frozen=True):
+    """An assignment in nbgrader's gradebook, with its notebooks' names by their ids."""
+
+    id: str
+    due: datetime | None
+    notebooks: dict[str, str]
+    cells: list[Cell]
+
+
+@contextmanager
+def attached(book: Gradebook) -> Iterator[None]:
+    database, path = book.database, book.folder.gradebook_path
+    try:
+        database.run("ATTACH ? AS nb", f"{path.as_uri()}?mode=rw")
+    except UserError:
+        raise UserError(UNUSABLE.format(path=path, root=book.folder.root)) from None
+    try:
+        tables = {name for (name,) in database.run("SELECT name FROM nb.sqlite_master")}
+        if "grade" not in tables:
+            raise UserError(UNUSABLE.format(path=path, root=book.folder.root))
+        versions = "alembic_version" in tables and database.run("SELECT * FROM nb.alembic_version")
+        if versions != [(SCHEMA,)]:
+            raise UserError(OLD_SCHEMA.format(path=path))
+        yield
+    finally:
+        database.run("DETACH nb")
+
+
+def read_serial(path: Path) -> int | None:
+    """Return how many times we have changed this gradebook, or None if it is not a gradebook."""
+    with (
+        suppress(sqlite3.Error),
+        closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", timeout=60, uri=True)) as connection,
+    ):
+        connection.execute("SELECT 1 FROM grade LIMIT 1")
+        return int(connection.execute("PRAGMA user_version").fetchone()[0])
+    return None
+
+
+def read_students(database: Database) -> dict[str, tuple[str, ...]]:
+    rows = database.run(f"SELECT id, {', '.join(STUDENT_FIELDS)} FROM nb.student")
+    return {student: tuple(field or "" for field in fields) for student, *fields in rows}
+
+
+def write_students(database: Database, people: Mapping[str, Person]) -> None:
+    stored = read_students(database)
+    for student, person in people.items():
+        fields = {name: getattr(person, name) for name in STUDENT_FIELDS}
+        if stored.get(student) != tuple(fields.values()):
+            database.put("nb.student", id=student, **{k: v or None for k, v in fields.items()})
+
+
+def read_assignment(book: Gradebook, name: str) -> AssignmentRow | None:
+    """Return the assignment with its cells, which are in the order of the course's tasks."""
+    database = book.database
+    if not (found := database.run("SELECT id, duedate FROM nb.assignment WHERE name = ?", name)):
+        return None
+    ((number, due),) = found
+    notebooks = dict(
+        database.run("SELECT id, name FROM nb.notebook WHERE assignment_id = ?", number)
+    )
+    rows = database.run(
+        "SELECT c.id, c.notebook_id, c.name, c.type, coalesce(g.max_score, t.max_score)"
+        " FROM nb.base_cell c JOIN nb.notebook n ON n.id = c.notebook_id"
+        " LEFT JOIN nb.grade_cells g ON g.id = c.id LEFT JOIN nb.task_cells t ON t.id = c.id"
+        " WHERE n.assignment_id = ? ORDER BY n.name, c.name",
+        number,
+    )
+    assignment = book.folder.course.assignment(name) if rows else None
+    tasks = assignment.task_names if assignment else ()
+    answers = {(notebook, cell) for _, notebook, cell, kind, _ in rows if kind != "GradeCell"}
+    cells = []
+    for cell_id, notebook, cell, kind, points in rows:
+        ours = assignment and assignment.runner == "pytest" and notebooks[notebook] == name
+        task = cell if ours or len(notebooks) == 1 else f"{notebooks[notebook]}/{cell}"
+        if ours and cell.removeprefix(CHECK_PREFIX) in tasks:
+            task = cell.removeprefix(CHECK_PREFIX)
+        manual = (notebook, cell) in answers
+        cells.append(Cell(cell_id, notebook, task, points, kind != "GradeCell", manual))
+    cells.sort(key=lambda cell: tasks.index(cell.name) if cell.name in tasks else len(tasks))
+    return AssignmentRow(number, _time(due), notebooks, cells)
+
+
+def read_submissions(
+    database: Database, row: AssignmentRow
+) -> dict[str, tuple[datetime | None, timedelta]]:
+    """Return the hand-in time and the extension of each student who has a row."""
+    sql = "SELECT student_id, timestamp, extension FROM nb.submitted_assignment"
+    return {
+        student: (_time(at), (_time(extension) or EPOCH) - EPOCH)
+        for student, at, extension in database.run(f"{sql} WHERE assignment_id = ?", row.id)
+    }
+
+
+def read_column(
+    database: Database, row: AssignmentRow, table: str, column: str
+) -> Iterator[tuple[str, str, Any]]:
+    """Yield the student, the task and the value wherever this column of a cell's row is set."""
+    names = {cell.id: cell.name for cell in row.cells}
+    for student, cell, value in database.run(
+        f"SELECT s.student_id, r.cell_id, r.{column} FROM nb.{table} r"
+        " CROSS JOIN nb.submitted_notebook n ON n.id = r.notebook_id"
+        " CROSS JOIN nb.submitted_assignment s ON s.id = n.assignment_id"
+        f" WHERE r.{column} IS NOT NULL AND s.assignment_id = ?",
+        row.id,
+    ):
+        if cell in names:
+            yield student, names[cell], value
+
+
+def write_results(
+    database: Database, row: AssignmentRow, release: Release, results: Mapping[str, Result]
+) -> None:
+    """Make the assignment's rows show these results. Rows that already do are left alone."""
+    due = release.policy.due
+    if due != row.due:
+        database.run("UPDATE nb.assignment SET duedate = ? WHERE id = ?", _text(due), row.id)
+    tables = _Rows(database)
+    for student, result in results.items():
+        marked = result.attempt or result.marks
+        key = {"assignment_id": row.id, "student_id": student}
+        if not (
+            marked or result.work or result.extended or tables.find("submitted_assignment", key)
+        ):
+            continue
+        extension = result.policy.due - due if due and result.policy.due else None
+        submission = tables.set(
+            "submitted_assignment",
+            key,
+            timestamp=_text(result.submitted),
+            extension=_text(EPOCH + extension) if extension else None,
+        )
+        owed = result.penalty
+        for notebook in row.notebooks:
+            key = {"notebook_id": notebook, "assignment_id": submission}
+            if marked or tables.find("submitted_notebook", key):
+                cells = [cell for cell in row.cells if cell.notebook == notebook]
+                names = {cell.name for cell in cells}
+                share = min(owed, sum(t.score or 0 for t in result.tasks if t.name in names))
+                owed = round(owed - share, 2)
+                number = tables.set(
+                    "submitted_notebook", key, late_submission_penalty=share or None
+                )
+                _write_cells(tables, number, cells, result)
+
+
+def _write_cells(tables: "_Rows", notebook: str, cells: list[Cell], result: Result) -> None:
+    grades, marks = {t.name: t for t in result.tasks}, {m.task: m for m in result.marks}
+    lapsed = {mark.task for mark in result.lapsed}
+    for cell in cells:
+        key, mark = {"cell_id": cell.id, "notebook_id": notebook}, marks.get(cell.name)
+        if grade := cell.points is not None and grades.get(cell.name):
+            tables.set(
+                "grade",
+                key,
+                auto_score=grade.auto,
+                manual_score=mark and mark.score,
+                extra_credit=(mark and mark.extra) or None,
+                needs_manual_grade=grade.score is None or cell.name in lapsed,
+            )
+        if cell.takes_comment:
+            tables.set("comment", key, manual_comment=(mark and mark.comment) or None)
+
+
+class _Rows:
+    """Finds rows by their unique keys, and changes only those that differ."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def find(self, table: str, key: dict[str, str], *columns: str) -> tuple[Any, ...] | None:
+        where = " AND ".join(f"{column} = ?" for column in key)
+        sql = f"SELECT {', '.join(('id', *columns))} FROM nb.{table} WHERE {where}"
+        return next(iter(self._database.run(sql, *key.values())), None)
+
+    def set(self, table: str, key: dict[str, str], **values: object) -> str:
+        if not (found := self.find(table, key, *values)):
+            defaults = {"flagged": False} if table == "submitted_notebook" else {}
+            self._database.add(f"nb.{table}", id=(new := uuid4().hex), **key, **values, **defaults)
+            return new
+        if found[1:] != tuple(values.values()):
+            sql = f"UPDATE nb.{table} SET {', '.join(f'{c} = ?' for c in values)} WHERE id = ?"
+            self._database.run(sql, *values.values(), found[0])
+        return str(found[0])
+
+
+def _time(text: str | None) -> datetime | None:
+    """Read a time as SQLAlchemy stores it. An interval is stored as that long after 1970."""
+    return datetime.fromisoformat(text).replace(tzinfo=UTC) if text else None
+
+
+def _text(moment: datetime | None) -> str | None:
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f}" if moment else None

@@ -1,0 +1,208 @@
+"""What staff change in a class's record. Each change goes into the audit trail, with `by` whom."""
+
+import math
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any
+
+from msgspec import to_builtins
+from msgspec.structs import asdict, replace
+
+from nearbayes.classroom.folder import is_student_id
+from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.people import Person
+from nearbayes.classroom.times import show_time
+from nearbayes.learning.policy import own_policy
+from nearbayes.locale import tr
+from nearbayes.store import attempts
+from nearbayes.store.records import Attempt, Change, Dates, Extension, Mark, Release, User, now
+from nearbayes.text import COMMA, UserError
+
+if TYPE_CHECKING:
+    from nearbayes.classroom.roster.reader import RosterChange
+
+NO_SUCH_TASK = tr("{name} has no task {task!r}. Choose one of: {known}.")
+OUT_OF_RANGE = tr("{task} is marked from 0 to {points:g}, so {score:g} cannot be.")
+NO_DUE_DATE = tr("{name} has no due date. Set one: nearbayes class release {name} --due TIME")
+NO_SUCH_SECTION = tr("Nobody on the roster is in the section {section!r}. Sections: {known}.")
+
+
+def enrol(book: Gradebook, people: Iterable[Person]) -> None:
+    """Add students, or update their details. Someone who has been dropped stays so."""
+    with book.database.transaction():
+        for person in people:
+            user = book.user(person.id) or User(person.id)
+            _save_user(book, replace(user, person=asdict(person)))
+
+
+def import_roster(
+    book: Gradebook, name: str, data: bytes, id_column: str | None = None, distinct: bool = False
+) -> "RosterChange":
+    """Add and update the students in a CSV or xlsx file. Nobody is removed or taken back."""
+    from nearbayes.classroom.roster.reader import read_roster
+
+    with book.database.transaction():
+        change = read_roster(name, data, book.roster(), id_column, distinct)
+        enrol(book, [*change.added, *change.known])
+        students, outside = book.people(), tr("{id} has been dropped, or is staff, and stays so.")
+        listed = (*change.added, *change.known)
+        change.warnings += [outside.format(id=p.id) for p in listed if p.id not in students]
+    return change
+
+
+def drop(book: Gradebook, student: str, by: str, dropped: bool = True) -> None:
+    """Take a student out of the class, or back in. Their work is kept."""
+    with book.database.transaction():
+        user = book.user(book.roster().person(student).id)
+        assert user
+        _log(book, by, "", student, "dropped", user.dropped, dropped)
+        _save_user(book, replace(user, dropped=dropped))
+
+
+def set_assistant(book: Gradebook, person: Person, by: str, active: bool = True) -> None:
+    """Add an assistant, or end their access."""
+    with book.database.transaction():
+        user = book.user(person.id)
+        if not is_student_id(person.id):
+            raise UserError(tr("{id!r} cannot be used as an id.").format(id=person.id))
+        if user and user.role == "student" and not user.dropped and active:
+            message = tr("{id} is a student. Drop them first: nearbayes class drop {id}")
+            raise UserError(message.format(id=person.id))
+        was = bool(user and user.role == "assistant" and not user.dropped)
+        if not (was or active):
+            raise UserError(tr("{id} is not an assistant.").format(id=person.id))
+        details = user.person if user and not person.name else asdict(person)
+        _log(book, by, "", person.id, "assistant", was, active)
+        _save_user(book, User(person.id, details, "assistant", dropped=not active))
+
+
+def with_policy(book: Gradebook, release: Release, section: str = "", **rules: Any) -> Release:
+    """Return the release with these fields of its policy, or of a section's dates, changed."""
+    policy = release.policy
+    if section:
+        known = sorted({person.section for person in book.people().values()} - {""})
+        if section not in known:
+            raise UserError(NO_SUCH_SECTION.format(section=section, known=COMMA.join(known or "–")))
+        if rules.keys() - {"due", "closes"}:
+            raise UserError(tr("A section can have only its own --due and --closes."))
+        dates = replace(policy.sections.get(section, Dates()), **rules)
+        policy = replace(policy, sections={**policy.sections, section: dates})
+    else:
+        policy = replace(policy, **rules)
+    if not math.isfinite(policy.weight) or policy.weight < 0:
+        raise UserError(tr("A weight is a number from 0 up."))
+    for dates in (Dates(), *policy.sections.values()):
+        due, closes = dates.due or policy.due, dates.closes or policy.closes
+        if due and closes and closes < due:
+            message = tr(
+                "It would close at {closes}, before it is due at {due}. Move --closes too."
+            )
+            times = {"closes": show_time(closes, book.zone), "due": show_time(due, book.zone)}
+            raise UserError(message.format(**times))
+    return replace(release, policy=policy)
+
+
+def set_policy(book: Gradebook, name: str, by: str, section: str = "", **rules: Any) -> None:
+    """Change some of an assignment's rules. Those that are left out keep their values."""
+    with book.database.transaction():
+        save_release(book, with_policy(book, book.release(name), section, **rules), by)
+
+
+def save_release(book: Gradebook, release: Release, by: str) -> None:
+    with book.database.transaction():
+        old = book.find_release(release.name) or Release(release.name, {}, visible=False)
+        before = asdict(old.policy) | {"points": old.points, "visible": old.visible}
+        after = asdict(release.policy) | {"points": release.points, "visible": release.visible}
+        for what in after:
+            _log(book, by, release.name, "", what, before[what], after[what])
+        book.database.put("releases", assignment=release.name, value=release)
+
+
+def mark(
+    book: Gradebook,
+    name: str,
+    student: str,
+    task: str,
+    by: str,
+    *,
+    score: float | None = None,
+    comment: str | None = None,
+    clear: bool = False,
+) -> None:
+    """Set a task's score or comment on the student's work, after removing both if `clear`."""
+    try:
+        (comment or "").encode()
+    except UnicodeEncodeError:
+        message = tr("The comment is not valid UTF-8. Check your terminal's encoding.")
+        raise UserError(message) from None
+    with book.database.transaction():
+        points, result = book.release(name).points, book.result(name, student)
+        if task not in points:
+            raise UserError(NO_SUCH_TASK.format(name=name, task=task, known=COMMA.join(points)))
+        if score is not None and not 0 <= score <= points[task]:
+            raise UserError(OUT_OF_RANGE.format(task=task, points=points[task], score=score))
+        work = result.work.id if result.work else None
+        current = (*result.marks, *(old for old in result.lapsed if old.attempt == work))
+        kept = (old for old in current if old.task == task and not clear)
+        new = replace(next(kept, Mark(student, task, work, None)), attempt=work)
+        new = new if score is None else replace(new, score=score, extra=0)
+        save_mark(book, name, new if comment is None else replace(new, comment=comment), by)
+
+
+def save_mark(book: Gradebook, name: str, new: Mark, by: str) -> None:
+    """Store a mark without checking it. An empty one removes the task's mark."""
+    key = {"assignment": name, "learner": new.learner, "task": new.task}
+    with book.database.transaction():
+        old = next(iter(book.database.records(Mark, "marks", **key)), Mark("", "", None, None))
+        for field in ("score", "extra", "comment"):
+            values = getattr(old, field), getattr(new, field)
+            _log(book, by, name, new.learner, f"{new.task} {field}", *values)
+        if new.score is None and not (new.comment or new.extra):
+            book.database.remove("marks", **key)
+        else:
+            book.database.put("marks", **key, value=new)
+
+
+def extend(book: Gradebook, name: str, student: str, by: str, time: datetime | float) -> None:
+    """Give a student until a fixed time, or a number of days after their usual due date."""
+    policy, person = book.release(name).policy, book.student(student)
+    usual = own_policy(policy, person.section, None, book.zone)
+    if not isinstance(time, datetime):
+        if time and not usual.due:
+            raise UserError(NO_DUE_DATE.format(name=name))
+        return save_extension(book, name, Extension(student, days=time), by)
+    if not (usual.due or usual.closes):
+        raise UserError(NO_DUE_DATE.format(name=name))
+    if usual.due and time < usual.due:
+        message = tr("An extension cannot end before the usual due date, {due}.")
+        raise UserError(message.format(due=show_time(usual.due, book.zone)))
+    return save_extension(book, name, Extension(student, until=time.astimezone(UTC)), by)
+
+
+def save_extension(book: Gradebook, name: str, new: Extension, by: str) -> None:
+    key = {"assignment": name, "learner": new.learner}
+    with book.database.transaction():
+        old = next(iter(book.database.records(Extension, "extensions", **key)), Extension(""))
+        _log(book, by, name, new.learner, "extension", old.until or old.days, new.until or new.days)
+        if new.until or new.days:
+            book.database.put("extensions", **key, value=new)
+        else:
+            book.database.remove("extensions", **key)
+
+
+def correct_time(book: Gradebook, attempt: Attempt, at: datetime, by: str) -> None:
+    """Set an attempt's hand-in time for good: collecting its files again will not move it."""
+    at = at.astimezone(UTC)
+    with book.database.transaction():
+        _log(book, by, attempt.assignment, attempt.learner, "handed in", attempt.at, at)
+        attempts.update(book.database, attempt, at=at, times=(at,), time_corrected=True)
+
+
+def _save_user(book: Gradebook, user: User) -> None:
+    book.database.put("users", learner=user.id, value=user)
+
+
+def _log(book: Gradebook, by: str, name: str, student: str, what: str, old: Any, new: Any) -> None:
+    if old != new:
+        change = Change(now(), by, name, student, what, to_builtins(old), to_builtins(new))
+        book.database.add("changes", assignment=name, learner=student, value=change)

@@ -1,0 +1,82 @@
+"""A result as a report for its student: with the release's points, manual marks and any penalty."""
+
+from collections.abc import Iterable
+from datetime import datetime, tzinfo
+
+from msgspec.structs import replace
+
+from nearbayes.classroom.times import show_time
+from nearbayes.learning.policy import feedback_shown
+from nearbayes.learning.results import Result, TaskGrade, task_grades
+from nearbayes.locale import tr
+from nearbayes.report import Report, TaskResult
+from nearbayes.store.records import Attempt, Policy, Release
+from nearbayes.text import Language, Text
+
+BY_HAND = tr("Your instructor set this score.")
+COMMENT = tr("Instructor's comment: {comment}")
+COMMENT_ON = tr("Instructor's comment on {cell}: {comment}")
+UNMARKED = tr("Not marked yet.")
+PENALTY = tr("Late penalty")
+LATE = tr("Handed in {submitted}; due {due}.")
+NEWLINE = Text.verbatim("\n")
+
+
+def final_report(result: Result, report: Report | None, language: Language, zone: tzinfo) -> Report:
+    """Return the `report` of the attempt that counts, changed to agree with the result."""
+    report = with_grades(report or Report(result.student, result.assignment, ()), result.tasks)
+    names = {task.name for task in result.tasks}
+    notes = [
+        COMMENT_ON.format(cell=mark.task, comment=mark.comment)
+        for mark in result.marks
+        if mark.comment and mark.task not in names
+    ]
+    tasks = list(report.tasks)
+    if result.penalty and result.attempt and result.attempt.at and result.policy.due:
+        times = show_time(result.attempt.at, zone), show_time(result.policy.due, zone)
+        why = LATE.format(submitted=times[0], due=times[1])
+        tasks.append(TaskResult(PENALTY[language], -result.penalty, 0, "failed", explanation=why))
+    return replace(report, tasks=tuple(tasks), notes=(*notes, *report.notes))
+
+
+def attempt_report(result: Result, attempt: Attempt, report: Report | None) -> Report | None:
+    """Return any attempt's `report` with the release's points, before marks and penalties."""
+    points = {task.name: task.max_score for task in result.tasks}
+    return report and with_grades(report, task_grades(Release(result.assignment, points), attempt))
+
+
+def with_grades(report: Report, grades: Iterable[TaskGrade]) -> Report:
+    """Return the report with these tasks and points, and without what is only for staff."""
+    automatic = {task.name: task for task in report.tasks}
+    tasks = tuple(_task(grade, automatic.get(grade.name)) for grade in grades)
+    return replace(report, tasks=tasks, notebooks={})
+
+
+def shown_report(report: Report | None, policy: Policy, now: datetime) -> Report | None:
+    """Return as much of a report as the student may see at this time."""
+    shown = feedback_shown(policy, now)
+    if not report or shown != "score":
+        return report if shown == "full" else None
+    tasks = (
+        TaskResult(t.name, t.score, t.max_score, "failed" if t.needs_work else t.status)
+        for t in report.tasks
+    )
+    return Report(report.student, report.assignment, tuple(tasks), file=report.file)
+
+
+def _task(grade: TaskGrade, automatic: TaskResult | None) -> TaskResult:
+    task = automatic or TaskResult(grade.name, 0, grade.max_score, "missing")
+    lines = [task.explanation] if task.explanation.en and grade.auto is not None else []
+    if grade.score is None:
+        lines.append(UNMARKED)
+    elif grade.manual is not None:
+        lines.append(BY_HAND)
+    if grade.comment:
+        lines.append(COMMENT.format(comment=grade.comment))
+    return replace(
+        task,
+        score=grade.score or 0,
+        max_score=grade.max_score,
+        status=grade.status or "unmarked",
+        explanation=NEWLINE.join(lines),
+    )

@@ -1,0 +1,155 @@
+"""`class collect`, `class grade`, `class mark` and `class extend`."""
+
+import math
+import sys
+from pathlib import Path
+
+import click
+
+from nearbayes.cli.classroom.people import import_roster
+from nearbayes.cli.classroom.shared import FILE, PATH, account, opened
+from nearbayes.cli.display import say
+from nearbayes.locale import tr
+from nearbayes.text import UserError
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("download", type=PATH, required=False, metavar="[ZIP or FOLDER]")
+@click.option(
+    "--student", "students", metavar="ID", multiple=True, help="All of it is this student's work."
+)
+@click.option("--at", metavar="TIME", help="When it was handed in, if the download does not say.")
+@click.option("--correct-time", is_flag=True, help="Replace the recorded time by that of --at.")
+@click.option(
+    "--sheet", type=FILE, help="Moodle's grading worksheet, for groups and hand-in times."
+)
+@click.option("--enrol", "--enroll", is_flag=True, help="Add unknown senders to the roster.")
+def collect(
+    assignment: str,
+    download: Path | None,
+    students: tuple[str, ...],
+    at: str | None,
+    correct_time: bool,
+    sheet: Path | None,
+    enrol: bool,
+) -> None:
+    """Collect from the exchange, or from an LMS download."""
+    if not download and (students or at or enrol or sheet):
+        raise UserError(tr("These options describe a download. Name a zip, folder or file."))
+    if correct_time and not (at and students):
+        raise UserError(tr("--correct-time needs --student and --at."))
+    with opened(assignment) as book, book.database.transaction():
+        from nearbayes.adapters.nbgrader.exchange import collect_exchange
+        from nearbayes.classroom.collect import collect_download
+        from nearbayes.classroom.roster.worksheet import hand_in_times
+        from nearbayes.classroom.times import parse_time
+        from nearbayes.files.table import table_bytes
+
+        lines, times = [], {}
+        if sheet:
+            lines = import_roster(book, sheet)
+            times = hand_in_times(sheet.name, table_bytes(sheet), book.roster(), book.zone)
+        if download:
+            collection = collect_download(
+                *(book, assignment, download, account()),
+                students=students,
+                time=parse_time(at, book.zone) if at else None,
+                times=times,
+                correct_time=correct_time,
+                enrol=enrol,
+            )
+        else:
+            collection = collect_exchange(book, assignment)
+        lines += collection.lines()
+    say(*lines)
+    if download and collection.unmatched:
+        say(tr("Collect one with --student ID, or add new students with --enrol."))
+
+
+@click.command()
+@click.argument("assignment")
+@click.option("--student", "students", metavar="ID", multiple=True, help="Only this student.")
+@click.option("--force", is_flag=True, help="Regrade unchanged work too.")
+@click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="Graders at once [default: one per core]."
+)
+@click.option("--trust", is_flag=True, help="Run homework unconfined.")
+def grade(
+    assignment: str, students: tuple[str, ...], force: bool, jobs: int | None, trust: bool
+) -> None:
+    """Grade what has changed, and write feedback."""
+
+    def progress(done: int, total: int) -> None:
+        if sys.stderr.isatty():
+            click.echo(f"\r{done}/{total}" if done < total else "\r\x1b[K", nl=False, err=True)
+
+    with opened(assignment, students=students or None) as book:
+        from nearbayes.classroom.grading import grade_class
+        from nearbayes.cli.classroom.lines import run_lines
+
+        run = grade_class(
+            book,
+            assignment,
+            students=students,
+            force=force,
+            jobs=jobs,
+            trust=trust,
+            progress=progress,
+        )
+    say(*run_lines(book, assignment, run))
+    for fault in run.faults:
+        say(tr("{student} was not graded:").format(student=fault.student), err=True)
+        say(*fault.detail.splitlines(), err=True)
+    if run.faults:
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("student")
+@click.argument("task")
+@click.argument("score", type=float, required=False)
+@click.option("--comment", "-m", metavar="TEXT", help="A comment for the student's feedback.")
+@click.option("--clear", is_flag=True, help="Go back to the automatic score, with no comment.")
+def mark(
+    assignment: str, student: str, task: str, score: float | None, comment: str | None, clear: bool
+) -> None:
+    """Set a task's score or comment by hand.
+
+    Both stay for as long as the student's answer to that task is unchanged.
+    """
+    if score is None and comment is None and not clear:
+        raise UserError(tr("Give a SCORE, a --comment or --clear."))
+    with opened(assignment, students=[student]) as book:
+        from nearbayes.classroom.changes import mark
+        from nearbayes.cli.classroom.lines import result_line
+
+        mark(book, assignment, student, task, account(), score=score, comment=comment, clear=clear)
+        line = result_line(book, assignment, student)
+    say(line)
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("student")
+@click.option(
+    "--days",
+    type=click.FloatRange(0, 3650),
+    metavar="N",
+    help="Days after the usual due date; 0 removes the extension.",
+)
+@click.option("--until", "--due", metavar="TIME", help="The student's own due date.")
+def extend(assignment: str, student: str, days: float | None, until: str | None) -> None:
+    """Give a student more time, before or after they hand in."""
+    if (days is None) == (until is None) or math.isnan(days or 0):
+        raise UserError(tr("Give either --days N or --until TIME."))
+    with opened(assignment, students=[student]) as book:
+        from nearbayes.classroom.changes import extend
+        from nearbayes.classroom.times import parse_time
+        from nearbayes.cli.classroom.lines import result_line
+
+        time = parse_time(until or "", book.zone) if days is None else days
+        extend(book, assignment, student, account(), time)
+        line = result_line(book, assignment, student)
+    say(line)

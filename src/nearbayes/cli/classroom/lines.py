@@ -1,0 +1,111 @@
+"""A policy, a result and a grading run as lines for the terminal."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.times import show_time
+from nearbayes.learning.results import Result
+from nearbayes.locale import tr
+from nearbayes.store.records import Policy, now
+from nearbayes.text import COMMA, Text
+
+if TYPE_CHECKING:
+    from nearbayes.classroom.grading import GradingRun
+
+COLON, SEMICOLON = Text.verbatim(": "), Text.verbatim("; ")
+WAITING = {
+    "ungraded": tr("Collected but not graded"),
+    "unmarked": tr("To mark by hand"),
+    "missing": tr("Missing"),
+}
+COUNTS = {"best": tr("The best attempt counts."), "last": tr("The last attempt counts.")}
+WITHHELD = {
+    "score": tr("Until it closes, students see only their scores."),
+    "none": tr("Until it closes, students see neither scores nor feedback."),
+}
+LAPSED = tr("{student}: the mark on {task} has lapsed, because the answer changed.")
+ABOVE_MAXIMUM = tr("{student}: {task} has {score:g}, which is above its maximum of {points:g}.")
+MISSING_PACKAGE = tr(
+    "This machine lacks the package {package}, which these students import: {students}. "
+    "Install it and grade again to regrade them."
+)
+
+
+def policy_lines(book: Gradebook, policy: Policy) -> Iterator[Text]:
+    if policy.due:
+        yield tr("Due {time}.").format(time=show_time(policy.due, book.zone))
+        if policy.due < now():
+            yield tr("That is in the past.")
+        late = tr("Late penalty: {percent:g}% a day (late_percent_per_day in nearbayes.toml).")
+        yield late.format(percent=book.settings.late_percent_per_day)
+    else:
+        yield tr("It has no due date.")
+    if closes := policy.closes or policy.returned:
+        yield tr("Closes {time}.").format(time=show_time(closes, book.zone))
+    for section, dates in policy.sections.items():
+        for label, time in ((tr("Due {time}."), dates.due), (tr("Closes {time}."), dates.closes)):
+            if time:
+                yield COLON.join([section, label.format(time=show_time(time, book.zone))])
+    yield COUNTS[policy.counts]
+    if policy.attempts:
+        yield tr("Attempts allowed: {count}.").format(count=policy.attempts)
+    if policy.feedback in WITHHELD:
+        yield WITHHELD[policy.feedback]
+    if policy.weight != 1:
+        yield tr("Weight: {weight:g}.").format(weight=policy.weight)
+
+
+def result_line(book: Gradebook, name: str, student: str) -> Text:
+    result = book.result(name, student)
+    score = f"{result.score:g}/{result.max_score:g}"
+    parts = [score if result.has_score else WAITING[result.status]]
+    if result.late:
+        parts.append(lateness(result))
+    if result.policy.due:
+        parts.append(tr("due {time}").format(time=show_time(result.policy.due, book.zone)))
+    return COLON.join([f"{book.student(student).label}, {name}", SEMICOLON.join(parts)])
+
+
+def lateness(result: Result) -> Text:
+    if not (result.submitted and result.policy.due):
+        return tr("late, says the LMS")
+    hours = (result.submitted - result.policy.due).total_seconds() / 3600
+    if hours > 48:
+        late = tr("{days:.1f} days late").format(days=hours / 24)
+    elif hours >= 1:
+        late = tr("{hours:.1f} hours late").format(hours=hours)
+    else:
+        late = tr("{minutes} min late").format(minutes=math.ceil(hours * 60))
+    penalty = [tr("penalty {points:g}").format(points=result.penalty)] if result.penalty else []
+    return COMMA.join([late, *penalty])
+
+
+def mark_warnings(results: Iterable[Result]) -> Iterator[Text]:
+    """Name the manual marks that staff should look at again."""
+    for result in results:
+        for mark in result.lapsed:
+            yield LAPSED.format(student=result.student, task=mark.task)
+        extra = {mark.task: mark.extra for mark in result.marks}
+        for task in result.tasks:
+            if task.manual and round(task.manual - extra.get(task.name, 0), 2) > task.max_score:
+                values = {"task": task.name, "score": task.manual, "points": task.max_score}
+                yield ABOVE_MAXIMUM.format(student=result.student, **values)
+
+
+def run_lines(book: Gradebook, name: str, run: "GradingRun") -> Iterator[Text]:
+    counts = {"graded": len(run.graded), "unchanged": len(run.unchanged)}
+    yield tr("{name}: {graded} graded, {unchanged} unchanged.").format(name=name, **counts)
+    if any(counts.values()):
+        yield tr("Feedback: {path}").format(path=book.folder.feedback("STUDENT", name))
+    elif not run.faults:
+        yield tr("Nothing has been collected. Run: nearbayes class collect {name}").format(
+            name=name
+        )
+    for student, (old, new) in run.moved.items():
+        moved = tr("{student}: the score moved from {old:g} to {new:g}.")
+        yield moved.format(student=student, old=old, new=new)
+    yield from mark_warnings(run.results.values())
+    for package, students in run.missing_packages.items():
+        yield MISSING_PACKAGE.format(package=package, students=COMMA.join(students))

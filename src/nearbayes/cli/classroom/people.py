@@ -1,0 +1,85 @@
+"""`class roster`, `class drop` and `class staff`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from nearbayes.cli.classroom.shared import FILE, account, opened
+from nearbayes.cli.display import say
+from nearbayes.locale import tr
+from nearbayes.text import Text
+
+if TYPE_CHECKING:
+    from nearbayes.classroom.gradebook import Gradebook
+
+
+@click.command()
+@click.argument("file", type=FILE, required=False)
+@click.option("--id-column", metavar="HEADING", help="The column that holds the student ids.")
+@click.option(
+    "--distinct", is_flag=True, help="Add ids that differ from known ones only by case or zeros."
+)
+def roster(file: Path | None, id_column: str | None, distinct: bool) -> None:
+    """Add the students in a CSV or xlsx FILE, or list the roster."""
+    with opened() as book:
+        lines = import_roster(book, file, id_column, distinct) if file else _listing(book)
+    say(*lines)
+
+
+@click.command()
+@click.argument("student", metavar="ID")
+@click.option("--undo", is_flag=True, help="Take the student back.")
+def drop(student: str, undo: bool) -> None:
+    """Take a student out of the class, and keep their work."""
+    with opened() as book:
+        from nearbayes.classroom import changes
+
+        changes.drop(book, student, account(), dropped=not undo)
+    done = (
+        tr("{id} is in the class again.")
+        if undo
+        else tr("{id} has been dropped. Their work is kept.")
+    )
+    say(done.format(id=student))
+
+
+@click.command()
+@click.argument("assistant", metavar="[ID]", required=False)
+@click.option("--name", default="", help="The assistant's name.")
+@click.option("--remove", is_flag=True, help="End this assistant's access.")
+def staff(assistant: str | None, name: str, remove: bool) -> None:
+    """Add an assistant, or list them.
+
+    Make an assistant's sign-in link on the site's Students page.
+    """
+    with opened() as book:
+        from nearbayes.classroom import changes
+        from nearbayes.classroom.people import Person, split_name
+
+        if assistant:
+            person = Person(assistant, *split_name(name))
+            changes.set_assistant(book, person, account(), active=not remove)
+        labels = [person.label for person in book.people("assistant").values()]
+    say(*labels, tr("Assistants: {count}.").format(count=len(labels)))
+
+
+def import_roster(
+    book: "Gradebook", path: Path, id_column: str | None = None, distinct: bool = False
+) -> list[Text | str]:
+    """Add the students in a sheet, and describe what changed."""
+    from nearbayes.classroom.changes import import_roster
+    from nearbayes.files.table import table_bytes
+
+    change = import_roster(book, path.name, table_bytes(path), id_column, distinct)
+    counts = tr("{added} added, {known} already on the roster.")
+    return [counts.format(added=len(change.added), known=len(change.known)), *change.warnings]
+
+
+def _listing(book: "Gradebook") -> list[Text | str]:
+    people = book.people().values()
+    return [
+        *(" ".join(filter(None, (p.label, p.email, p.section, p.group))) for p in people),
+        tr("{count} on the roster.").format(count=len(people)),
+        *(tr("Dropped: {who}").format(who=p.label) for p in book.people(dropped=True).values()),
+    ]

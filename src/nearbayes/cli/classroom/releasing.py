@@ -1,0 +1,111 @@
+"""`class init`, `class release` and `class return`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from nearbayes.cli.classroom.shared import PATH, account, opened, require_nbgrader
+from nearbayes.cli.display import say
+from nearbayes.cli.settings import Settings
+from nearbayes.locale import tr
+from nearbayes.text import COMMA
+
+
+@click.command()
+@click.argument("directory", type=PATH, metavar="DIR")
+@click.option(
+    "--course-id", metavar="ID", help="The course's name in the exchange [default: DIR's]."
+)
+@click.option(
+    "--exchange", type=PATH, metavar="DIR", help="A shared exchange [default: DIR/exchange]."
+)
+@click.option(
+    "--late-penalty",
+    "late_percent",
+    type=click.FloatRange(0, 100),
+    default=0,
+    metavar="PERCENT",
+    help="What each late day costs [default: 0].",
+)
+@click.option("--timezone", metavar="ZONE", help="Such as Asia/Shanghai [default: this machine's].")
+@click.option("--builtin", is_flag=True, help="Have the built-in course beside your own.")
+@click.option("--rebuild", is_flag=True, help="Go on after losing gradebook.db or the record.")
+@click.pass_obj
+def init(settings: Settings, /, directory: Path, rebuild: bool, **options: Any) -> None:
+    """Make a class folder, or adopt an existing nbgrader course."""
+    require_nbgrader()
+    from nearbayes.adapters.nbgrader import creation
+    from nearbayes.classroom.folder import ClassFolder
+
+    if rebuild:
+        creation.rebuild(ClassFolder.open(directory))
+    folder = creation.init_class(directory, settings.course_root, settings.language, **options)
+    names = list(folder.course.assignments)
+    say(
+        tr("{path} is ready, with these assignments: {names}.").format(
+            path=folder.root, names=COMMA.join(names)
+        ),
+        tr("Next, in that folder:"),
+        f"  nearbayes class release {next(iter(names), 'ASSIGNMENT')} --due 'YYYY-MM-DD HH:MM'",
+    )
+
+
+@click.command()
+@click.argument("assignment")
+@click.option("--due", metavar="TIME", help="Such as '2027-03-05 23:59', or 'none'.")
+@click.option("--closes", metavar="TIME", help="Later work does not count; 'none' reopens it.")
+@click.option(
+    "--counts", type=click.Choice(["best", "last"]), help="Which attempt counts [at first: best]."
+)
+@click.option(
+    "--attempts", type=click.IntRange(0), metavar="N", help="A limit on attempts; 0 for none."
+)
+@click.option(
+    "--feedback",
+    type=click.Choice(["full", "score", "none"]),
+    help="What students see before it closes [at first: full].",
+)
+@click.option(
+    "--weight", type=float, metavar="W", help="Its weight in the course total [at first: 1]."
+)
+@click.option("--section", metavar="S", default="", help="Set the dates of this section only.")
+def release(assignment: str, section: str, **options: Any) -> None:
+    """Release an assignment, or change its rules.
+
+    An option that you leave out keeps its value.
+    """
+    with opened(assignment) as book:
+        from nearbayes.adapters.nbgrader.release import release
+        from nearbayes.classroom.times import parse_time
+        from nearbayes.cli.classroom.lines import policy_lines
+
+        rules = {name: value for name, value in options.items() if value is not None}
+        for name in rules.keys() & {"due", "closes"}:
+            rules[name] = None if rules[name] == "none" else parse_time(rules[name], book.zone)
+        if rules.get("attempts") == 0:
+            rules["attempts"] = None
+        if "closes" in rules and not section:
+            rules["returned"] = None
+        warnings = release(book, assignment, account(), section, **rules)
+        lines = list(policy_lines(book, book.release(assignment).policy))
+    path = book.folder.released(assignment)
+    say(tr("Released {name}: {path}").format(name=assignment, path=path), *lines, *warnings)
+
+
+@click.command("return")
+@click.argument("assignment")
+def return_(assignment: str) -> None:
+    """Put the feedback into the exchange.
+
+    An assignment that has no closing time closes now.
+    """
+    with opened(assignment) as book:
+        from nearbayes.adapters.nbgrader.release import return_feedback
+
+        count = return_feedback(book, assignment, account())
+        closes = book.release(assignment).policy.closes
+    done = tr("Feedback returned: {count}. Students run: nbgrader fetch_feedback {name}")
+    say(done.format(count=count, name=assignment))
+    if not closes:
+        say(tr("It is now closed: later work does not count without an extension."))

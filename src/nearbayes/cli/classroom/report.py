@@ -1,0 +1,107 @@
+"""An assignment's figures as lines for the terminal, or as JSON."""
+
+import json
+import math
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.summary import Summary
+from nearbayes.classroom.times import show_time
+from nearbayes.cli.classroom.lines import COLON, WAITING, lateness, mark_warnings
+from nearbayes.locale import tr
+from nearbayes.report.groups import mistake_groups
+from nearbayes.store import attempts
+from nearbayes.text import COMMA, Language, Text
+
+BAR_WIDTH = 40
+MISTAKES_SHOWN = 10
+
+
+def report_lines(book: Gradebook, summary: Summary, language: Language) -> Iterator[Text | str]:
+    results, people = summary.results, summary.people
+    due = [tr("due {time}").format(time=show_time(summary.due, book.zone))] if summary.due else []
+    yield COMMA.join([summary.assignment, *due])
+    counts = tr("{scored} of {students} students have a score.")
+    yield counts.format(scored=summary.scored, students=len(results))
+    if summary.scored:
+        yield from _score_lines(summary)
+    yield from _mistake_lines(book, summary, language)
+    late = [COLON.join([people[r.student].label, lateness(r)]) for r in results if r.late]
+    yield from _section(tr("Late"), late)
+    for status, heading in WAITING.items():
+        yield from _section(
+            heading, [people[r.student].label for r in results if r.status == status]
+        )
+    refused = [r for r in results if set(r.excluded.values()) - {"blank"}]
+    heading = tr("Have work that came after closing, or over the limit")
+    yield from _section(heading, [people[r.student].label for r in refused])
+    yield from _section(tr("Marks to look at again"), list(mark_warnings(results)))
+
+
+def report_json(summary: Summary, language: Language) -> str:
+    figures = to_builtins(replace(summary, results=(), people={}))
+    del figures["results"], figures["people"]
+    for mistake in figures["mistakes"]:
+        mistake["explanation"] = mistake["explanation"][language]
+    figures["students"] = [
+        {
+            "student": result.student,
+            "name": summary.people[result.student].name,
+            "status": result.status,
+            "late": result.late,
+            "score": result.score if result.has_score else None,
+            "penalty": result.penalty if result.has_score else 0,
+            "tasks": {task.name: task.score if result.has_score else None for task in result.tasks},
+            "attempts": len(result.attempts),
+            "lapsed_marks": [mark.task for mark in result.lapsed],
+        }
+        for result in summary.results
+    ]
+    return json.dumps(figures, ensure_ascii=False)
+
+
+def _section(heading: Text, lines: Sequence[Text | str]) -> Iterator[Text | str]:
+    if lines:
+        yield from ("", Text.verbatim(" ").join([heading, f"({len(lines)})"]))
+        yield from (Text.verbatim("  ").join(["", line]) for line in lines)
+
+
+def _score_lines(summary: Summary) -> Iterator[Text | str]:
+    figures = tr("Scores out of {points:g}: mean {mean:g}, median {median:g}")
+    yield from (
+        "",
+        figures.format(points=summary.max_score, mean=summary.mean, median=summary.median),
+    )
+    step, tallest = summary.max_score / len(summary.distribution), max(summary.distribution)
+    for tenth, count in reversed(list(enumerate(summary.distribution))):
+        bar = "█" * math.ceil(BAR_WIDTH * count / tallest)
+        yield f"  {tenth * step:>5.4g}+ {count:>5} {bar}".rstrip()
+    yield from ("", tr("Tasks, hardest first"))
+    width = max((len(task.name) for task in summary.hardest_tasks), default=0)
+    for task in summary.hardest_tasks:
+        yield tr("  {task}  mean {mean:.2f}/{points:g}  {count:>4} with full marks").format(
+            task=task.name.ljust(width),
+            mean=task.mean,
+            points=task.max_score,
+            count=task.full_marks,
+        )
+
+
+def _mistake_lines(book: Gradebook, summary: Summary, language: Language) -> Iterator[Text | str]:
+    imperfect = (r for r in summary.results if r.has_score and r.raw_score < r.max_score)
+    reports = filter(None, (attempts.report(book.database, r.attempt) for r in imperfect))
+    if groups := mistake_groups(reports)[:MISTAKES_SHOWN]:
+        yield from ("", tr("Commonest mistakes"))
+    for group in groups:
+        yield f"  {group.heading[language]}"
+        details = [group.explanation[language]]
+        if example := group.example:
+            outcomes = (f"{label[language]} {value}" for label, value in example.outcomes())
+            details.append("   ".join([example.call, *outcomes]))
+        for text in details:
+            width, indent = 44 if language == "zh" else 80, " " * 6
+            yield from textwrap.wrap(text, width, initial_indent=indent, subsequent_indent=indent)

@@ -1,0 +1,145 @@
+"""`class report`, `class export`, `class total` and `class log`."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from nearbayes.cli.classroom.shared import FILE, account, class_folder, opened
+from nearbayes.cli.display import say
+from nearbayes.cli.settings import Settings
+from nearbayes.locale import tr
+from nearbayes.text import Text, UserError
+
+if TYPE_CHECKING:
+    from nearbayes.classroom.gradebook import Gradebook
+
+
+@click.command()
+@click.argument("assignment")
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@click.pass_obj
+def report(settings: Settings, assignment: str, as_json: bool) -> None:
+    """Show scores, hard tasks, common mistakes, and who is missing or late."""
+    with opened(assignment) as book:
+        from nearbayes.classroom.summary import summary
+        from nearbayes.cli.classroom.report import report_json, report_lines
+
+        figures = summary(book, assignment)
+        if as_json:
+            click.echo(report_json(figures, settings.language))
+        else:
+            say(*report_lines(book, figures, settings.language))
+
+
+@click.command()
+@click.argument("assignments", nargs=-1, metavar="[ASSIGNMENT]...")
+@click.option(
+    "--output", "-o", type=FILE, metavar="FILE", help=".csv or .xlsx [default: grades.csv]."
+)
+@click.option(
+    "--into", "sheet", type=FILE, metavar="SHEET", help="Fill in a copy of this LMS sheet."
+)
+@click.option("--column", metavar="HEADING", help="The column of SHEET to fill in.")
+@click.option("--total", is_flag=True, help="Add the course total; with --column, write only that.")
+def export(
+    assignments: tuple[str, ...],
+    output: Path | None,
+    sheet: Path | None,
+    column: str | None,
+    total: bool,
+) -> None:
+    """Write the grades of some assignments, or of all, to a file."""
+    if column and not sheet:
+        raise UserError(tr("--column names a column of the sheet that you give with --into."))
+    with opened(
+        *(assignments if assignments and not total else class_folder().course.names)
+    ) as book:
+        names = list(dict.fromkeys(assignments or book.graded_assignments()))
+        if not names:
+            raise UserError(tr("No assignment has been released, so there are no grades."))
+        if sheet:
+            names = [] if total and column and not assignments else names
+            lines = _fill(book, names, total, sheet, output, column)
+        else:
+            lines = _write(book, names, total, output or Path("grades.csv"))
+    say(*lines)
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print the totals as JSON, by student id.")
+def total(as_json: bool) -> None:
+    """Show each student's course total, in percent."""
+    with opened(*class_folder().course.names) as book:
+        from nearbayes.classroom.grades import totals
+
+        every, people = totals(book), book.people()
+    if as_json:
+        click.echo(json.dumps(every, ensure_ascii=False))
+        return
+    for student, percent in every.items():
+        shown = tr("no total yet") if percent is None else f"{percent:g}%"
+        say(Text.verbatim(": ").join([people[student].label, shown]))
+
+
+@click.command()
+@click.argument("assignment", required=False)
+@click.option("--student", metavar="ID", help="Only this student.")
+def log(assignment: str | None, student: str | None) -> None:
+    """Show who changed which mark, date or rule, and when."""
+    with opened() as book:
+        from nearbayes.classroom.times import show_time
+
+        for change in book.changes(assignment, student):
+            subject = " ".join(filter(None, (change.assignment, change.learner, change.what)))
+            old, new = (json.dumps(value, ensure_ascii=False) for value in (change.old, change.new))
+            say(f"{show_time(change.at, book.zone)}  {change.by}  {subject}: {old} → {new}")
+
+
+def _write(book: "Gradebook", names: list[str], total: bool, output: Path) -> list[Text]:
+    from nearbayes.classroom.export.table import rows_bytes
+    from nearbayes.classroom.grades import grade_rows
+    from nearbayes.files.write import write_file
+
+    rows = grade_rows(book, names, total)
+    write_file(output, rows_bytes(rows, output.suffix), private=True)
+    ungraded = Counter(row[3] for row in rows if row[4] == "ungraded" and row[3] in names)
+    advice = tr("{name}: {count} ungraded, with no score. Run: nearbayes class grade {name}")
+    return [
+        tr("Wrote {path}. Rows: {count}.").format(path=output, count=len(rows) - 1),
+        *(advice.format(name=name, count=count) for name, count in ungraded.items()),
+    ]
+
+
+def _fill(
+    book: "Gradebook",
+    names: list[str],
+    total: bool,
+    sheet: Path,
+    output: Path | None,
+    column: str | None,
+) -> list[Text]:
+    from nearbayes.classroom.collect import date_attempts
+    from nearbayes.classroom.export.sheet import fill_sheet
+    from nearbayes.classroom.grades import sheet_column, total_column
+    from nearbayes.classroom.roster.worksheet import hand_in_times
+    from nearbayes.files.table import table_bytes
+    from nearbayes.files.write import write_file
+
+    if output and (output.suffix.lower() == ".xlsx" or output.resolve() == sheet.resolve()):
+        raise UserError(tr("The filled sheet is a new CSV file. Give --output another name."))
+    data, roster, notes = table_bytes(sheet), book.roster(), []
+    with book.database.transaction():
+        times = hand_in_times(sheet.name, data, roster, book.zone) if len(names) == 1 else {}
+        if times and (count := date_attempts(book, names[0], times, account())):
+            notes.append(tr("Took {count} hand-in times from the sheet.").format(count=count))
+        columns = [sheet_column(book, name) for name in names] + (
+            [total_column(book)] if total else []
+        )
+        filled = fill_sheet(sheet.name, data, roster, columns, column)
+        output = output or sheet.with_name(f"{sheet.stem}-filled{filled.suffix}")
+        write_file(output, filled.data, private=True)
+    done = tr("Wrote {path}. Scores filled in: {count}.").format(path=output, count=filled.filled)
+    return [done, *notes, *filled.notes]

@@ -1,0 +1,71 @@
+"""The rules of an assignment as they apply to one student: dates, lateness and feedback."""
+
+import math
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta, tzinfo
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from nearbayes.store.records import Dates, Extension, Policy
+
+DAY = timedelta(days=1)
+
+
+class LateRule(Struct, frozen=True):
+    """What lateness costs: a percentage for each started calendar day in the class's zone.
+
+    A `plugin` gets the student, the score and the seconds late. It decides unless it returns None.
+    """
+
+    percent_per_day: float = 0
+    zone: tzinfo = UTC
+    plugin: Callable[[str, float, float], float | None] | None = None
+
+    def penalty(
+        self, student: str, score: float, at: datetime | None, due: datetime | None
+    ) -> float:
+        if not (at and due and at > due):
+            return 0
+        points = self.plugin(student, score, (at - due).total_seconds()) if self.plugin else None
+        if points is None:
+            points = score * self.percent_per_day / 100 * days_late(due, at, self.zone)
+        return round(min(max(float(points), 0), max(score, 0)), 2)
+
+
+def add_days(moment: datetime, days: float, zone: tzinfo) -> datetime:
+    """Return the same time of day, `days` later, even if the clocks change in between."""
+    return (moment.astimezone(zone) + days * DAY).astimezone(UTC)
+
+
+def days_between(start: datetime, end: datetime, zone: tzinfo) -> float:
+    """Return the days from `start` to `end` by the wall clock."""
+    return (end.astimezone(zone) - start.astimezone(zone)) / DAY
+
+
+def days_late(due: datetime, at: datetime, zone: tzinfo) -> int:
+    return max(math.ceil(days_between(due, at, zone)), 1) if at > due else 0
+
+
+def own_policy(policy: Policy, section: str, extension: Extension | None, zone: tzinfo) -> Policy:
+    """Return the policy with one student's own `due` and `closes`.
+
+    Without a closing time, an assignment closes when its feedback is returned. An extension keeps
+    it open until the extension ends.
+    """
+    if not (extension or policy.returned or section in policy.sections):
+        return policy
+    dates = policy.sections.get(section, Dates())
+    due, closes = dates.due or policy.due, dates.closes or policy.closes or policy.returned
+    if extension and (end := extension.until or (due and add_days(due, extension.days, zone))):
+        due, closes = due and max(due, end), closes and max(closes, end)
+    return replace(policy, due=due, closes=closes)
+
+
+def is_closed(policy: Policy, at: datetime | None) -> bool:
+    return bool(policy.closes and at and at > policy.closes)
+
+
+def feedback_shown(policy: Policy, at: datetime) -> str:
+    """Return how much the student may see at this time: "full", "score" or "none"."""
+    return "full" if is_closed(policy, at) else policy.feedback

@@ -1,0 +1,149 @@
+"""The records that the store keeps about homework. Every time in them is in UTC."""
+
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from nearbayes.report import Status
+from nearbayes.text import Text
+
+OWNER = ""
+"""The user id of whoever owns the file: the learner who works alone, or the instructor."""
+
+Origin = Literal["site", "check", "exchange", "download", "folder"]
+Role = Literal["student", "assistant"]
+
+_EARLIEST = datetime.min.replace(tzinfo=UTC)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class TaskScore(Struct, frozen=True, array_like=True, gc=False):
+    """The part of a report's `TaskResult` that tables and totals need."""
+
+    name: str
+    score: float
+    max_score: float
+    status: Status
+    mistake: str | None = None
+    answer: str = ""
+    behaviour: str = ""
+
+
+class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One set of files from one learner, with a summary of its latest report.
+
+    `at` is the hand-in time that lateness is counted from, if it is known, and `times` are all
+    the times at which these files were handed in. `report` is 0 until it has been graded, and
+    `grader` is the version of the grader that made the report. `fault` says why grading broke.
+    `notes` name files that were left out. nbgrader finds returned feedback by the `secret`.
+    `located` is the last report in which the lines of the mistakes were searched for.
+    """
+
+    id: int
+    learner: str
+    assignment: str
+    origin: Origin
+    at: datetime | None = None
+    times: tuple[datetime, ...] = ()
+    time_corrected: bool = False
+    late_in_lms: bool = False
+    notes: tuple[Text, ...] = ()
+    secret: str = ""
+    report: int = 0
+    located: int = 0
+    grader: str = ""
+    scores: tuple[TaskScore, ...] = ()
+    missing_packages: tuple[str, ...] = ()
+    fault: str = ""
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it answers no task, as an untouched stub or another assignment's file."""
+        for score in self.scores:
+            if score.status != "missing":
+                return False
+        return bool(self.scores)
+
+    def position(self, closes: datetime | None = None) -> tuple[datetime, int]:
+        """Return a key that sorts attempts by their last hand-in up to `closes`."""
+        times = [time for time in self.times if time <= closes] if closes else self.times
+        return times[-1] if times else _EARLIEST, self.id
+
+
+class Mark(Struct, frozen=True, omit_defaults=True):
+    """What staff gave one task of an attempt, or of work on paper. `extra` is extra credit."""
+
+    learner: str
+    task: str
+    attempt: int | None
+    score: float | None
+    comment: str = ""
+    extra: float = 0
+
+
+class Extension(Struct, frozen=True, omit_defaults=True):
+    """A student's own due date: a fixed time, or calendar days after the usual one."""
+
+    learner: str
+    until: datetime | None = None
+    days: float = 0
+
+
+class Dates(Struct, frozen=True):
+    """A section's own dates. One that is None follows the class's."""
+
+    due: datetime | None = None
+    closes: datetime | None = None
+
+
+class Policy(Struct, frozen=True):
+    """An assignment's rules. `attempts` is a limit, and `returned` is when feedback went back."""
+
+    due: datetime | None = None
+    closes: datetime | None = None
+    counts: Literal["best", "last"] = "best"
+    attempts: int | None = None
+    feedback: Literal["full", "score", "none"] = "full"
+    weight: float = 1
+    sections: dict[str, Dates] = {}
+    returned: datetime | None = None
+
+
+class Release(Struct, frozen=True):
+    """An assignment as the class has it. Students see it only while it is `visible`.
+
+    `points` are each task's, and staff mark the `manual` tasks. `source` is a digest of the
+    files that it was generated from.
+    """
+
+    name: str
+    points: dict[str, float]
+    manual: frozenset[str] = frozenset()
+    policy: Policy = Policy()
+    visible: bool = True
+    source: str = ""
+
+
+class User(Struct, frozen=True):
+    """Someone in a class. `person` holds the fields of their row in the roster."""
+
+    id: str
+    person: dict[str, Any] = {}
+    role: Role = "student"
+    dropped: bool = False
+
+
+class Change(Struct, frozen=True):
+    """One line of the audit trail: who changed what, and when."""
+
+    at: datetime
+    by: str
+    assignment: str
+    learner: str
+    what: str
+    old: Any
+    new: Any

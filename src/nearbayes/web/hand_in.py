@@ -1,0 +1,103 @@
+"""Takes a submission from the site, after the checks that need no grader."""
+
+import io
+import re
+from pathlib import PureWindowsPath
+
+from nearbayes.course import Assignment
+from nearbayes.files.notebook import read_notebook
+from nearbayes.files.text import decode
+from nearbayes.files.walk import Entry, is_safe_name
+from nearbayes.learning.results import Outlook, Result, outlook
+from nearbayes.locale import tr
+from nearbayes.store import attempts
+from nearbayes.store.records import now
+from nearbayes.submission.archive import read_entries
+from nearbayes.submission.reader import MAX_CODE_BYTES, parse_submission, source_suffix
+from nearbayes.text import Text
+from nearbayes.web.context import RequestContext
+from nearbayes.web.refusal import Refusal
+
+MAX_WAITING = 3
+GLANCE_BYTES = 4096
+
+WRONG_TYPE = tr("Choose a .py file, an .ipynb notebook or a zip. Nothing was submitted.")
+BROKEN_NOTEBOOK = tr("That is not a whole notebook. Save it again from Jupyter.")
+LOOKS_LIKE = tr("This looks like {other}, and has none of the tasks of {name}.")
+NONE_LEFT = tr("You have no attempts left.")
+UNUSABLE = tr("{problem} Nothing was submitted.")
+STILL_WAITING = tr(
+    "{count} of your submissions are still being graded. Send this one when they are done."
+).format(count=MAX_WAITING)
+
+
+def needs_consent(result: Result, ahead: Outlook) -> bool:
+    """Whether a submission now would be late, and would take the place of one that is not."""
+    return ahead.replaces and bool(ahead.days_late) and not result.late
+
+
+def hand_in(context: RequestContext, name: str, filename: str, data: bytes, agreed: bool) -> bool:
+    """Store the work and queue it. Return False if the learner must first agree to being late."""
+    site, learner, at = context.site, context.learner, now()
+    assignment, database = context.assignment(name), context.database
+    site.rates.count("submission", learner)
+    site.rates.count("megabyte", learner, len(data) >> 20)
+    files, notes = _files(context, assignment, filename, data)
+    with database.transaction():  # so that two tabs cannot both take the last attempt
+        result = context.result(name)
+        ahead = outlook(result, site.mode.late_rule, at)
+        if ahead.attempts_left == 0:
+            raise Refusal(403, UNUSABLE.format(problem=NONE_LEFT))
+        if needs_consent(result, ahead) and not agreed:
+            return False
+        if (
+            sum(not (a.report or a.fault) for a in result.attempts if a.origin == "site")
+            >= MAX_WAITING
+        ):
+            raise Refusal(429, STILL_WAITING)
+        if assignment.runner == "cells" and result.attempts and source_suffix(filename):
+            files = attempts.files(database, result.attempts[-1]) | files  # one notebook at a time
+        attempts.add(database, learner, name, files, at, "site", notes=notes)
+    site.queue.request(learner, name)
+    return True
+
+
+def _files(
+    context: RequestContext, assignment: Assignment, filename: str, data: bytes
+) -> tuple[dict[str, bytes], tuple[Text, ...]]:
+    """Return the files to keep, and notes on any that a zip holds and we leave out."""
+    if filename.lower().endswith(".zip"):
+        contents = read_entries([Entry(("work.zip",), len(data), lambda: io.BytesIO(data))])
+        if not any(map(source_suffix, contents.by_path)):
+            raise Refusal(400, WRONG_TYPE)
+        return contents.by_path, contents.notes
+    if not (suffix := source_suffix(filename)):
+        raise Refusal(400, WRONG_TYPE)
+    own = PureWindowsPath(filename).name
+    own = own if is_safe_name(own) and len(own) < 100 else assignment.name + suffix
+    if problem := _evident_problem(context, assignment, own, data):
+        raise Refusal(400, UNUSABLE.format(problem=problem))
+    if assignment.runner == "cells":
+        return {re.sub(r" ?\(\d+\)(?=\.\w+$)", "", own): data}, ()
+    return {assignment.name + suffix: data}, ()
+
+
+def _evident_problem(
+    context: RequestContext, assignment: Assignment, filename: str, data: bytes
+) -> Text | None:
+    """Say why this cannot be the homework. Parsing all of it can take seconds, and is not done."""
+    if source_suffix(filename) == ".py":
+        if problem := parse_submission("", filename, data[:GLANCE_BYTES], assignment).problem:
+            return problem
+        code = decode(data)[:MAX_CODE_BYTES]
+    else:
+        try:
+            code = "\n".join(cell.text for cell in read_notebook(data).cells)[:MAX_CODE_BYTES]
+        except ValueError:
+            return BROKEN_NOTEBOOK
+    defined = {a or b for a, b in re.findall(r"(?m)\b(?:def|class) +(\w+)|^(\w+) *=", code)}
+    if assignment.runner == "pytest" and not defined & set(assignment.task_names):
+        for other in context.assignment_names:
+            if defined & set(context.site.course.assignment(other).task_names):
+                return LOOKS_LIKE.format(other=other, name=assignment.name)
+    return None

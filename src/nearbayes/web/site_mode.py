@@ -1,0 +1,67 @@
+"""Who the site is for. This mode serves one learner, and `class_mode` a class."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from nearbayes.course import Course
+from nearbayes.learning.policy import LateRule
+from nearbayes.learning.results import Result, own_results
+from nearbayes.store import attempts
+from nearbayes.store.database import Database
+from nearbayes.store.records import OWNER
+from nearbayes.text import Language
+
+
+class Viewer(Struct, frozen=True):
+    """Someone who has signed in. Whoever started the server has the id `OWNER`."""
+
+    id: str
+    name: str
+    role: Literal["learner", "student", "assistant", "instructor"]
+
+
+class SiteMode:
+    """One learner, for whom every assignment is open and nothing is due."""
+
+    is_class = False
+    late_rule = LateRule()
+
+    def __init__(
+        self, course: Course, store_path: Path, seed: int, confined: bool, language: Language
+    ) -> None:
+        self.course, self.store_path, self.seed = course, store_path, seed
+        self.confined, self.language = confined, language
+
+    def open_database(self) -> Database:
+        return Database(self.store_path)
+
+    def viewer(self, database: Database, user: str) -> Viewer | None:
+        """Return who this user is, or None if they may not sign in."""
+        return Viewer(OWNER, "", "learner") if user == OWNER else None
+
+    def assignments(self, database: Database, viewer: Viewer) -> list[str]:
+        """Return the assignments that the viewer may open."""
+        return list(self.course.assignments)
+
+    def results(
+        self, database: Database, viewer: Viewer, names: Collection[str]
+    ) -> dict[str, Result]:
+        """Return the viewer's own results, with nothing withheld."""
+        every = own_results(self.course, attempts.select(database, learner=viewer.id))
+        return {name: every[name] for name in names}
+
+    def released_files(self, name: str) -> dict[str, bytes]:
+        """Return the files that were released for this assignment, if it is a class's."""
+        return {}
+
+    def start(self) -> None:
+        """Start any work in the background."""
+
+    def changed(self, assignment: str, learner: str) -> None:
+        """Note that this learner's result may have changed."""
+
+    def close(self) -> None:
+        """Finish any work in the background."""
