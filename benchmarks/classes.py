@@ -12,7 +12,7 @@ from samples import right_solutions, submission, wrong_cases
 
 from nearbayes.grading.grader import Grader
 from nearbayes.sandbox.client import Worker
-from nearbayes.sandbox.protocol import Call, Watch
+from nearbayes.sandbox.mirrors import is_mirror
 from nearbayes.sandbox.values import Remote
 
 
@@ -38,22 +38,24 @@ def record_calls(course, assignment, path):
     calls, ask, steps = {}, Worker.ask, []
 
     def bare(value):
-        return {"kept": value.number} if isinstance(value, Remote) else value
+        if isinstance(value, Remote):
+            return {"kept": value.number}
+        return {"kept": id(value)} if is_mirror(value) else value
 
     def recording(worker, request):
         reply = ask(worker, request)
-        if isinstance(request, Watch):
-            steps.append((None, None, [request.value], {}, {"kept": reply.value}, False))
-        elif isinstance(request, Call):
-            args, value = [bare(arg) for arg in request.args], bare(reply.value)
-            steps.append(
-                (request.owner, request.name, args, request.kwargs, value, bool(reply.error))
-            )
+        op, value = getattr(request, "op", None), bare(reply.value)
+        if op == "keep":
+            steps.append((None, None, list(request.args), {}, value, False))
+        elif op == "call":
+            args, owner = [bare(arg) for arg in request.args], request.owner
+            owner, value = None if owner is None else id(owner), None if reply.error else value
+            steps.append((owner, request.name, args, request.kwargs, value, bool(reply.error)))
         return reply
 
     solution = submission(assignment, course.solution_path(assignment.name).read_bytes())
     with Grader(course, assignment) as grader, patch.object(Worker, "ask", recording):
-        attempt = grader.suite.attempt
+        attempt = grader.suite.run
 
         def by_task(task, program):
             outcome = attempt(task, program)
@@ -61,7 +63,7 @@ def record_calls(course, assignment, path):
             steps.clear()
             return outcome
 
-        with patch.object(grader.suite, "attempt", by_task):
+        with patch.object(grader.suite, "run", by_task):
             grader.grade(solution)
     path.write_bytes(pickle.dumps(calls))
     return sum(map(len, calls.values()))

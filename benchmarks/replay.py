@@ -36,7 +36,7 @@ def _is_kept(value):
 def _close(got, expected):
     if isinstance(expected, dict):
         return all(_close(got[key], value) for key, value in expected.items())
-    if isinstance(expected, list):
+    if isinstance(expected, list | tuple):
         return len(got) == len(expected) and all(map(_close, got, expected))
     if expected is None or isinstance(expected, str):
         return got == expected

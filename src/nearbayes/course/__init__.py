@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 
 from nearbayes.course.imports import importing
 from nearbayes.course.texts import with_every_language
+from nearbayes.files.text import decode
 from nearbayes.locale import tr
 from nearbayes.text import COMMA, Text, UserError
 
@@ -202,8 +203,8 @@ def private_seed() -> int:
 
 def read_course_file(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
+        return decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+    except OSError as error:
         problem = tr("Cannot read the course file {path}: {error}")
         raise UserError(problem.format(path=path, error=error)) from None
 
@@ -229,7 +230,8 @@ def _converted(path: Path, fields: object, kind: type[T]) -> T:
 
 
 def _invalid(path: Path, error: Exception) -> UserError:
-    return UserError(f"{path}: {' '.join(str(error).split())}")
+    cause = " ".join(str(error).split()).replace('in "<unicode string>", ', "at ")
+    return UserError(f"{path}: {cause}")
 
 
 def convert_record(fields: object, kind: type[T]) -> T:

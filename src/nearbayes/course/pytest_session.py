@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from _pytest.assertion import util
+from _pytest.assertion import rewrite, util
 from _pytest.config import _prepareconfig
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
@@ -19,6 +19,21 @@ _UNWANTED = """
     unraisableexception threadexception debugging setuponly setupplan
 """
 _ONLY_FOR_ORDINARY_FILES = "capture logging subtests unittest legacypath"
+
+
+def _rewritten_once(real: Callable[..., Any]) -> Callable[..., Any]:
+    """A file is imported again for each submission, and rewriting its asserts is slow."""
+    known: dict[tuple[Path, bytes], Any] = {}
+
+    def rewritten(path: Path, config: pytest.Config) -> Any:
+        if (key := (path, path.read_bytes())) not in known:
+            known[key] = real(path, config)
+        return known[key]
+
+    return rewritten
+
+
+_rewrite_test = _rewritten_once(rewrite._rewrite_test)
 
 
 class Session:
@@ -36,10 +51,10 @@ class Session:
     ) -> None:
         self.errors: list[str] = []
         folder = str(path.parent)
-        rewrite = ordinary or b"assert " in path.read_bytes()
+        has_asserts = ordinary or b"assert " in path.read_bytes()
         arguments = [str(path), "-c", os.devnull, "--rootdir", folder, "--confcutdir", folder]
         arguments += ["--disable-plugin-autoload", "--import-mode=importlib", *options]
-        arguments += ["--assert=rewrite" if rewrite else "--assert=plain"]
+        arguments += ["--assert=rewrite" if has_asserts else "--assert=plain"]
         arguments += ["-o", f"pythonpath={shlex.quote(folder)}", "-p", "nearbayes.grading.plugin"]
         unwanted = _UNWANTED if ordinary else f"{_UNWANTED} {_ONLY_FOR_ORDINARY_FILES}"
         arguments += [f"-pno:{name}" for name in unwanted.split()]
@@ -58,7 +73,10 @@ class Session:
         config._do_configure()
         self._session = pytest.Session.from_config(config)
         config.hook.pytest_sessionstart(session=self._session)
-        self._session.perform_collect()
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(rewrite, "_rewrite_test", _rewrite_test)
+            patch.setattr(sys, "dont_write_bytecode", True)
+            self._session.perform_collect()
         self.items = [item for item in self._session.items if isinstance(item, pytest.Function)]
         if not ordinary:  # it stays open, and another course may have files of the same names
             sys.meta_path[:] = [f for f in sys.meta_path if getattr(f, "config", 0) is not config]

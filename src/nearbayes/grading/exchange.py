@@ -56,6 +56,7 @@ class History:
 
     def __init__(self) -> None:
         self._stories: dict[int, _Story] = {}
+        self.helpers: dict[str, object] = {}  # the graders' modules in the worker, by path
         self.rebound: set[str] = set()  # the top-level names that a test has replaced
 
     def origin(self, item: object) -> Exchange | None:

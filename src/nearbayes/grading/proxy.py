@@ -2,9 +2,10 @@
 
 import sys
 from collections import deque
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cache, cached_property, partial
+from pathlib import Path
 from threading import RLock
 from types import FunctionType
 from typing import Any
@@ -12,6 +13,7 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
+from nearbayes.course import Course, read_course_file, run_module
 from nearbayes.grading.exchange import Exchange as Exchange
 from nearbayes.grading.exchange import History
 from nearbayes.grading.loading import LoadedSubmission
@@ -20,8 +22,7 @@ from nearbayes.grading.reference import Reference, parameters_of
 from nearbayes.sandbox import values, wire
 from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.mirrors import contents_of, is_dunder, is_mirror
-from nearbayes.sandbox.protocol import Call, Habit, LibraryCall, Limit, Operation, Reply
-from nearbayes.sandbox.values import Remote
+from nearbayes.sandbox.protocol import Call, Habit, Limit, Operation, Reply
 
 _LEAST_SECONDS = 0.01
 # What a call and its reply cost the owner, so that an endless generator runs out of time too.
@@ -65,16 +66,16 @@ class StudentProxy:
         self.mutation: Exchange | None = None
         self.stop: Exchange | None = None
         self.returned = False
+        self.before_call: Callable[[], object] = lambda: None
         self.habits: set[Habit] = set()
         self.renamed: dict[str, dict[str, str]] = {}
         self.spent, self.largest = 0.0, 0
 
-    def call(
-        self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], trace: tuple[str, ...] = ()
-    ) -> Any:
+    def call(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """Call a top-level name."""
         __tracebackhide__ = True
-        return self.use(self.attach(), "call", None, name, args, kwargs, trace)
+        self.before_call()
+        return self.use(self.attach(), "call", None, name, args, kwargs)
 
     def get(self, name: str) -> Any:
         """Return the value of a top-level name, and stop the check if there is none."""
@@ -100,16 +101,15 @@ class StudentProxy:
         name: str = "",
         args: Iterable[Any] = (),
         kwargs: dict[str, Any] | None = None,
-        trace: tuple[str, ...] = (),
     ) -> Any:
         """Do something with an object of the worker's, or with its module if `owner` is None."""
         __tracebackhide__ = True
         with self._turn:
             if self.stop:
                 raise Stopped
-            history = _histories.get(worker.link) or _histories.setdefault(worker.link, History())
+            history = _history(worker)
             call = self._request(
-                worker, history, Call(0, name, tuple(args), kwargs or {}, owner, trace, op=op)
+                worker, history, Call(0, name, tuple(args), kwargs or {}, owner, op=op)
             )
             before, text = _as_it_is_now(call) if self._shared else (call, "")
             reply = worker.ask(call)
@@ -126,23 +126,29 @@ class StudentProxy:
         self._loaded.close()
         raise Stopped(limit)
 
-    def watch(self, tree: dict[str, Any]) -> Remote:
-        """Put nested dicts in the worker. Pass the result as an argument, then look at `reads`."""
-        reply = self._loaded.worker.watch(tree)
-        if reply.limit or not isinstance(reply.value, int):
-            self.last = Exchange(Call(0, "dict", (tree,)), Reply(limit=reply.limit or "crash"))
-            raise Stopped(reply.limit)
-        return Remote(reply.value, "tree")
+    def run_helper(self, path: str, function: str, *args: object, keep: bool = False) -> Any:
+        """Call a function of the grader's file `path` inside the worker, where homework can read it.
 
-    @property
-    def reads(self) -> int:
-        """How many watched dicts the last call read."""
-        return self.last.reply.reads if self.last else 0
+        With `keep`, the result stays there, and what is returned stands for it as an argument.
+        """
+        if self.stop:
+            raise Stopped
+        worker = self.attach()
+        helpers = _history(worker).helpers
+        if path not in helpers:
+            source = read_course_file(Path(path))
+            helpers[path] = self.use(worker, "load", None, Path(path).stem, (source,))
+        return self.use(worker, "keep" if keep else "quietly", helpers[path], function, args)
 
-    def trace(self, methods: Iterable[str], name: str, *args: object) -> list[LibraryCall]:
-        """Call a task, and list its calls of library methods with these names."""
-        self.call(name, args, {}, trace=tuple(methods))
-        return self.last.reply.traced if self.last else []
+    def __getattr__(self, name: str) -> Any:
+        """The built-in course adds `watch`, `reads` and `trace`, for any course to use."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._instruments, name)
+
+    @cached_property
+    def _instruments(self) -> object:
+        return _instruments_module().Instruments(self)
 
     def _request(self, worker: Worker, history: History, call: Call) -> Call:
         """Complete a request. A function or method that was looked up earlier is called by name."""
@@ -182,7 +188,7 @@ class StudentProxy:
         if is_shown or not self.last:
             self.last = exchange
             self.recent.append(exchange)
-        self.returned |= not reply.error
+        self.returned |= is_shown and not reply.error
         if reply.renamed:
             self.renamed[exchange.call.name] = reply.renamed
         if reply.changed and not self.mutation:
@@ -218,6 +224,15 @@ class Student:
         if isinstance(model, FunctionType):
             return lambda *args, **kwargs: self._examiner.call(name, args, kwargs)
         return self._examiner.get(name)
+
+
+def _history(worker: Worker) -> History:
+    return _histories.get(worker.link) or _histories.setdefault(worker.link, History())
+
+
+@cache
+def _instruments_module() -> Any:
+    return run_module(Course().root / "graders" / "instruments.py")
 
 
 def _like(error: Any, reply: Reply) -> BaseException:
@@ -277,8 +292,8 @@ def _echo(reply: Reply) -> None:
 
 def _describe(worker: Worker, item: Any, as_argument: bool) -> str:
     """An argument is shown as the code that made it, and a result by its own `repr`."""
-    history = _histories.get(worker.link)
-    if as_argument and history and history.origin(item):
+    history = _history(worker)
+    if as_argument and history.origin(item):
         return history.expression(item)
     if isinstance(item, type):
         return item.__name__

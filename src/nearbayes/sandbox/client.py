@@ -33,7 +33,6 @@ from nearbayes.sandbox.protocol import (
     Run,
     Setup,
     Start,
-    Watch,
 )
 from nearbayes.sandbox.watchdog import Scratch, Watchdog
 
@@ -134,9 +133,6 @@ class Worker:
 
     def call(self, name: str, *args: object, seconds: float) -> Reply:
         return self.ask(Call(seconds, name, args))
-
-    def watch(self, value: dict[str, Any]) -> Reply:
-        return self.ask(Watch(_START_SECONDS, value))
 
     def lend(self, names: Iterable[str], lender: Lender) -> None:
         self._lenders = dict.fromkeys(names, lender)

@@ -4,7 +4,7 @@ import builtins
 import copy
 from importlib import import_module
 from inspect import signature
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from nearbayes.sandbox import values
@@ -17,7 +17,8 @@ globals()["__builtins__"] = dict(vars(builtins))
 def perform(op: Operation, target: Any, name: str, args: Any, kwargs: dict[str, Any]) -> Any:
     """`member` and `special` take an attribute from one given class, as `super()` does.
 
-    `quietly` is a call that no test wrote, and that feedback therefore never shows.
+    `quietly` is a call that no test wrote, and that feedback therefore never shows. `load` makes a
+    module of a grader's source.
     """
     __tracebackhide__ = True
     match op:
@@ -41,6 +42,10 @@ def perform(op: Operation, target: Any, name: str, args: Any, kwargs: dict[str, 
             return values.held(target)
         case "copy":
             return copy.deepcopy(target) if name == "deepcopy" else copy.copy(target)
+        case "load":
+            module = ModuleType(name)
+            exec(compile(args[0], f"<{name}>", "exec"), vars(module))
+            return module
         case "import":
             return import_module(name)
         case "equals anything":

@@ -17,6 +17,8 @@ Mode = Literal["values", "copies", "shared"]
 Operation = Literal[
     "call",
     "quietly",
+    "keep",
+    "load",
     "get",
     "set",
     "swap",
@@ -73,7 +75,6 @@ class Call(Struct, frozen=True):
     args: tuple[Any, ...] = ()
     kwargs: dict[str, Any] = {}
     owner: Any = None
-    trace: tuple[str, ...] = ()
     pickled: bool = False
     op: Operation = "call"
     mode: Mode = "values"
@@ -91,13 +92,6 @@ class Answer(Struct, frozen=True):
     raised: bool
 
 
-class Watch(Struct, frozen=True):
-    """Keep nested dicts in the worker, counting how many of them each later call reads."""
-
-    seconds: float
-    value: dict[str, Any]
-
-
 class Lend(Struct, frozen=True):
     """From now on, calls of these top-level names are answered by the owner."""
 
@@ -105,7 +99,7 @@ class Lend(Struct, frozen=True):
     names: tuple[str, ...]
 
 
-Request = Run | Call | Watch | Lend
+Request = Run | Call | Lend
 
 
 class Error(Struct, frozen=True):
@@ -117,12 +111,6 @@ class Error(Struct, frozen=True):
 
     def __str__(self) -> str:
         return ": ".join(filter(None, [*self.kinds[:1], self.message]))
-
-
-class LibraryCall(Struct, frozen=True):
-    line: int
-    name: str
-    argument: Any
 
 
 class Reply(Struct):
@@ -141,8 +129,6 @@ class Reply(Struct):
     seconds: float = 0.0
     changed: list[int] = []
     touched: list[str] = []
-    reads: int = 0
-    traced: list[LibraryCall] = []
     borrow: str | None = None
     callback: Mode | None = None
     renamed: dict[str, str] = {}

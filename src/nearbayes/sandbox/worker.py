@@ -14,7 +14,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from inspect import signature
 from os import _exit, read, write
 from pickle import loads
@@ -24,7 +24,7 @@ from traceback import walk_tb
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
-from nearbayes.sandbox import fake_modules, instruments, values, wire
+from nearbayes.sandbox import fake_modules, values, wire
 from nearbayes.sandbox.mirrors import is_mirror
 from nearbayes.sandbox.operations import perform, renamed_parameters
 from nearbayes.sandbox.printing import Output
@@ -37,7 +37,6 @@ from nearbayes.sandbox.protocol import (
     Request,
     Run,
     Start,
-    Watch,
 )
 from nearbayes.sandbox.worker_link import WorkerLink
 
@@ -119,8 +118,6 @@ class Server:
                 return self._call(request, reply)
             case Run():
                 self._run(request)
-            case Watch():
-                return self._link.keep(instruments.watched(request.value))
             case Lend():
                 self._lent = {name: self._borrower(name) for name in request.names}
                 self._names.update(self._lent)
@@ -145,6 +142,8 @@ class Server:
             (owner, args, pairs), _ = self._link.decode(request.packed)
         args = [self._link.objects[a.number] if type(a) is values.Remote else a for a in args]
         kwargs, name = dict(pairs), request.name
+        if request.op == "keep":
+            return values.Remote(self._link.keep(kept := perform("call", owner, name, args, kwargs)), type(kept).__name__)
         if request.op != "call":
             return perform(request.op, self._module if owner is None else owner, name, args, kwargs)
         if owner is not None:
@@ -157,11 +156,7 @@ class Server:
             kwargs = {renamed.get(key, key): value for key, value in kwargs.items()}
         sent = [*args, *kwargs.values()]
         before = list(map(_snapshot, sent)) if request.mode != "shared" else []
-        instruments.read.clear()
-        traced: list[Fields] = reply.setdefault("traced", []) if request.trace else []
-        with instruments.tracing(request.trace, traced) if request.trace else nullcontext():
-            value = function(*args, **kwargs)
-        reply["reads"] = len(instruments.read)
+        value = function(*args, **kwargs)
         reply["changed"] = [i for i, old in enumerate(before) if old != _snapshot(sent[i])]
         return pickle.dumps(value) if request.pickled else value
 
@@ -218,7 +213,7 @@ class Server:
     def _stop(self, limit: str, frame: FrameType | None) -> NoReturn:
         """Exit rather than raise: a bare `except` in a loop would swallow an exception."""
         with self._link.using("values"):
-            self._send(None, {"limit": limit, "line": instruments.own_line(frame)})
+            self._send(None, {"limit": limit, "line": _own_line(frame)})
         _exit(0)
 
     def _send(self, value: object, reply: Fields) -> None:
@@ -247,6 +242,13 @@ def receive(descriptor: int) -> Any:
         return data
 
     return loads(exactly(int.from_bytes(exactly(wire.HEADER_BYTES), "big")))
+
+
+def _own_line(frame: FrameType | None) -> int | None:
+    """The line that the innermost frame of the submission is on."""
+    while frame and frame.f_code.co_filename != FILENAME:
+        frame = frame.f_back
+    return frame.f_lineno if frame else None
 
 
 def _snapshot(value: object) -> bytes | None:

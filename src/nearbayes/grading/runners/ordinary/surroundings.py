@@ -29,7 +29,7 @@ from nearbayes.sandbox.mirrors import is_mirror
 _ALWAYS = ("builtins", "io", "os", "os.path", "random", "time", "sys")
 _OF_SYS = ("stdin", "argv", "exit")
 _RELAY = """
-def __relay__(warn, log):
+def relay(warn, log):
     import logging, warnings
     warnings.simplefilter("always")
     warnings.showwarning = lambda warning, *_, **__: warn(warning)
@@ -109,8 +109,8 @@ class Surroundings:
     def _update(self, use: Use, patches: dict[tuple[str, str], Any]) -> None:
         if self._relays:
             self._relays = False
-            self._loaded.worker.run(_RELAY, seconds=10)
-            use("quietly", None, "__relay__", (lambda w: warnings.warn(w, stacklevel=1), _log()))
+            module = use("load", None, "relay", (_RELAY,))
+            use("quietly", module, "relay", (lambda w: warnings.warn(w, stacklevel=1), _log()))
         for place in patches.keys() | self._carried.keys():
             patch, original = self._carried.pop(place, (_MISSING, _MISSING))
             if patches.get(place, _MISSING) is not patch:
