@@ -8,9 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from nearbayes.course import Course
-from nearbayes.grading.grader import Grader
-from nearbayes.sandbox.confinement import why_unconfinable
+from own_courses import grade, grader_of, task, write
+
 from nearbayes.submission.reader import parse_submission
 from nearbayes.text import UserError
 
@@ -28,27 +27,6 @@ SLIPS = {
     "urgent=True": "urgent=False",
     "self.off(price)": "Discount.off(self, price)",
 }
-
-
-def write(root, files):
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text, encoding="utf-8")
-    return root
-
-
-def grader_of(root, name):
-    course = Course(root)
-    return Grader(course, course.assignment(name), confined=not why_unconfinable())
-
-
-def grade(grader, source):
-    assignment = grader._assignment
-    return grader.grade(parse_submission("", "work.py", source.encode(), assignment))
-
-
-def task(report, name):
-    return next(task for task in report.tasks if task.name == name)
 
 
 @pytest.fixture(scope="module")
@@ -165,6 +143,28 @@ def counter():
     with grader_of(tmp_path, "sums") as grader:
         report = grade(grader, source)
     assert [(t.score, t.status) for t in report.tasks] == [(3, "timeout"), (0, "timeout")]
+
+
+def test_patches_are_undone_when_a_test_is_stopped(tmp_path):
+    tests = """
+import m
+from m import g
+def test_missing(monkeypatch):
+    monkeypatch.setattr(m, "N", 2)
+    g()
+def test_after(): assert m.N == 1
+def test_exit(monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda: "")
+    monkeypatch.setattr(m, "N", 2)
+    m.f()
+def test_last(): assert m.N == 1
+"""
+    solution = "N = 1\ndef f(): pass\ndef g(): pass\n"
+    write(tmp_path, {"solutions/m.py": solution, "graders/test_m.py": tests})
+    real = input
+    with grader_of(tmp_path, "m") as grader:
+        report = grade(grader, "import os\nN = 1\ndef f(): os._exit(0)\n")
+    assert (task(report, "N").score, report.score, input) == (2, 2, real)
 
 
 def test_a_solution_that_fails_stops_the_grading(tmp_path):

@@ -1,7 +1,7 @@
 """What a check can do with the `student` fixture, beyond calling functions on plain values."""
 
 import pytest
-from test_ordinary_files import grade, grader_of, task, write
+from own_courses import grade, grader_of, task, write
 
 SOLUTION = """
 RATE = 0.5

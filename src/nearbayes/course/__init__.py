@@ -1,5 +1,6 @@
 """A course folder: its assignments, their tasks, and where each file lives."""
 
+import re
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +21,9 @@ from nearbayes.text import COMMA, Text, UserError
 PUBLIC_SEED = 0
 # The base loader keeps every scalar as text, so a hint or a choice that reads "No" stays "No".
 YAML_LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+
+# What the solution imports of these is imported once for the whole class, unless `preload` is set.
+_SLOW_IMPORT = re.compile(r"^(?:import|from) ((?:pandas|scipy|sklearn)\b[\w.]*)", re.M)
 
 T = TypeVar("T")
 
@@ -135,6 +139,10 @@ class Course:
             from nearbayes.course.listing import tasks_of
 
             fields["tasks"] = msgspec.to_builtins(tasks_of(self, name))
+        if "preload" not in fields and self.solution_path(name).is_file():
+            imports = _SLOW_IMPORT.findall(read_course_file(self.solution_path(name)))
+            allowed = (m for m in imports if m.partition(".")[0] not in fields.get("forbidden", ()))
+            fields["preload"] = list(allowed)
         given = {"name": name, "seconds_stated": "seconds" in fields}
         return _converted(path, {"title": name} | fields | given, Assignment)
 

@@ -8,10 +8,11 @@ import io
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from inspect import unwrap
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
+from warnings import catch_warnings
 
 import numpy as np
 import pytest
@@ -44,9 +45,17 @@ def keyed(items: Iterable[pytest.Function]) -> dict[Key, pytest.Function]:
     return found
 
 
-def seed_libraries(seed: int) -> None:
-    random.seed(seed)
-    np.random.seed(seed % 2**32)
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Make the global random generators repeatable for a while."""
+    states = random.getstate(), np.random.get_state()
+    random.setstate(random.Random(seed).getstate())
+    np.random.set_state(np.random.RandomState(seed % 2**32).get_state())
+    try:
+        yield
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])
 
 
 def list_tests(course: Course, name: str, tasks: Iterable[str] = ()) -> list[Listed]:
@@ -58,8 +67,7 @@ def list_tests(course: Course, name: str, tasks: Iterable[str] = ()) -> list[Lis
     names = list(tasks) or defined_names(read_course_file(course.solution_path(name)))
     with importing([handouts], {}, handouts), redirect_stdout(io.StringIO()):
         solution = course.solution(name)
-        with importing([handouts, path.parent], {name: solution}):
-            seed_libraries(0)
+        with importing([handouts, path.parent], {name: solution}), seeded(0), catch_warnings(action="ignore"):
             session = Session(path, ordinary=True)
             try:
                 if session.errors:

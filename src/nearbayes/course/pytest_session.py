@@ -64,7 +64,9 @@ class Session:
         outside = {n: os.environ.pop(n) for n in list(os.environ) if n.startswith("PYTEST_")}
         try:
             self._config = config = _prepareconfig(arguments, [self, *plugins])
-        except Exception as error:  # in a conftest.py
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # in a conftest.py
             self.errors.append(str(error))
             return
         finally:

@@ -27,7 +27,6 @@ from nearbayes.sandbox.protocol import Call, Habit, Limit, Operation, Reply
 _LEAST_SECONDS = 0.01
 # What a call and its reply cost the owner, so that an endless generator runs out of time too.
 _SECONDS_PER_CALL, _SECONDS_PER_BYTE = 5e-5, 1e-8
-_PRINTED_PER_CHECK, _PRINTED_FOR_TESTS = 10 * PRINTED, 2**20
 _histories: WeakKeyDictionary[object, History] = WeakKeyDictionary()
 
 
@@ -44,7 +43,7 @@ class StudentProxy:
 
     `allowed` are the habits that the solution is known to have, and `habits` those that this code
     has shown. A check sees changes to its arguments only if they are allowed. An `ordinary` test
-    also gets the student's own exceptions and output.
+    also gets the student's own exceptions and output, of which `printing` bytes are kept.
     """
 
     def __init__(
@@ -55,11 +54,12 @@ class StudentProxy:
         allowed: Collection[Habit] = (),
         ordinary: bool = False,
         max_bytes: int = wire.MAX_BYTES,
+        printing: int = 10 * PRINTED,
     ) -> None:
         self._loaded, self._seconds, self.reference = loaded, seconds, reference
         self._allowed, self._ordinary, self._max_bytes = allowed, ordinary, max_bytes
         self._shared = ordinary or "changes arguments" in allowed
-        self._may_print = _PRINTED_PER_CHECK
+        self._printing = printing
         self._turn = RLock()
         self.last: Exchange | None = None
         self.recent: deque[Exchange] = deque(maxlen=12)
@@ -69,7 +69,7 @@ class StudentProxy:
         self.before_call: Callable[[], object] = lambda: None
         self.habits: set[Habit] = set()
         self.renamed: dict[str, dict[str, str]] = {}
-        self.spent, self.largest = 0.0, 0
+        self.spent, self.largest, self.printed = 0.0, 0, 0
 
     def call(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """Call a top-level name."""
@@ -105,7 +105,9 @@ class StudentProxy:
         """Do something with an object of the worker's, or with its module if `owner` is None."""
         __tracebackhide__ = True
         with self._turn:
-            if self.stop:
+            if self.stop and self.stop.reply.limit:
+                if op in ("set", "delete"):  # a patch that is being undone, perhaps one of several
+                    return None
                 raise Stopped
             history = _history(worker)
             call = self._request(
@@ -160,6 +162,7 @@ class StudentProxy:
                 )
         elif call.op in ("set", "delete") and call.owner is None:
             history.rebound.add(call.name)
+        room = self._printing - self.printed
         parameters: tuple[str, ...] = ()
         if call.kwargs and call.op == "call" and self.reference:
             of_class = "" if call.owner is None else type(call.owner).__name__
@@ -169,18 +172,20 @@ class StudentProxy:
             seconds=max(self._seconds - self.spent, _LEAST_SECONDS),
             mode="shared" if self._shared and not worker.link.reading else "copies",
             parameters=parameters,
-            printing=_PRINTED_FOR_TESTS if self._ordinary else min(PRINTED + 2, self._may_print),
+            printing=room if self._ordinary else min(room, PRINTED + 2),
             max_bytes=self._max_bytes,
         )
 
     def _account(self, exchange: Exchange, is_shown: bool) -> None:
         __tracebackhide__ = True
         reply = exchange.reply
-        self.spent += reply.seconds + _SECONDS_PER_CALL + reply.size * _SECONDS_PER_BYTE
+        size = max(reply.size - len(reply.printed), 0)
+        self.spent += reply.seconds + _SECONDS_PER_CALL + size * _SECONDS_PER_BYTE
         self.largest = max(self.largest, reply.size)
-        self._may_print -= len(reply.printed)
+        self.printed += len(reply.printed)
         if self._ordinary and self.spent > self._seconds and not reply.limit:
             reply.limit = "time"
+            self._loaded.close()
         forbidden = not set(reply.touched).isdisjoint(self._loaded.assignment.forbidden)
         if reply.limit or reply.uncallable is not None or forbidden:
             self.stop = self.last = exchange

@@ -174,10 +174,11 @@ class Worker:
         self._watchdog = None
         self._next_look = time.monotonic() + POLL_SECONDS
         reply = self._send_and_wait(data, seconds)
-        charged, output = 0.0, []
+        charged, callbacks, output = 0.0, 0, []
         while (reply.borrow or reply.callback) and not reply.limit:
             output += reply.output
             self.link.on_output(reply)
+            callbacks += not reply.borrow
             watchdog = self._watchdog
             data, answer = self._lend(reply) if reply.borrow else self._call_back(reply)
             self._watchdog = watchdog
@@ -187,7 +188,7 @@ class Worker:
             else:
                 reply = self._send_and_wait(data, seconds)
         self.link.on_output(reply)
-        reply.seconds += charged
+        reply.seconds += callbacks * _SECONDS_PER_CALLBACK
         reply.output = output + reply.output
         if not reply.limit and self._disk.is_full():
             reply = Reply(limit="disk")

@@ -6,7 +6,7 @@ import datetime as dt
 import re
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable, KeysView, Mapping, Sequence, ValuesView
+from collections.abc import Callable, KeysView, Mapping, Sequence, Set, ValuesView
 from decimal import Decimal
 from fractions import Fraction
 from inspect import Parameter, Signature
@@ -160,6 +160,8 @@ def held(item: Any, limit: int = MAX_BYTES) -> Any:
     if isinstance(item, Sequence | KeysView | ValuesView):
         check_size(len(item), limit)
         return list(item)
+    if isinstance(item, Set):
+        return set(item)
     return dict(item) if isinstance(item, Mapping) else item
 
 

@@ -16,6 +16,7 @@ from nearbayes.text import COMMA, Text
 TIMES_SLOWER, TIMES_LARGER = 10, 4
 # The limits under which the solution itself is measured.
 SOLUTION_SECONDS, SOLUTION_BYTES = 120.0, 2**28
+_LEAST_PRINTING = 100_000
 
 Load = Callable[[Submission], LoadedSubmission]
 
@@ -29,14 +30,19 @@ class Demands(NamedTuple):
     seconds: float = 0.0
     largest_reply: int = 0
     habits: frozenset[Habit] = frozenset()
+    printed: int = 0
 
     @classmethod
     def of(cls, examiner: StudentProxy) -> "Demands":
-        return cls(examiner.spent, examiner.largest, frozenset(examiner.habits))
+        return cls(examiner.spent, examiner.largest, frozenset(examiner.habits), examiner.printed)
 
     @property
     def max_bytes(self) -> int:
         return max(wire.MAX_BYTES, TIMES_LARGER * self.largest_reply)
+
+    @property
+    def printing(self) -> int:
+        return _LEAST_PRINTING + TIMES_LARGER * self.printed
 
     def time_limit(self, assignment: Assignment, rules: Scoring, least: float = 1.0) -> float:
         """The author's limit, or else a multiple of the solution's time.

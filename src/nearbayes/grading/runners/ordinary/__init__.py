@@ -27,6 +27,7 @@ from nearbayes.text import COMMA, Text, UserError
 
 # Each time-out halves the least time that later tests get, down to this share of the default.
 _LEAST_SHARE = 1 / 16
+_FOR_THE_SOLUTION = Terms(demands.SOLUTION_SECONDS, EVERY_HABIT, demands.SOLUTION_BYTES, 2**24)
 _SOLUTION_FAILS = tr(
     "Grading stopped, and nobody was marked down: the solution fails {test} in the sandbox. "
     "{cause} Files that it needs belong in assignments/{name}/."
@@ -87,11 +88,11 @@ class OrdinaryRunner:
 
         def terms(key: Key) -> Terms:
             if model is None:
-                return Terms(demands.SOLUTION_SECONDS, EVERY_HABIT, demands.SOLUTION_BYTES)
+                return _FOR_THE_SOLUTION
             found = Demands.of(model[key].examiner)
             seconds = found.time_limit(self._assignment, self._tests[key].scoring, least)
             own = demands.TIMES_SLOWER * model[key].own_seconds
-            return Terms(seconds, found.habits, found.max_bytes, model[key].results, own)
+            return Terms(seconds, found.habits, found.max_bytes, found.printing, model[key].results, own)
 
         while waiting := [key for key in self._tests if key not in outcomes]:
             sitting = Sitting(self._course, loaded, self._reference, self._seed)
@@ -103,10 +104,10 @@ class OrdinaryRunner:
 
     def _import_terms(self, model: dict[Key, Outcome] | None) -> Terms:
         if model is None:
-            return Terms(demands.SOLUTION_SECONDS, EVERY_HABIT, demands.SOLUTION_BYTES)
+            return _FOR_THE_SOLUTION
         found = self._importing
         seconds = max(self._assignment.seconds, demands.TIMES_SLOWER * found.seconds)
-        return Terms(seconds, found.habits, found.max_bytes)
+        return Terms(seconds, found.habits, found.max_bytes, found.printing)
 
     def _total(self, task: str, outcomes: dict[Key, Outcome]) -> TaskRun:
         """A test that skips itself on the solution counts for nobody."""

@@ -23,7 +23,14 @@ class Examiner(StudentProxy):
     """While the tests are `importing`, a call that raises costs only those that use its result."""
 
     importing = False
-    surroundings: "Surroundings"
+
+    def begin(self, worker: Worker, surroundings: "Surroundings") -> None:
+        self._worker, self.surroundings = worker, surroundings
+        super().attach()
+
+    def attach(self) -> Worker:
+        """The test's objects are this worker's, so no other takes its place if it dies."""
+        return self._worker
 
     def use(self, worker: Worker, op: Operation, owner: Any, *rest: Any, **more: Any) -> Any:
         __tracebackhide__ = True

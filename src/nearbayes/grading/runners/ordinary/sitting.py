@@ -16,7 +16,7 @@ import pytest
 
 from nearbayes.course import Course
 from nearbayes.course.imports import importing
-from nearbayes.course.listing import Key, global_names, keyed, seed_libraries
+from nearbayes.course.listing import Key, global_names, keyed, seeded
 from nearbayes.course.pytest_session import Session, run_test
 from nearbayes.grading.checks import Failure
 from nearbayes.grading.exchange import Exchange
@@ -43,6 +43,7 @@ class Terms(NamedTuple):
     seconds: float
     habits: Collection[Habit]
     max_bytes: int
+    printing: int
     model: Mapping[str, str] | None = None
     own_seconds: float = _OWN_SECONDS
 
@@ -104,13 +105,13 @@ class Sitting:
             stack.enter_context(redirect_stdout(io.StringIO()))
             stack.enter_context(redirect_stderr(io.StringIO()))
             stack.enter_context(warnings.catch_warnings(action="ignore"))
-            seed_libraries(0)
+            stack.enter_context(seeded(0))
             self.importer.importing = True
             options = [f"--basetemp={folder / '.tmp'}", "-o", "tmp_path_retention_policy=failed"]
             with self._own_time_limit(terms):
                 session = Session(self._path, True, [self], options)
             self.importer.importing = False
-            seed_libraries(self._seed + self._loaded.submission.digest)
+            stack.enter_context(seeded(self._seed + self._loaded.submission.digest))
             try:
                 yield session
             finally:
@@ -119,10 +120,9 @@ class Sitting:
 
     def _begin(self, name: str, terms: Terms) -> Examiner:
         self._examiner = examiner = Examiner(
-            self._loaded, terms.seconds, self._reference, terms.habits, True, terms.max_bytes
+            self._loaded, terms.seconds, self._reference, terms.habits, True, terms.max_bytes, terms.printing
         )
-        examiner.surroundings = self._surroundings
-        examiner.attach()
+        examiner.begin(self._worker, self._surroundings)
         self._terms, self._comparison = terms, None
         self._outcome = Outcome(examiner, Exchange(Call(0, name), Reply(), text=name))
         return examiner

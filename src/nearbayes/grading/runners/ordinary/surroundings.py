@@ -62,11 +62,11 @@ class Surroundings:
                 patch.setattr(module, "seed", self._recording(module))
             patch.setattr(tempfile, "tempdir", str(self._loaded.worker.folder))
             patch.setattr(inspect, "getsource", self._with_homework(inspect.getsource))
-            stack.callback(random.setstate, random.getstate())
             for name in self._modules():
                 names = vars(sys.modules[name])
                 keys = [k for k in (_OF_SYS if name == "sys" else names) if not k.startswith("_")]
                 self._watched.append((name, names, keys, [names[key] for key in keys]))
+            stack.callback(self._lift)  # even if a test was stopped while it undid its patches
             yield
 
     @contextmanager
@@ -75,12 +75,7 @@ class Surroundings:
         if self._busy:
             yield
             return
-        patches = {}
-        for module, names, keys, originals in self._watched:
-            if not all(map(is_, map(names.get, keys), originals)):
-                for key, original in zip(keys, originals, strict=True):
-                    if names.get(key, original) is not original:
-                        patches[module, key], names[key] = names[key], original
+        patches = self._lift()
         self._busy = True
         try:
             self._update(use, patches)
@@ -90,6 +85,16 @@ class Surroundings:
             self._busy = False
             for (module, key), patch in patches.items():
                 vars(sys.modules[module])[key] = patch
+
+    def _lift(self) -> dict[tuple[str, str], Any]:
+        """Put back what has been patched, and return the patches."""
+        patches = {}
+        for module, names, keys, originals in self._watched:
+            if not all(map(is_, map(names.get, keys), originals)):
+                for key, original in zip(keys, originals, strict=True):
+                    if names.get(key, original) is not original:
+                        patches[module, key], names[key] = names[key], original
+        return patches
 
     @contextmanager
     def _one_random_stream(self, use: Use) -> Iterator[None]:
@@ -137,8 +142,7 @@ class Surroundings:
 
         def seed(*args: Any, **kwargs: Any) -> None:
             real(*args, **kwargs)
-            if sys._getframe(1).f_globals.get("__name__") != "nearbayes.course.listing":
-                self._seeded.add(module.__name__)
+            self._seeded.add(module.__name__)
 
         return seed
 
