@@ -156,7 +156,7 @@ def fits(examiner, task, args):
     """The library fits that a call makes before it ends or raises, each with its number of rows."""
     with suppress(Raised):
         examiner.trace(("fit", "fit_transform", "partial_fit"), task, *args)
-    traced = examiner.last.reply.traced
+    traced = examiner.traced
     return [(fit, len(fit.argument)) for fit in traced if is_sequence(fit.argument)]
 
 

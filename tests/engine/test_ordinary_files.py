@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from own_courses import grade, grader_of, task, write
 
 from nearbayes.submission.reader import parse_submission

@@ -67,7 +67,11 @@ def list_tests(course: Course, name: str, tasks: Iterable[str] = ()) -> list[Lis
     names = list(tasks) or defined_names(read_course_file(course.solution_path(name)))
     with importing([handouts], {}, handouts), redirect_stdout(io.StringIO()):
         solution = course.solution(name)
-        with importing([handouts, path.parent], {name: solution}), seeded(0), catch_warnings(action="ignore"):
+        with (
+            importing([handouts, path.parent], {name: solution}),
+            seeded(0),
+            catch_warnings(action="ignore"),
+        ):
             session = Session(path, ordinary=True)
             try:
                 if session.errors:

@@ -10,12 +10,13 @@ import pytest
 
 from nearbayes.course import PUBLIC_SEED, Course
 from nearbayes.grading.checks import Failure, Scoring
-from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.loading import Given, LoadedSubmission
 from nearbayes.grading.proxy import Student, StudentProxy
 from nearbayes.grading.reference import Reference
 from nearbayes.grading.wording import COMMON_MISTAKES
 from nearbayes.sandbox.client import Sandbox
 from nearbayes.sandbox.confinement import why_unconfinable
+from nearbayes.sandbox.protocol import EVERY_HABIT
 from nearbayes.submission.folders import Upload, guess_assignment, read_upload
 from nearbayes.text import UserError
 
@@ -37,7 +38,8 @@ CHECK_CONTEXT = pytest.StashKey[CheckContext]()
 
 def scoring(item: pytest.Item) -> Scoring | None:
     marker = item.get_closest_marker("task")
-    return marker.args[0] if marker else None
+    rules = marker.args[0] if marker and marker.args else None
+    return rules if isinstance(rules, Scoring) else None
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -91,7 +93,7 @@ def _loaded(request: pytest.FixtureRequest) -> Iterator[tuple[LoadedSubmission, 
     with Sandbox(
         assignment.preload, confined=not why_unconfinable(), hidden=course.roots
     ) as sandbox:
-        loaded = LoadedSubmission(sandbox, assignment, submission)
+        loaded = LoadedSubmission(sandbox, assignment, submission, Given.of(course, assignment))
         yield loaded, Reference(course, assignment)
         loaded.close()
 
@@ -103,7 +105,8 @@ def check_context(request: pytest.FixtureRequest) -> CheckContext:
     loaded, reference = request.getfixturevalue("_loaded")
     rules = scoring(request.node)
     seconds = (rules and rules.seconds) or loaded.assignment.seconds
-    examiner = StudentProxy(loaded, seconds)
+    allowed = () if request.config.getoption("submission") else EVERY_HABIT
+    examiner = StudentProxy(loaded, seconds, reference, allowed)
     seed, digest = request.config.getoption("seed"), loaded.submission.digest
     return CheckContext(request.node.name, examiner, reference, seed, digest)
 

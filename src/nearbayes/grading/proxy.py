@@ -129,7 +129,7 @@ class StudentProxy:
         raise Stopped(limit)
 
     def run_helper(self, path: str, function: str, *args: object, keep: bool = False) -> Any:
-        """Call a function of the grader's file `path` inside the worker, where homework can read it.
+        """Call a function of the grader's file `path` in the worker, where homework can read it.
 
         With `keep`, the result stays there, and what is returned stands for it as an argument.
         """

@@ -143,7 +143,10 @@ class Server:
         args = [self._link.objects[a.number] if type(a) is values.Remote else a for a in args]
         kwargs, name = dict(pairs), request.name
         if request.op == "keep":
-            return values.Remote(self._link.keep(kept := perform("call", owner, name, args, kwargs)), type(kept).__name__)
+            return values.Remote(
+                self._link.keep(kept := perform("call", owner, name, args, kwargs)),
+                type(kept).__name__,
+            )
         if request.op != "call":
             return perform(request.op, self._module if owner is None else owner, name, args, kwargs)
         if owner is not None:

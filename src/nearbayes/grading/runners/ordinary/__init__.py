@@ -92,7 +92,9 @@ class OrdinaryRunner:
             found = Demands.of(model[key].examiner)
             seconds = found.time_limit(self._assignment, self._tests[key].scoring, least)
             own = demands.TIMES_SLOWER * model[key].own_seconds
-            return Terms(seconds, found.habits, found.max_bytes, found.printing, model[key].results, own)
+            return Terms(
+                seconds, found.habits, found.max_bytes, found.printing, model[key].results, own
+            )
 
         while waiting := [key for key in self._tests if key not in outcomes]:
             sitting = Sitting(self._course, loaded, self._reference, self._seed)

@@ -120,7 +120,13 @@ class Sitting:
 
     def _begin(self, name: str, terms: Terms) -> Examiner:
         self._examiner = examiner = Examiner(
-            self._loaded, terms.seconds, self._reference, terms.habits, True, terms.max_bytes, terms.printing
+            self._loaded,
+            terms.seconds,
+            self._reference,
+            terms.habits,
+            True,
+            terms.max_bytes,
+            terms.printing,
         )
         examiner.begin(self._worker, self._surroundings)
         self._terms, self._comparison = terms, None
