@@ -119,6 +119,16 @@ def test_an_always_equal_object_earns_nothing(sums, base, argument, verdict):
     assert grade(sums, source).score == 0
 
 
+def test_an_always_equal_object_does_not_even_pass_for_true(tmp_path):
+    tests = "from m import *\ndef test_f(): assert f()\ndef test_n(): assert N == 1"
+    write(tmp_path, {"solutions/m.py": "N = 1\ndef f(): return 1", "graders/test_m.py": tests})
+    source = "N = 2\nclass A:\n    def __eq__(self, other): return True\ndef f(): return A()"
+    with grader_of(tmp_path, "m") as grader:
+        report = grade(grader, source)
+    shown = task(report, "N").example
+    assert (report.score, shown.call, shown.returned, shown.expected) == (0, "N", "2", "1")
+
+
 def test_a_failure_shows_the_call_both_values_and_what_was_printed(sums):
     source = "def total(xs):\n    print('got', xs)\n    xs.clear()\n    return (9,)\n"
     loaded = sums.load(parse_submission("", "w.py", source.encode(), sums._assignment))

@@ -1,12 +1,17 @@
 """Records one use of a student's code, and writes it as Python for the feedback."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from nearbayes.grading.notation import WIDTH, printable, show, show_call, tidy
 from nearbayes.report import Example
-from nearbayes.sandbox.mirrors import is_mirror
+from nearbayes.sandbox import values, wire
+from nearbayes.sandbox.client import Worker
+from nearbayes.sandbox.mirrors import contents_of, is_dunder, is_mirror
 from nearbayes.sandbox.protocol import Call, Reply
 
 _SYMBOLS = (
@@ -35,7 +40,7 @@ class Exchange(Struct, frozen=True):
         raised = returned = None
         if self.reply.error and not self.reply.limit:
             raised = tidy(str(self.reply.error))
-        elif not self.reply.limit:
+        elif not (self.reply.limit or self.call.op == "import" or self.reply.uncallable == ""):
             returned = got or show(self.reply.value)
         return Example(str(self), returned, raised, expected, printable(self.reply.printed))
 
@@ -86,6 +91,58 @@ class History:
                 expression = f"<{type(reply.value).__name__}>"
             self._stories[id(reply.value)] = _Story(exchange, expression, [])
         return exchange
+
+
+_histories: WeakKeyDictionary[object, History] = WeakKeyDictionary()
+
+
+def history_of(worker: Worker) -> History:
+    return _histories.get(worker.link) or _histories.setdefault(worker.link, History())
+
+
+def is_fixed(function: object, origin: Exchange, history: History) -> bool:
+    """Whether looking it up again would give the same."""
+    if origin.call.owner is None:
+        return origin.call.name not in history.rebound
+    return type(function).__name__ == "method"
+
+
+def is_written_by_a_test(call: Call, reply: Reply) -> bool:
+    """Whether a test's author wrote this use, rather than pytest, NumPy or the link."""
+    if call.op == "special":
+        return call.name not in ("__repr__", "__hash__", "__length_hint__") and not (
+            reply.error and "StopIteration" in reply.error.kinds
+        )
+    if call.op == "get":
+        return not (call.name.startswith("_") and reply.error) and not is_dunder(call.name)
+    return call.op in ("call", "set", "delete")
+
+
+def as_it_is_now(call: Call) -> tuple[Call, str]:
+    """A copy of a call whose arguments may be about to change or, failing that, its text."""
+    if call.op != "call":
+        return call, ""
+    with suppress(wire.WireError):
+        data = wire.encode([call.args, call.kwargs], values.reduce)  # type: ignore[arg-type]
+        args, kwargs = wire.decode(data, values.BUILDERS)
+        return replace(call, args=args, kwargs=kwargs), ""
+    return call, show_call(call.name, call.args, call.kwargs)
+
+
+def describe(worker: Worker, item: Any, as_argument: bool) -> str:
+    """An argument is shown as the code that made it, and a result by its own `repr`."""
+    history = history_of(worker)
+    if as_argument and history.origin(item):
+        return history.expression(item)
+    if isinstance(item, type):
+        return item.__name__
+    if (contents := contents_of(item)) is not item:
+        return f"{type(item).__name__}({show(contents)})"
+    if worker.alive and any("__repr__" in vars(kind) for kind in type(item).__mro__[:-1]):
+        text = worker.ask(Call(1.0, "__repr__", owner=item)).value
+        if isinstance(text, str):
+            return text
+    return f"<{type(item).__name__}>"
 
 
 def _may_change_it(call: Call) -> bool:

@@ -3,31 +3,35 @@
 import sys
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
 from functools import cache, cached_property, partial
 from pathlib import Path
 from threading import RLock
 from types import FunctionType
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
 from nearbayes.course import Course, read_course_file, run_module
 from nearbayes.grading.exchange import Exchange as Exchange
-from nearbayes.grading.exchange import History
+from nearbayes.grading.exchange import (
+    History,
+    as_it_is_now,
+    describe,
+    history_of,
+    is_fixed,
+    is_written_by_a_test,
+)
 from nearbayes.grading.loading import LoadedSubmission
-from nearbayes.grading.notation import PRINTED, show, show_call, tidy
+from nearbayes.grading.notation import PRINTED, tidy
 from nearbayes.grading.reference import Reference, parameters_of
-from nearbayes.sandbox import values, wire
+from nearbayes.sandbox import wire
 from nearbayes.sandbox.client import Worker
-from nearbayes.sandbox.mirrors import contents_of, is_dunder, is_mirror
+from nearbayes.sandbox.mirrors import is_dunder, is_mirror
 from nearbayes.sandbox.protocol import Call, Habit, Limit, Operation, Reply
 
 _LEAST_SECONDS = 0.01
 # What a call and its reply cost the owner, so that an endless generator runs out of time too.
 _SECONDS_PER_CALL, _SECONDS_PER_BYTE = 5e-5, 1e-8
-_histories: WeakKeyDictionary[object, History] = WeakKeyDictionary()
 
 
 class Raised(Exception):
@@ -89,7 +93,7 @@ class StudentProxy:
         """Return the worker, and send what is done with its objects through this proxy."""
         worker = self._loaded.worker
         worker.link.ask, worker.link.may = partial(self.use, worker), self._may
-        worker.link.describe = partial(_describe, worker)
+        worker.link.describe = partial(describe, worker)
         worker.link.on_output = _echo if self._ordinary else lambda reply: None
         return worker
 
@@ -109,14 +113,16 @@ class StudentProxy:
                 if op in ("set", "delete"):  # a patch that is being undone, perhaps one of several
                     return None
                 raise Stopped
-            history = _history(worker)
+            history = history_of(worker)
             call = self._request(
                 worker, history, Call(0, name, tuple(args), kwargs or {}, owner, op=op)
             )
-            before, text = _as_it_is_now(call) if self._shared else (call, "")
+            before, text = as_it_is_now(call) if self._shared else (call, "")
             reply = worker.ask(call)
             exchange = history.record(before, reply, text)
-            self._account(exchange, is_shown=_is_shown(call, reply) and not worker.link.reading)
+            self._account(
+                exchange, is_shown=is_written_by_a_test(call, reply) and not worker.link.reading
+            )
         if reply.error:
             raise self._exception(reply)
         return reply.value
@@ -136,7 +142,7 @@ class StudentProxy:
         if self.stop:
             raise Stopped
         worker = self.attach()
-        helpers = _history(worker).helpers
+        helpers = history_of(worker).helpers
         if path not in helpers:
             source = read_course_file(Path(path))
             helpers[path] = self.use(worker, "load", None, Path(path).stem, (source,))
@@ -156,7 +162,7 @@ class StudentProxy:
         """Complete a request. A function or method that was looked up earlier is called by name."""
         if (call.op, call.name) in (("special", "__call__"), ("call", "")):
             origin, args = history.origin(call.owner), call.args[call.op == "special" :]
-            if origin and origin.call.op == "get" and _is_fixed(call.owner, origin, history):
+            if origin and origin.call.op == "get" and is_fixed(call.owner, origin, history):
                 call = replace(
                     call, op="call", owner=origin.call.owner, name=origin.call.name, args=args
                 )
@@ -225,14 +231,10 @@ class Student:
         if name.startswith("_"):
             raise AttributeError(name)
         reference = self._examiner.reference
-        model = vars(reference.__solution__).get(name, _describe) if reference else _describe
-        if isinstance(model, FunctionType):
+        model = vars(reference.__solution__) if reference else {}
+        if name not in model or isinstance(model[name], FunctionType):
             return lambda *args, **kwargs: self._examiner.call(name, args, kwargs)
         return self._examiner.get(name)
-
-
-def _history(worker: Worker) -> History:
-    return _histories.get(worker.link) or _histories.setdefault(worker.link, History())
 
 
 @cache
@@ -261,51 +263,6 @@ def _like(error: Any, reply: Reply) -> BaseException:
     return raised
 
 
-def _is_fixed(function: object, origin: Exchange, history: History) -> bool:
-    """Whether looking it up again would give the same."""
-    if origin.call.owner is None:
-        return origin.call.name not in history.rebound
-    return type(function).__name__ == "method"
-
-
-def _is_shown(call: Call, reply: Reply) -> bool:
-    """Whether a test's author wrote this use, rather than pytest, NumPy or the link."""
-    if call.op == "special":
-        return call.name not in ("__repr__", "__hash__", "__length_hint__") and not (
-            reply.error and "StopIteration" in reply.error.kinds
-        )
-    if call.op == "get":
-        return not (call.name.startswith("_") and reply.error) and not is_dunder(call.name)
-    return call.op in ("call", "set", "delete")
-
-
-def _as_it_is_now(call: Call) -> tuple[Call, str]:
-    """A copy of a call whose arguments may be about to change or, failing that, its text."""
-    if call.op != "call":
-        return call, ""
-    with suppress(wire.WireError):
-        data = wire.encode([call.args, call.kwargs], values.reduce)  # type: ignore[arg-type]
-        args, kwargs = wire.decode(data, values.BUILDERS)
-        return replace(call, args=args, kwargs=kwargs), ""
-    return call, show_call(call.name, call.args, call.kwargs)
-
-
 def _echo(reply: Reply) -> None:
     for stream, text in reply.output:
         getattr(sys, stream).write(text)
-
-
-def _describe(worker: Worker, item: Any, as_argument: bool) -> str:
-    """An argument is shown as the code that made it, and a result by its own `repr`."""
-    history = _history(worker)
-    if as_argument and history.origin(item):
-        return history.expression(item)
-    if isinstance(item, type):
-        return item.__name__
-    if (contents := contents_of(item)) is not item:
-        return f"{type(item).__name__}({show(contents)})"
-    if worker.alive and any("__repr__" in vars(kind) for kind in type(item).__mro__[:-1]):
-        text = worker.ask(Call(1.0, "__repr__", owner=item)).value
-        if isinstance(text, str):
-            return text
-    return f"<{type(item).__name__}>"

@@ -12,7 +12,7 @@ from nearbayes.grading.proxy import Stopped, StudentProxy
 from nearbayes.grading.reference import Reference
 from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.exports import is_library
-from nearbayes.sandbox.mirrors import BINARY, is_dunder
+from nearbayes.sandbox.mirrors import BINARY, MirrorType, is_dunder
 from nearbayes.sandbox.protocol import Call, Operation, Reply
 
 if TYPE_CHECKING:
@@ -26,6 +26,9 @@ class Examiner(StudentProxy):
 
     def begin(self, worker: Worker, surroundings: "Surroundings") -> None:
         self._worker, self.surroundings = worker, surroundings
+        self.imported: dict[str, Exchange] = {}
+        self.always_equal: Exchange | None = None
+        self._asked: set[type] = set()
         super().attach()
 
     def attach(self) -> Worker:
@@ -39,11 +42,27 @@ class Examiner(StudentProxy):
             self.surroundings.carried_over(lambda *r: super(Examiner, self).use(worker, *r)),
         ):
             try:
-                return super().use(worker, op, owner, *rest, **more)
+                value = super().use(worker, op, owner, *rest, **more)
             except Exception:
                 if self.importing and self.last and self.last.call.op == "call" and op != "get":
                     return Missing(self.last, self.surroundings.examiner)
                 raise
+            if self.importing and self.last and (op, owner is None) == ("get", True):
+                self.imported[self.last.call.name] = self.last
+            if self.last and self.last.reply.value is value and self._equals_anything(value):
+                self.always_equal = self.always_equal or self.last
+            return value
+
+    def _equals_anything(self, value: object) -> bool:
+        """Whether it is an object that equals anything, where the solution returns none such."""
+        kind = type(value)
+        if not isinstance(kind, MirrorType) or kind in self._asked:
+            return False
+        self._asked.add(kind)
+        if not any("__eq__" in vars(base) for base in kind.__mro__ if isinstance(base, MirrorType)):
+            return False
+        said = super().use(self._worker, "equals anything", value)
+        return said is True and not self._may("equals anything")
 
 
 class Missing:

@@ -34,6 +34,7 @@ from nearbayes.sandbox.protocol import Call, Habit, Reply
 
 _OWN_SECONDS = 60.0
 _ABSENT = tr("Your file does not define {name}.")
+_ALWAYS_EQUAL = tr("The result says that it equals anything, so it earns nothing.")
 _SKIPPED = tr("The test was skipped for your code, so it earns nothing.")
 
 
@@ -130,7 +131,7 @@ class Sitting:
         )
         examiner.begin(self._worker, self._surroundings)
         self._terms, self._comparison = terms, None
-        self._outcome = Outcome(examiner, Exchange(Call(0, name), Reply(), text=name))
+        self._outcome = Outcome(examiner, Exchange(Call(0, name, op="import"), Reply(), text=name))
         return examiner
 
     def _run(self, item: pytest.Function, following: Any, terms: Terms) -> Outcome:
@@ -138,10 +139,15 @@ class Sitting:
         outcome, digest = self._outcome, self._loaded.submission.digest
         context = CheckContext(item.name, examiner, self._reference, self._seed, digest)
         item.config.stash[CHECK_CONTEXT] = context
+        names = dict.fromkeys(global_names(item.function))
+        examiner.recent += (call for name, call in self.importer.imported.items() if name in names)
         with suppress(Stopped), self._own_time_limit(terms):
             run_test(item, following)
             if terms.model is None:
                 outcome.results = {str(call): outcome_of(call) for call in list(examiner.recent)}
+        if examiner.always_equal:
+            outcome.verdict, outcome.exchange = "failed", examiner.always_equal
+            outcome.failure = Failure(_ALWAYS_EQUAL)
         if stop := examiner.stop:
             outcome.verdict, outcome.exchange = "failed", stop
             outcome.failure = Failure(_ABSENT.format(name=stop.call.name))
