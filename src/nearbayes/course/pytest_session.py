@@ -5,12 +5,14 @@ import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from inspect import iscoroutinefunction
 from pathlib import Path
 from typing import Any
 
 import pytest
 from _pytest.assertion import rewrite, util
 from _pytest.config import _prepareconfig
+from _pytest.python import get_direct_param_fixture_func
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
 # Built-in plugins that would take over this process's output, signals or working folder.
@@ -110,10 +112,15 @@ def run_check(item: pytest.Function, given: Callable[[str, Any], Any]) -> None:
     `given(name, function)` returns a fixture's value, or `NotImplemented` to leave it to pytest,
     for whom resolving one costs more than a call of the student's code does.
     """
+    fixtures = {name: found[-1].func for name, found in item._fixtureinfo.name2fixturedefs.items()}
+    values = {name: given(name, function) for name, function in fixtures.items()}
+    values = {name: value for name, value in values.items() if value is not NotImplemented}
+    if _needs_no_set_up(item, fixtures.keys() - values.keys()):
+        values |= item.callspec.params if hasattr(item, "callspec") else {}
+        item.obj(**{name: values[name] for name in item._fixtureinfo.argnames})
+        return
     item._initrequest()
-    for name, definitions in item._fixtureinfo.name2fixturedefs.items():
-        if (value := given(name, definitions[-1].func)) is not NotImplemented:
-            item.funcargs[name] = value
+    item.funcargs.update(values)
     item.funcargs["request"] = item._request
     hook = item.ihook
     try:
@@ -122,6 +129,19 @@ def run_check(item: pytest.Function, given: Callable[[str, Any], Any]) -> None:
     finally:
         # Naming the module as what comes next keeps its wider-scoped fixtures alive.
         hook.pytest_runtest_teardown(item=item, nextitem=item.parent)
+
+
+def _needs_no_set_up(item: pytest.Function, unresolved: set[str]) -> bool:
+    """Whether it is a plain function that lacks only its parameters, and no hook could care."""
+    definitions = item._fixtureinfo.name2fixturedefs
+    return (
+        item.cls is None
+        and not item.config.pluginmanager._conftest_plugins
+        and not iscoroutinefunction(item.obj)
+        and "request" not in item._fixtureinfo.argnames
+        and all(definitions[name][-1].func is get_direct_param_fixture_func for name in unresolved)
+        and all(mark.name in ("task", "parametrize") for mark in item.iter_markers())
+    )
 
 
 @contextmanager

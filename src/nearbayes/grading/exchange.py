@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -93,11 +92,10 @@ class History:
         return exchange
 
 
-_histories: WeakKeyDictionary[object, History] = WeakKeyDictionary()
-
-
 def history_of(worker: Worker) -> History:
-    return _histories.get(worker.link) or _histories.setdefault(worker.link, History())
+    history: History = worker.link.history or History()
+    worker.link.history = history
+    return history
 
 
 def is_fixed(function: object, origin: Exchange, history: History) -> bool:

@@ -92,9 +92,10 @@ class StudentProxy:
     def attach(self) -> Worker:
         """Return the worker, and send what is done with its objects through this proxy."""
         worker = self._loaded.worker
-        worker.link.ask, worker.link.may = partial(self.use, worker), self._may
-        worker.link.describe = partial(describe, worker)
-        worker.link.on_output = _echo if self._ordinary else lambda reply: None
+        if (link := worker.link).may != self._may:
+            link.ask, link.may = partial(self.use, worker), self._may
+            link.describe = partial(describe, worker)
+            link.on_output = _echo if self._ordinary else lambda reply: None
         return worker
 
     def use(
@@ -185,14 +186,15 @@ class StudentProxy:
     def _account(self, exchange: Exchange, is_shown: bool) -> None:
         __tracebackhide__ = True
         reply = exchange.reply
-        size = max(reply.size - len(reply.printed), 0)
+        printed = len(reply.printed) if reply.output else 0
+        size = max(reply.size - printed, 0)
         self.spent += reply.seconds + _SECONDS_PER_CALL + size * _SECONDS_PER_BYTE
         self.largest = max(self.largest, reply.size)
-        self.printed += len(reply.printed)
+        self.printed += printed
         if self._ordinary and self.spent > self._seconds and not reply.limit:
             reply.limit = "time"
             self._loaded.close()
-        forbidden = not set(reply.touched).isdisjoint(self._loaded.assignment.forbidden)
+        forbidden = reply.touched and set(reply.touched) & set(self._loaded.assignment.forbidden)
         if reply.limit or reply.uncallable is not None or forbidden:
             self.stop = self.last = exchange
             raise Stopped(reply.limit or ("forbidden library" if forbidden else "no such function"))
@@ -247,20 +249,25 @@ def _like(error: Any, reply: Reply) -> BaseException:
     kind: Any = type(error)
     if not issubclass(kind, Exception):
         return Raised(tidy(str(reply.error)))
-    names: dict[str, Any] = {"__str__": lambda _: tidy(reply.error.message if reply.error else "")}
-    if is_mirror(error):
-        names["__getattribute__"] = lambda self, name: (
-            object.__getattribute__(self, name) if is_dunder(name) else getattr(error, name)
-        )
     try:
-        both = type(kind)(kind.__name__, (Raised, kind), names)
-        raised: BaseException = next(k for k in kind.__mro__ if k.__module__ == "builtins").__new__(
-            both
-        )
+        both = _raised_class(kind) if not is_mirror(error) else _raised_class.__wrapped__(kind)
+        builtin = next(base for base in kind.__mro__ if base.__module__ == "builtins")
+        raised: BaseException = builtin.__new__(both)
     except TypeError:  # an exception group
         return Raised(tidy(str(reply.error)))
-    object.__setattr__(raised, "args", error.args)
+    for name, value in {"args": error.args, "__original__": (error, reply.error)}.items():
+        object.__setattr__(raised, name, value)
     return raised
+
+
+@cache
+def _raised_class(kind: Any) -> Any:
+    def attribute(self: Any, name: str) -> Any:
+        own = is_dunder(name) or name in ("add_note", "with_traceback")
+        return object.__getattribute__(self, name) if own else getattr(self.__original__[0], name)
+
+    names = {"__str__": lambda self: tidy(self.__original__[1].message)}
+    return type(kind)(kind.__name__, (Raised, kind), {**names, "__getattribute__": attribute})
 
 
 def _echo(reply: Reply) -> None:

@@ -1,7 +1,7 @@
 """Runs the reference solution, for the checks and on behalf of a student's worker."""
 
 import pickle
-from contextlib import redirect_stdout, suppress
+from contextlib import nullcontext, redirect_stdout, suppress
 from copy import deepcopy
 from functools import cached_property, lru_cache
 from inspect import signature
@@ -24,6 +24,7 @@ class Reference:
 
     def __init__(self, course: Course, assignment: Assignment) -> None:
         self._course, self._assignment = course, assignment
+        self._has_handouts = course.handout_folder(assignment.name).is_dir()
         self._compute = lru_cache(maxsize=1024)(self._compute_afresh)
 
     @cached_property
@@ -55,7 +56,8 @@ class Reference:
         return None
 
     def _call(self, name: str, args: Any, kwargs: Any) -> Any:
-        with self._course.beside_handouts(self._assignment.name), redirect_stdout(StringIO()):
+        beside = self._has_handouts and self._course.beside_handouts(self._assignment.name)
+        with beside or nullcontext(), redirect_stdout(StringIO()):
             return getattr(self.__solution__, name)(*args, **kwargs)
 
 

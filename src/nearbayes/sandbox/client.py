@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from nearbayes.locale import tr
 from nearbayes.sandbox import exports, wire
 from nearbayes.sandbox.operations import perform
-from nearbayes.sandbox.owner_link import OwnerLink, Pickled
+from nearbayes.sandbox.owner_link import OwnerLink, Pickled, pickled
 from nearbayes.sandbox.processes import (
     POLL_SECONDS,
     ForkServer,
@@ -28,6 +28,7 @@ from nearbayes.sandbox.protocol import (
     Call,
     Lend,
     Limit,
+    Mode,
     Reply,
     Request,
     Run,
@@ -142,14 +143,9 @@ class Worker:
         if not isinstance(message, Call):
             with self.link.using("values"):
                 return self._exchange(request(message), message.seconds)
-        link, shared = self.link, message.mode == "shared"
-        operands = (message.owner, message.args, tuple(message.kwargs.items()))
-        with link.using("shared" if shared else "copies"):
-            link.max_bytes = _MAX_REQUEST_BYTES
-            packed = link.encode(operands if shared else Pickled(operands))
-        link.max_bytes = message.max_bytes
-        data = request(replace(message, owner=None, args=(), kwargs={}, packed=packed))
-        with link.using(message.mode):
+        data = self._written(message)
+        self.link.max_bytes = message.max_bytes
+        with self.link.using(message.mode):
             return self._exchange(data, message.seconds)
 
     def close(self) -> int:
@@ -167,6 +163,27 @@ class Worker:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _written(self, call: Call) -> bytes:
+        """A call whose arguments are all copies is only a pickle, which is quickest."""
+        if call.mode != "shared" and call.owner is None:
+            data, staying = pickled(call)
+            if not staying:
+                return wire.frame(data)
+        operands = (call.owner, call.args, tuple(call.kwargs.items()))
+        if call.mode == "shared":
+            packed = self._packed(operands, "shared")
+        else:
+            packed = self._packed(Pickled(operands), "copies")
+        return request(replace(call, owner=None, args=(), kwargs={}, packed=packed))
+
+    def _packed(self, value: object, mode: Mode) -> bytes:
+        limit, self.link.max_bytes = self.link.max_bytes, _MAX_REQUEST_BYTES
+        try:
+            with self.link.using(mode):
+                return self.link.encode(value)
+        finally:
+            self.link.max_bytes = limit
 
     def _exchange(self, data: bytes, seconds: float) -> Reply:
         if not self.alive:
@@ -218,11 +235,7 @@ class Worker:
         except BaseException:  # the test is over, and the worker would wait for ever
             self.close()
             raise
-        with link.using(wanted.callback or "copies"):
-            limit, link.max_bytes = link.max_bytes, _MAX_REQUEST_BYTES
-            packed = link.encode(value)
-            link.max_bytes = limit
-        return request(Answer(packed, raised)), Reply()
+        return request(Answer(self._packed(value, wanted.callback or "copies"), raised)), Reply()
 
     def _parse(self, message: bytes) -> Reply:
         try:

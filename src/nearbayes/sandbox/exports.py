@@ -28,6 +28,13 @@ _OF_LIBRARY_CLASSES: dict[Any, list[str]] = {
     tuple: ["_fields"],
     Queue: ["put", "get", "put_nowait", "get_nowait", "empty", "full", "qsize", "task_done"],
 }
+# What nearly every request holds: arrays, their dtypes and the request itself.
+_COPIED = {
+    "numpy._core.numeric",
+    "numpy.core.numeric",
+    "numpy.dtypes",
+    "nearbayes.sandbox.protocol",
+}
 _STATEFUL = (io.IOBase, Iterator, BaseException, partial, SimpleNamespace, Queue)
 
 
@@ -44,6 +51,9 @@ def is_library(module: str) -> bool:
 def stays_here(item: Any) -> bool:
     """Whether a worker gets a mirror of this object, rather than a pickled copy."""
     kind = type(item)
+    module = item.__module__ if kind is type or kind is FunctionType else kind.__module__
+    if module in _COPIED and kind is not BuiltinMethodType and not is_mirror(item):
+        return False
     if is_mirror(item) or _is_mock(kind):
         return True
     if issubclass(kind, ModuleType):

@@ -8,8 +8,8 @@ A request chooses one of three modes:
 """
 
 import builtins
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from enum import EnumMeta
 from itertools import count
 from types import FunctionType
@@ -31,6 +31,17 @@ class Described:
 
     def __init__(self, kind: type) -> None:
         self.kind = kind
+
+
+class _Using:
+    def __init__(self, link: "Link", mode: Mode) -> None:
+        self._link, self._outer, link.mode = link, link.mode, mode
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *exception: object) -> None:
+        self._link.mode = self._outer
 
 
 class Link:
@@ -59,13 +70,9 @@ class Link:
             "forget": self._forget,
         }
 
-    @contextmanager
-    def using(self, mode: Mode) -> Iterator[None]:
-        outer, self.mode = self.mode, mode
-        try:
-            yield
-        finally:
-            self.mode = outer
+    def using(self, mode: Mode) -> "_Using":
+        """Change the mode for the length of a `with` block."""
+        return _Using(self, mode)
 
     def encode(self, value: object, about: object = None) -> bytes:
         """Write `[value, about, changes]`. Nothing in `about` is shared."""
@@ -84,7 +91,7 @@ class Link:
             self.reading = outer
         if type(decoded) is not list or len(decoded) < 2:
             raise wire.WireError("not a message")
-        if self.mode != "shared":
+        if self.mode != "shared" and len(message) > wire.MAX_DEPTH:  # a level takes a byte
             wire.check_depth(decoded[0])
         return decoded[0], decoded[1]
 

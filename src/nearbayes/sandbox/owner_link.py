@@ -8,6 +8,8 @@ from functools import cached_property
 from types import FunctionType, GeneratorType, ModuleType
 from typing import Any
 
+from numpy import ndarray
+
 from nearbayes.sandbox import exports, frames, mirrors, values
 from nearbayes.sandbox.link import Described, Link
 from nearbayes.sandbox.protocol import Habit, Reply
@@ -29,6 +31,24 @@ class Pickled:
         self.value = value
 
 
+class _Pickler(pickle.Pickler):
+    inner: list[object]
+
+    def reducer_override(self, item: Any) -> Any:
+        if type(item) is ndarray or item is inner_object or not exports.stays_here(item):
+            return NotImplemented
+        self.inner.append(item)
+        return inner_object, (len(self.inner) - 1,)
+
+
+def pickled(value: object) -> tuple[bytes, list[object]]:
+    """Pickle a value, and list the objects in it that stay here."""
+    pickler = _Pickler(file := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+    pickler.inner = []
+    pickler.dump(value)
+    return file.getvalue(), pickler.inner
+
+
 class OwnerLink(Link):
     """`may(habit)` says whether homework is allowed what would also be a way to cheat."""
 
@@ -36,6 +56,7 @@ class OwnerLink(Link):
         super().__init__(first_number=0)
         self._sent: deque[object] = deque(maxlen=10_000)  # so that their ids stay their own
         self.may: Callable[[Habit], bool] = lambda habit: False
+        self.history: Any = None  # the grader's notes on these objects, which go when they do
         self.on_output: Callable[[Reply], None] = lambda reply: None
         self.describe: Callable[..., str] = lambda item, as_argument: f"<{type(item).__name__}>"
 
@@ -71,19 +92,8 @@ class OwnerLink(Link):
         return super().reduce_object(item)
 
     def _pickled(self, value: object, identity: int | None = None) -> Reduced:
-        """Pickle a value, and list the objects in it that stay here."""
-        inner: list[object] = []
-
-        class Pickler(pickle.Pickler):
-            def reducer_override(self, item: Any) -> Any:
-                if item is inner_object or not exports.stays_here(item):
-                    return NotImplemented
-                inner.append(item)
-                return inner_object, (len(inner) - 1,)
-
-        file = io.BytesIO()
-        Pickler(file, pickle.HIGHEST_PROTOCOL).dump(value)
-        return "pickle", identity, file.getvalue(), *inner
+        data, inner = pickled(value)
+        return "pickle", identity, data, *inner
 
     def _is_subclass(self, item: object) -> bool:
         return isinstance(item, mirrors.MirrorType) and mirrors.link_of(item) is self

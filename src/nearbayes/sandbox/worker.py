@@ -24,6 +24,8 @@ from traceback import walk_tb
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
+from numpy import ndarray
+
 from nearbayes.sandbox import fake_modules, values, wire
 from nearbayes.sandbox.mirrors import is_mirror
 from nearbayes.sandbox.operations import perform, renamed_parameters
@@ -45,6 +47,7 @@ globals()["__builtins__"] = dict(vars(builtins))
 
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 _MESSAGE_LENGTH = 300
+_NO_CALL = Call(0, "")
 _LEAST_REFUND = 0.001
 
 Fields = dict[str, Any]
@@ -89,7 +92,7 @@ class Server:
     def _answer(self, request: Request) -> None:
         """Carry out a request, which may have come during a callback of another, and reply."""
         fake_modules.touched.clear()
-        call = request if isinstance(request, Call) else Call(0, "")
+        call = request if isinstance(request, Call) else _NO_CALL
         outer = (self._may_sleep, self._output.room, self._link.max_bytes)
         self._may_sleep, self._output.room = request.seconds, call.printing
         self._link.max_bytes = call.max_bytes
@@ -138,8 +141,11 @@ class Server:
             self._names.update(self._lent)
 
     def _call(self, request: Call, reply: Fields) -> Any:
-        with self._link.using("copies" if request.mode == "values" else request.mode):
-            (owner, args, pairs), _ = self._link.decode(request.packed)
+        args: Any
+        owner, args, pairs = None, request.args, request.kwargs
+        if request.packed:
+            with self._link.using("copies" if request.mode == "values" else request.mode):
+                (owner, args, pairs), _ = self._link.decode(request.packed)
         args = [self._link.objects[a.number] if type(a) is values.Remote else a for a in args]
         kwargs, name = dict(pairs), request.name
         if request.op == "keep":
@@ -254,21 +260,23 @@ def _own_line(frame: FrameType | None) -> int | None:
     return frame.f_lineno if frame else None
 
 
-def _snapshot(value: object) -> bytes | None:
-    """Bytes that change when an argument does."""
-
-    def reduce(item: object) -> wire.Reduced:
-        if reduced := None if is_mirror(item) else values.reduce(item):
-            return reduced
-        contents = values.held(item) if hasattr(type(item), "toarray") else id(item)
-        return "same", contents
-
+def _snapshot(value: Any) -> object:
+    """Something that changes when an argument does."""
     if type(value) in (int, float, str):
         return None
+    if type(value) is ndarray and not value.dtype.hasobject:
+        return value.shape, value.dtype, value.tobytes()
     try:
-        return wire.encode(value, reduce)
+        return wire.encode(value, _reduce_for_a_snapshot)
     except wire.WireError:
         return None
+
+
+def _reduce_for_a_snapshot(item: object) -> wire.Reduced:
+    if reduced := values.reduce(item):
+        return reduced
+    is_sparse = not is_mirror(item) and hasattr(type(item), "toarray")
+    return "same", values.held(item) if is_sparse else id(item)
 
 
 def _set_timer(seconds: float) -> float:

@@ -7,7 +7,6 @@ verdict that pytest would give it. The solution is run first, which sets each te
 from contextlib import closing
 from functools import cached_property
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from nearbayes.course import Assignment, Course
 from nearbayes.course.listing import Key, list_tests
@@ -50,16 +49,18 @@ class OrdinaryRunner:
             rules = scoring(test.item) or Scoring(test.task, 1, None, False, None)
             self._tests[test.key] = Check(test.item, rules, title_of(test.item))
             self.checks[test.task].append(self._tests[test.key])
-        self._unread: WeakKeyDictionary[LoadedSubmission, dict[str, TaskRun]] = WeakKeyDictionary()
+        self._latest: LoadedSubmission | None = None
+        self._unread: dict[str, TaskRun] = {}
 
     def run(self, task: str, loaded: LoadedSubmission, renamed: dict[str, Any]) -> TaskRun:
         """The whole file runs at once, and again only when a task is asked for a second time."""
-        if task not in self._unread.get(loaded, {}):
+        if loaded is not self._latest or task not in self._unread:
             outcomes = self._sit(loaded, self._model)
-            self._unread[loaded] = {name: self._total(name, outcomes) for name in self.checks}
+            self._latest = loaded
+            self._unread = {name: self._total(name, outcomes) for name in self.checks}
             for outcome in outcomes.values():
                 renamed |= outcome.examiner.renamed
-        return self._unread[loaded].pop(task)
+        return self._unread.pop(task)
 
     @cached_property
     def _model(self) -> dict[Key, Outcome]:
