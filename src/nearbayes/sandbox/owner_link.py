@@ -2,10 +2,11 @@
 
 import io
 import pickle
+from abc import ABC
 from collections import abc, deque
 from collections.abc import Callable
 from functools import cached_property
-from types import FunctionType, GeneratorType, ModuleType
+from types import FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any
 
 from numpy import ndarray
@@ -20,7 +21,17 @@ from nearbayes.sandbox.worker_link import inner_object
 _HARMLESS = (*frames.SCIENTIFIC, "itertools", "re", "functools", "pathlib", "array", "collections")
 _BUILT_IN = {
     kind.__name__: kind
-    for kind in (map, filter, zip, enumerate, GeneratorType, FunctionType, ModuleType)
+    for kind in (
+        map,
+        filter,
+        zip,
+        enumerate,
+        property,
+        GeneratorType,
+        FunctionType,
+        MethodType,
+        ModuleType,
+    )
 }
 
 
@@ -126,6 +137,8 @@ class OwnerLink(Link):
         kind = super()._class(number, module, name, members, flags, *bases)
         if module == "collections.abc" and name in abc.__all__:
             getattr(abc, name).register(kind)
+        elif (module, name) == ("abc", "ABC"):
+            ABC.register(kind)
         elif module == "builtins" or module.partition(".")[0] in _HARMLESS:
             real = _BUILT_IN.get(name) if module == "builtins" else values.imported(module, name)
             type.__setattr__(kind, "__library_class__", real)

@@ -1,5 +1,6 @@
 """Tests of `shop.py`, as an instructor writes them for plain pytest."""
 
+import abc
 import copy
 import dataclasses
 import inspect
@@ -38,6 +39,7 @@ def test_subclass():
     half = Half()
     assert (half.apply(9.2), half.asked, half.label) == (5, 1, "half")
     assert isinstance(half, Discount)
+    assert issubclass(Discount, abc.ABC)
     with pytest.raises(TypeError, match="abstract"):
         Discount("none")
 
@@ -67,6 +69,7 @@ def test_basket(basket):
     assert type(Basket.of("a")) is Basket
     assert not hasattr(basket, "nothing")
     assert not callable(basket)
+    assert isinstance(Basket.total, property)
 
 
 def test_basket_shares_its_list():

@@ -43,8 +43,11 @@ class Examiner(StudentProxy):
         ):
             try:
                 value = super().use(worker, op, owner, *rest, **more)
-            except Exception:
-                if self.importing and self.last and self.last.call.op == "call" and op != "get":
+            except Exception as error:
+                is_call = (
+                    self.last and self.last.reply.value is error and self.last.call.op == "call"
+                )
+                if self.importing and self.last and is_call:
                     return Missing(self.last, self.surroundings.examiner)
                 raise
             if self.importing and self.last and (op, owner is None) == ("get", True):

@@ -1,5 +1,6 @@
 """One import of a test file, and the tests that are then run while one worker lives."""
 
+import dis
 import io
 import os
 import signal
@@ -10,6 +11,7 @@ import warnings
 from collections.abc import Callable, Collection, Generator, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, field
+from inspect import unwrap
 from typing import Any, Literal, NamedTuple
 
 import pytest
@@ -182,7 +184,7 @@ class Sitting:
     def pytest_runtest_call(self, item: pytest.Function) -> Generator[None, None, None]:
         """A test that mentions a missing name fails, even if it only asks `is not None`."""
         for name in global_names(item.function):
-            if type(value := vars(item.module).get(name)) is Missing:
+            if type(value := vars(item.module).get(name)) is Missing and _loads(item, name):
                 value()
         return (yield)
 
@@ -214,3 +216,9 @@ class Sitting:
                 outcome.exchange, outcome.failure = explain(error, comparison, calls, model)
                 outcome.error = tidy(f"{type(error).__name__}: {error}")
         return report
+
+
+def _loads(item: pytest.Function, name: str) -> bool:
+    """Whether a test reads a global of this name, and not only an attribute."""
+    steps = dis.get_instructions(unwrap(item.function))
+    return any((step.opname, step.argval) == ("LOAD_GLOBAL", name) for step in steps)
