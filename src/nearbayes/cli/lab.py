@@ -52,6 +52,7 @@ def lab(settings: Settings, name: str | None, data: Path | None, full: bool, out
     from nearbayes.learning.labs.output import Block, Failure, Figure
     from nearbayes.learning.labs.script import run_script
     from nearbayes.learning.labs.terminal import print_block
+    from nearbayes.store.learner import open_store
 
     def show(block: Block) -> None:
         if isinstance(block, Figure):
@@ -73,6 +74,8 @@ def lab(settings: Settings, name: str | None, data: Path | None, full: bool, out
         except OSError as error:
             raise UserError(UNSAVED.format(path=path, cause=error.strerror)) from None
         click.echo(SAVED.format(path=path)[language])
+    with open_store() as store:
+        store.record_visit(f"lab/{name}")
 
 
 def _list(labs: "dict[str, Lab]", language: Language) -> None:

@@ -3,11 +3,13 @@
 import io
 import re
 from pathlib import PureWindowsPath
+from typing import NamedTuple
 
 from nearbayes.course import Assignment
 from nearbayes.files.notebook import read_notebook
 from nearbayes.files.text import decode
 from nearbayes.files.walk import Entry, is_safe_name
+from nearbayes.learning.policy import LateRule, days_late
 from nearbayes.learning.results import Outlook, Result, outlook
 from nearbayes.locale import tr
 from nearbayes.store import attempts
@@ -31,13 +33,29 @@ STILL_WAITING = tr(
 ).format(count=MAX_WAITING)
 
 
-def needs_consent(result: Result, ahead: Outlook) -> bool:
-    """Whether a submission now would be late, and would take the place of one that is not."""
-    return ahead.replaces and bool(ahead.days_late) and not result.late
+class Consent(NamedTuple):
+    """What a form says: whether its box was ticked, and the `cost_summary` that its page stated."""
+
+    to_replace: bool
+    cost: str
 
 
-def hand_in(context: RequestContext, name: str, filename: str, data: bytes, agreed: bool) -> bool:
-    """Store the work and queue it. Return False if the learner must first agree to being late."""
+def cost_summary(ahead: Outlook) -> str:
+    """Return a text that changes whenever the page's warning about submitting now would."""
+    return f"{ahead.closed} {ahead.days_late} {ahead.percent:.0f} {ahead.attempts_left == 1}"
+
+
+def needs_consent(result: Result, ahead: Outlook, late_rule: LateRule) -> bool:
+    """Whether a submission now would take the place of one that is fewer days late."""
+    due, at = result.policy.due, result.submitted
+    earlier = days_late(due, at, late_rule.zone) if due and at else 0
+    return ahead.replaces and ahead.days_late > earlier
+
+
+def hand_in(
+    context: RequestContext, name: str, filename: str, data: bytes, consent: Consent
+) -> bool:
+    """Store the work and queue it. Return False if the learner must first be told what it costs."""
     site, learner, at = context.site, context.learner, now()
     assignment, database = context.assignment(name), context.database
     site.rates.count("submission", learner)
@@ -48,7 +66,9 @@ def hand_in(context: RequestContext, name: str, filename: str, data: bytes, agre
         ahead = outlook(result, site.mode.late_rule, at)
         if ahead.attempts_left == 0:
             raise Refusal(403, UNUSABLE.format(problem=NONE_LEFT))
-        if needs_consent(result, ahead) and not agreed:
+        if consent.cost not in ("", cost_summary(ahead)):
+            return False
+        if needs_consent(result, ahead, site.mode.late_rule) and not consent.to_replace:
             return False
         if (
             sum(not (a.report or a.fault) for a in result.attempts if a.origin == "site")

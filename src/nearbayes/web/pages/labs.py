@@ -33,6 +33,7 @@ def index(context: CurrentContext) -> Response:
 def script(context: CurrentContext, name: str) -> Response:
     lab = _found(context.site.scripts, name)
     context.site.lab_runner.warm_up(lab.source)
+    context.store.record_visit(f"lab/{name}")
     return context.page("script.html", lab=lab)
 
 
@@ -46,7 +47,9 @@ def asset(context: CurrentContext, name: str, suffix: Literal["js", "css"]) -> R
 
 @router.get("/labs/{name}")
 def interactive(context: CurrentContext, name: str) -> Response:
-    return context.page(f"labs/{name}.html", lab=_found(context.site.interactives, name))
+    lab = _found(context.site.interactives, name)
+    context.store.record_visit(f"lab/{name}")
+    return context.page(f"labs/{name}.html", lab=lab)
 
 
 @router.post("/labs/{name}/{action_name}")  # `run.router` comes first, and takes /labs/code/

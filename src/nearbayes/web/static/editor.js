@@ -79,11 +79,11 @@ function markLine(editor, line) {
   if (matchMedia("(pointer: fine)").matches) area.focus({ preventScroll: true }); // no keyboard over the line
 }
 
-// Make each `data-line` inside `region` mark its line. `source` gives the code that it counts in.
-export function linkLines(region, source) {
-  region.addEventListener("click", (event) => {
-    const line = Number(event.target.closest("[data-line]")?.dataset.line);
-    const editor = region.querySelector(".editor") ?? document.querySelector(".editor");
+// Make each `data-line` under `selector` mark its line. `source` gives the code that it counts in.
+export function linkLines(selector, source) {
+  document.addEventListener("click", (event) => {
+    const line = Number(event.target.closest(`${selector} [data-line]`)?.dataset.line);
+    const editor = document.querySelector(".editor");
     if (!line || !editor) return;
     event.preventDefault();
     const area = editor.querySelector("textarea");
@@ -118,7 +118,7 @@ for (const editor of document.querySelectorAll(".editor")) {
   if (area) makeEditable(editor, area, paint);
   else paint(copy.textContent);
 }
-for (const region of document.querySelectorAll("[data-feedback]")) linkLines(region, savedCode);
+linkLines("[data-feedback]", savedCode);
 
 // Feedback is also written to files, where a place links to nothing. Here it becomes a link.
 function wrapPlaces() {

@@ -40,7 +40,11 @@ async function start() {
 }
 
 if (run) {
-  linkLines(output, () => ranCode);
+  linkLines("#output", () => ranCode);
+  // A submission's score takes the place of a finished run's output.
+  document.addEventListener("swapped", ({ detail: form }) => {
+    if (form?.dataset.swap === "result" && !running()) output.replaceChildren();
+  });
   run.form.addEventListener("submit", async (event) => {
     if (event.submitter !== run) return;
     event.preventDefault();

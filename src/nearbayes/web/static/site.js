@@ -41,7 +41,7 @@ export function localiseTimes() {
   }
 }
 
-// Replace this page's regions by those that an answer fills. A form that is being sent comes along.
+// Replace this page's regions by those of an answer. The event names the form that was sent, if any.
 export function swap({ text }, form) {
   const page = new DOMParser().parseFromString(text, "text/html");
   const folds = [...document.querySelectorAll("details[id][open]")].map(({ id }) => id);
@@ -57,26 +57,29 @@ export function swap({ text }, form) {
 // Scroll no farther than it takes to bring the element's first lines on screen.
 export function reveal(element) {
   const { top, height } = element.getBoundingClientRect();
-  const below = top + Math.min(height, 110) - innerHeight;
+  const below = top + Math.min(height, 150) - innerHeight;
   if (top < 0) scrollBy(0, top - 16);
   else if (below > 0) scrollBy(0, below + 16);
 }
 
-let following = false;
+// Each call takes over from the last, so that a new score never waits behind an older request.
+let follower = 0;
 async function followGrading() {
-  if (following) return;
-  following = true;
-  for (let pending; (pending = document.querySelector("[data-pending]")); ) {
+  const mine = ++follower;
+  let failed = false;
+  for (let pending; mine === follower && (pending = document.querySelector("[data-pending]")); ) {
     try {
       const answer = await request(pending.dataset.pending, { extraSeconds: 30 });
+      if (mine !== follower) return;
       if (pending.isConnected) swap(answer); // or else a newer answer has come meanwhile
-      complain();
+      if (failed) complain();
+      failed = false;
     } catch (error) {
       complain(error.message);
+      failed = true;
       await pause(2);
     }
   }
-  following = false;
 }
 
 async function send(form, submitter) {
