@@ -34,7 +34,7 @@ _OF_CLASSES = frozenset(f"__{name}__" for name in _DESCRIPTIVE.split()) - {
     "__qualname__",
     "__slots__",
 }
-_OF_OBJECTS = frozenset(f"__{name}__" for name in (*_DESCRIPTIVE.split(), "dict"))
+_OF_OBJECTS = frozenset(f"__{name}__" for name in (*_DESCRIPTIVE.split(), "dict", "func", "self"))
 # How to read the contents of a subclass's instance, without running any of its methods.
 IMMUTABLE: dict[type, Callable[[Any], Any]] = {
     int: int.__int__,
