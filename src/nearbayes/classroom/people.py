@@ -70,9 +70,9 @@ def _name_keys(name: str) -> set[str]:
 class Unmatched(Exception):
     """Nobody, or more than one student, fits. A `stranger` resembles nobody on the roster."""
 
-    def __init__(self, text: Text | str, stranger: bool = False) -> None:
-        super().__init__(Text.verbatim(text).en)
-        self.text, self.stranger = Text.verbatim(text), stranger
+    def __init__(self, text: Text, stranger: bool = False) -> None:
+        super().__init__(text.en)
+        self.text, self.stranger = text, stranger
 
 
 class Roster:

@@ -7,9 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain, count
 from pathlib import Path
 
-from nearbayes.files.walk import BROKEN, MAX_DEPTH, Entry, zip_entries
-from nearbayes.files.walk import is_safe_name as is_safe_name
-from nearbayes.files.walk import listed as listed
+from nearbayes.files.walk import BROKEN, MAX_DEPTH, Entry, is_safe_name, zip_entries
 from nearbayes.locale import tr
 from nearbayes.submission.reader import MAX_FILE_BYTES, source_suffix
 from nearbayes.text import Text, UserError

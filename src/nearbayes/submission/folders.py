@@ -12,8 +12,7 @@ from nearbayes.files.walk import Entry, file_entry, is_hidden, listed, readable_
 from nearbayes.locale import tr
 from nearbayes.submission.archive import Contents, may_be_work, read_entries
 from nearbayes.submission.beside import read_with_neighbours
-from nearbayes.submission.pick import defined_tasks, is_named_for
-from nearbayes.submission.pick import read_files as read_files
+from nearbayes.submission.pick import defined_tasks, is_named_for, read_files
 from nearbayes.submission.reader import SUFFIXES, Submission, parse_submission, source_suffix
 from nearbayes.text import COMMA, Text, UserError
 

@@ -20,9 +20,14 @@ from nearbayes.submission.folders import (
     is_one_submission,
     student_ids,
 )
-from nearbayes.submission.lms_names import PARSERS, Parser, blackboard, canvas_file
-from nearbayes.submission.lms_names import Delivery as Delivery
-from nearbayes.submission.lms_names import Sender as Sender
+from nearbayes.submission.lms_names import (
+    PARSERS,
+    Delivery,
+    Parser,
+    Sender,
+    blackboard,
+    canvas_file,
+)
 from nearbayes.text import UserError
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from nearbayes.cli.classroom import grading, people, releasing, reporting
+from nearbayes.cli.classroom import grading, people, releasing, reporting, similar
 from nearbayes.cli.classroom.shared import PATH
 
 
@@ -26,6 +26,6 @@ for command in (
     *(releasing.init, releasing.release, releasing.return_),
     *(people.roster, people.drop, people.staff),
     *(grading.collect, grading.grade, grading.mark, grading.extend),
-    *(reporting.report, reporting.export, reporting.total, reporting.log),
+    *(reporting.report, reporting.export, reporting.total, reporting.log, similar.similar),
 ):
     classroom.add_command(command)
