@@ -1,11 +1,8 @@
-"""What a grader is written with.
+"""The functions that an author writes checks with.
 
     @task("smoothed_probability")
     def test_worked_example(student):
-        '''Count 2, total 10 and five words give 3/15.
-
-        词频 2、总数 10、词表大小 5，结果是 3/15。
-        '''
+        '''Count 2, total 10 and five words give 3/15.'''
         expect(student.smoothed_probability(2, 10, 5), 0.2)
 
 A student can return anything at all. Take a result apart only through `parts`, `fields`, `numbers`
@@ -156,14 +153,14 @@ def blaming(mistake: str) -> Iterator[None]:
 
 
 def parts(value: Any, count: int) -> list[Any]:
-    """The items of a result that should be a tuple of `count`."""
+    """Return the items of a result, which must be a sequence of `count`."""
     if not is_sequence(value) or len(value) != count:
         fail(tr("It should return {n} values.").format(n=count))
     return items_of(value)
 
 
 def fields(value: Any, *keys: str) -> list[Any]:
-    """The values under `keys`, of a result that should be a dict."""
+    """Return the values under `keys` of a result, which must be a dict."""
     if not isinstance(
         value := plain(value) if is_mirror(value) else value, dict
     ) or not value.keys() >= set(keys):
@@ -173,7 +170,7 @@ def fields(value: Any, *keys: str) -> list[Any]:
 
 
 def numbers(value: Any, shape: tuple[int, ...]) -> np.ndarray:
-    """A result that should be finite numbers of this shape, as a float array."""
+    """Return a result as a float array. It must be finite numbers of this shape."""
     if difference(value, np.zeros(shape), atol=1e300):
         detail = tr("Finite numbers of shape {shape} are needed.")
         fail(detail.format(shape=shape))
@@ -185,7 +182,7 @@ def _nested(value: Any) -> Any:
 
 
 def having(value: Any, *methods: str) -> Any:
-    """A result that should be an object. Calling a method that it lacks fails the check."""
+    """Return a result, which must be an object. Calling a method that it lacks fails the check."""
     if not is_mirror(value) and not all(hasattr(value, name) for name in methods):
         detail = tr("An object with {methods} is needed.")
         fail(detail.format(methods=COMMA.join(methods)))

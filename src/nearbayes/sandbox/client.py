@@ -1,4 +1,4 @@
-"""The owner's side of the sandbox: start workers, send them requests, distrust their replies."""
+"""Starts workers and sends them requests. The process that does this is their owner."""
 
 import tempfile
 import time
@@ -101,9 +101,9 @@ class Sandbox:
 
 
 class Worker:
-    """Every request gets a `Reply`, whatever the code does. After one with a `limit`, it is dead.
+    """A process that runs untrusted code. `seconds` is processor time.
 
-    `seconds` is processor time.
+    Every request gets a `Reply`, whatever the code does. After one with a `limit`, it is dead.
     """
 
     def __init__(

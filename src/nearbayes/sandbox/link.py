@@ -45,7 +45,10 @@ class _Using:
 
 
 class Link:
-    """`ask(op, target, name, args, kwargs)` has the other end do something, and waits for it."""
+    """Numbers the objects that cross a connection, and writes and reads its messages.
+
+    `ask(op, target, name, args, kwargs)` has the other end do something, and waits for it.
+    """
 
     ask: Callable[..., Any]
 

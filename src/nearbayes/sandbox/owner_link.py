@@ -61,7 +61,7 @@ def pickled(value: object) -> tuple[bytes, list[object]]:
 
 
 class OwnerLink(Link):
-    """`may(habit)` says whether homework is allowed what would also be a way to cheat."""
+    """The owner's link. `may(habit)` says whether the homework is allowed that habit."""
 
     def __init__(self) -> None:
         super().__init__(first_number=0)

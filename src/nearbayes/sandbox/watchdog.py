@@ -1,4 +1,4 @@
-"""The limits as the owner enforces them, from outside, on a worker that is slow to answer."""
+"""Enforces the limits from outside, on a worker that is slow to answer."""
 
 import os
 from typing import NamedTuple
@@ -38,7 +38,7 @@ class Scratch(NamedTuple):
 
 
 class Watchdog:
-    """Time that a worker spends waiting for a core is never held against it."""
+    """Watches one request. Time spent waiting for a core is never held against the worker."""
 
     def __init__(self, pid: int, scratch: Scratch, seconds: float, megabytes: int) -> None:
         import psutil

@@ -25,6 +25,8 @@ from nearbayes.text import COMMA, UserError
 
 
 class CheckRunner:
+    """Runs a check again if the solution does what was held against the student."""
+
     def __init__(
         self, course: Course, assignment: Assignment, seed: int, load: Load, reference: Reference
     ) -> None:

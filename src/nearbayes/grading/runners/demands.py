@@ -27,6 +27,8 @@ _RENAMED = tr(
 
 
 class Demands(NamedTuple):
+    """What the solution used in one test. Left empty, it gives the default limits."""
+
     seconds: float = 0.0
     largest_reply: int = 0
     habits: frozenset[Habit] = frozenset()

@@ -17,8 +17,11 @@ from nearbayes.text import Text
 _UNEQUAL = tr("The test found {got} where it expects {expected}.")
 _UNTRUE = tr("The test needs {left} {op} {right} to be true.")
 _SAID = tr("The test says: {message}")
-_PAIRS = ("first second", "expr1 expr2", "seq1 seq2", "list1 list2", "tuple1 tuple2", "set1 set2")
-_PAIRS_TOO = ("d1 d2", "actual desired", "left right")
+# What the libraries' assertions call the two values that they compare.
+_PAIRS = """
+    first,second expr1,expr2 seq1,seq2 list1,list2 tuple1,tuple2 set1,set2 d1,d2 actual,desired
+    left,right
+"""
 
 
 class Comparison(NamedTuple):
@@ -104,8 +107,8 @@ def _compared_by_a_library(error: BaseException) -> Comparison | None:
     for frame, _ in walk_tb(error.__traceback__):
         name, module = frame.f_code.co_name, frame.f_globals.get("__name__", "")
         if name.startswith("assert") and module.startswith(("unittest", "numpy", "pandas")):
-            for pair in (*_PAIRS, *_PAIRS_TOO):
-                left, right = pair.split()
+            for pair in _PAIRS.split():
+                left, right = pair.split(",")
                 if left in frame.f_locals and right in frame.f_locals:
                     op = "!=" if "Not" in name else "=="
                     return Comparison(op, frame.f_locals[left], frame.f_locals[right])

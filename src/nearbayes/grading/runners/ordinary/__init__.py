@@ -34,6 +34,8 @@ _SOLUTION_FAILS = tr(
 
 
 class OrdinaryRunner:
+    """Runs the whole file on a submission, and adds up the tests of each task."""
+
     def __init__(
         self, course: Course, assignment: Assignment, seed: int, load: Load, reference: Reference
     ) -> None:

@@ -65,7 +65,7 @@ class Outcome:
 
 
 class Sitting:
-    """This is also the pytest plugin that hears how each test ends."""
+    """Runs tests on one worker. It is also the pytest plugin that hears how each test ends."""
 
     def __init__(
         self, course: Course, loaded: LoadedSubmission, reference: Reference, seed: int

@@ -43,6 +43,8 @@ Use = Callable[..., Any]
 
 
 class Surroundings:
+    """Notices a patch by comparing each library's names with those it had before the tests."""
+
     examiner: Callable[[], Any]
 
     def __init__(self, loaded: LoadedSubmission, reference: Reference, tests: Path) -> None:
