@@ -30,8 +30,9 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from web.served import Server, User, make_class, solution
 
+from nearbayes.adapters.nbgrader.sync import open_class
 from nearbayes.course import Course
-from nearbayes.store import inbox
+from nearbayes.store import attempts
 from nearbayes.store.database import Database
 
 ASSIGNMENT = "knn"
@@ -66,21 +67,20 @@ def submit_at(moment: float, user: User, code: str) -> float:
 
 
 def lost(folder, sent: dict[str, str]) -> int:
-    """How many students' last work is not in `submitted/` and the gradebook, rightly scored."""
-    from nearbayes.classroom.standings import standings
-
+    """Count the students whose last work is not in the record, or is wrongly scored."""
     full, sound = Course().assignment(ASSIGNMENT).points, 0
-    for standing in standings(folder, ASSIGNMENT):
-        code = sent[standing.student.id]
-        path = folder.submitted(standing.student.id, ASSIGNMENT) / f"{ASSIGNMENT}.py"
-        if standing.status == "graded" and path.read_text(encoding="utf-8") == code:
-            sound += standing.score == full if code.startswith(RIGHT) else 0 < standing.score < full
+    with open_class(folder, ASSIGNMENT) as book:
+        for student, result in book.results(ASSIGNMENT).items():
+            for last in result.attempts[-1:]:
+                code, score = sent[student], sum(task.score for task in last.scores)
+                if attempts.source(book.database, last) == code:
+                    sound += score == full if code.startswith(RIGHT) else 0 < score < full
     return len(sent) - sound
 
 
 def waiting(folder) -> int:
     with Database(folder.store_path) as database:
-        return sum(not parcel.fault for parcel in inbox.parcels(database))
+        return sum(not (attempt.report or attempt.fault) for attempt in attempts.select(database))
 
 
 def show(label: str, times: list[float]) -> float:

@@ -135,7 +135,7 @@ def test_the_report(graded):
     assert (counts["missing-root"], counts["not-implemented"]) == (1, 1)
     text = graded("report", "distances")
     for part in (
-        "square root",
+        next(m for m in figures["mistakes"] if m["id"] == "missing-root")["explanation"][:30],
         "bob (Bob Ray): 25.0 hours late",
         "Missing (1)\n  2021003 (张三)",
         "not graded (1)\n  di",

@@ -42,7 +42,7 @@ def test_work_after_closing_is_kept_and_an_extension_lets_it_count(run):
 
 
 def test_returning_feedback_closes_an_assignment(run):
-    run.hand_in("bob", earning(1), at="2020-01-01")
+    run.hand_in("bob", earning(1), at="2998-01-01")  # even a time ahead of ours is not shut out
     run("grade", "distances")
     assert "now closed" in run("return", "distances")
     run.hand_in("bob", PERFECT, at="2999-01-01")

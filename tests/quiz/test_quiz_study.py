@@ -35,7 +35,7 @@ def due(study):
 
 def check(study, status, mistake=None):
     result = TaskResult("double", 2 if status == "passed" else 0.5, 2, status, mistake)
-    study.store.record_check(Report("me", "sums", (result,)), "source")
+    study.store.record_check(Report("me", "sums", (result,)), f"{status} {mistake}")
 
 
 def travel(study, **delta):

@@ -114,7 +114,8 @@ def collect_download(
         read = read_class(delivery.entries for _, delivery in matches.found)
         for (person, delivery), contents in zip(matches.found, read, strict=True):
             files = contents.by_path
-            at = delivery.time or times.get(person.id) or time or _timestamp(delivery, files, name)
+            stamped = _timestamp(delivery, files, name)
+            at = delivery.time or times.get(person.id) or time or stamped
             at, late = time if correct_time else at, delivery.late and not at
             arrival = book.database, person.id, name, own_files(files), at
             attempt, new = attempts.add(

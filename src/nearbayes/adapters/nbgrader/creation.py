@@ -143,7 +143,7 @@ def _make_files(
         stub = f"{STUB[language]}\nraise NotImplementedError()"
         lines.append(f'c.ClearSolutions.code_stub = {{"python": {stub!r}}}\n'.encode())
     folder.root.mkdir(parents=True, exist_ok=True)
-    keep_private(folder)
+    keep_private(folder, theirs)
     if PLUGIN.encode() not in lines[0]:
         write_file(folder.config_path, b"".join(lines).lstrip())
     if not folder.seed_path.exists():

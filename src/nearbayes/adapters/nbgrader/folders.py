@@ -64,8 +64,7 @@ def take_folders(book: Gradebook, name: str, students: Collection[str] | None) -
                 changes.enrol(book, [Person(student)])
             arrival = book.database, student, name, work.files, work.at
             number = attempts.add(*arrival, "folder", **work.details)[0].id
-        foreign = shown.foreign or number != shown.attempt or bool(work and work.details["notes"])
-        save_shown(book, name, Shown(student, number, listing, foreign))
+        save_shown(book, name, Shown(student, number, listing, foreign=True))
 
 
 def write_folders(

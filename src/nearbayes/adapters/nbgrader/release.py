@@ -21,6 +21,7 @@ from nearbayes.classroom.locating import locate_class
 from nearbayes.classroom.sources import digest_of, files_under
 from nearbayes.files.write import write_file
 from nearbayes.locale import tr
+from nearbayes.store import attempts
 from nearbayes.store.database import back_up
 from nearbayes.store.records import Release, now
 from nearbayes.text import Text, UserError
@@ -92,7 +93,9 @@ def return_feedback(book: Gradebook, name: str, by: str) -> int:
         policy = book.release(name).policy
         if HAS_EXCHANGE:
             commands.release_feedback(book.folder, name)
-        changes.set_policy(book, name, by, returned=policy.returned or now())
+        # Never before work that is already in, even if its clock or time zone ran ahead of ours.
+        times = [a.at for a in attempts.select(book.database, assignment=name) if a.at]
+        changes.set_policy(book, name, by, returned=policy.returned or max([now(), *times]))
     return sum(bool(r.attempt and not r.waiting) for r in book.results(name).values())
 
 

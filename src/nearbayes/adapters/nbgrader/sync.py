@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from msgspec.structs import replace
+from traitlets.config import Config
 
 from nearbayes.adapters.nbgrader import edits, folders, tables
 from nearbayes.adapters.nbgrader.adoption import adopt
@@ -54,8 +55,9 @@ def open_class(
 def open_record(folder: ClassFolder) -> Iterator[Gradebook]:
     """Yield the gradebook as it is. A missing seed or record stops it, and is never made anew."""
     folder.settings, folder.seed  # noqa: B018
-    keep_private(folder)
-    path, plugin = folder.store_path, late_plugin(load_config(folder))
+    config = load_config(folder)
+    keep_private(folder, config)
+    path, plugin = folder.store_path, late_plugin(config)
     # Version 0.1 made the record only when the class was first served.
     if not path.exists() and (serial := tables.read_serial(folder.gradebook_path)) != 0:
         message = tables.UNUSABLE if serial is None else OLD_RECORD
@@ -67,15 +69,16 @@ def open_record(folder: ClassFolder) -> Iterator[Gradebook]:
         yield Gradebook(folder, database, plugin)
 
 
-def keep_private(folder: ClassFolder) -> None:
-    """Close what every account can read, as after unpacking a zip. Access for a group is kept."""
+def keep_private(folder: ClassFolder, config: Config) -> None:
+    """Close what every account can read, as after unpacking a zip, except to a shared group."""
+    allowed = 0o7770 if config.CourseDirectory.get("groupshared") else 0o700
     for path in (folder.root / name for name in PRIVATE):
         if path.suffix != ".db":
             with suppress(FileExistsError):
                 path.mkdir(mode=0o700)
         with suppress(OSError):
             if (mode := path.stat().st_mode) & 0o007:
-                path.chmod(mode & (0o7770 if mode & 0o2000 else 0o700))
+                path.chmod(mode & allowed)
 
 
 def sync(book: Gradebook, scope: Scope) -> None:
