@@ -14,7 +14,7 @@ from nearbayes.text import COMMA, Text
 if TYPE_CHECKING:
     from nearbayes.classroom.grading import GradingRun
 
-COLON, SEMICOLON = Text.verbatim(": "), Text.verbatim("; ")
+COLON, SEMICOLON, CLAUSE = Text(": ", "："), Text("; ", "；"), Text(", ", "，")
 WAITING = {
     "ungraded": tr("Collected but not graded"),
     "unmarked": tr("To mark by hand"),
@@ -79,7 +79,7 @@ def lateness(result: Result) -> Text:
     else:
         late = tr("{minutes} min late").format(minutes=math.ceil(hours * 60))
     penalty = [tr("penalty {points:g}").format(points=result.penalty)] if result.penalty else []
-    return COMMA.join([late, *penalty])
+    return CLAUSE.join([late, *penalty])
 
 
 def mark_warnings(results: Iterable[Result]) -> Iterator[Text]:

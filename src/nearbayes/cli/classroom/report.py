@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.summary import Summary
 from nearbayes.classroom.times import show_time
-from nearbayes.cli.classroom.lines import COLON, WAITING, lateness, mark_warnings
+from nearbayes.cli.classroom.lines import CLAUSE, COLON, WAITING, lateness, mark_warnings
 from nearbayes.locale import tr
 from nearbayes.report.groups import mistake_groups
 from nearbayes.store import attempts
-from nearbayes.text import COMMA, Language, Text
+from nearbayes.text import Language, Text
 
 BAR_WIDTH = 40
 MISTAKES_SHOWN = 10
@@ -24,7 +24,7 @@ MISTAKES_SHOWN = 10
 def report_lines(book: Gradebook, summary: Summary, language: Language) -> Iterator[Text | str]:
     results, people = summary.results, summary.people
     due = [tr("due {time}").format(time=show_time(summary.due, book.zone))] if summary.due else []
-    yield COMMA.join([summary.assignment, *due])
+    yield CLAUSE.join([summary.assignment, *due])
     counts = tr("{scored} of {students} students have a score.")
     yield counts.format(scored=summary.scored, students=len(results))
     if summary.scored:
