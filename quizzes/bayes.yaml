@@ -10,13 +10,16 @@ goals:
       zh: 会由先验求后验
     tasks: [posterior]
     questions: [name-the-terms, free-word, two-words, drop-evidence]
+    lesson: smoothing#bayes
   - text:
       en: State the naive assumption
       zh: 说清“朴素”的假设
     questions: [conditional-independence, not-independent, double-counting]
+    lesson: smoothing#naive
 
 questions:
   - id: name-the-terms
+    lesson: smoothing#bayes
     type: single
     prompt:
       en: A filter sees the word “free”. Which quantity is the likelihood?
@@ -51,6 +54,7 @@ questions:
       zh: 在 \(P(c \mid x) = \frac{P(x \mid c) P(c)}{P(x)}\) 中，似然 \(P(x \mid c)\) 是先假定类别，再问数据出现的可能性。
 
   - id: free-word
+    lesson: smoothing#shares
     type: number
     prompt:
       en: >
@@ -80,6 +84,7 @@ questions:
       zh: 含这个词的邮件共 24 + 7 = 31 封，其中 24 封是垃圾邮件：\(24/31 \approx 77.4\%\)。
 
   - id: one-word
+    lesson: smoothing#bayes
     type: number
     treats: [ignores-prior]
     draw:
@@ -117,6 +122,7 @@ questions:
         后验：\(\frac{<<p * a>>}{<<p * a>> + <<(1 - p) * b>>} \approx <<round(answer, 3)>>\)。
 
   - id: evidence
+    lesson: smoothing#naive
     type: number
     prompt:
       en: >
@@ -149,6 +155,7 @@ questions:
       zh: 两类得分是 \(0.3 \times 0.8 \times 0.6 = 0.144\) 和 \(0.7 \times 0.1 \times 0.05 = 0.0035\)，和为 0.1475。各自除以它，得到后验 97.6% 和 2.4%。
 
   - id: two-words
+    lesson: smoothing#naive
     type: number
     treats: [adds-likelihoods, not-normalized]
     draw:
@@ -188,6 +195,7 @@ questions:
         后验：\(\frac{<<s>>}{<<s + h>>} \approx <<round(answer, 3)>>\)。
 
   - id: base-rate
+    lesson: smoothing#bayes
     type: number
     draw:
       ill: choice([10, 20, 50])
@@ -222,6 +230,7 @@ questions:
         所以 \(\frac{<<found>>}{<<found>> + <<scared>>} \approx <<round(answer, 3)>>\)。先验很小时，误报会占很大比例。
 
   - id: drop-evidence
+    lesson: smoothing#bayes
     type: single
     prompt:
       en: To pick the likeliest class, we may leave out the division by \(P(x)\). Why?
@@ -256,6 +265,7 @@ questions:
       zh: 所有得分除以同一个正数，大小次序不变。要得到概率时，才需要把它除回去。
 
   - id: need-evidence
+    lesson: smoothing#bayes
     type: multiple
     prompt:
       en: >
@@ -290,6 +300,7 @@ questions:
       zh: 比较同一封邮件的各个类别时，边际概率可以约掉；但它因邮件而异，所以单独一个得分不能当作后验概率。
 
   - id: conditional-independence
+    lesson: smoothing#naive
     type: single
     prompt:
       en: What does naive Bayes assume about the words “free” and “win”?
@@ -324,6 +335,7 @@ questions:
       zh: 这个假设叫条件独立：\(P(x_1, x_2 \mid c) = P(x_1 \mid c) P(x_2 \mid c)\)。它针对的是每个类别内部，而不是总体。
 
   - id: not-independent
+    lesson: smoothing#naive
     type: number
     prompt:
       en: >
@@ -353,6 +365,7 @@ questions:
       zh: \(0.5 \times 0.8^2 + 0.5 \times 0.2^2 = 0.34\)；若两个词独立，结果应是 0.25。可见条件独立不等于独立。
 
   - id: double-counting
+    lesson: smoothing#limits
     type: single
     prompt:
       en: >
@@ -387,6 +400,36 @@ questions:
         Each likelihood is used twice, so odds of 3 to 1 become 9 to 1. Correlated words make the
         model overconfident in just this way.
       zh: 每个似然都被乘了两次，3 比 1 就变成了 9 比 1。彼此相关的词正是这样让模型过度自信的。
+
+  - id: explain-evidence
+    lesson: smoothing#bayes
+    type: explain
+    prompt:
+      en: Why may a classifier leave out the evidence, \(P(x)\), and when may it not?
+      zh: 分类时为什么可以不算边际概率 \(P(x)\)？什么时候又不能省？
+    explanation:
+      en: >
+        For one input, every class's score is divided by the same positive number, so the order of
+        the classes cannot change. To pick the winner, prior times likelihood is enough. To report
+        a probability, or to compare one with a threshold, you must divide, because the scores do
+        not sum to 1.
+      zh: 对同一个输入，每个类别的得分都除以同一个正数，类别的排序不会改变，所以只想选出获胜的类别时，比较先验乘似然就够了。但要给出概率，或者把概率与阈值比较，就必须做这个除法，因为各得分之和并不是 1。
+
+  - id: explain-independence
+    lesson: smoothing#naive
+    type: explain
+    prompt:
+      en: >
+        “free” and “win” often occur together in mail. Explain how they can still be conditionally
+        independent.
+      zh: “free”和“win”在邮件中经常同时出现。请解释它们为什么仍然可能是条件独立的。
+    explanation:
+      en: >
+        Conditional independence is about one class at a time: once you know that an email is spam,
+        or that it is not, “free” tells you nothing more about “win”. In mail as a whole, “free”
+        hints at spam and spam makes “win” likelier, so the words go together. The class explains
+        the link. Naive Bayes assumes that it explains all of it, which is rarely quite true.
+      zh: 条件独立说的是单个类别内部的情况：一旦知道邮件是不是垃圾邮件，“free”就不再提供关于“win”的信息。而在全部邮件中，“free”暗示这是垃圾邮件，垃圾邮件又更可能含“win”，所以两个词常常同时出现，这种关联是由类别带来的。朴素贝叶斯假设类别能解释全部关联，实际上这很少严格成立。
 
 cards:
   - id: posterior-card

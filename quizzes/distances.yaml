@@ -10,14 +10,17 @@ goals:
       zh: 会算三种距离
     tasks: [euclidean, manhattan, minkowski, pairwise_distances]
     questions: [euclidean, manhattan, minkowski, chebyshev]
+    lesson: distances#three
   - text:
       en: Know when and how to scale
       zh: 知道何时、如何标准化
     tasks: [zscore_fit, zscore_apply]
     questions: [scale, z-score, age-income, always-scale]
+    lesson: distances#scaling
 
 questions:
   - id: euclidean
+    lesson: distances#three
     type: number
     treats: [missing-root, skips-last-coordinate, integer-truncation]
     draw:
@@ -56,6 +59,7 @@ questions:
         再开方：\(\sqrt{<<total>>} \approx <<round(answer, 2)>>\)。
 
   - id: manhattan
+    lesson: distances#three
     type: number
     treats: [missing-abs, abs-after-sum, mean-not-sum]
     draw:
@@ -90,6 +94,7 @@ questions:
         取绝对值后求和：\(<<abs(g[0])>> + <<abs(g[1])>> + <<abs(g[2])>> = <<answer>>\)。
 
   - id: minkowski
+    lesson: distances#three
     type: number
     treats: [fixed-root, root-precedence, ignores-p]
     draw:
@@ -132,6 +137,7 @@ questions:
         再开三次方：\(<<total>>^{1/3} \approx <<round(answer, 2)>>\)。
 
   - id: chebyshev
+    lesson: distances#three
     type: number
     treats: [infinite-p]
     draw:
@@ -163,6 +169,7 @@ questions:
         最后只剩下 <<answer>>。
 
   - id: metric-matters
+    lesson: distances#three
     type: single
     treats: [k_nearest/ignores-p, knn_predict/ignores-p]
     prompt:
@@ -198,6 +205,7 @@ questions:
       zh: p = 2 时 U 的距离是 \(\sqrt{18} \approx 4.24\)，p = 1 时是 6；V 的距离始终是 5。可见 p 会改变近邻是谁。
 
   - id: pairwise-shape
+    lesson: distances#pairwise
     type: single
     treats: [transposed]
     prompt:
@@ -225,6 +233,7 @@ questions:
       zh: 第 (i, j) 个元素是 A 的第 i 行到 B 的第 j 行的距离，特征这一维在求和时消掉了。
 
   - id: gram-nan
+    lesson: distances#pairwise
     type: single
     treats: [negative-under-root]
     prompt:
@@ -262,6 +271,7 @@ questions:
       zh: 几个相近的大数相减，剩下的是可正可负的舍入误差。开方前应先把负值截为 0。
 
   - id: integer-overflow
+    lesson: distances#arrays
     type: single
     treats: [integer-overflow]
     prompt:
@@ -299,6 +309,7 @@ questions:
       zh: \(100000^4 = 10^{20}\)，而 int64 最大约为 \(9.2 \times 10^{18}\)。Python 自带的整数可以无限增大，NumPy 的不行。求幂之前应先转成浮点数。
 
   - id: in-place
+    lesson: distances#rules
     type: single
     treats: [mutates-input]
     prompt:
@@ -336,6 +347,7 @@ questions:
       zh: -= 会直接改写原数组，再调用一次就会把同一批数据又平移一遍。写成 X = X - mean 才会生成新数组。
 
   - id: age-income
+    lesson: distances#scaling
     type: number
     treats: [no-scaling]
     prompt:
@@ -360,6 +372,7 @@ questions:
       zh: 两项分别是 \(5^2 = 25\) 和 \(10000^2 = 10^8\)，相差四百万倍。不做特征标准化，年龄就完全不起作用。
 
   - id: scale
+    lesson: distances#scaling
     type: number
     treats: [sample-std, variance-not-std, wrong-axis]
     draw:
@@ -395,6 +408,7 @@ questions:
         标准差：\(\sqrt{<<squares>>/4} \approx <<round(answer, 2)>>\)。
 
   - id: z-score
+    lesson: distances#scaling
     type: number
     treats: [refits-statistics, refits-on-test]
     draw:
@@ -434,6 +448,7 @@ questions:
         另一个测试值与此无关。
 
   - id: constant-column
+    lesson: distances#scaling
     type: single
     treats: [constant-column]
     prompt:
@@ -467,6 +482,7 @@ questions:
       zh: 常数列区分不了任何训练样本。把尺度设为 1，它就不会带来麻烦。
 
   - id: always-scale
+    lesson: distances#scaling
     type: single
     prompt:
       en: >
@@ -508,6 +524,7 @@ questions:
       zh: 葡萄酒数据各特征的量纲悬殊，不标准化就会被一个特征主导。像素本来就可比，边缘像素除以很小的标准差只会放大噪声。交叉验证也能看出这一点：不标准化时选出 k = 1，得分 99.02%；标准化后只有 97.49%。
 
   - id: one-feature-rules
+    lesson: distances#scaling
     type: single
     prompt:
       en: >

@@ -11,14 +11,17 @@ goals:
     tasks: [scale_split, vectorize_split, text_pipeline, out_of_fold_probabilities, tune_knn,
       tune_spam]
     questions: [vocabulary-first, what-leaks, scale-before-folds, split-by-what]
+    lesson: pipeline#leakage
   - text:
       en: Judge a classifier's output
       zh: 会评价分类结果
     tasks: [topic_probabilities, confusion_counts, brier_score]
     questions: [confusion, brier, calibration, tiny-test]
+    lesson: newsgroups#confusion
 
 questions:
   - id: vocabulary-first
+    lesson: pipeline#leakage
     type: single
     treats: [vocabulary-leak]
     prompt:
@@ -58,6 +61,7 @@ questions:
       zh: 词表和其他参数一样是学出来的。应先划分，只在训练文本上建词表，对测试文本只做转换，就像对待将来的新邮件一样。
 
   - id: what-leaks
+    lesson: pipeline#leakage
     type: multiple
     treats: [scaler-leak, idf-leak]
     prompt:
@@ -95,6 +99,7 @@ questions:
       zh: 可以这样自问：改动一个测试样本，会不会改变训练样本的表示？均值、IDF 权重和词频排名都依赖于其他样本。
 
   - id: scale-before-folds
+    lesson: pipeline#folds
     type: single
     treats: [fold-leak]
     prompt:
@@ -133,6 +138,7 @@ questions:
       zh: 应把标准化器放进流水线，让每一折各自拟合。在手写数字上，有泄漏的搜索选出 k = 5、距离加权，得分 97.63%；正确的做法选出 k = 5、等权投票，得分 97.49%。
 
   - id: leak-scored-higher
+    lesson: pipeline#folds
     type: single
     prompt:
       en: >
@@ -169,6 +175,7 @@ questions:
       zh: 答对 348 张与 347 张，说明不了谁更好。评判一个流程，要看它接触了哪些数据。
 
   - id: best-of-many
+    lesson: pipeline#tuning
     type: single
     treats: [selects-on-test]
     prompt:
@@ -206,6 +213,7 @@ questions:
       zh: 每个分数都是真实水平加上噪声，取最大值会偏向噪声有利的那个。应该用交叉验证来选，测试集只留作最后一次评估。
 
   - id: refit
+    lesson: pipeline#tuning
     type: single
     treats: [trains-on-test, no-refit]
     prompt:
@@ -243,6 +251,7 @@ questions:
       zh: α 选定后，各折的任务就完成了。用全部训练样本重新拟合（包括预处理），再预测测试样本。
 
   - id: fold-positions
+    lesson: pipeline#rows
     type: single
     treats: [positions-as-rows]
     prompt:
@@ -280,6 +289,7 @@ questions:
       zh: 交叉验证只看得到 X[train]，所以位置 i 指的是第 train[i] 行。把位置直接用在整个 X 上，可能会把测试样本带进调参过程。
 
   - id: row-order
+    lesson: pipeline#rows
     type: single
     treats: [wrong-row-order]
     prompt:
@@ -315,6 +325,7 @@ questions:
       zh: 应把每一折的预测写回各自的位置：out[validate] = predictions。
 
   - id: split-by-what
+    lesson: pipeline#splits
     type: multiple
     prompt:
       en: >
@@ -353,6 +364,7 @@ questions:
       zh: 划分应模拟真实的使用场景：去掉重复邮件，同一发件人只放在一边，并用最新的邮件做测试。
 
   - id: tiny-test
+    lesson: pipeline#splits
     type: single
     prompt:
       en: >
@@ -389,6 +401,7 @@ questions:
       zh: 方法再规范，也弥补不了样本太少。只要错一条，准确率就会变动 25 个百分点。
 
   - id: f-one
+    lesson: pipeline#tuning
     type: number
     treats: [wrong-metric]
     prompt:
@@ -423,6 +436,7 @@ questions:
       zh: 命中 4 封，误报 1 封，漏报 6 封：\(\frac{2 \times 4}{2 \times 4 + 1 + 6} \approx 0.533\)。而一封都不标记，准确率也有 90%。
 
   - id: confusion
+    lesson: newsgroups#confusion
     type: single
     treats: [confusion_counts/transposed, ignores-label-order, drops-absent-class]
     prompt:
@@ -454,6 +468,7 @@ questions:
       zh: 找真实标签 ham 所在的行、预测标签 spam 所在的列。每个给定的标签都占一行一列，即使它从未出现。
 
   - id: brier
+    lesson: newsgroups#brier
     type: number
     prompt:
       en: >
@@ -485,6 +500,7 @@ questions:
       zh: 两封邮件的真实值都是 (1, 0)。误差分别是 \(0.1^2 + 0.1^2 = 0.02\) 和 \(0.6^2 + 0.6^2 = 0.72\)，平均为 0.37。
 
   - id: calibration
+    lesson: newsgroups#calibration
     type: single
     prompt:
       en: >
@@ -519,6 +535,20 @@ questions:
         Accuracy asks whether the top class is right. Calibration asks whether claims of 90% come
         true 90% of the time. Naive Bayes is often good at the first and poor at the second.
       zh: 准确率看的是概率最大的类别对不对；校准看的是声称 90% 的事是否真有 90% 发生。朴素贝叶斯常常前者不错，后者很差。
+
+  - id: explain-vocabulary
+    lesson: pipeline#leakage
+    type: explain
+    prompt:
+      en: Building a vocabulary uses no labels. Why is it still wrong to build it before the split?
+      zh: 建词表用不到标签，为什么在划分数据之前建词表仍然是错的？
+    explanation:
+      en: >
+        The vocabulary is learnt from data, so it is part of the model. Test words add columns and
+        enlarge V, which changes every smoothed likelihood, and words that real use would drop get
+        a score. The test then no longer measures the model on unseen text. Split first, and build
+        the vocabulary from the training texts alone, anew in each fold.
+      zh: 词表是从数据中学来的，所以是模型的一部分。测试集的词会增加列数、增大 V，从而改变每一个平滑后的似然；实际使用时本该丢弃的词也会参与打分。这样，测试衡量的就不再是模型在未见过的文本上的表现。应当先划分，只用训练文本建词表，并且在每一折里重新建。
 
 cards:
   - id: vocabulary-card

@@ -10,14 +10,17 @@ goals:
       zh: 会构建和搜索 KD 树
     tasks: [build_kdtree, kdtree_nearest]
     questions: [root-point, child-point, backtrack, prune]
+    lesson: kdtree#build
   - text:
       en: Know why high dimensions hurt
       zh: 能解释维度灾难
     tasks: [distance_contrast]
     questions: [contrast, curse, tree-in-high-dimensions]
+    lesson: kdtree#curse
 
 questions:
   - id: scan-cost
+    lesson: kdtree#scan
     type: single
     prompt:
       en: >
@@ -53,6 +56,7 @@ questions:
       zh: 逐个扫描的代价是 \(O(N D)\)。维度较低时，KD 树只需约 \(O(D \log N)\)。
 
   - id: tree-depth
+    lesson: kdtree#search
     type: single
     prompt:
       en: >
@@ -87,6 +91,7 @@ questions:
       zh: 查询时间取决于树的深度 \(\log_2 N\)，它从约 10 增加到约 20。
 
   - id: root-point
+    lesson: kdtree#build
     type: number
     treats: [unsorted-median, splits-by-value]
     draw:
@@ -119,6 +124,7 @@ questions:
         左右两边各分到两个点。
 
   - id: child-point
+    lesson: kdtree#build
     type: number
     treats: [fixed-axis]
     draw:
@@ -147,6 +153,7 @@ questions:
         中间的那个是 <<answer>>。
 
   - id: backtrack
+    lesson: kdtree#search
     type: single
     treats: [no-backtracking, stops-at-missing-child]
     prompt:
@@ -186,6 +193,7 @@ questions:
       zh: 下行只是得到一个不错的初始候选。回溯时，只要划分面比当前最近点更近，就要搜索另一侧；即使查询点这一侧是空的也一样。
 
   - id: prune
+    lesson: kdtree#search
     type: multiple
     treats: [no-pruning, squared-plane-mismatch]
     prompt:
@@ -215,6 +223,7 @@ questions:
       zh: 划分面另一侧的点，不会比划分面本身更近。只有相距 0.3 和 0.4 的两个划分面后面，才可能藏着距离小于 0.5 的点。
 
   - id: inner-nodes
+    lesson: kdtree#search
     type: single
     treats: [leaves-only]
     prompt:
@@ -249,6 +258,7 @@ questions:
       zh: 最近邻可能就在根节点上。访问到的每个节点既是路标，也是候选。
 
   - id: contrast
+    lesson: kdtree#curse
     type: number
     draw:
       d: sample(2, 12, 3)
@@ -281,6 +291,7 @@ questions:
         对高维空间中的随机点，这个值会趋近于 0。
 
   - id: curse
+    lesson: kdtree#curse
     type: single
     prompt:
       en: >
@@ -319,6 +330,7 @@ questions:
       zh: 这就是维度灾难：最近的样本并不比最远的近多少，它的标签也就没什么参考价值了。
 
   - id: tree-in-high-dimensions
+    lesson: kdtree#curse
     type: single
     prompt:
       en: >
@@ -356,6 +368,7 @@ questions:
       zh: 到划分面的距离只涉及一个坐标，而当前最近距离是 64 维累加出来的。划分面几乎总是更近，于是搜索几乎要读遍所有节点，还得额外承担树的开销。
 
   - id: slow-prediction
+    lesson: kdtree#remedies
     type: multiple
     prompt:
       en: >

@@ -9,14 +9,17 @@ goals:
       en: Explain lazy learning and k
       zh: 理解懒惰学习和 k 的作用
     questions: [lazy, non-parametric, k-one, k-all, choose-k, odd-k]
+    lesson: knn#lazy
   - text:
       en: Find neighbours and vote
       zh: 会找近邻并投票
     tasks: [k_nearest, knn_predict]
     questions: [kth-neighbour, weighted-vote, zero-distance, tied-vote]
+    lesson: knn#neighbours
 
 questions:
   - id: lazy
+    lesson: knn#lazy
     type: single
     prompt:
       en: kNN is called a lazy learner. What does it do when you call fit?
@@ -51,6 +54,7 @@ questions:
       zh: 训练时不做任何归纳，所以几乎没有开销；代价是每次预测都要在存下的样本中搜索。
 
   - id: non-parametric
+    lesson: knn#lazy
     type: single
     prompt:
       en: In what sense is kNN non-parametric?
@@ -87,6 +91,7 @@ questions:
       zh: 无论样本有多少，线性模型的权重个数都是固定的；而 kNN 的模型就是样本本身。
 
   - id: k-one
+    lesson: knn#choose-k
     type: single
     prompt:
       en: You set k = 1 on data in which a few labels are wrong. What is the decision boundary like?
@@ -121,6 +126,7 @@ questions:
       zh: 每个样本都独占周围的一小块区域，标错的样本也不例外。所以 k = 1 会跟着噪声走，也就是过拟合。
 
   - id: k-all
+    lesson: knn#choose-k
     type: single
     prompt:
       en: >
@@ -157,6 +163,7 @@ questions:
       zh: k = N 时所有查询点的近邻都相同，结果永远是多数类，这是最极端的欠拟合。
 
   - id: training-accuracy
+    lesson: knn#choose-k
     type: single
     prompt:
       en: >
@@ -193,6 +200,7 @@ questions:
       zh: 样本到自身的距离是 0，1-NN 只是把标签背了出来。只有模型没存过的样本才能检验它。
 
   - id: choose-k
+    lesson: knn#choose-k
     type: single
     prompt:
       en: Which way of choosing k leaves you an honest estimate of accuracy on new data?
@@ -227,6 +235,7 @@ questions:
       zh: 验证折用来做选择，测试集用来做最终评估。同一个样本不能身兼两职。
 
   - id: odd-k
+    lesson: knn#vote
     type: single
     prompt:
       en: A book says that an odd k rules out tied votes. With equal votes, when is that guaranteed?
@@ -261,6 +270,7 @@ questions:
       zh: 奇数不能分成相等的两份，但三个及以上的类别仍可能并列第一，所以平票规则还是少不了。
 
   - id: kth-neighbour
+    lesson: knn#neighbours
     type: number
     treats: [farthest-first, off-by-one-k, skips-nearest, partition-misuse]
     draw:
@@ -301,6 +311,7 @@ questions:
         取前 <<k>> 个，最后一个是第 <<answer>> 行。
 
   - id: weighted-vote
+    lesson: knn#weights
     type: number
     treats: [ignores-weights, weights-not-inverted]
     draw:
@@ -342,6 +353,7 @@ questions:
         所以标签 <<winner>> 获胜，总权重是 <<answer>>。若是等权投票，不论距离多少，都是标签 7 以两票对一票获胜。
 
   - id: zero-distance
+    lesson: knn#weights
     type: single
     treats: [zero-distance]
     prompt:
@@ -377,6 +389,7 @@ questions:
       zh: d 趋于 0 时，\(1/d\) 会压倒其他所有权重。只让完全重合的样本投票，正是这个极限，又避免了除以零。
 
   - id: tied-vote
+    lesson: knn#vote
     type: single
     treats: [tie-rule]
     prompt:
@@ -416,8 +429,9 @@ questions:
       zh: 平票需要固定的规则。本课程与 scikit-learn 一样，取最小的标签；距离相同的样本则按下标先后选取。
 
   - id: vote-labels
+    lesson: knn#vote
     type: single
-    treats: [averages-labels, returns-index-not-label, vote-index-mismatch, integer-labels-only]
+    treats: [largest-label, fewest-votes, votes-not-added, averages-labels, returns-index-not-label, vote-index-mismatch, integer-labels-only]
     prompt:
       en: >
         A digit image's three nearest rows are rows 4, 0 and 6. Their labels are 1, 9 and 9. With

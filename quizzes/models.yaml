@@ -10,13 +10,16 @@ goals:
       zh: 会按数据选贝叶斯变体
     tasks: [bernoulli_log_scores, gaussian_log_scores]
     questions: [which-variant, bernoulli-score, gaussian-density, negative-input]
+    lesson: nb_variants#variants
   - text:
       en: Compare the three models
       zh: 会比较三种模型
     questions: [model-type, training-cost, prediction-cost, sparse-text, scale-sensitive]
+    lesson: nb_variants#comparison
 
 questions:
   - id: which-variant
+    lesson: nb_variants#variants
     type: single
     prompt:
       en: >
@@ -53,6 +56,7 @@ questions:
       zh: 三种变体的区别只在似然：连续测量值用正态分布，次数用多项分布，“有或无”用伯努利分布。
 
   - id: bernoulli-estimate
+    lesson: nb_variants#bernoulli
     type: number
     treats: [multinomial-denominator, not-binarized]
     draw:
@@ -92,6 +96,7 @@ questions:
         \(\frac{<<present>> + 1}{5 + 2} \approx <<round(answer, 3)>>\)。
 
   - id: bernoulli-score
+    lesson: nb_variants#bernoulli
     type: number
     treats: [ignores-absent-words]
     draw:
@@ -126,6 +131,7 @@ questions:
         两者相乘得 <<answer>>。
 
   - id: gaussian-density
+    lesson: nb_variants#gaussian
     type: number
     treats: [missing-normalizer, std-not-variance, gaussian_log_scores/sample-std]
     draw:
@@ -165,6 +171,7 @@ questions:
         再乘以 \(e^{-<<gap * gap>>/<<2 * v>>}\)，约为 <<round(answer, 3)>>。
 
   - id: own-variance
+    lesson: nb_variants#gaussian
     type: single
     treats: [pooled-variance]
     prompt:
@@ -202,6 +209,7 @@ questions:
       zh: 模型为每个类别的每个特征分别估计均值和方差，所以单凭离散程度也能区分类别。
 
   - id: gaussian-on-text
+    lesson: nb_variants#troubleshooting
     type: single
     treats: [zero-variance]
     prompt:
@@ -237,6 +245,7 @@ questions:
       zh: 某类从未用过的词方差为 0，全靠加一个很小的 epsilon 才能计算，于是它只要出现一次就几乎否决了该类。应改用多项式或伯努利模型。
 
   - id: negative-input
+    lesson: nb_variants#variants
     type: single
     treats: [fit_multinomial/missing-validation]
     prompt:
@@ -272,6 +281,7 @@ questions:
       zh: 模型把输入当作每个词的“用量”来累加，而一个词不可能出现 −0.7 次。减去均值后，所有低于平均的词频都成了负数。
 
   - id: model-type
+    lesson: nb_variants#comparison
     type: single
     prompt:
       en: >
@@ -308,6 +318,7 @@ questions:
       zh: 朴素贝叶斯拟合 \(P(x \mid c)\) 和 \(P(c)\)；逻辑回归拟合 \(P(c \mid x)\)；kNN 什么都不拟合，只查阅存下的样本。
 
   - id: training-cost
+    lesson: nb_variants#comparison
     type: single
     prompt:
       en: Put the models in order of training cost, cheapest first. kNN uses no tree.
@@ -342,6 +353,7 @@ questions:
       zh: 存下数据是 \(O(1)\)，数一遍是 \(O(N D)\)，迭代优化 T 轮是 \(O(N D T)\)。
 
   - id: prediction-cost
+    lesson: nb_variants#comparison
     type: single
     prompt:
       en: >
@@ -378,6 +390,7 @@ questions:
       zh: 预测一次，kNN 是 \(O(N D)\)，朴素贝叶斯是 \(O(K D)\)，二分类逻辑回归是 \(O(D)\)。只有第一个含 N。
 
   - id: sparse-text
+    lesson: nb_variants#comparison
     type: single
     prompt:
       en: >
@@ -414,6 +427,7 @@ questions:
       zh: 它对每类的每个词只估计一个数，而且只需处理出现过的词。带正则化的逻辑回归在这类数据上也表现很好。
 
   - id: scale-sensitive
+    lesson: nb_variants#comparison
     type: multiple
     prompt:
       en: >

@@ -10,13 +10,16 @@ goals:
       zh: 会正确地做平滑
     tasks: [smoothed_probability, word_probabilities]
     questions: [three-fifteenths, laplace, additive, class-row]
+    lesson: smoothing#additive
   - text:
       en: Know what smoothing fixes
       zh: 知道平滑能解决什么
     questions: [zero-veto, rescued-score, outside-vocabulary, extreme-probabilities]
+    lesson: smoothing#limits
 
 questions:
   - id: zero-veto
+    lesson: smoothing#zero
     type: single
     prompt:
       en: >
@@ -53,6 +56,7 @@ questions:
       zh: 只要有一个因子是 0，乘积就是 0。有限样本中“没见过”被当成了“不可能”，平滑正是为此而设。
 
   - id: three-fifteenths
+    lesson: smoothing#additive
     type: number
     prompt:
       en: >
@@ -82,6 +86,7 @@ questions:
       zh: \(\frac{2 + 1}{10 + 5} = \frac{3}{15} = 0.2\)。它恰好等于未平滑的 2/10，因为这个词的频率本来就是均匀分布的 1/5。
 
   - id: laplace
+    lesson: smoothing#additive
     type: number
     treats: [denominator-not-smoothed, numerator-not-smoothed, smoothing-precedence]
     draw:
@@ -124,6 +129,7 @@ questions:
         \(\frac{<<count + 1>>}{<<total + V>>} \approx <<round(answer, 3)>>\)。
 
   - id: additive
+    lesson: smoothing#additive
     type: number
     treats: [alpha-not-times-vocabulary, adds-alpha-once, ignores-alpha]
     draw:
@@ -170,6 +176,7 @@ questions:
         \(\frac{<<count + alpha>>}{<<total + alpha * V>>} \approx <<round(answer, 3)>>\)。
 
   - id: class-row
+    lesson: smoothing#table
     type: number
     treats: [pools-classes, seen-words-as-vocabulary]
     draw:
@@ -206,6 +213,7 @@ questions:
         正常邮件的次数与此无关。
 
   - id: both-parts
+    lesson: smoothing#additive
     type: single
     prompt:
       en: When you add \(\alpha\) to each count, why must you add \(\alpha V\) to the total?
@@ -240,6 +248,7 @@ questions:
       zh: V 个词各多了 \(\alpha\) 次虚拟的出现，总数自然就多了 \(\alpha V\)。
 
   - id: rescued-score
+    lesson: smoothing#limits
     type: number
     prompt:
       en: >
@@ -269,6 +278,7 @@ questions:
       zh: \(0.3 \times 0.8 \times 0.6 \times 0.0001 = 0.0000144\)。虽然很小，但不再是 0，其他词又能起作用了。
 
   - id: outside-vocabulary
+    lesson: smoothing#limits
     type: single
     treats: [scores-unknown-words]
     prompt:
@@ -306,6 +316,7 @@ questions:
       zh: 不论 α 取多少，向量化都只统计词表里的词。平滑挽救的是词表里有、但某一类没见过的词。
 
   - id: huge-alpha
+    lesson: smoothing#additive
     type: single
     prompt:
       en: What happens to multinomial naive Bayes as \(\alpha\) becomes enormous?
@@ -340,6 +351,7 @@ questions:
       zh: 虚拟次数淹没了真实次数，每个词在每一类中的概率都约为 1/V，只剩下先验起作用。
 
   - id: extreme-probabilities
+    lesson: smoothing#limits
     type: single
     prompt:
       en: >

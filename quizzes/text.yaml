@@ -10,16 +10,19 @@ goals:
       zh: 会用词频给文本分类
     tasks: [build_vocabulary, count_words, fit_multinomial, text_probabilities]
     questions: [vocabulary-size, four-emails, priors, classify]
+    lesson: naive_bayes#counts
   - text:
       en: Work safely in logs
       zh: 会用对数避免下溢
     tasks: [log_scores, normalize_log_scores]
     questions: [underflow, log-score, from-logs]
+    lesson: naive_bayes#logs
 
 questions:
   - id: vocabulary-size
+    lesson: naive_bayes#counts
     type: number
-    treats: [case-sensitive]
+    treats: [case-sensitive, wrong-order]
     draw:
       pool: '["win", "free", "deal", "cash", "team", "report", "lunch"]'
       caps: '["Win", "Free", "Deal", "Cash", "Team", "Report", "Lunch"]'
@@ -53,6 +56,7 @@ questions:
         剩下 <<words>>，所以 V = <<answer>>。
 
   - id: count-vector
+    lesson: naive_bayes#counts
     type: single
     treats: [presence-not-count, vocabulary-column-mismatch]
     prompt:
@@ -82,8 +86,9 @@ questions:
       zh: 词表中的每个词按顺序占一列，这样第 j 列在训练和预测时才表示同一个词。
 
   - id: four-emails
+    lesson: naive_bayes#fit
     type: number
-    treats: [documents-as-total]
+    treats: [documents-as-total, adds-two-to-total]
     prompt:
       en: >
         The spam is “win free” and “win deal”. The other mail is “meeting project” and “meeting
@@ -114,6 +119,7 @@ questions:
       zh: V = 5，垃圾邮件共 4 个词，其中“win”占 2 个：\(\frac{2 + 1}{4 + 5} = \frac{3}{9}\)。“win”在正常邮件中是 1/9，“free”在两类中都是 2/9。
 
   - id: win-free-quantum
+    lesson: naive_bayes#predict
     type: number
     prompt:
       en: >
@@ -142,6 +148,7 @@ questions:
       zh: 丢掉“quantum”后，两类得分是 1/27 和 1/81，即 3 比 1。所以概率是 0.75，与“win free”相同。
 
   - id: only-unknown
+    lesson: naive_bayes#predict
     type: single
     prompt:
       en: >
@@ -179,8 +186,9 @@ questions:
       zh: 词频向量全为 0，没有任何似然参与计算，后验就等于先验。原来的 0.5 其实也是先验。
 
   - id: priors
+    lesson: naive_bayes#fit
     type: number
-    treats: [uniform-prior, prior-from-words]
+    treats: [uniform-prior, prior-from-words, smoothed-prior]
     draw:
       spam: randint(1, 3)
       lengths: '[randint(2, 9), randint(2, 9), randint(2, 9), randint(2, 9), randint(2, 9)]'
@@ -215,6 +223,7 @@ questions:
         邮件的长度只影响似然。
 
   - id: classify
+    lesson: naive_bayes#predict
     type: number
     treats: [text_probabilities/ignores-counts]
     draw:
@@ -251,6 +260,7 @@ questions:
         前者在两者之和中约占 <<round(answer, 2)>>。
 
   - id: eight-emails
+    lesson: naive_bayes#predict
     type: number
     prompt:
       en: >
@@ -277,6 +287,7 @@ questions:
       zh: 两类似然的乘积是 \(20/66^4\) 和 \(2/65^4\)，约为 9.41 比 1，即 90.39%。同一个模型给“Project report update meeting next week”的概率是 3.77%。
 
   - id: underflow
+    lesson: naive_bayes#logs
     type: single
     treats: [underflow]
     prompt:
@@ -314,6 +325,7 @@ questions:
       zh: 浮点数最小约到 \(10^{-324}\)，而 2000 个 0.001 相乘是 \(10^{-6000}\)，于是发生下溢。它的对数约为 −13816，是个普通的数，而且取对数不改变各类的次序。
 
   - id: log-score
+    lesson: naive_bayes#logs
     type: number
     treats: [ignores-counts, prior-not-logged, log_scores/ignores-prior]
     draw:
@@ -348,6 +360,7 @@ questions:
         \(<<prior>> + <<n[0]>> \times (<<logs[0]>>) + <<n[1]>> \times (<<logs[1]>>) = <<answer>>\)。
 
   - id: from-logs
+    lesson: naive_bayes#normalize
     type: number
     treats: [normalizes-logs, wrong-log-base, normalize_log_scores/not-normalized]
     draw:
@@ -386,6 +399,7 @@ questions:
         \(\frac{1}{1 + <<round(exp(-gap), 4)>>} \approx <<round(answer, 3)>>\)。
 
   - id: bag-of-words
+    lesson: naive_bayes#counts
     type: single
     prompt:
       en: Which two texts must get the same prediction from any model of single-word counts?
@@ -420,6 +434,7 @@ questions:
       zh: 词袋模型只保留次数，丢掉了词序，也就不知道否定词否定的是什么。加入二元词组可以找回一部分信息。
 
   - id: tf-idf
+    lesson: newsgroups#tf-idf
     type: single
     treats: [wrong-features]
     prompt:
@@ -457,6 +472,7 @@ questions:
       zh: 权重等于词频乘以一个表示稀有程度的因子。它虽不是整数，但不会为负，所以实践中多项式模型也能用。
 
   - id: class-order
+    lesson: naive_bayes#fit
     type: single
     treats: [first-seen-class-order, wrong-probability-column]
     prompt:

@@ -157,7 +157,8 @@ def test_qti(root, tmp_path):
     assert choices("many") == [(text, n < 3) for n, text in enumerate(AWKWARD)]
     assert choices("one") == [("x", False), ("y", True)]
     assert bounds("zero") == [0, 0]
-    assert bounds("third") == pytest.approx([1 / 3 - 5e-6, 1 / 3 + 5e-6])
+    # Canvas rounds a reply to four places, so this one is asked for times ten.
+    assert bounds("third") == pytest.approx([10 / 3 - 5e-5, 10 / 3 + 5e-5])
     assert bounds("tiny") == pytest.approx([1.43856, 1.44144])
     assert "multiplied by <math" in items["tiny"].findtext(".//{*}mattext")
     group = quiz.find(".//{*}section/{*}section")

@@ -12,6 +12,7 @@ from quiz_samples import EXAMPLE, bank_of, ones
 from nearbayes.cli import layout
 from nearbayes.cli.main import nearbayes
 from nearbayes.cli.quiz import Terminal
+from nearbayes.learning.quiz.bank import ExplainQuestion
 from nearbayes.learning.quiz.formulas import plain
 from nearbayes.report import Report, TaskResult
 from nearbayes.store.learner import open_store
@@ -154,7 +155,7 @@ def test_the_first_question_loads_nothing_heavy():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-@pytest.mark.parametrize(("language", "score"), [("en", "11 of 11 right"), ("zh", "答对 11 题")])
+@pytest.mark.parametrize(("language", "score"), [("en", "13 of 13 right"), ("zh", "答对 13 题")])
 def test_a_whole_bank_in_a_terminal_interrupted_and_resumed(library, language, score):
     bank = library.banks["bayes"]
 
@@ -173,8 +174,13 @@ def test_a_whole_bank_in_a_terminal_interrupted_and_resumed(library, language, s
             assert terminal.exitstatus == 130
             terminal = start()
             terminal.expect_exact("\n> ")
-        screen = "".join(terminal.before.partition(f"{number + 1}/11")[2].split())
-        terminal.sendline(solve(library, bank, question, screen, language))
+        screen = "".join(terminal.before.partition(f"{number + 1}/13")[2].split())
+        if isinstance(question, ExplainQuestion):
+            terminal.sendline("In my own words.")
+            terminal.expect_exact("\n> ")
+            terminal.sendline("3")
+        else:
+            terminal.sendline(solve(library, bank, question, screen, language))
     terminal.expect_exact(score)
     terminal.close()
     assert saved() == [question.id for question in bank.questions]

@@ -9,7 +9,7 @@ from statistics import NormalDist
 import pytest
 
 from nearbayes.course import run_module
-from nearbayes.learning.quiz.bank import SingleQuestion
+from nearbayes.learning.quiz.bank import ExplainQuestion, SingleQuestion
 from nearbayes.learning.quiz.formulas import plain
 from nearbayes.learning.quiz.marking import mark
 from nearbayes.learning.quiz.numbers import show_number
@@ -65,6 +65,9 @@ def test_every_catalogued_mistake_has_one_question(library, questions):
 
 def test_everything_is_explained_in_both_languages(library, questions):
     for _, question in questions.values():
+        if isinstance(question, ExplainQuestion):
+            assert re.search("[\u4e00-\u9fff]", question.explanation.zh)
+            continue
         wrong = getattr(question, "mistakes", None) or [
             c for c in question.choices if not c.correct
         ]

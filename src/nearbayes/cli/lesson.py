@@ -53,7 +53,9 @@ def _commands_after(lessons: Lessons, name: str) -> list[str]:
     from nearbayes.learning.labs.listing import script_labs
 
     read, course = lessons.by_name[name], lessons.course
-    commands = [f"lab {lab}" for lab in read.labs if lab in script_labs(course)]
+    commands = [
+        f"lab {lab.name}" for lab in script_labs(course).values() if name in lab.assignments
+    ]
     commands += [f"check {name}.py"] if name in course.assignments else []
     return commands + [f"quiz {bank}" for bank in read.quizzes]
 
@@ -88,8 +90,7 @@ def _for_terminal(original: list[Token], name: str, language: Language) -> list[
             address = str(token.attrs["href"])
         elif token.type == "link_close":
             link = lesson_link(address, name)
-            target = f"nearbayes lesson {link.lesson} {link.section}".rstrip() if link else address
-            text = CONTROL.sub("\ufffd", f" ({target})")
+            text = CONTROL.sub("\ufffd", f" ({link.command if link else address})")
         if re.match("text|math_inline|image|link_", token.type):
             token.type, token.children, token.nesting = "text", None, 0
             text = layout.breakable(text)

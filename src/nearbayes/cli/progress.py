@@ -1,4 +1,4 @@
-"""`progress`: tasks, quizzes, the checklist and what to do next, on one screen."""
+"""`progress`: shows tasks, quizzes, the checklist and what to do next, on one screen."""
 
 from __future__ import annotations
 
@@ -13,12 +13,13 @@ import click
 from nearbayes.cli import layout
 from nearbayes.cli.quiz import next_review, open_study
 from nearbayes.cli.settings import Settings
+from nearbayes.learning.lessons import Link
 from nearbayes.learning.quiz.formulas import plain
 from nearbayes.locale import tr
 from nearbayes.text import Language, Text
 
 if TYPE_CHECKING:
-    from nearbayes.learning.progress import AssignmentStanding, GoalStanding, Progress, Step
+    from nearbayes.learning.progress import AssignmentProgress, GoalProgress, Progress, Step
     from nearbayes.learning.study import Study
 
 TASKS = tr("Tasks")
@@ -46,7 +47,7 @@ def progress(settings: Settings, as_json: bool, reset: bool) -> None:
         elif as_json:
             click.echo(json.dumps(study.as_json(language)))
         else:
-            click.echo("\n".join(_screen(study.progress(), language)))
+            click.echo("\n".join(_screen(study, language)))
 
 
 def _reset(study: Study, language: Language) -> None:
@@ -58,51 +59,68 @@ def _reset(study: Study, language: Language) -> None:
     click.get_current_context().exit(0 if agreed else 1)
 
 
-def _screen(standing: Progress, language: Language) -> list[str]:
+def _screen(study: Study, language: Language) -> list[str]:
     def section(title: Text, lines: list[str]) -> list[str]:
         return [click.style(title[language], bold=True), *lines] if lines else []
 
+    summary = study.progress()
     columns, height = shutil.get_terminal_size()
-    tasks = layout.table([_assignment(assignment) for assignment in standing.assignments])
+    tasks = layout.table([_assignment(assignment) for assignment in summary.assignments])
     quizzes = layout.table(
-        [(_tick(b.right == b.total), b.id, f"{b.right}/{b.total}") for b in standing.banks], gap=1
+        [(_tick(b.right == b.total), b.id, f"{b.right}/{b.total}") for b in summary.banks], gap=1
     )
-    goals = [_goal(goal, language) for goal in standing.goals]
+    goals = [_goal(goal, language) for goal in summary.goals]
     half = (len(goals) + 1) // 2
     checklist = layout.beside(layout.table(goals[:half], 1), layout.table(goals[half:], 1), columns)
     blocks = (
         layout.beside(section(TASKS, tasks), section(QUIZZES, quizzes), columns),
         section(CHECKLIST, checklist),
-        section(NEXT, _next(standing, language)),
+        section(NEXT, _next(study, summary, language)),
     )
     spaced = [line for block in blocks if block for line in (*block, "")][:-1]
     return spaced if len(spaced) < height else list(filter(None, spaced))
 
 
-def _assignment(assignment: AssignmentStanding) -> tuple[str, ...]:
+def _assignment(assignment: AssignmentProgress) -> tuple[str, ...]:
     marks = ({"passed": DONE, None: OPEN}.get(task.status, FAILED) for task in assignment.tasks)
     return assignment.name, " ".join(marks), f"{assignment.score:g}/{assignment.max_score:g}"
 
 
-def _goal(goal: GoalStanding, language: Language) -> tuple[str, ...]:
+def _goal(goal: GoalProgress, language: Language) -> tuple[str, ...]:
     return _tick(goal.met), plain(goal.text[language]), f"{goal.done}/{goal.total}"
 
 
-def _next(standing: Progress, language: Language) -> list[str]:
-    if not standing.steps:
-        later = [next_review(standing.next_due)] if standing.next_due else []
+def _next(study: Study, summary: Progress, language: Language) -> list[str]:
+    if not summary.steps:
+        later = [next_review(summary.next_due)] if summary.next_due else []
         return [text[language] for text in (ALL_DONE, *later)]
-    rows = [
-        (click.style(_command(step, standing), fg="cyan"), plain(step.text[language]))
-        for step in standing.steps
-    ]
-    return layout.table(rows)
+    rows = [(_command(step, summary), step.text) for step in summary.steps]
+    if reading := _reading(study, summary):
+        rows.insert(0, (reading[0].command, reading[1]))
+    return layout.table([(click.style(run, fg="cyan"), plain(why[language])) for run, why in rows])
 
 
-def _command(step: Step, standing: Progress) -> str:
+def _reading(study: Study, summary: Progress) -> tuple[Link, Text] | None:
+    """Return the current lesson if it is unread, or else the section for its first unmet goal."""
+    from nearbayes.learning.lessons import path
+
+    lessons, visits = study.library.lessons, study.store.visits()
+    steps = {name: path.steps_of(one, (), summary, visits) for name, one in lessons.by_name.items()}
+    if (name := path.current(steps)) is None:
+        return None
+    if path.next_step(steps[name]) == steps[name][0]:
+        return Link(name), tr("Read the lesson.")
+    for goal in summary.goals:
+        if not goal.met and goal.bank in lessons.by_name[name].quizzes:
+            link = study.goal_link(goal)
+            return (link, goal.text) if link else None
+    return None
+
+
+def _command(step: Step, summary: Progress) -> str:
     if step.kind != "task":
         return f"nearbayes {step.kind} {step.target}".strip()
-    begun = any(assignment.begun for assignment in standing.assignments)
+    begun = any(assignment.begun for assignment in summary.assignments)
     suffix = ".ipynb" if Path(f"{step.target}.ipynb").is_file() else ".py"
     return f"nearbayes check {step.target}{suffix}" if begun else "nearbayes start"
 

@@ -11,7 +11,14 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from nearbayes.learning.progress import BankStanding, Progress, bank_standing, progress
+from nearbayes.learning.lessons import Link
+from nearbayes.learning.progress import (
+    BankProgress,
+    GoalProgress,
+    Progress,
+    bank_progress,
+    progress,
+)
 from nearbayes.learning.quiz import schedule
 from nearbayes.learning.quiz.bank import Bank, Card, Question
 from nearbayes.learning.quiz.draw import Asked
@@ -135,11 +142,16 @@ class Study:
             self.store.record_memory(key, memory, at)
         return memory.due
 
-    def standing(self, bank: Bank) -> BankStanding:
-        return bank_standing(bank, self.store.history())
+    def standing(self, bank: Bank) -> BankProgress:
+        return bank_progress(bank, self.store.history())
 
     def progress(self) -> Progress:
         return progress(self.library.course, self.banks, self.store.history(), self.clock())
+
+    def goal_link(self, goal: GoalProgress) -> Link | None:
+        """Return the section that teaches a goal of the checklist."""
+        written = next(g.lesson for g in self.bank(goal.bank).goals if g.text == goal.text)
+        return self.library.lessons.link(written)
 
     def as_json(self, language: Language) -> dict[str, Any]:
         """The public form of `progress`, with every saved answer."""

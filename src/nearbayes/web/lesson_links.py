@@ -10,6 +10,7 @@ from nearbayes.learning.lessons import Link, path
 from nearbayes.learning.lessons.document import read_lesson
 from nearbayes.learning.lessons.path import PathStep
 from nearbayes.locale import tr
+from nearbayes.store.records import now
 from nearbayes.text import Text
 from nearbayes.web.markdown import lesson_address
 
@@ -48,13 +49,10 @@ class LessonLinks:
     def steps(self) -> dict[str, list[PathStep]]:
         """The steps that go with each lesson, for this learner."""
         progress, visits = self._context.progress, self._context.store.visits()
-        released = self._context.assignment_names
+        results, labs = self._context.results, self._labs.values()
+        closed = {name for name, result in results.items() if not result.can_be_improved(now())}
         return {
-            name: [
-                step
-                for step in path.steps_of(lesson, self._labs.values(), progress, visits)
-                if step.kind != "assignment" or step.name in released
-            ]
+            name: path.steps_of(lesson, labs, progress, visits, closed)
             for name, lesson in self._lessons.by_name.items()
         }
 

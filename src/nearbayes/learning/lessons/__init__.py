@@ -21,10 +21,13 @@ class Link(Struct, frozen=True):
         return cls(*written.split("#", 1))
 
     @property
+    def command(self) -> str:
+        return f"nearbayes lesson {self.lesson} {self.section}".rstrip()
+
+    @property
     def advice(self) -> Text:
         """The line that sends a learner there from a terminal or a returned file."""
-        command = f"nearbayes lesson {self.lesson} {self.section}".rstrip()
-        return tr("Read about it: {command}").format(command=command)
+        return tr("Read about it: {command}").format(command=self.command)
 
 
 class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
@@ -36,7 +39,6 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     folder: Path
     name: str
     order: int = 0
-    labs: tuple[str, ...] = ()
     quizzes: tuple[str, ...] = ()
     tasks: dict[str, tuple[str, ...]] = {}
     mistakes: dict[str, tuple[str, ...]] = {}

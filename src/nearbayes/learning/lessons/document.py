@@ -17,7 +17,7 @@ from nearbayes.learning.lessons import Lesson, Link
 from nearbayes.text import LANGUAGES, Language
 
 SECTION_ID = re.compile(r"\s*\{#([\w-]+)\}$")
-CHINESE = re.compile("[\u2e80-\u9fff\uff01-\uff60]")
+NO_SPACE = re.compile("[\u2e80-\u9fff\uff01-\uff60]+|[，。、；：？！].")
 
 
 class Document(Struct, frozen=True):
@@ -73,7 +73,7 @@ def join_chinese_lines(tokens: Iterable[Token]) -> None:
     for inline in (token.children or [] for token in tokens):
         for before, token, after in zip(inline, inline[1:], inline[2:], strict=False):
             around = before.content[-1:] + after.content[:1]
-            if token.type == "softbreak" and len(CHINESE.findall(around)) == len(around) > 0:
+            if token.type == "softbreak" and NO_SPACE.fullmatch(around):
                 token.type = "text"
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from nearbayes.course import Course
-from nearbayes.learning.labs.listing import interactive_labs, script_labs
 from nearbayes.learning.lessons import Lesson, Lessons, Link
 from nearbayes.learning.lessons.document import lesson_link, read_lesson, walk
 from nearbayes.learning.quiz.bank import Bank, located
@@ -64,7 +63,6 @@ def _in_text(lessons: Lessons, lesson: Lesson) -> Iterator[Text]:
 
 def _in_settings(library: Library) -> Iterator[Text]:
     course, lessons = library.course, library.lessons.by_name.values()
-    labs = {*script_labs(course), *interactive_labs(course)}
     tasks = {name for assignment in course.assignments.values() for name in assignment.task_names}
     mistakes = known_mistakes(course) if any(lesson.mistakes for lesson in lessons) else set()
     for lesson in lessons:
@@ -74,7 +72,6 @@ def _in_settings(library: Library) -> Iterator[Text]:
             for cause in _dead(library.lessons, Link(lesson.name, section))
         ]
         for field, names, known in (
-            ("labs", lesson.labs, labs),
             ("quizzes", lesson.quizzes, {*library.banks}),
             ("tasks", sum(lesson.tasks.values(), ()), tasks),
             ("mistakes", sum(lesson.mistakes.values(), ()), mistakes),

@@ -27,7 +27,8 @@ def problems(course: Course, draws: int = DRAWS) -> list[Text]:
         banks = library.banks.values()
     except UserError as error:
         return list(_unreadable(library)) or [error.text]
-    tasks = {name for assignment in course.assignments.values() for name in assignment.task_names}
+    pairs = [(a.name, task) for a in course.assignments.values() for task in a.task_names]
+    tasks = {name for assignment, task in pairs for name in (task, f"{assignment}/{task}")}
     found = list(_unknown_mistakes(course, banks))
     for bank in banks:
         found += [*_unknown_tasks(bank, tasks), *_bad_texts(bank)]

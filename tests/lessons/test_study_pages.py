@@ -1,0 +1,145 @@
+"""The site as a learner studies on it: the path, the links to lessons, quizzes and review."""
+
+import re
+from datetime import timedelta
+
+import pytest
+from web.conftest import browse, chromium  # noqa: F401
+from web.served import Server, User, solution, soup, words
+
+from nearbayes.course import Course
+from nearbayes.learning.quiz.library import Library
+from nearbayes.store.history import Memory
+from nearbayes.store.learner import now, open_store
+
+LIBRARY = Library(Course())
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("learner")) as server:
+        yield server
+
+
+@pytest.fixture
+def store(server):
+    with open_store(server.folder / "home" / "progress.db") as store:
+        store.reset()
+        yield store
+
+
+@pytest.fixture
+def learner(server, store):
+    with User(server.link) as learner:
+        yield learner
+
+
+def answer(learner, bank_id, right=True):
+    """Answer the bank's next question, which must not be one to explain."""
+    url = learner.get(f"/quizzes/{bank_id}").url
+    bank = LIBRARY.banks[bank_id]
+    question = next(q for q in bank.questions if url.path.endswith(f"/{q.id}"))
+    asked = LIBRARY.ask(bank, question, int(url.params["seed"]))
+    wrong = "-1" if asked.answer else "B" if asked.solution == "A" else "A"
+    return learner.send_form(str(url), reply=asked.solution if right else wrong)
+
+
+def test_home_leads_from_lesson_to_lab_assignment_quiz_and_the_next_lesson(learner):
+    def go():
+        address = learner.page("/").select_one("#path a.button")["href"]
+        learner.page(address)
+        return address
+
+    assert [go(), go(), go()] == ["/lessons/distances", "/labs/knn", "/assignments/distances"]
+    learner.submit("distances", solution("distances"))
+    assert go() == "/quizzes/distances"
+    for _ in LIBRARY.banks["distances"].questions:
+        answer(learner, "distances")
+    assert go() == "/lessons/knn"
+
+
+def test_a_mistake_a_miss_and_a_goal_link_to_their_sections(learner):
+    def links(page, place):
+        return [link["href"] for link in page.select(f"{place} a.reading")]
+
+    wrong = "\ndef smoothed_probability(c, t, v, alpha=1.0):\n    return (c + alpha) / t\n"
+    page = learner.submit("smoothing", solution("smoothing") + wrong)
+    assert "/lessons/smoothing#additive" in links(page, ".feedback")
+    assert links(soup(answer(learner, "smoothing", False)), "form") == ["/lessons/smoothing#zero"]
+    assert links(soup(answer(learner, "smoothing")), "form") == []
+    goals = [goal for bank in LIBRARY.banks.values() for goal in bank.goals]
+    assert links(learner.page("/"), ".goal") == [f"/lessons/{goal.lesson}" for goal in goals]
+    assert learner.page("/lessons/smoothing").select("h2#additive, h2#zero, math, img")
+    assert learner.get("/lessons/absent").status_code == 404
+
+
+def test_show_the_answer_turns_the_card_on_screen_even_if_another_falls_due(learner, store):
+    first = learner.get("/review")
+    second = learner.send_form(first.url.path, recall="1")
+    key = tuple(first.url.path.split("/")[2:])
+    store.record_memory(key, Memory(now() - timedelta(seconds=1), store.memory(key).state), now())
+    assert learner.get("/review").url == first.url != second.url
+    turned = learner.page(str(second.url.join(soup(second).select_one("form a.button")["href"])))
+    assert words(turned, ".prompt") == words(soup(second), ".prompt")
+    assert turned.select("#back")
+
+
+def test_home_and_review_give_the_same_counts(learner):
+    cards = sum(len(bank.cards) for bank in LIBRARY.banks.values())
+    for due in (0, 1):
+        assert f"{due} due, {cards} new" in words(learner.page("/review"), ".heading")
+        assert re.search(rf"Due for review {due} {cards} new", words(learner.page("/"), ".figures"))
+        answer(learner, "knn", right=False)
+
+
+def test_the_list_counts_the_second_pass(learner):
+    def tile():
+        return words(learner.page("/quizzes"), "a[href='/quizzes/smoothing']")
+
+    for _ in LIBRARY.banks["smoothing"].questions:
+        answer(learner, "smoothing")
+    assert "All answered" in tile()
+    answer(learner, "smoothing")
+    assert "Continue: 9 to go" in tile()
+
+
+def test_a_double_enter_back_and_the_language_switch(browse, server, learner):  # noqa: F811
+    from playwright.sync_api import expect
+
+    answer(learner, "smoothing")
+    page = browse(server.link, "/quizzes/smoothing")
+    page.get_by_role("textbox").fill("no idea")
+    page.keyboard.press("Enter")
+    expect(page.locator("form [role=alert]")).to_contain_text("not a number")
+    page.get_by_role("link", name="中文").click()
+    expect(page.get_by_role("textbox")).to_have_value("no idea")
+    page.get_by_role("link", name="English").click()
+    page.get_by_role("textbox").fill("0.2")
+    page.keyboard.press("Enter")
+    expect(page.locator("#verdict")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator("#explanation")).to_be_visible()
+    page.keyboard.press("n")
+    expect(page.locator(".heading")).to_contain_text("Question 3 of 10")
+    answer(learner, "smoothing")
+    for _ in range(2):  # to the verdict, and then to the unreadable reply
+        page.go_back()
+        expect(page.locator(".heading")).to_contain_text("Question 2 of 10")
+
+
+def test_explain_it_yourself(browse, server, store):  # noqa: F811
+    from playwright.sync_api import expect
+
+    page = browse(server.link, "/quizzes/bayes/explain-evidence?round=1&seed=1")
+    page.get_by_text("Show the model answer").click()
+    expect(page.locator("#explanation")).to_be_hidden()
+    page.get_by_role("textbox").fill("<b>It is</b> the same\nfor all.")
+    page.get_by_text("Show the model answer").click()
+    expect(page.locator("#explanation")).to_be_visible()
+    with page.expect_navigation():
+        page.keyboard.press("1")
+    page.go_back()
+    expect(page.locator(".written")).to_have_text("<b>It is</b> the same for all.")
+    assert [(a.question, a.correct) for a in store.answers()] == [("explain-evidence", False)]
+    page.goto("/review")
+    assert "/explain-evidence" in page.url
