@@ -4,7 +4,7 @@ import ast
 import random
 
 import pytest
-from homework import notebook, write
+from homework import nearbayes, notebook, reports, script, write
 from msgspec.structs import replace
 from samples import right_solutions, submission
 
@@ -185,6 +185,16 @@ class TestTally(unittest.TestCase):
         report = grader.locate(work, grader.grade(work))
     assert report.repair == RIGHT
     assert {task.name: task.line for task in report.tasks} == {"rank": 4, "Tally": 18}
+
+
+def test_grade_adds_the_repair_only_when_asked(tmp_path):
+    right = script()
+    write(tmp_path, {"ann.py": right.replace("abs(a - b) for", "abs(a + b) for"), "bo.py": right})
+    asked = reports(nearbayes("grade", "distances", tmp_path, "--json", "--locate", "--trust"))
+    plain = reports(nearbayes("grade", "distances", tmp_path / "ann.py", "--json", "--trust"))
+    assert asked["ann"]["repair"] == right
+    assert asked["ann"]["score"] == plain["ann"]["score"]
+    assert "repair" not in asked["bo"] | plain["ann"]
 
 
 def test_a_notebooks_line_is_given_by_its_cell(locate):

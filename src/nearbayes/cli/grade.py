@@ -1,9 +1,15 @@
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from nearbayes.cli.settings import Settings
-from nearbayes.course import PUBLIC_SEED
+from nearbayes.course import PUBLIC_SEED, Assignment
+from nearbayes.locale import tr
+
+if TYPE_CHECKING:
+    from nearbayes.report import Report
+    from nearbayes.submission.folders import Upload
 
 
 @click.command()
@@ -25,6 +31,11 @@ from nearbayes.course import PUBLIC_SEED
     metavar="DIR",
     help="Write a feedback page for each student.",
 )
+@click.option(
+    "--locate",
+    is_flag=True,
+    help="Also find the line of each mistake, by trying small edits. This is slower.",
+)
 @click.option("--trust", is_flag=True, help="Run the homework without confinement.")
 @click.pass_obj
 def grade(
@@ -35,6 +46,7 @@ def grade(
     seed: int,
     jobs: int | None,
     feedback: Path | None,
+    locate: bool,
     trust: bool,
 ) -> None:
     """Grade a class's submissions.
@@ -44,7 +56,7 @@ def grade(
     from contextlib import closing
 
     from nearbayes.cli import display
-    from nearbayes.grading.pool import grade_uploads
+    from nearbayes.grading.pool import grade_upload, grade_uploads
     from nearbayes.report import Fault
     from nearbayes.report.html import Pages
     from nearbayes.sandbox.confinement import require_confinement
@@ -56,10 +68,14 @@ def grade(
     with opened_uploads(path, assignment) as uploads:
         confined = require_confinement(trust)
         pages = Pages(feedback, assignment.title, language) if feedback else None
-        with closing(grade_uploads(course, assignment, uploads, seed, jobs, confined)) as results:
+        each = _grade_and_locate if locate and assignment.runner == "pytest" else grade_upload
+        results = grade_uploads(course, assignment, uploads, seed, jobs, confined, each)
+        with closing(results):
             for result in display.with_progress(results, len(uploads), name):
                 if isinstance(result, Fault):
-                    click.echo(f"No score for {result.student!r}: {result.detail}", err=True)
+                    said = tr("No score for {student!r}: {cause}")
+                    said = said.format(student=result.student, cause=result.detail)
+                    click.echo(said[language], err=True)
                     continue
                 reports.append(result)
                 if pages:
@@ -73,3 +89,11 @@ def grade(
         display.print_class(reports, assignment, language)
     if len(reports) < len(uploads):
         raise SystemExit(1)
+
+
+def _grade_and_locate(upload: "Upload", grader: Any, assignment: Assignment) -> "Report":
+    from nearbayes.submission.folders import read_upload
+
+    submission = read_upload(upload, assignment)
+    report: Report = grader.locate(submission, grader.grade(submission))
+    return report
