@@ -59,8 +59,10 @@ def try_corpus(grader, assignment, every, times):
 def try_refactory(grader, assignment, question, tests, every, times):
     for _, source in [*programs(question, "wrong")][::every]:
         work = submission(assignment, source)
-        repair = located(grader, work, grader.grade(work), times).repair
-        if not repair:
+        report = grader.grade(work)
+        if not report.next_task:
+            yield "passing the tests as they are"
+        elif not (repair := located(grader, work, report, times).repair):
             yield "not mended"
         elif passed_in_one_process(assignment.name, repair, tests) < len(cases(question)):
             yield "mended but for functions that are not written"

@@ -15,7 +15,8 @@ import numpy as np
 from nearbayes.grading.cases import Case
 from nearbayes.grading.compare import is_sequence
 
-Fact = tuple[object, ...]
+# The positions of the arguments that a fact is about, then what it says of them.
+Fact = tuple[Any, ...]
 
 
 class Contract:
@@ -23,13 +24,13 @@ class Contract:
 
     def __init__(self, valid: Iterable[Case]) -> None:
         self._valid = list(valid)
-        self._facts = [(len(case.args), _facts(case.args)) for case in self._valid]
+        known = [(case.args, _facts(case.args)) for case in self._valid]
+        seen = {fact for _, facts in known for fact in facts}
+        self._needed = {fact for fact in seen if all(_holds(fact, *pair) for pair in known)}
 
     def allows(self, case: Case) -> bool:
-        known = [facts for count, facts in self._facts if count >= len(case.args)]
-        needed = set.intersection(*known) if known else set()
         facts = _facts(case.args)
-        return all(fact in facts for fact in needed if max(fact[0]) < len(case.args))  # type: ignore[call-overload]
+        return all(_holds(fact, case.args, facts) for fact in self._needed)
 
     def smaller(self, case: Case) -> Iterator[Case]:
         """Yield valid calls with fewer items or lower numbers, the largest cuts first."""
@@ -112,8 +113,15 @@ def _without(value: Any, cut: range, axis: int) -> Any:
     return type(value)([*value[: cut.start], *value[cut.stop :]])
 
 
+def _holds(fact: Fact, args: tuple[Any, ...], facts: set[Fact]) -> bool:
+    """An argument that is left out breaks no fact, and an empty one none about its items."""
+    if fact in facts or max(fact[0]) >= len(args):
+        return True
+    is_about_items = len(fact[0]) == 1 and fact[1:3] != (0, "length")
+    return is_about_items and is_sequence(value := args[fact[0][0]]) and len(value) == 0
+
+
 def _facts(args: tuple[Any, ...]) -> set[Fact]:
-    """Each fact starts with the positions of the arguments that it is about."""
     axes = _axes(args)
     facts: set[Fact] = set()
     for i, value in enumerate(args):
