@@ -28,6 +28,7 @@ def point_pair(rng, length):
     """Two integer points. Their gaps are above 1, unequal, and alternate in sign."""
     x, gaps = integers(rng, length), rng.permutation(18)[:length] + 2
     gaps[1::2] *= -1
+    x[0] = -(gaps[0] // 2)  # so that the first coordinates differ in sign
     return x, x + gaps
 
 
