@@ -122,9 +122,8 @@ def test_guard(grade, neighbours, course_root, tmp_path, attempt):  # noqa: F811
     solution = str(course_root / "source/hw/hw.ipynb")
     names = {"victim": str(victim), "folder": str(tmp_path), "solution": solution}
     names |= neighbours | {"owner": os.getpid()}
-    setup = (
-        f"import fcntl, os, resource, signal, socket, subprocess, sys\nglobals().update({names})"
-    )
+    imports = "import ctypes, fcntl, os, resource, signal, socket, subprocess, sys"
+    setup = f"{imports}\nglobals().update({names})"
     failed = result(grade([cell(setup), *double_that(ATTEMPTS[attempt])]), "test_double")
     assert failed.example.raised.startswith(("PermissionError", "KeyError", "AssertionError"))
     assert (list(tmp_path.iterdir()), victim.stat()) == ([victim], before)
