@@ -374,7 +374,7 @@ def test_text_thousands_of_words(student, rng):
     """
     (a, b), count = new_words(rng, 2), between(rng, 2, 400)
     with blaming("underflow"):
-        tests = [f"{b} " * 2000, f"{a} {b}"]
+        tests = [f"{a} {b} {b} " * 700, f"{a} {b}"]
         scores = np.array([(count + 1) / (count + 2) ** 2, 2 / 9])
         got = student.text_probabilities([f"{a} " * count, b], [0, 1], tests)
         expect(got, [[0.0, 1.0], scores / scores.sum()])
