@@ -78,6 +78,9 @@ def test_lowering_a_score_by_hand_does_not_bring_back_an_earlier_attempt(run):
     run.hand_in("bob", earning(2), at="2030-03-02 UTC")
     run("grade", "distances")
     assert ": 0/10" in run("mark", "distances", "bob", "euclidean", 0)
+    run.hand_in("bob", earning(1.5, 1), at="2030-02-01 UTC")
+    run("grade", "distances")
+    assert run.scores()["bob"] == run.nbgrader_scores()["bob"] == 1
 
 
 def test_work_on_paper_can_be_marked(graded):

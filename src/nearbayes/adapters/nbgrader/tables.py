@@ -201,7 +201,7 @@ def _write_cells(tables: "_Rows", notebook: str, cells: list[Cell], result: Resu
                 "grade",
                 key,
                 auto_score=grade.auto,
-                manual_score=mark and mark.score,
+                manual_score=mark.score if mark else grade.manual,
                 extra_credit=(mark and mark.extra) or None,
                 needs_manual_grade=grade.score is None or cell.name in lapsed,
             )
