@@ -156,7 +156,7 @@ def test_a_file_with_a_course_banks_id_keeps_its_own_answers(study_of, root, tmp
     assert [(b.id, b.right, b.answered) for b in banks] == [("b", 0, 2), ("b.file", 1, 1)]
 
 
-def test_the_checklist_and_next_steps_follow_the_latest_results(study_of):
+def test_the_checklist_and_next_steps_follow_the_best_attempt(study_of):
     goal = "goals: [{text: G, tasks: [double], questions: [a]}]\n"
     study, bank = study_of(bank_of(*ones("a"), rest=goal + CARD))
 
@@ -173,4 +173,4 @@ def test_the_checklist_and_next_steps_follow_the_latest_results(study_of):
     study.rate(bank, bank.cards[0], Recall.EASY)
     assert state() == (2, 2, [])
     check(study, "failed")
-    assert state() == (0.5, 1, ["task"])
+    assert state() == (2, 2, [])  # finished work stays

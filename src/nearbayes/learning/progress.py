@@ -163,9 +163,3 @@ def _steps(
     if new_cards and not due:
         steps.append(Step("review", "", CARDS.format(count=new_cards)))
     return tuple(steps)
-
-
-AssignmentStanding = AssignmentProgress
-GoalStanding = GoalProgress
-BankStanding = BankProgress
-bank_standing = bank_progress

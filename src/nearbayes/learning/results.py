@@ -182,7 +182,9 @@ def as_shown(result: Result, now: datetime) -> Result:
     if shown == "score" or result.status == "missing":
         return result
     blank = tuple(TaskGrade(task.name, task.max_score) for task in tasks)
-    return replace(result, status="ungraded", tasks=blank, raw_score=0, penalty=0, attempt=None)
+    # Even whether the attempt that counts is late would tell which one scored more.
+    hidden = replace(result, raw_score=0, penalty=0, late=False, attempt=None)
+    return replace(hidden, status="ungraded", tasks=blank)
 
 
 class Outlook(Struct, frozen=True):

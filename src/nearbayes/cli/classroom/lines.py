@@ -1,6 +1,7 @@
 """A policy, a result and a grading run as lines for the terminal."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -106,6 +107,11 @@ def run_lines(book: Gradebook, name: str, run: "GradingRun") -> Iterator[Text]:
     for student, (old, new) in run.moved.items():
         moved = tr("{student}: the score moved from {old:g} to {new:g}.")
         yield moved.format(student=student, old=old, new=new)
+    unmarked = (r for r in run.results.values() if r.status == "unmarked")
+    for task, count in Counter(
+        t.name for r in unmarked for t in r.tasks if t.score is None
+    ).items():
+        yield COLON.join([WAITING["unmarked"], f"{task} ({count})"])
     yield from mark_warnings(run.results.values())
     for package, students in run.missing_packages.items():
         yield MISSING_PACKAGE.format(package=package, students=COMMA.join(students))
