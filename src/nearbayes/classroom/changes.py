@@ -91,11 +91,13 @@ def with_policy(book: Gradebook, release: Release, section: str = "", **rules: A
         policy = replace(policy, **rules)
     if not math.isfinite(policy.weight) or policy.weight < 0:
         raise UserError(tr("A weight is a number from 0 up."))
+    if not 0 <= (policy.late_percent or 0) <= 100:
+        raise UserError(tr("A late penalty is a percentage from 0 to 100."))
     for dates in (Dates(), *policy.sections.values()):
         due, closes = dates.due or policy.due, dates.closes or policy.closes
         if due and closes and closes < due:
             message = tr(
-                "It would close at {closes}, before it is due at {due}. Move --closes too."
+                "It would close at {closes}, before it is due at {due}. Move the closing time too."
             )
             times = {"closes": show_time(closes, book.zone), "due": show_time(due, book.zone)}
             raise UserError(message.format(**times))

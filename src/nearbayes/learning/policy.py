@@ -22,6 +22,11 @@ class LateRule(Struct, frozen=True):
     zone: tzinfo = UTC
     plugin: Callable[[str, float, float], float | None] | None = None
 
+    def under(self, policy: Policy) -> "LateRule":
+        """Return the rule with the assignment's own rate, if it has one."""
+        own = policy.late_percent
+        return self if own is None else replace(self, percent_per_day=own)
+
     def penalty(
         self, student: str, score: float, at: datetime | None, due: datetime | None
     ) -> float:

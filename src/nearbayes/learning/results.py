@@ -99,6 +99,7 @@ def result(
     The order in which attempts were collected plays no part. Under `last`, attempts with no
     hand-in time cannot be put in order, so the best of them and of the last dated one counts.
     """
+    late_rule = late_rule.under(policy)
     ordered = sorted(attempts, key=lambda attempt: attempt.position(policy.closes))
     excluded = _excluded(ordered, policy)
     candidates = [a for a in ordered if a.id not in excluded] or [
@@ -201,7 +202,7 @@ class Outlook(Struct, frozen=True):
 
 
 def outlook(result: Result, late_rule: LateRule, now: datetime) -> Outlook:
-    policy = result.policy
+    policy, late_rule = result.policy, late_rule.under(result.policy)
     days = days_late(policy.due, now, late_rule.zone) if policy.due else 0
     points = result.max_score or 1
     percent = round(100 * late_rule.penalty(result.student, points, now, policy.due) / points, 1)

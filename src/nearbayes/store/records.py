@@ -101,7 +101,10 @@ class Dates(Struct, frozen=True):
 
 
 class Policy(Struct, frozen=True):
-    """An assignment's rules. `attempts` is a limit, and `returned` is when feedback went back."""
+    """An assignment's rules. `attempts` is a limit, and `returned` is when feedback went back.
+
+    `late_percent` is what each late day costs, where that is not the class's usual rate.
+    """
 
     due: datetime | None = None
     closes: datetime | None = None
@@ -111,6 +114,7 @@ class Policy(Struct, frozen=True):
     weight: float = 1
     sections: dict[str, Dates] = {}
     returned: datetime | None = None
+    late_percent: float | None = None
 
 
 class Release(Struct, frozen=True):

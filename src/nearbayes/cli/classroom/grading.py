@@ -86,7 +86,7 @@ def grade(
 
     with opened(assignment, students=students or None) as book:
         from nearbayes.classroom.grading import grade_class
-        from nearbayes.cli.classroom.lines import run_lines
+        from nearbayes.classroom.lines import run_lines
 
         run = grade_class(
             book,
@@ -123,7 +123,7 @@ def mark(
         raise UserError(tr("Give a SCORE, a --comment or --clear."))
     with opened(assignment, students=[student]) as book:
         from nearbayes.classroom.changes import mark
-        from nearbayes.cli.classroom.lines import result_line
+        from nearbayes.classroom.lines import result_line
 
         mark(book, assignment, student, task, account(), score=score, comment=comment, clear=clear)
         line = result_line(book, assignment, student)
@@ -147,7 +147,7 @@ def extend(assignment: str, student: str, days: float | None, until: str | None)
     with opened(assignment, students=[student]) as book:
         from nearbayes.classroom.changes import extend
         from nearbayes.classroom.times import parse_time
-        from nearbayes.cli.classroom.lines import result_line
+        from nearbayes.classroom.lines import result_line
 
         time = parse_time(until or "", book.zone) if days is None else days
         extend(book, assignment, student, account(), time)

@@ -69,6 +69,13 @@ def init(settings: Settings, /, directory: Path, rebuild: bool, **options: Any) 
 @click.option(
     "--weight", type=float, metavar="W", help="Its weight in the course total [at first: 1]."
 )
+@click.option(
+    "--late-penalty",
+    "late_percent",
+    type=float,
+    metavar="PERCENT",
+    help="What each late day costs [at first: the class's rate].",
+)
 @click.option("--section", metavar="S", default="", help="Set the dates of this section only.")
 def release(assignment: str, section: str, **options: Any) -> None:
     """Release an assignment, or change its rules.
@@ -78,7 +85,7 @@ def release(assignment: str, section: str, **options: Any) -> None:
     with opened(assignment) as book:
         from nearbayes.adapters.nbgrader.release import release
         from nearbayes.classroom.times import parse_time
-        from nearbayes.cli.classroom.lines import policy_lines
+        from nearbayes.classroom.lines import policy_lines
 
         rules = {name: value for name, value in options.items() if value is not None}
         for name in rules.keys() & {"due", "closes"}:

@@ -1,4 +1,4 @@
-"""A policy, a result and a grading run as lines for the terminal."""
+"""A policy, a result and a grading run as lines for staff to read."""
 
 import math
 from collections import Counter
@@ -39,8 +39,8 @@ def policy_lines(book: Gradebook, policy: Policy) -> Iterator[Text]:
         yield tr("Due {time}.").format(time=show_time(policy.due, book.zone))
         if policy.due < now():
             yield tr("That is in the past.")
-        late = tr("Late penalty: {percent:g}% a day (late_percent_per_day in nearbayes.toml).")
-        yield late.format(percent=book.settings.late_percent_per_day)
+        late = tr("Late penalty: {percent:g}% a day.")
+        yield late.format(percent=book.late_rule.under(policy).percent_per_day)
     else:
         yield tr("It has no due date.")
     if closes := policy.closes or policy.returned:
