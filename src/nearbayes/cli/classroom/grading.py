@@ -146,8 +146,8 @@ def extend(assignment: str, student: str, days: float | None, until: str | None)
         raise UserError(tr("Give either --days N or --until TIME."))
     with opened(assignment, students=[student]) as book:
         from nearbayes.classroom.changes import extend
-        from nearbayes.classroom.times import parse_time
         from nearbayes.classroom.lines import result_line
+        from nearbayes.classroom.times import parse_time
 
         time = parse_time(until or "", book.zone) if days is None else days
         extend(book, assignment, student, account(), time)

@@ -84,8 +84,8 @@ def release(assignment: str, section: str, **options: Any) -> None:
     """
     with opened(assignment) as book:
         from nearbayes.adapters.nbgrader.release import release
-        from nearbayes.classroom.times import parse_time
         from nearbayes.classroom.lines import policy_lines
+        from nearbayes.classroom.times import parse_time
 
         rules = {name: value for name, value in options.items() if value is not None}
         for name in rules.keys() & {"due", "closes"}:

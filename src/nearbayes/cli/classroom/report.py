@@ -9,9 +9,9 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.lines import CLAUSE, COLON, WAITING, lateness, mark_warnings
 from nearbayes.classroom.summary import Summary
 from nearbayes.classroom.times import show_time
-from nearbayes.classroom.lines import CLAUSE, COLON, WAITING, lateness, mark_warnings
 from nearbayes.locale import tr
 from nearbayes.report.groups import mistake_groups
 from nearbayes.store import attempts
