@@ -33,7 +33,7 @@ def test_submit_take_a_hint_then_upload_the_fix(browse, student, expect, tmp_pat
     expect(page.locator("#score")).to_have_text("10 / 10")
     expect(editor).to_have_value(solution("distances"))
 
-    page.locator("#attempts a").last.click()
+    page.locator("#attempts li").last.get_by_role("link").first.click()
     expect(page.locator(".large")).to_have_text("8 / 10")
     expect(page.locator(".editor")).to_contain_text("_sound(x, y) ** 2")
 
@@ -80,6 +80,8 @@ def test_a_deadline_that_passes_while_the_page_is_open(browse, school, student, 
     set_due(school.folder, "smoothing", datetime.now(UTC))
     eventually(lambda: student.page("/assignments/smoothing").select("[name=late]"))
 
+    changed = solution("smoothing") + "# changed\n"  # the same files would be the same attempt
+    page.get_by_role("textbox").fill(changed)
     page.get_by_role("button", name="Submit").click()
     expect(page.locator("#late")).to_contain_text("your last submission was on time")
     expect(page.locator("#attempts li")).to_have_count(1)

@@ -1,6 +1,7 @@
 """The editor, Run and the drafts, in real Chromium."""
 
 import pytest
+from notebook_samples import cell, notebook
 from web.served import solution, without_root
 
 PAGE = "/assignments/distances"
@@ -138,3 +139,30 @@ def test_a_lab_keeps_its_settings_and_recovers_from_a_network_cut(browse, studen
     page.get_by_role("link", name="中文").click()
     expect(page.get_by_role("slider", name="近邻个数 k")).to_have_value("1")
     expect(page.locator("#ballots i")).to_have_count(1)
+
+
+def test_on_a_phone_a_place_in_the_feedback_marks_its_line(browse, student, expect, tmp_path):
+    page = browse(student.link, PAGE, viewport={"width": 360, "height": 700}, has_touch=True)
+    editor = page.locator("textarea")
+    assert page.locator(".editor").bounding_box()["y"] < 450
+    editor.fill("draft = 1")
+    wrong = "def euclidean(x, y):\n    return 1 / 0"
+    (file := tmp_path / "hw.ipynb").write_bytes(notebook([cell("\n" * 40), cell(wrong)]))
+    upload(page, file)
+    page.get_by_role("link", name="cell 2, line 2").click()
+    expect(page.locator(".editor")).to_have_attribute("data-marked", "43")
+    assert editor.input_value().split("\n")[42] == "    return 1 / 0"
+
+    editor.fill(solution("distances"))
+    press(page, "Submit")
+    expect(page.locator("#score")).to_have_text("10 / 10")
+    expect(page.locator("#score")).to_be_in_viewport()
+    expect(page.locator(".editor")).to_be_in_viewport(ratio=0.9)
+
+    editor.fill("draft = 2")
+    page.get_by_role("link", name="Reopen").last.click()
+    expect(editor).to_have_value("\n" * 41 + wrong)
+    page.get_by_role("link", name="Back to the stub").click()
+    expect(editor).to_have_value(student.get(f"{PAGE}/stub.py").text)
+    expect(page.locator("[data-earlier] code").nth(1)).to_have_text("draft = 2")
+    expect(page.locator("[data-earlier] code").nth(2)).to_have_text("draft = 1")
