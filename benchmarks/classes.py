@@ -1,13 +1,16 @@
 """Synthetic classes, and the calls that our checks make, for the other graders to repeat."""
 
+import copy
 import pickle
 import random
 import sys
+from contextlib import closing, redirect_stdout
 from pathlib import Path
 from unittest.mock import patch
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
+from replay import Kept, Step, wrong_steps
 from samples import right_solutions, submission, wrong_cases
 
 from nearbayes.grading.grader import Grader
@@ -16,15 +19,20 @@ from nearbayes.sandbox.mirrors import is_mirror
 from nearbayes.sandbox.values import Remote
 
 
-def sources(course, assignment, count, wrong_share=0.0):
-    """Distinct texts in three styles. A wrong one has one mistake, drawn from the corpus.
+def right_styles(course, assignment):
+    """Three right answers.
 
     From scratch, the untidy style is left out: its unused scikit-learn import costs the other
     graders a second and us nothing. With scikit-learn, the style that avoids it is left out.
     """
     styles = right_solutions(assignment.name)
     del styles["untidy" if assignment.forbidden else "loops"]
-    right = [*styles.values(), course.solution_path(assignment.name).read_text(encoding="utf-8")]
+    return [*styles.values(), course.solution_path(assignment.name).read_text(encoding="utf-8")]
+
+
+def sources(course, assignment, count, wrong_share=0.0):
+    """Distinct texts, each of which gets its own inputs. A wrong one has one mistake."""
+    right = right_styles(course, assignment)
     wrong = [case.source for case in wrong_cases(assignment.name)]
     chance = random.Random(count)
     for number in range(count):
@@ -34,36 +42,45 @@ def sources(course, assignment, count, wrong_share=0.0):
 
 
 def record_calls(course, assignment, path):
-    """Write each task's calls, with the solution's replies, in the form that replay.py reads."""
-    calls, ask, steps = {}, Worker.ask, []
+    """Write each task's calls for replay.py, and return their number.
+
+    Every right style passes the replay, so that no other grader spends time on a false failure.
+    """
+    calls = _calls_of_the_solution(course, assignment)
+    for source in right_styles(course, assignment):
+        with redirect_stdout(None):
+            exec(source, names := {"__name__": "work"})
+            for task, steps in calls.items():
+                for position in wrong_steps(steps, names):
+                    steps[position] = steps[position]._replace(has_one_answer=False)
+                assert not wrong_steps(steps, names), f"{task} cannot be replayed"
+    path.write_bytes(pickle.dumps(calls))
+    return sum(map(len, calls.values()))
+
+
+def _calls_of_the_solution(course, assignment):
+    calls, ask = {}, Worker.ask
 
     def bare(value):
         if isinstance(value, Remote):
-            return {"kept": value.number}
-        return {"kept": id(value)} if is_mirror(value) else value
+            return Kept(value.number)
+        return Kept(id(value)) if is_mirror(value) else copy.deepcopy(value)
 
     def recording(worker, request):
         reply = ask(worker, request)
-        op, value = getattr(request, "op", None), bare(reply.value)
-        if op == "keep":
-            steps.append((None, None, list(request.args), {}, value, False))
-        elif op == "call":
-            args, owner = [bare(arg) for arg in request.args], request.owner
-            owner, value = None if owner is None else id(owner), None if reply.error else value
-            steps.append((owner, request.name, args, request.kwargs, value, bool(reply.error)))
+        if (op := getattr(request, "op", None)) in ("keep", "call"):
+            owner, name = (bare(request.owner), request.name) if op == "call" else (None, None)
+            args, value = list(map(bare, request.args)), None if reply.error else bare(reply.value)
+            steps.append(Step(owner, name, args, request.kwargs, value, bool(reply.error)))
         return reply
 
     solution = submission(assignment, course.solution_path(assignment.name).read_bytes())
-    with Grader(course, assignment) as grader, patch.object(Worker, "ask", recording):
-        attempt = grader.suite.run
-
-        def by_task(task, program):
-            outcome = attempt(task, program)
-            calls[task] = steps.copy()
-            steps.clear()
-            return outcome
-
-        with patch.object(grader.suite, "run", by_task):
-            grader.grade(solution)
-    path.write_bytes(pickle.dumps(calls))
-    return sum(map(len, calls.values()))
+    with (
+        Grader(course, assignment) as grader,
+        closing(grader.load(solution)) as loaded,
+        patch.object(Worker, "ask", recording),
+    ):
+        for task in assignment.task_names:
+            calls[task] = steps = []
+            assert grader.suite.run(task, loaded).flawless
+    return calls

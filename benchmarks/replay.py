@@ -3,34 +3,52 @@
 import copy
 import pickle
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 
+class Kept(NamedTuple):
+    """Stands for an object that an earlier step returned."""
+
+    number: int
+
+
+class Step(NamedTuple):
+    """One call. Without a `name`, its argument is only kept for later steps."""
+
+    owner: Kept | None
+    name: str | None
+    args: list
+    kwargs: dict
+    expected: Any
+    raises: bool = False
+    has_one_answer: bool = True
+
+
 def replay(task, names, recording):
-    kept, wrong = {}, 0
-    for owner, name, args, kwargs, expected, raises in pickle.loads(Path(recording).read_bytes())[
-        task
-    ]:
-        args = [kept[a["kept"]] if _is_kept(a) else copy.copy(a) for a in args]
+    assert not wrong_steps(pickle.loads(Path(recording).read_bytes())[task], names)
+
+
+def wrong_steps(steps, names):
+    """Make every call, and return the positions of those that went otherwise than recorded."""
+    kept, wrong = {}, []
+    for position, step in enumerate(steps):
         try:
-            if name is None:
+            args = [kept[a] if isinstance(a, Kept) else copy.copy(a) for a in step.args]
+            if step.name is None:
                 got = args[0]
             else:
-                function = names[name] if owner is None else getattr(kept[owner], name)
-                got = function(*args, **kwargs)
+                function = getattr(kept[step.owner], step.name) if step.owner else names[step.name]
+                got = function(*args, **step.kwargs)
+            if isinstance(step.expected, Kept):
+                kept[step.expected] = got
+            elif step.raises or (step.has_one_answer and not _close(got, step.expected)):
+                wrong.append(position)
         except Exception:
-            wrong += not raises
-            continue
-        if _is_kept(expected):
-            kept[expected["kept"]] = got
-        else:
-            wrong += raises or not _close(got, expected)
-    assert not wrong
-
-
-def _is_kept(value):
-    return isinstance(value, dict) and "kept" in value
+            if not step.raises:
+                wrong.append(position)
+    return wrong
 
 
 def _close(got, expected):
@@ -38,6 +56,6 @@ def _close(got, expected):
         return all(_close(got[key], value) for key, value in expected.items())
     if isinstance(expected, list | tuple):
         return len(got) == len(expected) and all(map(_close, got, expected))
-    if expected is None or isinstance(expected, str):
-        return got == expected
+    if np.asarray(expected).dtype.kind not in "biuf":
+        return np.array_equal(got, expected)
     return np.allclose(got.toarray() if hasattr(got, "toarray") else got, expected, atol=1e-4)

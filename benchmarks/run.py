@@ -1,9 +1,9 @@
 """Times nearbayes beside stock nbgrader, otter and one pytest process per student.
 
-    python benchmarks/run.py [ASSIGNMENT...] [--in-full knn] [--only grade latency scale]
+    python benchmarks/run.py [ASSIGNMENT...] [--only grade check commands scale] [OPTION...]
 
-Every side makes the same calls of the same submissions. The others are slow, so except on the
---in-full assignment their time for 200 students is worked out from a few.
+Every side makes the same calls of the same submissions. The others are slow, so their time for a
+larger class is worked out from 20 students, except on the --in-full assignment.
 """
 
 import argparse
@@ -23,7 +23,9 @@ from peers import BIN, timed
 
 from nearbayes.course import Course
 
-CLASS, SAMPLE = 200, 6
+CLASS, SAMPLE = 200, 20
+WRONG_SHARES = {"right": 0.0, "half-wrong": 0.5}
+PARTS = ("grade", "check", "commands", "scale")
 
 
 def hand_in(folder, assignment, students):
@@ -43,54 +45,59 @@ def ours(folder, assignment, students, all_right=False):
     return seconds
 
 
-def time_a_class(course, assignment, folder, in_full):
+def time_a_class(course, assignment, folder, options):
     calls = record_calls(course, assignment, recording := folder / "calls.pickle")
-    right = list(sources(course, assignment, CLASS))
-    mixed = list(sources(course, assignment, CLASS, wrong_share=0.5))
-    nbgrader = peers.Nbgrader(folder / "nbgrader", assignment, recording)
+    size = options.students
+    sample = size if assignment.name == options.in_full else min(size, SAMPLE)
 
-    def stock(students, in_full):
-        if in_full:
-            return nbgrader.grade(students)
-        one, more = nbgrader.grade(students[:1]), nbgrader.grade(students[: SAMPLE + 1])
-        return one + (more - one) / SAMPLE * (CLASS - 1)
+    def nbgrader(folder, students):
+        """Its start-up counts once, however many students the time is worked out for."""
+        stock = peers.Nbgrader(folder, assignment, recording)
+        if len(students) == size:
+            return stock.grade(students)
+        one, all_of_them = stock.grade(students[:1]), stock.grade(students)
+        return one + (all_of_them - one) / (len(students) - 1) * (size - 1)
 
-    ours(folder / "warm", assignment, mixed[:4])  # writes the bytecode
-    nbgrader.grade(right[:1])
-    for label, students in ("right", right), ("half wrong", mixed):
+    def peer(name, folder, students):
+        if name == "nbgrader":
+            return nbgrader(folder, students)
+        run = peers.otter if name == "otter" else peers.pytest_each
+        return run(folder, assignment, recording, students) * size / len(students)
+
+    ours(folder / "warm", assignment, list(sources(course, assignment, 2, 0.5)))  # for bytecode
+    times = {}
+    for label in options.classes:
+        students = list(sources(course, assignment, size, WRONG_SHARES[label]))
         own = ours(folder / label, assignment, students, all_right=label == "right")
-        some = students if in_full else students[: 2 * SAMPLE]
-        each = peers.pytest_each(folder / f"pytest {label}", assignment, recording, some)
-        times = {
-            "nbgrader": stock(students, in_full and label == "right"),
-            "pytest": each * CLASS / len(some),
-        }
-        if in_full and label == "right":
-            times["otter"] = (
-                peers.otter(folder / "otter", assignment, recording, right[:3]) * CLASS / 3
-            )
+        if not (times and options.peers_once):
+            times = {n: peer(n, folder / f"{n} {label}", students[:sample]) for n in options.peers}
+            basis = f"from {sample} {label}"
         others = "  ".join(f"{name} {t:.0f} s ({t / own:.1f}x)" for name, t in times.items())
-        print(
-            f"{assignment.name:12} {label:10} {calls:3} calls  ours {own:.1f} s  {others}",
-            flush=True,
-        )
+        heading = f"{assignment.name:12} {size} {label:10} {calls:3} calls"
+        print(f"{heading}  ours {own:.2f} s  {others}  [{basis}]", flush=True)
 
 
-def time_one_student(course, folder):
-    assignment = course.assignment("knn")
-    record_calls(course, assignment, recording := folder / "calls.pickle")
-    student, wrong = sources(course, assignment, 2, wrong_share=0.5)
-    (work := folder / "knn.py").write_text(student[1], encoding="utf-8")
-    nbgrader = peers.Nbgrader(folder / "nbgrader", assignment, recording)
+def median(run, times=5):
+    """The median of several runs, after one that does not count."""
+    return statistics.median([run() for _ in range(times + 1)][1:])
 
-    def median(run, times=7):
-        return statistics.median([run() for _ in range(times + 1)][1:])
 
+def time_check(course, assignment, folder, options):
+    (student,) = sources(course, assignment, 1)
+    (work := folder / f"{assignment.name}.py").write_text(student[1], encoding="utf-8")
     check = median(lambda: timed("nearbayes", "check", work))
-    validate = median(lambda: nbgrader.validate(student), 3)
-    print(
-        f"check, cold: {check:.2f} s  nbgrader validate {validate:.1f} s ({validate / check:.1f}x)"
-    )
+    line = f"{assignment.name:12} check, cold: {check:.2f} s"
+    if "nbgrader" in options.peers:
+        record_calls(course, assignment, recording := folder / "calls.pickle")
+        nbgrader = peers.Nbgrader(folder / "nbgrader", assignment, recording)
+        validate = median(lambda: nbgrader.validate(student), 3)
+        line += f"  nbgrader validate {validate:.2f} s ({validate / check:.1f}x)"
+    print(line, flush=True)
+
+
+def time_commands(course, folder):
+    student, wrong = sources(course, course.assignment("knn"), 2, wrong_share=0.5)
+    (work := folder / "knn.py").write_text(student[1], encoding="utf-8")
     for command in ("--help", "quiz", "progress"):
         print(f"{command}: {median(lambda c=command: timed('nearbayes', c)):.2f} s")
     command = [BIN / "nearbayes", "check", work, "--watch", "--json"]
@@ -130,8 +137,22 @@ def time_ten_classes(course, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*")
-    parser.add_argument("--in-full", default="knn")
-    parser.add_argument("--only", nargs="+", default=["grade", "latency", "scale"])
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--students", type=int, default=CLASS)
+    parser.add_argument("--classes", nargs="+", choices=WRONG_SHARES, default=list(WRONG_SHARES))
+    parser.add_argument(
+        "--peers",
+        nargs="*",
+        choices=("nbgrader", "pytest", "otter"),
+        default=["nbgrader", "pytest"],
+    )
+    parser.add_argument("--in-full", help="the assignment on which the peers grade every student")
+    parser.add_argument(
+        "--peers-once",
+        action="store_true",
+        help="time the peers on the first class only. Of wrong work they would make the same "
+        "calls, and also write tracebacks.",
+    )
     options, course = parser.parse_args(), Course()
     os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -141,10 +162,13 @@ def main():
         def folder():
             return Path(tempfile.mkdtemp(dir=scratch))
 
-        for name in (options.names or course.assignments) if "grade" in options.only else ():
-            time_a_class(course, course.assignment(name), folder(), name == options.in_full)
-        if "latency" in options.only:
-            time_one_student(course, folder())
+        for assignment in map(course.assignment, options.names or course.assignments):
+            if "grade" in options.only:
+                time_a_class(course, assignment, folder(), options)
+            if "check" in options.only:
+                time_check(course, assignment, folder(), options)
+        if "commands" in options.only:
+            time_commands(course, folder())
         if "scale" in options.only:
             time_ten_classes(course, folder())
 

@@ -27,8 +27,10 @@ def test_an_error_shows_the_students_own_line(grade):
 @pytest.mark.parametrize(
     ("function", "mistake", "score"),
     [
-        (manhattan_that("if len(x) != len(y): return 0"), "missing-validation", 1.5),
-        (manhattan_that("old = list(x); x[0] = 99; x = old"), "mutates-input", 1.6),
+        # The task has 2 points. Its checks weigh 10, of which the one of unequal lengths weighs 2.
+        (manhattan_that("if len(x) != len(y): return 0"), "missing-validation", 2 * 8 / 10),
+        # A changed input is one more check, of weight 1: 2 * 10 / 11, rounded down.
+        (manhattan_that("old = list(x); x[0] = 99; x = old"), "mutates-input", 1.81),
         ("def manhattan(x, y):\n    raise ValueError", None, 0),
         ("def manhattan(x, y):\n    ...", "not-implemented", 0),
         ("def manhattan(x, y):\n    print(x)", "returns-none", 0),
