@@ -16,7 +16,7 @@ from nearbayes.grading.reference import Reference
 from nearbayes.grading.wording import COMMON_MISTAKES
 from nearbayes.sandbox.client import Sandbox
 from nearbayes.sandbox.confinement import why_unconfinable
-from nearbayes.sandbox.protocol import EVERY_HABIT
+from nearbayes.sandbox.protocol import EVERY_PERMISSION
 from nearbayes.submission.folders import Upload, guess_assignment, read_upload
 from nearbayes.text import UserError
 
@@ -105,7 +105,7 @@ def check_context(request: pytest.FixtureRequest) -> CheckContext:
     loaded, reference = request.getfixturevalue("_loaded")
     rules = scoring(request.node)
     seconds = (rules and rules.seconds) or loaded.assignment.seconds
-    allowed = () if request.config.getoption("submission") else EVERY_HABIT
+    allowed = () if request.config.getoption("submission") else EVERY_PERMISSION
     examiner = StudentProxy(loaded, seconds, reference, allowed)
     seed, digest = request.config.getoption("seed"), loaded.submission.digest
     return CheckContext(request.node.name, examiner, reference, seed, digest)

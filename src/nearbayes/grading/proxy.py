@@ -27,7 +27,7 @@ from nearbayes.grading.reference import Reference, parameters_of
 from nearbayes.sandbox import wire
 from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.mirrors import is_dunder, is_mirror
-from nearbayes.sandbox.protocol import Call, Habit, Limit, Operation, Reply
+from nearbayes.sandbox.protocol import Call, Limit, Operation, Permission, Reply
 
 _LEAST_SECONDS = 0.01
 # What a call and its reply cost the owner, so that an endless generator runs out of time too.
@@ -45,9 +45,9 @@ class Stopped(BaseException):
 class StudentProxy:
     """The `examiner` fixture. Most checks need only `student`, which calls through it.
 
-    `allowed` are the habits that the solution is known to have, and `habits` those that this code
-    has shown. A check sees changes to its arguments only if they are allowed. An `ordinary` test
-    also gets the student's own exceptions and output, of which `printing` bytes are kept.
+    `allowed` are the permissions that the solution is known to need, and `needed` those that this
+    code has needed. A check sees changes to its arguments only if they are allowed. An `ordinary`
+    test also gets the student's own exceptions and output, of which `printing` bytes are kept.
     """
 
     def __init__(
@@ -55,7 +55,7 @@ class StudentProxy:
         loaded: LoadedSubmission,
         seconds: float,
         reference: Reference | None = None,
-        allowed: Collection[Habit] = (),
+        allowed: Collection[Permission] = (),
         ordinary: bool = False,
         max_bytes: int = wire.MAX_BYTES,
         printing: int = 10 * PRINTED,
@@ -71,7 +71,7 @@ class StudentProxy:
         self.stop: Exchange | None = None
         self.returned = False
         self.before_call: Callable[[], object] = lambda: None
-        self.habits: set[Habit] = set()
+        self.needed: set[Permission] = set()
         self.renamed: dict[str, dict[str, str]] = {}
         self.spent, self.largest, self.printed = 0.0, 0, 0
 
@@ -206,11 +206,11 @@ class StudentProxy:
             self.renamed[exchange.call.name] = reply.renamed
         if reply.changed and not self.mutation:
             self.mutation = exchange
-            self.habits.add("changes arguments")
+            self.needed.add("changes arguments")
 
-    def _may(self, habit: Habit) -> bool:
-        self.habits.add(habit)
-        return habit in self._allowed
+    def _may(self, permission: Permission) -> bool:
+        self.needed.add(permission)
+        return permission in self._allowed
 
     def _exception(self, reply: Reply) -> BaseException:
         error = reply.value

@@ -13,7 +13,7 @@ from numpy import ndarray
 
 from nearbayes.sandbox import exports, frames, mirrors, values
 from nearbayes.sandbox.link import Described, Link
-from nearbayes.sandbox.protocol import Habit, Reply
+from nearbayes.sandbox.protocol import Permission, Reply
 from nearbayes.sandbox.wire import Reduced
 from nearbayes.sandbox.worker_link import inner_object
 
@@ -61,12 +61,12 @@ def pickled(value: object) -> tuple[bytes, list[object]]:
 
 
 class OwnerLink(Link):
-    """The owner's link. `may(habit)` says whether the homework is allowed that habit."""
+    """The owner's link. `may(permission)` says whether the homework has that permission."""
 
     def __init__(self) -> None:
         super().__init__(first_number=0)
         self._sent: deque[object] = deque(maxlen=10_000)  # so that their ids stay their own
-        self.may: Callable[[Habit], bool] = lambda habit: False
+        self.may: Callable[[Permission], bool] = lambda permission: False
         self.history: Any = None  # the grader's notes on these objects, which go when they do
         self.on_output: Callable[[Reply], None] = lambda reply: None
         self.describe: Callable[..., str] = lambda item, as_argument: f"<{type(item).__name__}>"

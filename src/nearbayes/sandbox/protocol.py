@@ -31,8 +31,8 @@ Operation = Literal[
     "equals anything",
 ]
 # What homework may do only where the solution does it too.
-Habit = Literal["changes arguments", "meets plain values", "equals anything"]
-EVERY_HABIT: tuple[Habit, ...] = get_args(Habit)
+Permission = Literal["changes arguments", "meets plain values", "equals anything"]
+EVERY_PERMISSION: tuple[Permission, ...] = get_args(Permission)
 
 
 class Setup(Struct, frozen=True):

@@ -13,14 +13,14 @@ from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.plugin import CHECK_CONTEXT, CheckContext, scoring
 from nearbayes.grading.proxy import Raised, Stopped, StudentProxy
 from nearbayes.grading.reference import Reference
-from nearbayes.grading.runners import demands
-from nearbayes.grading.runners.demands import Demands, Load
+from nearbayes.grading.runners import usage
 from nearbayes.grading.runners.failures import Comparison, explain, title_of
+from nearbayes.grading.runners.usage import Load, Usage
 from nearbayes.grading.scoring import Check, Miss, TaskRun
 from nearbayes.locale import tr
 from nearbayes.report import GraderError
 from nearbayes.sandbox.processes import SandboxError
-from nearbayes.sandbox.protocol import EVERY_HABIT
+from nearbayes.sandbox.protocol import EVERY_PERMISSION
 from nearbayes.text import COMMA, UserError
 
 
@@ -32,7 +32,7 @@ class CheckRunner:
     ) -> None:
         self._course, self._assignment, self._seed = course, assignment, seed
         self._load, self._reference = load, reference
-        self._demands: dict[str, Demands] = {}
+        self._usages: dict[str, Usage] = {}
         path = course.grader_path(assignment.name)
         session = Session(path, ordinary=False)
         if session.errors:
@@ -51,7 +51,7 @@ class CheckRunner:
         checks = self.checks[task]
         run = TaskRun(sum(c.scoring.weight for c in checks), sum(c.fresh for c in checks))
         for check in checks:
-            examiner, miss = self._try(check, loaded, Demands())
+            examiner, miss = self._try(check, loaded, Usage())
             if allowance := self._allowance(check, examiner):
                 loaded.close()
                 examiner, miss = self._try(check, loaded, allowance)
@@ -66,41 +66,43 @@ class CheckRunner:
             run.mutation = run.mutation or examiner.mutation
         return run
 
-    def _allowance(self, check: Check, examiner: StudentProxy) -> Demands | None:
-        """The solution's demands, if they excuse something that was held against the student."""
+    def _allowance(self, check: Check, examiner: StudentProxy) -> Usage | None:
+        """The solution's usage, if it excuses something that was held against the student."""
         limit = examiner.stop.reply.limit if examiner.stop else None
-        if not examiner.habits and limit not in ("time", "size"):
+        if not examiner.needed and limit not in ("time", "size"):
             return None
-        if check.item.nodeid not in self._demands:
-            self._demands[check.item.nodeid] = self._measure(check)
-        found, usual = self._demands[check.item.nodeid], Demands()
+        if check.item.nodeid not in self._usages:
+            self._usages[check.item.nodeid] = self._measure(check)
+        found, usual = self._usages[check.item.nodeid], Usage()
         times = [d.time_limit(self._assignment, check.scoring) for d in (found, usual)]
         excused = {"time": times[0] > times[1], "size": found.max_bytes > usual.max_bytes}
-        return found if found.habits & examiner.habits or excused.get(limit or "") else None
+        return found if found.permissions & examiner.needed or excused.get(limit or "") else None
 
-    def _measure(self, check: Check) -> Demands:
+    def _measure(self, check: Check) -> Usage:
         """Run a check on the solution. Its changes to arguments are noted, and reach no check."""
-        habits = [habit for habit in EVERY_HABIT if habit != "changes arguments"]
-        with closing(demands.load_solution(self._course, self._assignment, self._load)) as loaded:
+        permissions = [
+            permission for permission in EVERY_PERMISSION if permission != "changes arguments"
+        ]
+        with closing(usage.load_solution(self._course, self._assignment, self._load)) as loaded:
             examiner = StudentProxy(
-                loaded, demands.SOLUTION_SECONDS, None, habits, max_bytes=demands.SOLUTION_BYTES
+                loaded, usage.SOLUTION_SECONDS, None, permissions, max_bytes=usage.SOLUTION_BYTES
             )
             examiner.reference = self._reference
             with suppress(GraderError):
                 self._run(check, loaded, examiner)
-        return Demands.of(examiner)
+        return Usage.of(examiner)
 
     def _try(
-        self, check: Check, loaded: LoadedSubmission, allowed: Demands
+        self, check: Check, loaded: LoadedSubmission, allowed: Usage
     ) -> tuple[StudentProxy, Miss | None]:
         seconds = allowed.time_limit(self._assignment, check.scoring)
         examiner = StudentProxy(
-            loaded, seconds, self._reference, allowed.habits, max_bytes=allowed.max_bytes
+            loaded, seconds, self._reference, allowed.permissions, max_bytes=allowed.max_bytes
         )
         try:
             return examiner, self._run(check, loaded, examiner)
         except GraderError:
-            if allowed == Demands() and self._allowance(check, examiner):
+            if allowed == Usage() and self._allowance(check, examiner):
                 return examiner, None  # it did not see a change that it relies on: it is run again
             raise
 

@@ -7,7 +7,7 @@ from nearbayes.course import Assignment, Course, read_course_file
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.reference import Reference
 from nearbayes.grading.runners.checks import CheckRunner
-from nearbayes.grading.runners.demands import Load, renaming_notes
+from nearbayes.grading.runners.usage import Load, renaming_notes
 from nearbayes.grading.scoring import TaskRun
 from nearbayes.locale import tr
 from nearbayes.text import Text, UserError

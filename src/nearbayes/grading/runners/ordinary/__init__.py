@@ -14,19 +14,19 @@ from nearbayes.grading.checks import Scoring
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.plugin import scoring
 from nearbayes.grading.reference import Reference
-from nearbayes.grading.runners import demands
-from nearbayes.grading.runners.demands import Demands, Load
+from nearbayes.grading.runners import usage
 from nearbayes.grading.runners.failures import title_of
 from nearbayes.grading.runners.ordinary.sitting import Outcome, Sitting, Terms
+from nearbayes.grading.runners.usage import Load, Usage
 from nearbayes.grading.scoring import Check, Miss, TaskRun
 from nearbayes.grading.wording import limit_phrase
 from nearbayes.locale import tr
-from nearbayes.sandbox.protocol import EVERY_HABIT
+from nearbayes.sandbox.protocol import EVERY_PERMISSION
 from nearbayes.text import COMMA, Text, UserError
 
 # Each time-out halves the least time that later tests get, down to this share of the default.
 _LEAST_SHARE = 1 / 16
-_FOR_THE_SOLUTION = Terms(demands.SOLUTION_SECONDS, EVERY_HABIT, demands.SOLUTION_BYTES, 2**24)
+_FOR_THE_SOLUTION = Terms(usage.SOLUTION_SECONDS, EVERY_PERMISSION, usage.SOLUTION_BYTES, 2**24)
 _SOLUTION_FAILS = tr(
     "Grading stopped, and nobody was marked down: the solution fails {test} in the sandbox. "
     "{cause} Files that it needs belong in assignments/{name}/."
@@ -67,7 +67,7 @@ class OrdinaryRunner:
     @cached_property
     def _model(self) -> dict[Key, Outcome]:
         """How the solution does on each test."""
-        with closing(demands.load_solution(self._course, self._assignment, self._load)) as loaded:
+        with closing(usage.load_solution(self._course, self._assignment, self._load)) as loaded:
             outcomes = self._sit(loaded, None)
         for key, outcome in outcomes.items():
             if outcome.verdict == "failed":
@@ -92,18 +92,18 @@ class OrdinaryRunner:
         def terms(key: Key) -> Terms:
             if model is None:
                 return _FOR_THE_SOLUTION
-            found = Demands.of(model[key].examiner)
+            found = Usage.of(model[key].examiner)
             seconds = found.time_limit(self._assignment, self._tests[key].scoring, least)
-            own = demands.TIMES_SLOWER * model[key].own_seconds
+            own = usage.TIMES_SLOWER * model[key].own_seconds
             return Terms(
-                seconds, found.habits, found.max_bytes, found.printing, model[key].results, own
+                seconds, found.permissions, found.max_bytes, found.printing, model[key].results, own
             )
 
         while waiting := [key for key in self._tests if key not in outcomes]:
             sitting = Sitting(self._course, loaded, self._reference, self._seed)
             outcomes |= sitting.run(waiting, terms, self._import_terms(model))
             if model is None:
-                self._importing = Demands.of(sitting.importer)
+                self._importing = Usage.of(sitting.importer)
             least = max(least / 2, _LEAST_SHARE)
         return outcomes
 
@@ -111,8 +111,8 @@ class OrdinaryRunner:
         if model is None:
             return _FOR_THE_SOLUTION
         found = self._importing
-        seconds = max(self._assignment.seconds, demands.TIMES_SLOWER * found.seconds)
-        return Terms(seconds, found.habits, found.max_bytes, found.printing)
+        seconds = max(self._assignment.seconds, usage.TIMES_SLOWER * found.seconds)
+        return Terms(seconds, found.permissions, found.max_bytes, found.printing)
 
     def _total(self, task: str, outcomes: dict[Key, Outcome]) -> TaskRun:
         """A test that skips itself on the solution counts for nobody."""

@@ -32,7 +32,7 @@ from nearbayes.grading.runners.ordinary.modules import Examiner, Missing, proxy_
 from nearbayes.grading.runners.ordinary.surroundings import Surroundings
 from nearbayes.locale import tr
 from nearbayes.sandbox.processes import SandboxError
-from nearbayes.sandbox.protocol import Call, Habit, Reply
+from nearbayes.sandbox.protocol import Call, Permission, Reply
 
 _OWN_SECONDS = 60.0
 _ABSENT = tr("Your file does not define {name}.")
@@ -44,7 +44,7 @@ class Terms(NamedTuple):
     """What a test allows. `own_seconds` is for the test's own code, and `model` is as `results`."""
 
     seconds: float
-    habits: Collection[Habit]
+    permissions: Collection[Permission]
     max_bytes: int
     printing: int
     model: Mapping[str, str] | None = None
@@ -126,7 +126,7 @@ class Sitting:
             self._loaded,
             terms.seconds,
             self._reference,
-            terms.habits,
+            terms.permissions,
             True,
             terms.max_bytes,
             terms.printing,

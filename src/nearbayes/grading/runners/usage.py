@@ -9,7 +9,7 @@ from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.proxy import StudentProxy
 from nearbayes.locale import tr
 from nearbayes.sandbox import wire
-from nearbayes.sandbox.protocol import Habit
+from nearbayes.sandbox.protocol import Permission
 from nearbayes.submission.reader import Submission, parse_submission
 from nearbayes.text import COMMA, Text
 
@@ -26,17 +26,17 @@ _RENAMED = tr(
 )
 
 
-class Demands(NamedTuple):
+class Usage(NamedTuple):
     """What the solution used in one test. Left empty, it gives the default limits."""
 
     seconds: float = 0.0
     largest_reply: int = 0
-    habits: frozenset[Habit] = frozenset()
+    permissions: frozenset[Permission] = frozenset()
     printed: int = 0
 
     @classmethod
-    def of(cls, examiner: StudentProxy) -> "Demands":
-        return cls(examiner.spent, examiner.largest, frozenset(examiner.habits), examiner.printed)
+    def of(cls, examiner: StudentProxy) -> "Usage":
+        return cls(examiner.spent, examiner.largest, frozenset(examiner.needed), examiner.printed)
 
     @property
     def max_bytes(self) -> int:
