@@ -15,14 +15,12 @@ from nearbayes.classroom.times import show_time
 from nearbayes.learning.policy import own_policy
 from nearbayes.locale import tr
 from nearbayes.store import attempts
-from nearbayes.store.records import Attempt, Change, Dates, Extension, Mark, Release, User, now
+from nearbayes.store.records import Attempt, Change, Dates, Extension, Release, User, now
 from nearbayes.text import COMMA, UserError
 
 if TYPE_CHECKING:
     from nearbayes.classroom.roster.reader import RosterChange
 
-NO_SUCH_TASK = tr("{name} has no task {task!r}. Choose one of: {known}.")
-OUT_OF_RANGE = tr("{task} is marked from 0 to {points:g}, so {score:g} cannot be.")
 NO_DUE_DATE = tr("{name} has no due date. Set one: nearbayes class release {name} --due TIME")
 NO_SUCH_SECTION = tr("Nobody on the roster is in the section {section!r}. Sections: {known}.")
 
@@ -55,7 +53,7 @@ def drop(book: Gradebook, student: str, by: str, dropped: bool = True) -> None:
     with book.database.transaction():
         user = book.user(book.roster().person(student).id)
         assert user
-        _log(book, by, "", student, "dropped", user.dropped, dropped)
+        log_change(book, by, "", student, "dropped", user.dropped, dropped)
         _save_user(book, replace(user, dropped=dropped))
 
 
@@ -72,7 +70,7 @@ def set_assistant(book: Gradebook, person: Person, by: str, active: bool = True)
         if not (was or active):
             raise UserError(tr("{id} is not an assistant.").format(id=person.id))
         details = user.person if user and not person.name else asdict(person)
-        _log(book, by, "", person.id, "assistant", was, active)
+        log_change(book, by, "", person.id, "assistant", was, active)
         _save_user(book, User(person.id, details, "assistant", dropped=not active))
 
 
@@ -116,53 +114,8 @@ def save_release(book: Gradebook, release: Release, by: str) -> None:
         before = asdict(old.policy) | {"points": old.points, "visible": old.visible}
         after = asdict(release.policy) | {"points": release.points, "visible": release.visible}
         for what in after:
-            _log(book, by, release.name, "", what, before[what], after[what])
+            log_change(book, by, release.name, "", what, before[what], after[what])
         book.database.put("releases", assignment=release.name, value=release)
-
-
-def mark(
-    book: Gradebook,
-    name: str,
-    student: str,
-    task: str,
-    by: str,
-    *,
-    score: float | None = None,
-    comment: str | None = None,
-    clear: bool = False,
-) -> None:
-    """Set a task's score or comment on the student's work, after removing both if `clear`."""
-    try:
-        (comment or "").encode()
-    except UnicodeEncodeError:
-        message = tr("The comment is not valid UTF-8. Check your terminal's encoding.")
-        raise UserError(message) from None
-    with book.database.transaction():
-        points, result = book.release(name).points, book.result(name, student)
-        if task not in points:
-            raise UserError(NO_SUCH_TASK.format(name=name, task=task, known=COMMA.join(points)))
-        if score is not None and not 0 <= score <= points[task]:
-            raise UserError(OUT_OF_RANGE.format(task=task, points=points[task], score=score))
-        work = result.work.id if result.work else None
-        current = (*result.marks, *(old for old in result.lapsed if old.attempt == work))
-        kept = (old for old in current if old.task == task and not clear)
-        new = replace(next(kept, Mark(student, task, work, None)), attempt=work)
-        new = new if score is None else replace(new, score=score, extra=0)
-        save_mark(book, name, new if comment is None else replace(new, comment=comment), by)
-
-
-def save_mark(book: Gradebook, name: str, new: Mark, by: str) -> None:
-    """Store a mark without checking it. An empty one removes the task's mark."""
-    key = {"assignment": name, "learner": new.learner, "task": new.task}
-    with book.database.transaction():
-        old = next(iter(book.database.records(Mark, "marks", **key)), Mark("", "", None, None))
-        for field in ("score", "extra", "comment"):
-            values = getattr(old, field), getattr(new, field)
-            _log(book, by, name, new.learner, f"{new.task} {field}", *values)
-        if new.score is None and not (new.comment or new.extra):
-            book.database.remove("marks", **key)
-        else:
-            book.database.put("marks", **key, value=new)
 
 
 def extend(book: Gradebook, name: str, student: str, by: str, time: datetime | float) -> None:
@@ -185,7 +138,9 @@ def save_extension(book: Gradebook, name: str, new: Extension, by: str) -> None:
     key = {"assignment": name, "learner": new.learner}
     with book.database.transaction():
         old = next(iter(book.database.records(Extension, "extensions", **key)), Extension(""))
-        _log(book, by, name, new.learner, "extension", old.until or old.days, new.until or new.days)
+        log_change(
+            book, by, name, new.learner, "extension", old.until or old.days, new.until or new.days
+        )
         if new.until or new.days:
             book.database.put("extensions", **key, value=new)
         else:
@@ -196,7 +151,7 @@ def correct_time(book: Gradebook, attempt: Attempt, at: datetime, by: str) -> No
     """Set an attempt's hand-in time for good: collecting its files again will not move it."""
     at = at.astimezone(UTC)
     with book.database.transaction():
-        _log(book, by, attempt.assignment, attempt.learner, "handed in", attempt.at, at)
+        log_change(book, by, attempt.assignment, attempt.learner, "handed in", attempt.at, at)
         attempts.update(book.database, attempt, at=at, times=(at,), time_corrected=True)
 
 
@@ -204,7 +159,10 @@ def _save_user(book: Gradebook, user: User) -> None:
     book.database.put("users", learner=user.id, value=user)
 
 
-def _log(book: Gradebook, by: str, name: str, student: str, what: str, old: Any, new: Any) -> None:
+def log_change(
+    book: Gradebook, by: str, name: str, student: str, what: str, old: Any, new: Any
+) -> None:
+    """Add a line to the audit trail, unless the value is the same."""
     if old != new:
         change = Change(now(), by, name, student, what, to_builtins(old), to_builtins(new))
         book.database.add("changes", assignment=name, learner=student, value=change)

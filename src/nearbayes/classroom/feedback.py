@@ -17,6 +17,8 @@ BY_HAND = tr("Your instructor set this score.")
 COMMENT = tr("Instructor's comment: {comment}")
 COMMENT_ON = tr("Instructor's comment on {cell}: {comment}")
 UNMARKED = tr("Not marked yet.")
+UNANSWERED = tr("There is no answer yet.")
+BONUS = tr("Bonus: {points:g}")
 PENALTY = tr("Late penalty")
 LATE = tr("Handed in {submitted}; due {due}.")
 NEWLINE = Text.verbatim("\n")
@@ -67,16 +69,22 @@ def shown_report(report: Report | None, policy: Policy, now: datetime) -> Report
 def _task(grade: TaskGrade, automatic: TaskResult | None) -> TaskResult:
     task = automatic or TaskResult(grade.name, 0, grade.max_score, "missing")
     lines = [task.explanation] if task.explanation.en and grade.auto is not None else []
-    if grade.score is None:
+    status = grade.status or "unmarked"
+    if grade.by_hand and status == "missing":
+        lines, status = lines or [UNANSWERED], "unmarked"
+    elif grade.score is None:
         lines.append(UNMARKED)
-    elif grade.manual is not None:
+    elif grade.manual is not None and not grade.items:
         lines.append(BY_HAND)
+    lines += [Text.verbatim(f"{item.points:+g}  {item.text}") for item in grade.items]
+    if grade.bonus:
+        lines.append(BONUS.format(points=grade.bonus))
     if grade.comment:
         lines.append(COMMENT.format(comment=grade.comment))
     return replace(
         task,
         score=grade.score or 0,
         max_score=grade.max_score,
-        status=grade.status or "unmarked",
+        status=status,
         explanation=NEWLINE.join(lines),
     )

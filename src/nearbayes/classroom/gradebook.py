@@ -13,10 +13,10 @@ from nearbayes.learning.results import Result, result
 from nearbayes.locale import tr
 from nearbayes.store.database import Database
 from nearbayes.store.overview import assignments_with_work
-from nearbayes.store.records import Attempt, Change, Extension, Mark, Release, Role, User
+from nearbayes.store.records import Answer, Attempt, Change, Extension, Mark, Release, Role, User
 from nearbayes.text import UserError
 
-T = TypeVar("T", Attempt, Mark, Extension)
+T = TypeVar("T", Answer, Attempt, Mark, Extension)
 
 NOT_RELEASED = tr("{name} has not been released. Run: nearbayes class release {name}")
 
@@ -80,13 +80,15 @@ class Gradebook:
         attempts = self._by_student(Attempt, "attempts", name, people)
         marks = self._by_student(Mark, "marks", name, people)
         extensions = self._by_student(Extension, "extensions", name, people)
+        answers = self._by_student(Answer, "written", name, people)
         results = {}
         for person in people:
             extension = extensions[person.id][0] if person.id in extensions else None
             policy = own_policy(release.policy, person.section, extension, self.zone)
             own = attempts.get(person.id, ()), marks.get(person.id, ())
+            saved = answers.get(person.id, ())
             results[person.id] = result(
-                person.id, release, policy, *own, self.late_rule, extended=bool(extension)
+                person.id, release, policy, *own, self.late_rule, bool(extension), saved
             )
         return results
 

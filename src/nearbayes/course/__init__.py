@@ -11,12 +11,13 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 import yaml
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from nearbayes.course.imports import importing
 from nearbayes.course.texts import with_every_language
 from nearbayes.files.text import decode
 from nearbayes.locale import tr
-from nearbayes.text import COMMA, Text, UserError
+from nearbayes.text import COMMA, EMPTY, Text, UserError
 
 PUBLIC_SEED = 0
 # The base loader keeps every scalar as text, so a hint or a choice that reads "No" stays "No".
@@ -31,7 +32,8 @@ T = TypeVar("T")
 class Task(Struct, frozen=True, forbid_unknown_fields=True):
     """One part of an assignment that has points of its own.
 
-    `zh` is the Chinese of its docstring, without the example. Staff mark a `manual` task by hand.
+    `zh` is the Chinese of its docstring, without the example. Staff mark a `manual` task by hand,
+    and in an assignment's settings its `prompt` is the question, in Markdown.
     """
 
     name: str
@@ -39,10 +41,18 @@ class Task(Struct, frozen=True, forbid_unknown_fields=True):
     zh: str = ""
     hints: tuple[Text, ...] = ()
     manual: bool = False
+    prompt: Text = EMPTY
+
+    def __post_init__(self) -> None:
+        if self.prompt.en and not self.manual:
+            raise ValueError(f"{self.name} has a `prompt`, so it needs `manual: true`")
 
 
 class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
-    """The contents of `assignments/<name>.yaml`. `zh` is the Chinese of the module docstring."""
+    """The contents of `assignments/<name>.yaml`. `zh` is the Chinese of the module docstring.
+
+    The `manual` tasks of that file are kept apart as `written`, since they are not code.
+    """
 
     name: str
     title: Text
@@ -56,6 +66,7 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
     runner: Literal["pytest", "cells"] = "pytest"
     # Unless its author stated `seconds`, a check may also take a multiple of the solution's time.
     seconds_stated: bool = False
+    written: tuple[Task, ...] = ()
 
     @property
     def task_names(self) -> tuple[str, ...]:
@@ -135,7 +146,11 @@ class Course:
         """Every setting is optional, and so is their file."""
         path = self.settings_path(name)
         fields = _converted(path, (path.exists() and _read_yaml(path)) or {}, dict)
-        if "tasks" not in fields:
+        listed = _converted(path, fields.get("tasks", []), tuple[Task, ...])
+        written = _written_tasks(path, listed)
+        if written:
+            fields["tasks"] = msgspec.to_builtins([task for task in listed if not task.manual])
+        if "tasks" not in fields or (written and not fields["tasks"]):
             from nearbayes.course.listing import tasks_of
 
             fields["tasks"] = msgspec.to_builtins(tasks_of(self, name))
@@ -144,7 +159,8 @@ class Course:
             allowed = (m for m in imports if m.partition(".")[0] not in fields.get("forbidden", ()))
             fields["preload"] = list(allowed)
         given = {"name": name, "seconds_stated": "seconds" in fields}
-        return _converted(path, {"title": name} | fields | given, Assignment)
+        assignment = _converted(path, {"title": name} | fields | given, Assignment)
+        return replace(assignment, written=written)
 
     def task(self, name: str) -> tuple[Assignment, Task]:
         tasks = {t.name: (a, t) for a in self.assignments.values() for t in a.tasks}
@@ -202,6 +218,20 @@ class Course:
         """Let the solution's code open and import the files that are handed out."""
         folder = self.handout_folder(assignment)
         return importing([folder], {}, folder) if folder.is_dir() else nullcontext()
+
+
+def _written_tasks(path: Path, tasks: tuple[Task, ...]) -> tuple[Task, ...]:
+    names = [task.name for task in tasks]
+    for task in (written := tuple(task for task in tasks if task.manual)):
+        # The name becomes a cell's ID in nbgrader, where `test_` starts the IDs of our checks.
+        is_id = re.fullmatch(r"(?!test_)[\w-]+", task.name, re.A) and names.count(task.name) == 1
+        if not (is_id and task.prompt.en.strip()):
+            problem = tr(
+                "{path}: the written question {name!r} needs a `prompt`, and a name of its own, "
+                "made of letters, digits, - and _, that does not start with test_."
+            )
+            raise UserError(problem.format(path=path, name=task.name))
+    return written
 
 
 def private_seed() -> int:

@@ -25,6 +25,8 @@ from nearbayes.text import Language, UserError
 
 Json = dict[str, Any]
 
+ANSWER_STUB = "YOUR ANSWER HERE"  # as in nbgrader
+
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _HEADING = tr("## {number}. `{name}` ({points:g} pt)")
 _HOW = tr(
@@ -37,17 +39,19 @@ _HOW = tr(
 class Cell(Struct, frozen=True):
     """One cell of an assignment's notebook. The first `setup` cell defines the checks."""
 
-    role: Literal["intro", "setup", "heading", "answer", "check"]
+    role: Literal["intro", "setup", "heading", "answer", "check", "written"]
     source: str
     task: str | None = None
     collapsed: bool = False
 
     @property
     def kind(self) -> str:
-        return "markdown" if self.role in ("intro", "heading") else "code"
+        return "markdown" if self.role in ("intro", "heading", "written") else "code"
 
     @property
     def metadata(self) -> Json:
+        if self.role == "written":
+            return {"nbgrader": {"grade_id": self.task}}
         return {"jupyter": {"source_hidden": True}} if self.collapsed else {}
 
 
@@ -118,6 +122,12 @@ def notebook_cells(course: Course, assignment: Assignment, language: Language) -
             Cell("heading", f"{heading}\n\n{summary}".rstrip(), task.name),
             Cell("answer", code.get(task.name, YOUR_CODE[language] + "\n"), task.name),
             Cell("check", check, task.name),
+        ]
+    for number, task in enumerate(assignment.written, len(assignment.tasks) + 1):
+        heading = _HEADING.format(number=number, name=task.name, points=task.points)[language]
+        cells += [
+            Cell("heading", f"{heading}\n\n{task.prompt[language].strip()}", task.name),
+            Cell("written", ANSWER_STUB, task.name),
         ]
     return cells
 

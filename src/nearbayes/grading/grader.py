@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from nearbayes.grading.runners.cells.grader import CellGrader
     from nearbayes.grading.scoring import TaskRun
 
+_NOT_MARKED = tr("Not marked yet. This is a written question, which staff mark by hand.")
 _CARRIED = tr("This is right once {helpers} is. That mistake is charged there, not here.")
 _MARKED_WITH = tr("(Marked with a correct {helpers}.)")
 
@@ -71,7 +72,12 @@ class Grader:
         """
         report = self.mark(submission, only)
         self._machine.vouch_for(report)
-        return report
+        written = (
+            TaskResult(task.name, 0, task.points, "unmarked", explanation=_NOT_MARKED)
+            for task in self._assignment.written
+            if not only
+        )
+        return replace(report, tasks=(*report.tasks, *written))
 
     def mark(self, submission: Submission, only: Collection[str] = ()) -> Report:
         """Report as `grade` does, without asking whether the model answer passes."""

@@ -8,9 +8,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from nearbayes.course import Course
+from nearbayes.learning.answers import answers_in, counted_answers, marked_answer
 from nearbayes.learning.policy import LateRule, days_late, feedback_shown, is_closed
 from nearbayes.report import Status
-from nearbayes.store.records import OWNER, Attempt, Mark, Policy, Release, TaskScore
+from nearbayes.store.records import (
+    OWNER,
+    Answer,
+    Attempt,
+    Mark,
+    Policy,
+    Release,
+    RubricItem,
+    TaskScore,
+)
 
 ResultStatus = Literal["missing", "ungraded", "unmarked", "late", "graded"]
 Exclusion = Literal["closed", "limit", "blank"]
@@ -27,6 +37,9 @@ class TaskGrade(Struct, frozen=True, gc=False):
     manual: float | None = None
     comment: str = ""
     mistake: str | None = None
+    items: tuple[RubricItem, ...] = ()
+    bonus: float = 0
+    by_hand: bool = False
 
 
 class Result(Struct, frozen=True, gc=False):
@@ -36,6 +49,7 @@ class Result(Struct, frozen=True, gc=False):
     `excluded` says by id why an attempt cannot count. Those `waiting` for a grader may yet count,
     so the status is then `ungraded`. An `unmarked` result has a task that waits for staff. `marks`
     are those that apply. A mark has `lapsed` when the answer that it was given for has changed.
+    `answers` are those that count for the questions that staff mark, whichever attempt counts.
     """
 
     student: str
@@ -53,6 +67,7 @@ class Result(Struct, frozen=True, gc=False):
     marks: tuple[Mark, ...] = ()
     lapsed: tuple[Mark, ...] = ()
     extended: bool = False
+    answers: dict[str, Answer] = {}
 
     @property
     def has_score(self) -> bool:
@@ -93,15 +108,18 @@ def result(
     marks: Sequence[Mark] = (),
     late_rule: LateRule = LateRule(),  # noqa: B008
     extended: bool = False,
+    saved: Iterable[Answer] = (),
 ) -> Result:
     """Choose the attempt that counts, and score it. `policy` is the student's own.
 
     The order in which attempts were collected plays no part. Under `last`, attempts with no
     hand-in time cannot be put in order, so the best of them and of the last dated one counts.
+    `saved` are the answers that were written on the site.
     """
     late_rule = late_rule.under(policy)
     ordered = sorted(attempts, key=lambda attempt: attempt.position(policy.closes))
-    excluded = _excluded(ordered, policy)
+    excluded = _excluded(ordered, policy, release)
+    answers = counted_answers(release, ordered, saved, policy.closes)
     candidates = [a for a in ordered if a.id not in excluded] or [
         a for a in ordered if excluded[a.id] == "blank"
     ]
@@ -115,28 +133,30 @@ def result(
     best, raw, penalty = None, 0.0, 0.0
     for attempt in candidates:
         if attempt.report or attempt.id in by_hand:
-            points = _total(release, attempt, marks, ordered)
+            points = _automatic_total(release, attempt, marks, ordered)
             cost = late_rule.penalty(student, points, attempt.at, policy.due)
             if best is None or round(points - cost, 2) >= round(raw - penalty, 2):
                 best, raw, penalty = attempt, points, cost
 
-    tasks = task_grades(release, best, marks, ordered)
-    if best is None:
+    tasks = task_grades(release, best, marks, ordered, answers)
+    if best is None or release.manual:
         raw = round(sum(task.score or 0 for task in tasks), 2)
+        penalty = _penalty(student, tasks, best, answers, late_rule, policy.due)
     work = waiting[-1] if waiting else best
     late = work is not None and _is_late(work, policy, extended)
+    late |= any(a.at and policy.due and a.at > policy.due for a in answers.values())
     status: ResultStatus = "late" if late else "graded"
     if waiting:
         status = "ungraded"
-    elif not best and all(task.score is None for task in tasks):
+    elif not (best or answers) and all(task.score is None for task in tasks):
         status = "missing"
-    elif best and any(task.score is None and task.max_score for task in tasks):
+    elif any(t.score is None and t.max_score and (best or t.name in answers) for t in tasks):
         status = "unmarked"
-    applied = tuple(mark for mark in marks if _applies(mark, best, ordered))
+    applied = tuple(mark for mark in marks if _applies(mark, release, best, ordered, answers))
     lapsed = tuple(mark for mark in marks if mark not in applied)
     return Result(
         *(student, release.name, status, policy, tasks, raw, penalty, late),
-        *(best, tuple(ordered), waiting, excluded, applied, lapsed, extended),
+        *(best, tuple(ordered), waiting, excluded, applied, lapsed, extended, answers),
     )
 
 
@@ -145,6 +165,7 @@ def task_grades(
     attempt: Attempt | None,
     marks: Sequence[Mark] = (),
     ordered: Sequence[Attempt] = (),
+    answers: Mapping[str, Answer] = {},
 ) -> tuple[TaskGrade, ...]:
     """Score one of the `ordered` attempts with the release's points and the marks that apply."""
     scores = {score.name: score for score in attempt.scores} if attempt else {}
@@ -152,13 +173,13 @@ def task_grades(
     grades = []
     for name, points in release.points.items():
         found = scores.get(name)
-        if found and _is_for_staff(found, release):
+        if found and (name in answers or _is_for_staff(found, release)):
             found = None
         score = auto = _scaled(found, points) if found else None
         status, mistake = (found.status, found.mistake) if found else (None, None)
-        manual, comment, extra = None, "", 0.0
-        if (mark := by_task.get(name)) and _applies(mark, attempt, ordered):
-            manual, comment, extra = mark.score, mark.comment, mark.extra
+        manual, comment, extra, items = None, "", 0.0, tuple[RubricItem, ...]()
+        if (mark := by_task.get(name)) and _applies(mark, release, attempt, ordered, answers):
+            manual, comment, extra, items = mark.score, mark.comment, mark.extra, mark.items
         elif mark and mark.score is not None and auto and mark.score < auto:
             # Lowering a score by hand must not bring back an earlier attempt's.
             later = ordered[ordered.index(attempt) :]
@@ -166,7 +187,8 @@ def task_grades(
         if manual is not None or extra:
             score = manual = round(((auto or 0) if manual is None else manual) + extra, 2)
             status = "passed" if score >= points else "failed"
-        grades.append(TaskGrade(name, points, score, status, auto, manual, comment, mistake))
+        details = comment, mistake, items, extra, name in release.manual
+        grades.append(TaskGrade(name, points, score, status, auto, manual, *details))
     return tuple(grades)
 
 
@@ -178,11 +200,11 @@ def as_shown(result: Result, now: datetime) -> Result:
     shown = feedback_shown(result.policy, now)
     if shown == "full":
         return result
-    tasks = tuple(replace(task, mistake=None, comment="") for task in result.tasks)
+    tasks = tuple(replace(task, mistake=None, comment="", items=()) for task in result.tasks)
     result = replace(result, tasks=tasks, marks=(), lapsed=())
     if shown == "score" or result.status == "missing":
         return result
-    blank = tuple(TaskGrade(task.name, task.max_score) for task in tasks)
+    blank = tuple(TaskGrade(task.name, task.max_score, by_hand=task.by_hand) for task in tasks)
     # Even whether the attempt that counts is late would tell which one scored more.
     hidden = replace(result, raw_score=0, penalty=0, late=False, attempt=None)
     return replace(hidden, status="ungraded", tasks=blank)
@@ -241,17 +263,43 @@ def course_total(results: Iterable[Result]) -> float | None:
     return round(100 * earned / sum(each.policy.weight for each in counted), 2)
 
 
-def _excluded(ordered: Sequence[Attempt], policy: Policy) -> dict[int, Exclusion]:
+def _excluded(ordered: Sequence[Attempt], policy: Policy, release: Release) -> dict[int, Exclusion]:
+    """An attempt with nothing but written answers is blank, unless there is nothing else to do."""
+    has_both = bool(release.manual and release.points.keys() - release.manual)
     excluded: dict[int, Exclusion] = {}
     for attempt in ordered:
         if is_closed(policy, attempt.at):
             excluded[attempt.id] = "closed"
-        elif attempt.is_blank:
+        elif attempt.is_blank or (has_both and _has_only(attempt, release.manual)):
             excluded[attempt.id] = "blank"
     if policy.attempts is not None:
         dated = sorted((a.at, a.id) for a in ordered if a.at and a.id not in excluded)
         excluded |= {number: "limit" for _, number in dated[policy.attempts :]}
     return excluded
+
+
+def _has_only(attempt: Attempt, tasks: frozenset[str]) -> bool:
+    return bool(attempt.scores) and answers_in(attempt).keys() <= tasks
+
+
+def _penalty(
+    student: str,
+    tasks: Iterable[TaskGrade],
+    attempt: Attempt | None,
+    answers: Mapping[str, Answer],
+    late_rule: LateRule,
+    due: datetime | None,
+) -> float:
+    """Each part of the work is as late as it came in, and costs no more than if all were last."""
+    late: dict[datetime, float] = {}
+    for task in tasks if due else ():
+        work = answers.get(task.name) or attempt
+        if work and work.at and due and work.at > due:
+            late[work.at] = round(late.get(work.at, 0) + (task.score or 0), 2)
+    if not late:
+        return 0
+    apart = sum(late_rule.penalty(student, points, at, due) for at, points in late.items())
+    return round(min(apart, late_rule.penalty(student, sum(late.values()), max(late), due)), 2)
 
 
 def _is_late(attempt: Attempt, policy: Policy, extended: bool) -> bool:
@@ -274,13 +322,16 @@ def _scaled(score: TaskScore, points: float) -> float:
     return min(round(share * points, 2), points)
 
 
-def _total(
+def _automatic_total(
     release: Release, attempt: Attempt, marks: Sequence[Mark], ordered: Sequence[Attempt]
 ) -> float:
-    if marks or release.manual:
-        return round(sum(t.score or 0 for t in task_grades(release, attempt, marks, ordered)), 2)
-    points = release.points  # the same sum, without a record for each task
-    return round(sum([_scaled(s, points[s.name]) for s in attempt.scores if s.name in points]), 2)
+    """Add up an attempt's points, without the questions that count whichever attempt does."""
+    points, manual = release.points, release.manual
+    if any(mark.task not in manual for mark in marks):
+        grades = task_grades(release, attempt, marks, ordered)
+        return round(sum(task.score or 0 for task in grades if not task.by_hand), 2)
+    scores = [s for s in attempt.scores if s.name in points and s.name not in manual]
+    return round(sum([_scaled(score, points[score.name]) for score in scores]), 2)
 
 
 def _marks_every_task(attempt: int | None, marks: Sequence[Mark], release: Release) -> bool:
@@ -288,14 +339,17 @@ def _marks_every_task(attempt: int | None, marks: Sequence[Mark], release: Relea
     return scored >= release.points.keys()
 
 
-def _applies(mark: Mark, attempt: Attempt | None, ordered: Sequence[Attempt]) -> bool:
-    """Whether the attempt has the answer that was marked. Work on paper has none."""
+def _applies(
+    mark: Mark,
+    release: Release,
+    attempt: Attempt | None,
+    ordered: Sequence[Attempt],
+    answers: Mapping[str, Answer],
+) -> bool:
+    """Whether the answer that counts is the one that was marked. Work on paper has none."""
+    if mark.task in release.manual:
+        answer = answers.get(mark.task)
+        return (answer and answer.digest) == marked_answer(mark, ordered)
     if attempt is None or attempt.id == mark.attempt:
         return True
-    marked = next((other for other in ordered if other.id == mark.attempt), None)
-    return _answers(attempt).get(mark.task) == _answers(marked).get(mark.task)
-
-
-def _answers(attempt: Attempt | None) -> Mapping[str, str]:
-    scores = attempt.scores if attempt else ()
-    return {score.name: score.answer for score in scores if score.status != "missing"}
+    return answers_in(attempt).get(mark.task) == marked_answer(mark, ordered)

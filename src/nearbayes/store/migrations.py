@@ -51,6 +51,10 @@ CREATE TABLE users (learner TEXT PRIMARY KEY, {_VALUE});
 CREATE TABLE releases (assignment TEXT PRIMARY KEY, {_VALUE});
 CREATE TABLE marks ({_ASSIGNMENT}, {_LEARNER}, task TEXT NOT NULL, {_VALUE},
     PRIMARY KEY (assignment, learner, task));
+CREATE TABLE rubrics ({_ASSIGNMENT}, task TEXT NOT NULL, {_VALUE}, PRIMARY KEY (assignment, task));
+CREATE TABLE written ({_ID}, {_ASSIGNMENT}, {_LEARNER}, {_VALUE});
+CREATE INDEX written_by_assignment ON written (assignment, learner);
+CREATE TABLE blobs (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE extensions ({_ASSIGNMENT}, {_LEARNER}, {_VALUE}, PRIMARY KEY (assignment, learner));
 CREATE TABLE changes ({_ID}, {_ASSIGNMENT}, {_LEARNER}, {_VALUE});
 CREATE TABLE mirror ({_ASSIGNMENT}, {_LEARNER}, {_VALUE}, PRIMARY KEY (assignment, learner));

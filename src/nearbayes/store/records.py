@@ -14,7 +14,7 @@ OWNER = ""
 Origin = Literal["site", "check", "exchange", "download", "folder"]
 Role = Literal["student", "assistant"]
 
-_EARLIEST = datetime.min.replace(tzinfo=UTC)
+EARLIEST = datetime.min.replace(tzinfo=UTC)
 
 
 def now() -> datetime:
@@ -64,18 +64,46 @@ class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):
     def is_blank(self) -> bool:
         """Whether it answers no task, as an untouched stub or another assignment's file."""
         for score in self.scores:
-            if score.status != "missing":
+            if score.status != "missing" and (score.answer or score.status != "unmarked"):
                 return False
         return bool(self.scores)
 
     def position(self, closes: datetime | None = None) -> tuple[datetime, int]:
         """Return a key that sorts attempts by their last hand-in up to `closes`."""
         times = [time for time in self.times if time <= closes] if closes else self.times
-        return times[-1] if times else _EARLIEST, self.id
+        return times[-1] if times else EARLIEST, self.id
+
+
+class Answer(Struct, frozen=True, gc=False):
+    """An answer to a question that staff mark: in an `attempt`, or else saved on the site."""
+
+    learner: str
+    task: str
+    digest: str
+    at: datetime | None
+    attempt: int | None = None
+
+
+class RubricItem(Struct, frozen=True):
+    """A remark with its points, which may be negative."""
+
+    id: int
+    text: str
+    points: float
+
+
+class Rubric(Struct, frozen=True):
+    """The items that one task is marked with. No id is used twice."""
+
+    items: tuple[RubricItem, ...] = ()
+    last_id: int = 0
 
 
 class Mark(Struct, frozen=True, omit_defaults=True):
-    """What staff gave one task of an attempt, or of work on paper. `extra` is extra credit."""
+    """What staff gave one task of an attempt, an `answer` from the site, or work on paper.
+
+    With rubric `items`, the score is their sum plus the `adjustment`. `extra` is a bonus.
+    """
 
     learner: str
     task: str
@@ -83,6 +111,10 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     score: float | None
     comment: str = ""
     extra: float = 0
+    answer: str = ""
+    items: tuple[RubricItem, ...] = ()
+    adjustment: float = 0
+    by: str = ""
 
 
 class Extension(Struct, frozen=True, omit_defaults=True):

@@ -12,6 +12,7 @@ from nearbayes.adapters.nbgrader.edits import BY
 from nearbayes.adapters.nbgrader.folders import STOCK, Shown, save_shown, submitters
 from nearbayes.classroom import changes
 from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.marks import save_mark
 from nearbayes.classroom.people import Person
 from nearbayes.report import Report, Status, TaskResult
 from nearbayes.store import attempts
@@ -63,7 +64,7 @@ def adopt(book: Gradebook, release: Release) -> None:
                 attempts.save_report(database, attempt, report, source, STOCK)
         else:  # the work is gone, and its scores cannot be earned again
             for task, score in scores.get(student, {}).items():
-                changes.save_mark(book, name, Mark(student, task, None, score), BY)
+                save_mark(book, name, Mark(student, task, None, score), BY)
 
 
 def _attempts(book: Gradebook, student: str, name: str) -> Attempt:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from nearbayes.adapters.nbgrader import tables
 from nearbayes.classroom import changes
 from nearbayes.classroom.gradebook import Gradebook, person_of
+from nearbayes.classroom.marks import save_mark
 from nearbayes.classroom.people import Person
 from nearbayes.learning.policy import days_between, own_policy
 from nearbayes.store.records import Extension, Mark, Policy, Release
@@ -138,5 +139,10 @@ def _take_tasks(
             if (value := new.get(task, {}).get(field, unset)) != old.get(task, {}).get(field, unset)
         }
         if edits:
+            # A new mark is for what formgrader showed, which may not be the answer that counts.
             mark = replace(marks.get(task, Mark(student, task, None, None)), **edits)
-            changes.save_mark(book, name, replace(mark, attempt=shown and shown.id), BY)
+            if not (task in marks and task in result.answers):
+                mark = replace(mark, attempt=shown and shown.id)
+            if "score" in edits:
+                mark = replace(mark, items=(), adjustment=0)
+            save_mark(book, name, mark, BY)

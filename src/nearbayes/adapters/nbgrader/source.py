@@ -16,7 +16,7 @@ PLACEHOLDER = re.compile(r"^([ \t]*)#.*\n[ \t]*raise NotImplementedError$", re.M
 def source_notebook(course: Course, assignment: Assignment, language: Language) -> bytes:
     cells = notebook_cells(course, assignment, language)
     solved = _solved(read_course_file(course.solution_path(assignment.name)), cells)
-    points = {task.name: task.points for task in assignment.tasks}
+    points = {task.name: task.points for task in (*assignment.tasks, *assignment.written)}
     made = []
     for cell in cells:
         task = cell.task or ""
@@ -25,6 +25,9 @@ def source_notebook(course: Course, assignment: Assignment, language: Language) 
         elif cell.role == "check":
             metadata = _metadata(CHECK_PREFIX + task, grade=True, locked=True, points=points[task])
             made.append(new_cell("code", cell.source, metadata))
+        elif cell.role == "written":
+            metadata = _metadata(task, grade=True, solution=True, points=points[task])
+            made.append(new_cell(cell.kind, cell.source, metadata))
         else:
             made.append(new_cell(cell.kind, cell.source, cell.metadata))
     return notebook_bytes(made)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from nearbayes.cli.classroom import grading, people, releasing, reporting, similar
+from nearbayes.cli.classroom import grading, marking, people, releasing, reporting, similar
 from nearbayes.cli.classroom.shared import PATH
 
 
@@ -25,7 +25,8 @@ def classroom(start: Path) -> None:
 for command in (
     *(releasing.init, releasing.release, releasing.return_),
     *(people.roster, people.drop, people.staff),
-    *(grading.collect, grading.grade, grading.mark, grading.extend),
+    *(grading.collect, grading.grade, grading.extend),
+    *(marking.mark, marking.answers, marking.rubric, marking.marks),
     *(reporting.report, reporting.export, reporting.total, reporting.log, similar.similar),
 ):
     classroom.add_command(command)

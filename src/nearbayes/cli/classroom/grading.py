@@ -1,4 +1,4 @@
-"""`class collect`, `class grade`, `class mark` and `class extend`."""
+"""`class collect`, `class grade` and `class extend`."""
 
 import math
 import sys
@@ -103,31 +103,6 @@ def grade(
         say(*fault.detail.splitlines(), err=True)
     if run.faults:
         raise SystemExit(1)
-
-
-@click.command()
-@click.argument("assignment")
-@click.argument("student")
-@click.argument("task")
-@click.argument("score", type=float, required=False)
-@click.option("--comment", "-m", metavar="TEXT", help="A comment for the student's feedback.")
-@click.option("--clear", is_flag=True, help="Go back to the automatic score, with no comment.")
-def mark(
-    assignment: str, student: str, task: str, score: float | None, comment: str | None, clear: bool
-) -> None:
-    """Set a task's score or comment by hand.
-
-    Both stay for as long as the student's answer to that task is unchanged.
-    """
-    if score is None and comment is None and not clear:
-        raise UserError(tr("Give a SCORE, a --comment or --clear."))
-    with opened(assignment, students=[student]) as book:
-        from nearbayes.classroom.changes import mark
-        from nearbayes.classroom.lines import result_line
-
-        mark(book, assignment, student, task, account(), score=score, comment=comment, clear=clear)
-        line = result_line(book, assignment, student)
-    say(line)
 
 
 @click.command()

@@ -1,0 +1,194 @@
+"""Marks that staff give by hand, and the rubrics that they give them with."""
+
+import math
+from collections.abc import Collection, Iterable
+from hashlib import sha256
+
+import msgspec
+from msgspec.structs import replace
+
+from nearbayes.classroom.changes import log_change
+from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.learning.results import Result
+from nearbayes.locale import tr
+from nearbayes.store.records import Mark, Release, Rubric, RubricItem
+from nearbayes.text import COMMA, UserError
+
+MAX_ITEM_LENGTH = 500
+
+NO_SUCH_TASK = tr("{name} has no task {task!r}. Choose one of: {known}.")
+OUT_OF_RANGE = tr(
+    "{task} is marked from 0 to {points:g}, so {score:g} cannot be. Give more as a bonus."
+)
+BAD_BONUS = tr("A bonus is from 0 to the assignment's {points:g} points, so {bonus:g} cannot be.")
+NO_SUCH_ITEM = tr("The rubric of {task} has no item {item}.")
+BAD_ITEM = tr(
+    "An item needs a text of up to {length} characters, and from -{points:g} to {points:g} points."
+)
+ITEM_SAVED = tr("The rubric is saved. Marks that changed with it: {count}.")
+WOULD_EXCEED = tr("That would give {students} more than the {points:g} points of {task}.")
+
+
+def mark(
+    book: Gradebook,
+    name: str,
+    student: str,
+    task: str,
+    by: str,
+    *,
+    score: float | None = None,
+    items: Collection[int] = (),
+    bonus: float | None = None,
+    comment: str | None = None,
+    clear: bool = False,
+    result: Result | None = None,
+) -> None:
+    """Change a task's mark, after removing it if `clear`. What is left out keeps its value.
+
+    `score` and the rubric's `items` are added together, and replace the earlier score and items.
+    Pass the student's `result` if it has been read in this transaction.
+    """
+    _require_unicode(comment or "")
+    with book.database.transaction():
+        release, result = book.release(name), result or book.result(name, student)
+        points = task_points(release, task)
+        work = result.work.id if result.work else None
+        current = (*result.marks, *(old for old in result.lapsed if _is_for_waiting(old, result)))
+        kept = (old for old in current if old.task == task and not clear)
+        new = replace(next(kept, Mark(student, task, work, None)), attempt=work, answer="")
+        if answer := result.answers.get(task):
+            new = replace(
+                new, attempt=answer.attempt, answer="" if answer.attempt else answer.digest
+            )
+        if score is not None and not abs(score) <= points:
+            raise UserError(OUT_OF_RANGE.format(task=task, points=points, score=score))
+        if items:
+            known = {item.id: item for item in rubric(book, name, task).items}
+            if unknown := set(items) - known.keys():
+                raise UserError(NO_SUCH_ITEM.format(task=task, item=min(unknown)))
+            chosen = (item for item in known.values() if item.id in items)
+            new = _with_items(replace(new, adjustment=score or 0), chosen)
+        elif score is not None:
+            new = replace(new, score=score, items=(), adjustment=0)
+        if (items or score is not None) and not 0 <= (new.score or 0) <= points:
+            raise UserError(OUT_OF_RANGE.format(task=task, points=points, score=new.score))
+        if bonus is not None:
+            if not 0 <= bonus <= (most := sum(release.points.values())):
+                raise UserError(BAD_BONUS.format(points=most, bonus=bonus))
+            if bonus and new.score is None and task in release.manual:
+                raise UserError(tr("Give {task} a score as well as a bonus.").format(task=task))
+            new = replace(new, extra=bonus)
+        save_mark(book, name, new if comment is None else replace(new, comment=comment), by)
+
+
+def save_mark(book: Gradebook, name: str, new: Mark, by: str) -> None:
+    """Store a mark without checking it. An empty one removes the task's mark."""
+    key = {"assignment": name, "learner": new.learner, "task": new.task}
+    with book.database.transaction():
+        old = next(iter(book.database.records(Mark, "marks", **key)), Mark("", "", None, None))
+        before, after = _logged(old), _logged(new)
+        is_changed = old != replace(new, by=old.by)
+        if old.task and is_changed and before == after:  # the same mark, for other work
+            log_change(book, by, name, new.learner, f"{new.task} confirmed", False, True)
+        for field in after:
+            what = f"{new.task} {field}"
+            log_change(book, by, name, new.learner, what, before[field], after[field])
+        if new.score is None and not (new.comment or new.extra):
+            book.database.remove("marks", **key)
+        elif is_changed:
+            book.database.put("marks", **key, value=replace(new, by=by))
+
+
+def version(result: Result, task: str) -> str:
+    """Return a text that changes whenever the task's mark or its written answer does."""
+    marks = [each for each in (*result.marks, *result.lapsed) if each.task == task]
+    state = [(m.adjustment, [i.id for i in m.items]) if m.items else m.score for m in marks]
+    answer = result.answers.get(task)
+    parts = state, [(m.comment, m.extra) for m in marks], answer and answer.digest
+    return sha256(msgspec.json.encode(parts)).hexdigest()[:16]
+
+
+def task_points(release: Release, task: str) -> float:
+    if task not in release.points:
+        known = COMMA.join(release.points)
+        raise UserError(NO_SUCH_TASK.format(name=release.name, task=task, known=known))
+    return release.points[task]
+
+
+def rubric(book: Gradebook, name: str, task: str) -> Rubric:
+    found = book.database.records(Rubric, "rubrics", assignment=name, task=task)
+    return found[0] if found else Rubric()
+
+
+def change_rubric(
+    book: Gradebook,
+    name: str,
+    task: str,
+    by: str,
+    number: int | None,
+    text: str | None = None,
+    points: float | None = None,
+    remove: bool = False,
+) -> list[str]:
+    """Change or remove an item, in every mark too, or add one if it has no `number`.
+
+    Returns the students who had it. What is left out keeps its value.
+    """
+    with book.database.transaction():
+        most, old = task_points(book.release(name), task), rubric(book, name, task)
+        item = next((item for item in old.items if item.id == number), None)
+        if not item and (remove or number is not None):
+            raise UserError(NO_SUCH_ITEM.format(task=task, item=number or "–"))
+        new = item or RubricItem(old.last_id + 1, "", math.nan)
+        new = new if text is None else replace(new, text=" ".join(text.split()))
+        new = new if points is None else replace(new, points=round(points, 2))
+        _require_unicode(new.text)
+        if not (remove or (0 < len(new.text) <= MAX_ITEM_LENGTH and abs(new.points) <= most)):
+            raise UserError(BAD_ITEM.format(length=MAX_ITEM_LENGTH, points=most))
+
+        def changed(items: Iterable[RubricItem]) -> tuple[RubricItem, ...]:
+            return tuple(new if i == item else i for i in items if not (remove and i == item))
+
+        given = book.database.records(Mark, "marks", assignment=name, task=task)
+        marks = [_with_items(each, changed(each.items)) for each in given if item in each.items]
+        if over := [each.learner for each in marks if (each.score or 0) > most]:
+            students = COMMA.join([*over[:10], *["…"] * (len(over) > 10)])
+            raise UserError(WOULD_EXCEED.format(students=students, points=most, task=task))
+        before, after = item and _described(item), None if remove else _described(new)
+        log_change(book, by, name, "", f"{task} rubric", before, after)
+        value = (
+            Rubric(changed(old.items), old.last_id) if item else Rubric((*old.items, new), new.id)
+        )
+        book.database.put("rubrics", assignment=name, task=task, value=value)
+        for each in marks:
+            save_mark(book, name, each, by)
+    return [each.learner for each in marks]
+
+
+def _with_items(old: Mark, items: Iterable[RubricItem]) -> Mark:
+    """Return the mark with these items and their sum. With nothing left, it has no score."""
+    if not (items := tuple(items)):
+        return replace(old, items=(), adjustment=0, score=None)
+    total = sum(item.points for item in items) + old.adjustment
+    return replace(old, items=items, score=max(round(total, 2), 0))
+
+
+def _is_for_waiting(lapsed: Mark, result: Result) -> bool:
+    return lapsed.task not in result.answers and lapsed.attempt in {a.id for a in result.waiting}
+
+
+def _logged(given: Mark) -> dict[str, object]:
+    items = [_described(item) for item in given.items]
+    return {"score": given.score, "extra": given.extra, "comment": given.comment, "items": items}
+
+
+def _described(item: RubricItem) -> str:
+    return f"{item.points:+g} {item.text}"
+
+
+def _require_unicode(text: str) -> None:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        message = tr("The comment is not valid UTF-8. Check your terminal's encoding.")
+        raise UserError(message) from None

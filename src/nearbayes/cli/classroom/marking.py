@@ -1,0 +1,129 @@
+"""`class mark`, `class answers`, `class rubric` and `class marks`."""
+
+from pathlib import Path
+
+import click
+
+from nearbayes.cli.classroom.shared import FILE, PATH, account, opened
+from nearbayes.cli.display import say
+from nearbayes.files.write import write_file
+from nearbayes.locale import tr
+from nearbayes.report import printable
+from nearbayes.text import UserError
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("student")
+@click.argument("task")
+@click.argument("score", type=float, required=False)
+@click.option(
+    "--item", "-i", "items", type=int, multiple=True, metavar="N", help="An item of the rubric."
+)
+@click.option("--bonus", type=float, metavar="POINTS", help="Points on top of the score.")
+@click.option("--comment", "-m", metavar="TEXT", help="A comment for the student's feedback.")
+@click.option("--clear", is_flag=True, help="Go back to the automatic score, with no comment.")
+def mark(
+    assignment: str,
+    student: str,
+    task: str,
+    score: float | None,
+    items: tuple[int, ...],
+    bonus: float | None,
+    comment: str | None,
+    clear: bool,
+) -> None:
+    """Set a task's score or comment by hand.
+
+    Both stay for as long as the student's answer to that task is unchanged.
+    """
+    if (score, bonus, comment) == (None, None, None) and not (clear or items):
+        raise UserError(tr("Give a SCORE, an --item, a --bonus, a --comment or --clear."))
+    with opened(assignment, students=[student]) as book:
+        from nearbayes.classroom.lines import result_line
+        from nearbayes.classroom.marks import mark
+
+        given = book, assignment, student, task, account()
+        mark(*given, score=score, items=items, bonus=bonus, comment=comment, clear=clear)
+        line = result_line(book, assignment, student)
+    say(line)
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("task")
+@click.option("--unmarked", is_flag=True, help="Only those that wait for a mark.")
+@click.option("--pictures", "folder", type=PATH, metavar="DIR", help="Save their pictures there.")
+def answers(assignment: str, task: str, unmarked: bool, folder: Path | None) -> None:
+    """Print the answers to a written question."""
+    with opened(assignment) as book:
+        from nearbayes.classroom.answers import read_answer
+        from nearbayes.classroom.marks import task_points
+        from nearbayes.grading.runners.cells.answers import picture_type
+
+        points = task_points(book.release(assignment), task)
+        for student, result in book.results(assignment).items():
+            score = next(grade.score for grade in result.tasks if grade.name == task)
+            if task not in result.answers or (unmarked and score is not None):
+                continue
+            written = read_answer(book, assignment, result.answers[task])
+            shown = "–" if score is None else f"{score:g}"
+            click.secho(f"{student}  {shown}/{points:g}", bold=True)
+            for line in f"{written.text}\n{written.output}".strip().splitlines():
+                click.echo(f"  {printable(line.expandtabs(4))}")
+            for number, picture in enumerate((*written.pictures, *written.plots), 1):
+                file = f"{student}-{number}.{picture_type(picture)}"
+                say(tr("  Picture: {file}").format(file=file))
+                if folder:
+                    write_file(folder / file, picture)
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("task")
+@click.option("--item", "-i", "number", type=int, metavar="N", help="The item to change.")
+@click.option("--text", metavar="TEXT", help="What the item tells the student.")
+@click.option("--points", type=float, metavar="POINTS", help="What it adds, or takes away.")
+@click.option("--remove", is_flag=True, help="Take the item out of every mark.")
+def rubric(
+    assignment: str,
+    task: str,
+    number: int | None,
+    text: str | None,
+    points: float | None,
+    remove: bool,
+) -> None:
+    """Show a task's rubric, add an item, or change one for everyone."""
+    with opened(assignment) as book:
+        from nearbayes.classroom import marks
+
+        marks.task_points(book.release(assignment), task)
+        if number is not None or remove or text is not None or points is not None:
+            where = book, assignment, task, account()
+            students = marks.change_rubric(*where, number, text, points, remove)
+            say(marks.ITEM_SAVED.format(count=len(students)))
+        for item in (items := marks.rubric(book, assignment, task).items):
+            click.echo(f"{item.id:>3}  {item.points:>+6g}  {printable(item.text)}")
+    if not items:
+        say(tr("The rubric is empty. Add an item with --text and --points."))
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("sheet", type=FILE)
+@click.option("--blank", is_flag=True, help="Write a new SHEET to fill in.")
+def marks(assignment: str, sheet: Path, blank: bool) -> None:
+    """Import marks from a CSV or xlsx file: all of them, or none."""
+    with opened(assignment) as book:
+        from nearbayes.classroom.export.table import rows_bytes
+        from nearbayes.classroom.mark_sheet import blank_sheet, import_marks
+        from nearbayes.files.table import table_bytes
+
+        if not blank:
+            lines = import_marks(book, assignment, sheet.name, table_bytes(sheet), account())
+        elif sheet.exists():
+            raise UserError(tr("{path} exists already. Choose another name.").format(path=sheet))
+        else:
+            write_file(sheet, rows_bytes(blank_sheet(book, assignment), sheet.suffix))
+            lines = [tr("Fill in {path}, and import it without --blank.").format(path=sheet)]
+    say(*lines)

@@ -1,0 +1,51 @@
+"""Chooses the answer that counts for each question that staff mark by hand."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from nearbayes.store.records import EARLIEST, Answer, Attempt, Mark, Release
+
+
+def counted_answers(
+    release: Release, attempts: Iterable[Attempt], saved: Iterable[Answer], closes: datetime | None
+) -> dict[str, Answer]:
+    """Return each question's latest answer up to closing, from the site or from any attempt.
+
+    An attempt that leaves a question out, or repeats the previous attempt's answer, replaces
+    nothing. An answer that is given more than once has the earliest of its times.
+    """
+    given = [answer for answer in saved if answer.task in release.manual]
+    for attempt in attempts if release.manual else ():
+        for task, digest in answers_in(attempt).items():
+            if task in release.manual:
+                times = attempt.times or (None,)
+                given += [Answer(attempt.learner, task, digest, at, attempt.id) for at in times]
+    given.sort(key=lambda answer: (answer.at or EARLIEST, answer.attempt or 0))
+    counted: dict[str, Answer] = {}
+    in_attempts: dict[str, str] = {}
+    first: dict[tuple[str, str], datetime | None] = {}
+    for answer in given:
+        if closes and answer.at and answer.at > closes:
+            break
+        task, digest = answer.task, answer.digest
+        at = first.setdefault((task, digest), answer.at)
+        is_repeat = answer.attempt and in_attempts.get(task) == digest
+        if not is_repeat or counted[task].digest == digest:
+            counted[task] = answer if at == answer.at else replace(answer, at=at)
+        if answer.attempt:
+            in_attempts[task] = digest
+    return counted
+
+
+def answers_in(attempt: Attempt | None) -> dict[str, str]:
+    """Return a digest of the answer to each task that the attempt answers."""
+    scores = attempt.scores if attempt else ()
+    return {score.name: score.answer for score in scores if score.status != "missing"}
+
+
+def marked_answer(mark: Mark, attempts: Iterable[Attempt]) -> str | None:
+    """Return the digest of the answer that a mark was given for, if there was one."""
+    marked = next((attempt for attempt in attempts if attempt.id == mark.attempt), None)
+    return mark.answer or answers_in(marked).get(mark.task)
