@@ -14,7 +14,7 @@ from nearbayes.locale import tr
 from nearbayes.store.database import Database
 from nearbayes.store.overview import assignments_with_work
 from nearbayes.store.records import Answer, Attempt, Change, Extension, Mark, Release, Role, User
-from nearbayes.text import UserError
+from nearbayes.text import Text, UserError
 
 T = TypeVar("T", Answer, Attempt, Mark, Extension)
 
@@ -60,15 +60,25 @@ class Gradebook:
         return next(iter(self.database.records(Release, "releases", assignment=name)), None)
 
     def releases(self) -> dict[str, Release]:
-        """Return the assignments that have been generated, in teaching order, hidden ones too."""
+        """Return the assignments that have been generated, hidden ones too, then the quizzes."""
         course, stored = self.folder.course, self.database.records(Release, "releases")
         known = [r for r in stored if (r.points or r.visible) and r.name in course.names]
         known.sort(key=lambda release: (course.assignment(release.name).order, release.name))
-        return {release.name: release for release in known}
+        return {release.name: release for release in known} | self.quizzes()
+
+    def quizzes(self) -> dict[str, Release]:
+        """Return the graded quizzes, by their names in the gradebook."""
+        stored = self.database.records(Release, "releases")
+        return {r.name: r for r in sorted(stored, key=lambda release: release.name) if r.bank}
+
+    def title(self, name: str) -> Text:
+        release = self.release(name)
+        return release.title if release.bank else self.folder.course.assignment(name).title
 
     def release(self, name: str) -> Release:
-        self.folder.course.assignment(name)
         release = self.find_release(name)
+        if not (release and release.bank):
+            self.folder.course.assignment(name)
         if not (release and (release.points or release.visible)):
             raise UserError(NOT_RELEASED.format(name=name))
         return release

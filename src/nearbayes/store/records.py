@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from nearbayes.report import Status
-from nearbayes.text import Text
+from nearbayes.text import EMPTY, Text
 
 OWNER = ""
 """The user id of whoever owns the file: the learner who works alone, or the instructor."""
@@ -153,7 +153,8 @@ class Release(Struct, frozen=True):
     """An assignment as the class has it. Students see it only while it is `visible`.
 
     `points` are each task's, and staff mark the `manual` tasks. `source` is a digest of the
-    files that it was generated from.
+    files that it was generated from. A graded quiz has a `bank` and a `title`, and its tasks are
+    that bank's questions.
     """
 
     name: str
@@ -162,6 +163,8 @@ class Release(Struct, frozen=True):
     policy: Policy = Policy()
     visible: bool = True
     source: str = ""
+    bank: str = ""
+    title: Text = EMPTY
 
 
 class User(Struct, frozen=True):
