@@ -18,7 +18,7 @@ from nearbayes.web.refusal import Refusal
 
 pytest.importorskip("nbgrader")
 
-from nearbayes.web.pages import links, teaching
+from nearbayes.web.pages import people, teaching
 
 
 def routes(*modules):
@@ -27,7 +27,7 @@ def routes(*modules):
         yield *route.methods, re.sub(r"\{\w+\}", "1", route.path.replace("{name}", "knn"))
 
 
-EVERY_ROUTE = list(routes(assignments, home, labs, lessons, links, quizzes, run, signin, teaching))
+EVERY_ROUTE = list(routes(assignments, home, labs, lessons, people, quizzes, run, signin, teaching))
 
 
 def test_it_listens_on_loopback_alone(solo):
@@ -62,7 +62,7 @@ def test_students_see_only_their_own_work(new_student):
     assert "secret_idea" in author.get(attempt).text
     assert other.get(attempt).status_code == 404
     assert "secret_idea" not in other.get("/assignments/knn").text
-    for method, path in routes(teaching, links):
+    for method, path in routes(teaching, people):
         form = {"csrf": other.csrf, "student": author.id}
         assert other.request(method, path, data=form).status_code == 403, path
 

@@ -14,6 +14,7 @@ from nearbayes.text import COMMA, Text
 
 if TYPE_CHECKING:
     from nearbayes.classroom.grading import GradingRun
+    from nearbayes.classroom.roster.reader import RosterChange
 
 COLON, SEMICOLON, CLAUSE = Text(": ", "："), Text("; ", "；"), Text(", ", "，")
 WAITING = {
@@ -26,6 +27,7 @@ WITHHELD = {
     "score": tr("Until it closes, students see only their scores."),
     "none": tr("Until it closes, students see neither scores nor feedback."),
 }
+MOVED = tr("{student}: the score moved from {old:g} to {new:g}.")
 LAPSED = tr("{student}: the mark on {task} has lapsed, because the answer changed.")
 ABOVE_MAXIMUM = tr("{student}: {task} has {score:g}, which is above its maximum of {points:g}.")
 MISSING_PACKAGE = tr(
@@ -95,18 +97,41 @@ def mark_warnings(results: Iterable[Result]) -> Iterator[Text]:
                 yield ABOVE_MAXIMUM.format(student=result.student, **values)
 
 
+def roster_lines(change: "RosterChange") -> list[Text]:
+    counts = tr("{added} added, {known} already on the roster.")
+    return [counts.format(added=len(change.added), known=len(change.known)), *change.warnings]
+
+
+def drop_line(student: str, dropped: bool) -> Text:
+    gone, back = tr("{id} has been dropped. Their work is kept."), tr("{id} is in the class again.")
+    return (gone if dropped else back).format(id=student)
+
+
+def moved_lines(before: dict[str, Result], after: dict[str, Result]) -> list[Text]:
+    """Say whose score differs between two readings of an assignment's results."""
+    pairs = ((old, after[student]) for student, old in before.items())
+    moved = ((old, new) for old, new in pairs if old.score != new.score)
+    return [MOVED.format(student=old.student, old=old.score, new=new.score) for old, new in moved]
+
+
 def run_lines(book: Gradebook, name: str, run: "GradingRun") -> Iterator[Text]:
-    counts = {"graded": len(run.graded), "unchanged": len(run.unchanged)}
-    yield tr("{name}: {graded} graded, {unchanged} unchanged.").format(name=name, **counts)
-    if any(counts.values()):
+    """Describe a run in the terminal, with where the feedback is or what to do next."""
+    headline, *rest = grading_lines(name, run)
+    yield headline
+    if run.graded or run.unchanged:
         yield tr("Feedback: {path}").format(path=book.folder.feedback("STUDENT", name))
     elif not run.faults:
         yield tr("Nothing has been collected. Run: nearbayes class collect {name}").format(
             name=name
         )
+    yield from rest
+
+
+def grading_lines(name: str, run: "GradingRun") -> Iterator[Text]:
+    counts = {"graded": len(run.graded), "unchanged": len(run.unchanged)}
+    yield tr("{name}: {graded} graded, {unchanged} unchanged.").format(name=name, **counts)
     for student, (old, new) in run.moved.items():
-        moved = tr("{student}: the score moved from {old:g} to {new:g}.")
-        yield moved.format(student=student, old=old, new=new)
+        yield MOVED.format(student=student, old=old, new=new)
     unmarked = (r for r in run.results.values() if r.status == "unmarked")
     for task, count in Counter(
         t.name for r in unmarked for t in r.tasks if t.score is None

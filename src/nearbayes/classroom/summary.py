@@ -2,14 +2,16 @@
 
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.people import Person
 from nearbayes.learning.results import Result
+from nearbayes.report.groups import MistakeGroup, mistake_groups
 from nearbayes.store import attempts
 from nearbayes.text import EMPTY, Text
 
@@ -67,6 +69,21 @@ def summary(book: Gradebook, name: str, people: dict[str, Person] | None = None)
         results,
         people,
     )
+
+
+def common_mistakes(book: Gradebook, results: Iterable[Result]) -> list[MistakeGroup]:
+    """Group the failures in the attempts that count, largest group first."""
+    reports = []
+    for result in results:
+        failed = {task.name for task in result.tasks if task.status not in ("passed", None)}
+        if (
+            result.has_score
+            and failed
+            and (found := attempts.report(book.database, result.attempt))
+        ):
+            tasks = tuple(task for task in found.tasks if task.name in failed)
+            reports.append(replace(found, student=result.student, tasks=tasks))
+    return mistake_groups(reports)
 
 
 def _tasks(scored: list[Result]) -> Iterator[TaskSummary]:

@@ -10,15 +10,12 @@ from fastapi.responses import Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from nearbayes.locale import tr
 from nearbayes.text import UserError
 from nearbayes.web.auth import AuthMiddleware
 from nearbayes.web.context import RequestContext
 from nearbayes.web.pages import assignments, home, labs, lessons, quizzes, run, signin
-from nearbayes.web.refusal import NOT_FOUND, UNREADABLE, Refusal
+from nearbayes.web.refusal import BROKEN, NOT_FOUND, UNREADABLE, Refusal
 from nearbayes.web.site import Site
-
-BROKEN = tr("Something went wrong on the server. Its terminal has the details.")
 
 
 def create_app(site: Site) -> FastAPI:
@@ -29,6 +26,7 @@ def create_app(site: Site) -> FastAPI:
         try:
             yield
         finally:
+            site.jobs.close()
             site.queue.close()
             site.mode.close()
             site.lab_runner.close()
@@ -38,10 +36,11 @@ def create_app(site: Site) -> FastAPI:
     for pages in (signin, home, lessons, assignments, quizzes, run, labs):
         app.include_router(pages.router)
     if site.mode.is_class:
-        from nearbayes.web.pages import links, teaching  # they need the nbgrader extra
+        # These need the nbgrader extra.
+        from nearbayes.web.pages import people, rules, teaching, totals, work
 
-        app.include_router(teaching.router)
-        app.include_router(links.router)
+        for pages in (teaching, people, rules, work, totals):
+            app.include_router(pages.router)
     for kind in (UserError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(AuthMiddleware, site=site)

@@ -15,6 +15,7 @@ from nearbayes.web.site import Site
 
 MAX_FORM_BYTES = 2**20
 MAX_FILE_BYTES = 50 * 2**20
+MAX_DOWNLOAD_BYTES = 500 * 2**20  # a whole class's work, which only the instructor may send
 HEADERS = {
     # Styles may be inline because feedback carries its own. Scripts may not.
     "content-security-policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; "
@@ -34,7 +35,7 @@ UNAVAILABLE = tr(
 TOO_LARGE = tr(
     "That is too large. A file may have {file} MB, and a form {form} MB. "
     "Clearing a notebook's outputs makes it smaller."
-).format(file=MAX_FILE_BYTES >> 20, form=MAX_FORM_BYTES >> 20)
+)
 
 log = logging.getLogger(__name__)
 
@@ -86,9 +87,11 @@ class AuthMiddleware:
             raise Refusal(403, FORGED)
         if "transfer-encoding" in headers:  # browsers always state a form's length
             raise Refusal(411, UNREADABLE)
-        limit = MAX_FORM_BYTES + (MAX_FILE_BYTES if path.endswith("/upload") else 0)
+        is_download = context.is_instructor and path.startswith("/class/work/")
+        file = MAX_DOWNLOAD_BYTES if is_download else MAX_FILE_BYTES
+        limit = MAX_FORM_BYTES + (file if path.endswith("/upload") else 0)
         if int(headers.get("content-length", 0)) > limit:
-            raise Refusal(413, TOO_LARGE)
+            raise Refusal(413, TOO_LARGE.format(file=file >> 20, form=MAX_FORM_BYTES >> 20))
 
 
 def count_stranger(context: RequestContext) -> None:

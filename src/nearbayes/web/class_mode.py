@@ -2,12 +2,11 @@
 
 import logging
 import threading
-from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 
 from nearbayes.adapters.nbgrader.config import exchange_folder, late_plugin, load_config
-from nearbayes.adapters.nbgrader.sync import open_class, sync
+from nearbayes.adapters.nbgrader.sync import Scope, open_class, sync
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.gradebook import Gradebook, person_of
 from nearbayes.classroom.sources import files_under
@@ -16,6 +15,7 @@ from nearbayes.learning.results import Result
 from nearbayes.store.database import Database
 from nearbayes.store.records import OWNER
 from nearbayes.text import Text, UserError
+from nearbayes.web.cached_gradebook import Cache, CachedGradebook
 from nearbayes.web.site_mode import SiteMode, Viewer
 
 MIRROR_SECONDS = 1.0
@@ -41,7 +41,8 @@ class ClassMode(SiteMode):
         self.problem: Text | None = None
         self._outbound = exchange_folder(load_config(folder), "outbound")
         self._seen = self._stamps()
-        self._changed: dict[str, set[str]] = defaultdict(set)
+        self._changed: dict[str, set[str] | None] = {}
+        self._cache: Cache = {}
         self._noting, self._syncing = threading.Lock(), threading.Lock()
         self._closing, self._thread = threading.Event(), threading.Thread(target=self._mirror)
 
@@ -55,8 +56,13 @@ class ClassMode(SiteMode):
                 self._syncing.release()
         return Database(self.store_path, create=False)
 
-    def gradebook(self, database: Database) -> Gradebook:
-        return Gradebook(self.folder, database, self.late_rule.plugin)
+    def gradebook(self, database: Database, cached: bool = False) -> Gradebook:
+        """Return the gradebook. A `cached` one is for pages that show the whole class."""
+        if not cached:
+            return Gradebook(self.folder, database, self.late_rule.plugin)
+        book = CachedGradebook(self.folder, database, self.late_rule.plugin)
+        book.cache = self._cache
+        return book
 
     def viewer(self, database: Database, user: str) -> Viewer | None:
         if user == OWNER:
@@ -86,11 +92,18 @@ class ClassMode(SiteMode):
         return {p.relative_to(folder).as_posix(): p.read_bytes() for p in files_under(folder)}
 
     def start(self) -> None:
+        with self.open_database() as database:  # so that the first staff page is quick too
+            book = self.gradebook(database, cached=True)
+            for name in book.releases():
+                book.results(name)
         self._thread.start()
 
-    def changed(self, assignment: str, learner: str) -> None:
+    def changed(self, assignment: str, learner: str | None) -> None:
         with self._noting:
-            self._changed[assignment].add(learner)
+            if learner is None:
+                self._changed[assignment] = None
+            elif (learners := self._changed.setdefault(assignment, set())) is not None:
+                learners.add(learner)
 
     def close(self) -> None:
         self._closing.set()
@@ -102,12 +115,12 @@ class ClassMode(SiteMode):
         while not closing:
             closing = self._closing.wait(MIRROR_SECONDS)
             with self._noting:
-                scope, self._changed = self._changed, defaultdict(set)
+                scope, self._changed = self._changed, {}
             if scope:
                 with self._syncing:
                     self._sync(scope)
 
-    def _sync(self, scope: dict[str, set[str]]) -> None:
+    def _sync(self, scope: Scope) -> None:
         """Sync this scope. What fails here is made good by the next `class` command or start."""
         before = self._stamps()
         try:

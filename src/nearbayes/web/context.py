@@ -20,7 +20,7 @@ from nearbayes.store.records import now
 from nearbayes.text import LANGUAGES, Language, Text
 from nearbayes.web.refusal import Refusal
 from nearbayes.web.rendering import render
-from nearbayes.web.site import Site
+from nearbayes.web.site import Notice, Site
 from nearbayes.web.site_mode import Viewer
 
 YEAR = 365 * 24 * 60 * 60
@@ -35,6 +35,7 @@ class RequestContext:
         self.request, self.site = request, site
         self.session = request.cookies.get(site.cookie, "")
         self.viewer: Viewer | None = None
+        self.form: dict[str, str] = {}
         # Browsers ask for English by default, so only a wish for Chinese overrules the class's.
         browser = "zh" if request.headers.get("accept-language", "").startswith("zh") else None
         asked = (request.query_params.get("lang"), request.cookies.get(LANGUAGE_COOKIE), browser)
@@ -62,6 +63,22 @@ class RequestContext:
     def csrf(self) -> str:
         """The token in every form. Only a holder of the cookie can work it out."""
         return hmac.new(self.session.encode(), b"csrf", "sha256").hexdigest()
+
+    @property
+    def notice(self) -> Notice | None:
+        """What the action that led to this page did."""
+        return self.site.notices.get((self.session, self.request.query_params.get("done", "")))
+
+    @property
+    def edited(self) -> dict[str, str]:
+        """The form's fields, without those that equal their `was:` field from the page.
+
+        Saving only these keeps a form in an old tab from undoing later changes.
+        """
+        own = (
+            name for name in self.form if name != "csrf" and not name.startswith(("was:", "seen:"))
+        )
+        return {n: self.form[n].strip() for n in own if self.form[n] != self.form.get(f"was:{n}")}
 
     @cached_property
     def database(self) -> Database:
@@ -143,9 +160,11 @@ async def _current(request: Request) -> RequestContext:
     context: RequestContext = request.state.context
     context.request = request  # unlike the middleware's, this one can read the body
     if request.method == "POST" and context.viewer:
-        sent = request.headers.get("x-csrf") or (await request.form()).get("csrf")
+        form = await request.form()
+        sent = request.headers.get("x-csrf") or form.get("csrf")
         if not hmac.compare_digest(str(sent).encode(errors="replace"), context.csrf.encode()):
             raise Refusal(403, FORGED)
+        context.form = {name: text for name, text in form.items() if isinstance(text, str)}
     return context
 
 

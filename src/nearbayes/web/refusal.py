@@ -5,6 +5,7 @@ from nearbayes.text import Text, UserError
 
 NOT_FOUND = tr("There is no such page.")
 UNREADABLE = tr("The request could not be read. Reload the page and try again.")
+BROKEN = tr("Something went wrong on the server. Its terminal has the details.")
 
 
 class Refusal(UserError):

@@ -81,7 +81,7 @@ def _environment(course: Path, language: Language) -> Environment:
         typeset=typeset, feedback=feedback, time=_time, contract=docstring_html
     )
     environment.filters.update(
-        number="{:g}".format, segment=lambda text: quote(text, safe=""), svg=_svg
+        number="{:g}".format, segment=lambda text: quote(text, safe=""), svg=_svg, base64=_base64
     )
     return environment
 
@@ -95,4 +95,8 @@ def _time(moment: datetime, zone: bool = False) -> Markup:
 
 def _svg(image: bytes) -> str:
     """For an `<img>`, where a browser runs none of an SVG's scripts and follows no link."""
-    return f"data:image/svg+xml;base64,{base64.b64encode(image).decode()}"
+    return f"data:image/svg+xml;base64,{_base64(image)}"
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()

@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+from typing import NamedTuple
 
 from nearbayes.course import Course
 from nearbayes.learning.labs.interactive import load_actions
@@ -11,16 +12,25 @@ from nearbayes.learning.quiz.library import Library
 from nearbayes.store import logins
 from nearbayes.store.database import Database
 from nearbayes.store.records import OWNER
+from nearbayes.text import Text
 from nearbayes.web.grading_queue import GradingQueue
+from nearbayes.web.jobs import Jobs
 from nearbayes.web.rates import Rates
 from nearbayes.web.site_mode import SiteMode, Viewer
+
+
+class Notice(NamedTuple):
+    """What an action did, and any file that it made, by name and content."""
+
+    lines: tuple[Text, ...]
+    file: tuple[str, bytes] | None
 
 
 class Site:
     """One running server. `url` is the address that people use.
 
     The owner's link lasts until the server stops. `new_links` has, for each session, the tokens
-    of the links that it has made.
+    of the links that it has made. `notices` are by session and the token in a page's address.
     """
 
     def __init__(self, mode: SiteMode, url: str, owner_token: str) -> None:
@@ -28,6 +38,8 @@ class Site:
         self._owner_link = logins.digest(owner_token)
         mode.open_database().close()  # so that a damaged file stops the start, not a page
         self.new_links: dict[str, dict[str, str]] = {}
+        self.notices: dict[tuple[str, str], Notice] = {}
+        self.jobs = Jobs()
         self.library = Library(self.course)
         self.scripts = script_labs(self.course)
         self.interactives = interactive_labs(self.course)

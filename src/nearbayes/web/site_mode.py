@@ -60,8 +60,8 @@ class SiteMode:
     def start(self) -> None:
         """Start any work in the background."""
 
-    def changed(self, assignment: str, learner: str) -> None:
-        """Note that this learner's result may have changed."""
+    def changed(self, assignment: str, learner: str | None) -> None:
+        """Note that this learner's result, or with None everyone's, may have changed."""
 
     def close(self) -> None:
         """Finish any work in the background."""

@@ -3,6 +3,7 @@
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.similarity.evidence import Passage
 from nearbayes.classroom.similarity.given import stub_and_model
+from nearbayes.classroom.similarity.programs import code_files
 from nearbayes.classroom.similarity.ranking import MODEL_ANSWER, Pair, similar_pairs
 from nearbayes.locale import tr
 from nearbayes.store import attempts
@@ -24,6 +25,20 @@ def pairs_in_class(book: Gradebook, name: str, limit: int) -> list[Pair]:
     return similar_pairs(assignment, work, *stub_and_model(course, assignment), limit)
 
 
+def compared_code(book: Gradebook, name: str, pair: Pair) -> list[dict[str, str]]:
+    """Return each side's code by file. The pair's passages are lines of it."""
+    assignment, sides = book.folder.course.assignment(name), []
+    for student in pair.students:
+        if student == MODEL_ANSWER:
+            _, work = stub_and_model(book.folder.course, assignment)
+        else:
+            attempt = book.result(name, student).work
+            files = attempts.files(book.database, attempt) if attempt else {}
+            work = read_files(student, files, assignment)
+        sides.append({file.file: file.source for file in code_files(work, assignment)})
+    return sides
+
+
 def pair_json(pair: Pair) -> dict[str, object]:
     return {
         "students": pair.students,
@@ -37,7 +52,13 @@ def pair_json(pair: Pair) -> dict[str, object]:
 
 
 def pair_line(pair: Pair, book: Gradebook) -> Text:
-    """Describe a pair in one line, with its longest passages."""
+    who, evidence = describe_pair(pair, book)
+    line = tr("{score:6.1f}  {who}: {evidence}")
+    return line.format(score=pair.score, who=who, evidence=evidence)
+
+
+def describe_pair(pair: Pair, book: Gradebook) -> tuple[Text, Text]:
+    """Name the two, and say what they share, with their longest passages."""
     one, other = (None if s == MODEL_ANSWER else book.student(s) for s in pair.students)
     names = (person.label if person else tr("the model answer") for person in (one, other))
     who = tr("{one} and {other}").format(**dict(zip(("one", "other"), names, strict=True)))
@@ -54,8 +75,7 @@ def pair_line(pair: Pair, book: Gradebook) -> Text:
         evidence.append(same.format(task=failure.task, others=failure.others))
     if one and other and one.group and one.group == other.group:
         evidence.append(tr("both are in the group {group}").format(group=one.group))
-    line = tr("{score:6.1f}  {who}: {evidence}")
-    return line.format(score=pair.score, who=who, evidence=tr("; ").join(evidence))
+    return who, tr("; ").join(evidence)
 
 
 def _length(passage: Passage) -> int:

@@ -34,14 +34,10 @@ def drop(student: str, undo: bool) -> None:
     """Take a student out of the class, and keep their work."""
     with opened() as book:
         from nearbayes.classroom import changes
+        from nearbayes.classroom.lines import drop_line
 
         changes.drop(book, student, account(), dropped=not undo)
-    done = (
-        tr("{id} is in the class again.")
-        if undo
-        else tr("{id} has been dropped. Their work is kept.")
-    )
-    say(done.format(id=student))
+    say(drop_line(student, not undo))
 
 
 @click.command()
@@ -69,11 +65,11 @@ def import_roster(
 ) -> list[Text | str]:
     """Add the students in a sheet, and describe what changed."""
     from nearbayes.classroom.changes import import_roster
+    from nearbayes.classroom.lines import roster_lines
     from nearbayes.files.table import table_bytes
 
     change = import_roster(book, path.name, table_bytes(path), id_column, distinct)
-    counts = tr("{added} added, {known} already on the roster.")
-    return [counts.format(added=len(change.added), known=len(change.known)), *change.warnings]
+    return [*roster_lines(change)]
 
 
 def _listing(book: "Gradebook") -> list[Text | str]:

@@ -10,11 +10,9 @@ from msgspec.structs import replace
 
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.lines import CLAUSE, COLON, WAITING, lateness, mark_warnings
-from nearbayes.classroom.summary import Summary
+from nearbayes.classroom.summary import Summary, common_mistakes
 from nearbayes.classroom.times import show_time
 from nearbayes.locale import tr
-from nearbayes.report.groups import mistake_groups
-from nearbayes.store import attempts
 from nearbayes.text import Language, Text
 
 BAR_WIDTH = 40
@@ -92,9 +90,7 @@ def _score_lines(summary: Summary) -> Iterator[Text | str]:
 
 
 def _mistake_lines(book: Gradebook, summary: Summary, language: Language) -> Iterator[Text | str]:
-    imperfect = (r for r in summary.results if r.has_score and r.raw_score < r.max_score)
-    reports = filter(None, (attempts.report(book.database, r.attempt) for r in imperfect))
-    if groups := mistake_groups(reports)[:MISTAKES_SHOWN]:
+    if groups := common_mistakes(book, summary.results)[:MISTAKES_SHOWN]:
         yield from ("", tr("Commonest mistakes"))
     for group in groups:
         yield f"  {group.heading[language]}"

@@ -121,25 +121,16 @@ def _fill(
     output: Path | None,
     column: str | None,
 ) -> list[Text]:
-    from nearbayes.classroom.collect import date_attempts
-    from nearbayes.classroom.export.sheet import fill_sheet
-    from nearbayes.classroom.grades import sheet_column, total_column
-    from nearbayes.classroom.roster.worksheet import hand_in_times
+    from nearbayes.classroom.lms_sheet import fill_lms_sheet
     from nearbayes.files.table import table_bytes
     from nearbayes.files.write import write_file
 
     if output and (output.suffix.lower() == ".xlsx" or output.resolve() == sheet.resolve()):
         raise UserError(tr("The filled sheet is a new CSV file. Give --output another name."))
-    data, roster, notes = table_bytes(sheet), book.roster(), []
+    data = table_bytes(sheet)
     with book.database.transaction():
-        times = hand_in_times(sheet.name, data, roster, book.zone) if len(names) == 1 else {}
-        if times and (count := date_attempts(book, names[0], times, account())):
-            notes.append(tr("Took {count} hand-in times from the sheet.").format(count=count))
-        columns = [sheet_column(book, name) for name in names] + (
-            [total_column(book)] if total else []
-        )
-        filled = fill_sheet(sheet.name, data, roster, columns, column)
+        filled = fill_lms_sheet(book, names, total, sheet.name, data, column, account())
         output = output or sheet.with_name(f"{sheet.stem}-filled{filled.suffix}")
         write_file(output, filled.data, private=True)
     done = tr("Wrote {path}. Scores filled in: {count}.").format(path=output, count=filled.filled)
-    return [done, *notes, *filled.notes]
+    return [done, *filled.notes]

@@ -1,42 +1,45 @@
-"""The staff's pages: grades, mistakes, attempts and the quiz questions that are missed most."""
+"""The pages that assistants have too: grades, mistakes, a student's work, marks and extensions."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated
-from urllib.parse import quote
 
-from fastapi import APIRouter, Depends
+from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
-from nearbayes.adapters.nbgrader.sync import sync
-from nearbayes.classroom.export.table import rows_bytes
+from nearbayes.classroom import changes, marks
 from nearbayes.classroom.feedback import attempt_report, final_report
 from nearbayes.classroom.gradebook import Gradebook, person_of
-from nearbayes.classroom.grades import grade_rows
-from nearbayes.classroom.summary import summary
-from nearbayes.course import Assignment
+from nearbayes.classroom.lines import result_line
+from nearbayes.classroom.mark_sheet import parse_points
+from nearbayes.classroom.summary import common_mistakes, summary
+from nearbayes.classroom.times import parse_time
 from nearbayes.learning.quiz.bank import Bank
 from nearbayes.learning.quiz.draw import Asked
 from nearbayes.locale import tr
 from nearbayes.store import attempts, overview
-from nearbayes.web.class_mode import ClassMode
+from nearbayes.store.records import Extension, Mark
+from nearbayes.text import UserError
 from nearbayes.web.context import CurrentContext, RequestContext
 from nearbayes.web.refusal import Refusal
+from nearbayes.web.staff import StaffGradebook, address, author, done, number, released
 
 router = APIRouter()
 
 QUESTIONS_SHOWN = 10
-NOT_FOR_STUDENTS = tr("Only staff can see this page.")
+UNNAMED_SHOWN = 10
+MAX_DAYS = 3650
+OTHER_WORK = tr(
+    "Other work of this student counts now than when the page was opened, so nothing was saved. "
+    "Open the page again, and look at that work."
+)
+OTHER_MARK = tr(
+    "The mark or the answer of {task} has changed since the page was opened, so nothing was saved. "
+    "Open the page again."
+)
 
-
-def _staff_gradebook(context: CurrentContext) -> Gradebook:
-    if not (context.is_staff and isinstance(context.site.mode, ClassMode)):
-        raise Refusal(403, NOT_FOR_STUDENTS)
-    return context.site.mode.gradebook(context.database)
-
-
-StaffGradebook = Annotated[Gradebook, Depends(_staff_gradebook)]
+Field = Annotated[str, Form()]
 
 
 @router.get("/class")
@@ -46,6 +49,7 @@ def dashboard(context: CurrentContext, book: StaffGradebook) -> Response:
     results = [result for each in summaries for result in each.results]
     return context.page(
         "class.html",
+        book=book,
         summaries=summaries,
         missed=list(islice(_missed_questions(context), QUESTIONS_SHOWN)),
         waiting=[attempt for result in results for attempt in result.waiting],
@@ -56,36 +60,44 @@ def dashboard(context: CurrentContext, book: StaffGradebook) -> Response:
 
 @router.get("/class/grades/{name}")
 def grades(context: CurrentContext, book: StaffGradebook, name: str) -> Response:
-    assignment, figures = _released(book, name), summary(book, name)
-    tasks = (task for result in figures.results if result.has_score for task in result.tasks)
+    figures = summary(book, released(book, name))
+    tasks = [task for result in figures.results if result.has_score for task in result.tasks]
+    heat = Counter((t.mistake, t.name) for t in tasks if t.status not in ("passed", None))
+    groups = common_mistakes(book, figures.results)
+    alike = [group for group in groups if not group.mistake and len(group.students) > 1]
+    for place, group in enumerate(alike := alike[:UNNAMED_SHOWN]):
+        for task in group.tasks:
+            heat[f"#{place}", task] = len(group.students)
+            heat[None, task] -= len(group.students)
     return context.page(
         "grades.html",
-        assignment=assignment,
+        book=book,
+        name=name,
         summary=figures,
         task_names=list(book.release(name).points),
-        heat=Counter((t.mistake, t.name) for t in tasks if t.status not in ("passed", None)),
+        heat=+heat,
+        alike=alike,
     )
-
-
-@router.get("/class/export/{name}")
-def export(book: StaffGradebook, name: str) -> Response:
-    sync(book, {_released(book, name).name: None})  # it stops if the gradebook is an old copy
-    headers = {"content-disposition": "attachment; filename*=UTF-8''" + quote(f"{name}-grades.csv")}
-    return Response(rows_bytes(grade_rows(book, [name])), headers=headers, media_type="text/csv")
 
 
 @router.get("/class/grades/{name}/{student}")
 def work(context: CurrentContext, book: StaffGradebook, name: str, student: str) -> Response:
-    assignment, database, user = _released(book, name), book.database, book.user(student)
+    released(book, name)
+    database, user = book.database, book.user(student)
     if not user or user.role != "student":
         raise Refusal(404)
     person = person_of(user)
     result = book.results(name, [person])[student]
     report = attempts.report(database, result.attempt)
+    extensions = database.records(Extension, "extensions", assignment=name, learner=student)
     return context.page(
         "student.html",
-        assignment=assignment,
+        book=book,
+        name=name,
         person=person,
+        dropped=user.dropped,
+        version=marks.version,
+        extension=next(iter(extensions), Extension(student)),
         result=result,
         report=final_report(result, report, context.language, book.zone),
         attempts=[
@@ -99,15 +111,66 @@ def work(context: CurrentContext, book: StaffGradebook, name: str, student: str)
     )
 
 
+@router.post("/class/grades/{name}/{student}/mark")
+def mark(
+    context: CurrentContext, book: StaffGradebook, name: str, student: str, attempt: Field = ""
+) -> Response:
+    """Save the scores and comments that were edited. An emptied score is automatic again."""
+    edited = context.edited
+    with book.database.transaction():
+        result = book.result(released(book, name), student)
+        if attempt != str(result.work.id if result.work else ""):
+            raise UserError(OTHER_WORK)
+        for task in book.release(name).points:
+            old = next((m for m in result.marks if m.task == task), Mark(student, task, None, None))
+            typed, comment = edited.get(f"score:{task}"), edited.get(f"comment:{task}")
+            score = old.score if typed is None else parse_points(typed)
+            comment = old.comment if comment is None else comment.replace("\r\n", "\n")
+            if (score, comment) == (old.score, old.comment):
+                continue
+            if context.form.get(f"seen:{task}") != marks.version(result, task):
+                raise UserError(OTHER_MARK.format(task=task))
+            marks.mark(
+                *(book, name, student, task, author(context)),
+                score=None if score == old.score else score,
+                comment=comment,
+                clear=score is None and old.score is not None,
+            )
+    return _saved(context, book, name, student)
+
+
+@router.post("/class/grades/{name}/{student}/extend")
+def extend(
+    context: CurrentContext,
+    book: StaffGradebook,
+    name: str,
+    student: str,
+    days: Field = "",
+    until: Field = "",
+) -> Response:
+    """Set an extension by days or by its end. With neither, remove it."""
+    if not context.edited:
+        return _saved(context, book, released(book, name), student)
+    if days and until and len(edited := context.edited) == 1:  # the new kind replaces the old
+        days, until = edited.get("days", ""), edited.get("until", "")
+    if days and until:
+        raise UserError(tr("Give either a number of days or a time, and leave the other empty."))
+    if not 0 <= (count := number(days or "0", tr("Days"))) <= MAX_DAYS:
+        raise UserError(tr("An extension is from 0 to {days} days long.").format(days=MAX_DAYS))
+    time = parse_time(until, book.zone) if until else count
+    changes.extend(book, released(book, name), student, author(context), time)
+    return _saved(context, book, name, student)
+
+
+def _saved(context: RequestContext, book: Gradebook, name: str, student: str) -> Response:
+    context.site.mode.changed(name, student)
+    lines = tr("Saved."), result_line(book, name, student)
+    return done(context, address("grades", name, student), *lines)
+
+
 def _missed_questions(context: RequestContext) -> Iterator[tuple[overview.Misses, Bank, Asked]]:
     """Yield those that are still in their banks, each with one draw of its numbers."""
     known = {(bank.id, q.id): (bank, q) for bank in context.study.banks for q in bank.questions}
     for misses in overview.most_missed(context.database):
         if found := known.get((misses.bank, misses.question)):
             yield misses, found[0], context.site.library.ask(*found, seed=0)
-
-
-def _released(book: Gradebook, name: str) -> Assignment:
-    if name not in book.releases():
-        raise Refusal(404)
-    return book.folder.course.assignment(name)

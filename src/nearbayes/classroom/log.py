@@ -1,0 +1,77 @@
+"""A line of the audit trail in words."""
+
+from contextlib import suppress
+from datetime import datetime, tzinfo
+from typing import Any
+
+from nearbayes.locale import tr
+from nearbayes.store.records import Change
+from nearbayes.text import COMMA, Text
+
+LABELS = {
+    "due": tr("Due"),
+    "closes": tr("Closes"),
+    "counts": tr("Which attempt counts"),
+    "attempts": tr("Attempts allowed"),
+    "feedback": tr("Feedback before it closes"),
+    "weight": tr("Weight"),
+    "late_percent": tr("Late penalty"),
+    "sections": tr("Sections' own dates"),
+    "returned": tr("Feedback returned"),
+    "points": tr("Points"),
+    "visible": tr("Released"),
+    "dropped": tr("Dropped"),
+    "assistant": tr("Assistant"),
+    "extension": tr("Extension"),
+    "handed in": tr("Hand-in time"),
+}
+MARK_LABELS = {
+    "score": tr("Score"),
+    "comment": tr("Comment"),
+    "extra": tr("Bonus"),
+    "items": tr("Rubric items"),
+    "rubric": tr("Rubric"),
+    "confirmed": tr("Mark confirmed for new work"),
+}
+CHOICES = {
+    "best": tr("The best"),
+    "last": tr("The last"),
+    "full": tr("Scores and feedback"),
+    "score": tr("Scores only"),
+    "none": tr("Neither scores nor feedback"),
+}
+COLON = Text(": ", "：")
+
+
+def describe(change: Change, zone: tzinfo) -> tuple[Text | str, Text | str, Text | str]:
+    """Return what was changed, its old value and its new one, with times in this zone."""
+    task, _, field = change.what.rpartition(" ")
+    if task and field in MARK_LABELS:
+        what: Text | str = COLON.join([task, MARK_LABELS[field]])
+    else:
+        what = LABELS.get(change.what, change.what)
+    old, new = (_value(change.what, value, zone) for value in (change.old, change.new))
+    return what, old, new
+
+
+def _value(what: str, value: Any, zone: tzinfo) -> Text | str:
+    match value:
+        case bool():
+            return tr("Yes") if value else tr("No")
+        case int() | float() if what == "extension":
+            return tr("{days:g} days").format(days=value) if value else "–"
+        case int() | float():
+            return f"{value:g}"
+        case list() if value:
+            return COMMA.join(map(str, value))
+        case dict() if value:
+            label = LABELS if what == "dates" else {}
+            inner = {"sections": "dates", "dates": "due"}.get(what, "")
+            parts = ((label.get(k) or str(k), _value(inner, v, zone)) for k, v in value.items())
+            return COMMA.join(map(COLON.join, parts))
+        case str() if what in ("counts", "feedback"):
+            return CHOICES[value]
+        case str() if what in LABELS:
+            with suppress(ValueError):
+                return f"{datetime.fromisoformat(value).astimezone(zone):%Y-%m-%d %H:%M}"
+    return str(value or "–")

@@ -1,0 +1,134 @@
+"""What is open, and the form that releases an assignment or changes its rules."""
+
+from concurrent.futures import wait
+from datetime import datetime, tzinfo
+from typing import Any
+
+from fastapi import APIRouter
+from fastapi.responses import Response
+from msgspec.structs import replace
+
+from nearbayes.classroom import changes
+from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.lines import moved_lines, policy_lines
+from nearbayes.classroom.times import parse_time
+from nearbayes.learning.policy import feedback_shown, is_closed, own_policy
+from nearbayes.locale import tr
+from nearbayes.store.records import Dates, Policy, Release, now
+from nearbayes.text import UserError
+from nearbayes.web import class_jobs
+from nearbayes.web.context import CurrentContext
+from nearbayes.web.refusal import UNREADABLE, Refusal
+from nearbayes.web.staff import (
+    InstructorGradebook,
+    StaffGradebook,
+    address,
+    author,
+    done,
+    number,
+)
+
+router = APIRouter(prefix="/class/rules")
+
+PATIENCE_SECONDS = 15
+CHOICES = {"counts": ("best", "last"), "feedback": ("full", "score", "none")}
+
+
+@router.get("")
+def what_is_open(context: CurrentContext, book: StaffGradebook) -> Response:
+    releases, people, at = book.releases(), book.people().values(), now()
+    rows = []
+    for name, release in releases.items():
+        own = [r.policy for r in book.results(name, people).values() if r.extended]
+        dates = {
+            section: own_policy(release.policy, section, None, book.zone)
+            for section in ("", *release.policy.sections)
+        }
+        rows.append((release, dates, len(own), sum(not is_closed(each, at) for each in own)))
+    return context.page(
+        "open.html",
+        book=book,
+        rows=[row for row in rows if row[0].visible],
+        hidden=[name for name in _releasable(book) if not _current(book, name).visible],
+        now=at,
+        is_closed=is_closed,
+        feedback_shown=feedback_shown,
+    )
+
+
+@router.get("/{name}")
+def rules(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
+    release = _current(book, name)
+    sections = {person.section for person in book.people().values()} - {""}
+    dates = {
+        section: release.policy.sections.get(section, Dates())
+        for section in sorted(sections | release.policy.sections.keys())
+    }
+    return context.page("rules.html", book=book, name=name, release=release, sections=dates)
+
+
+@router.post("/{name}")
+def save(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
+    by = author(context)
+    with book.database.transaction():
+        release = _current(book, name)
+        new = _read_rules(context.edited, release.policy, book.zone)
+        policy = changes.with_policy(book, release, **new).policy
+        if release.visible:
+            before = book.results(name)
+            changes.set_policy(book, name, by, **new)
+            moved = moved_lines(before, book.results(name))
+    if release.visible:
+        context.site.mode.changed(name, None)
+        lines = tr("Saved."), *policy_lines(book, policy), *moved
+        return done(context, address("rules", name), *lines)
+    page, call = address("work", name), (book.folder.root, name, by, new)
+    job = context.site.jobs.start(page, tr("Release"), class_jobs.release, *call)
+    wait([job.outcome], PATIENCE_SECONDS)
+    if job.error:
+        raise UserError(job.error)
+    return done(context, page)
+
+
+def _releasable(book: Gradebook) -> list[str]:
+    return list(book.folder.course.assignments)
+
+
+def _current(book: Gradebook, name: str) -> Release:
+    if name not in _releasable(book):
+        raise Refusal(404)
+    return book.find_release(name) or Release(name, {}, visible=False)
+
+
+def _read_rules(edited: dict[str, str], policy: Policy, zone: tzinfo) -> dict[str, Any]:
+    """Turn the form's fields into those of a policy. A section's are named like `due:A`."""
+    rules: dict[str, Any] = {}
+    sections = dict(policy.sections)
+    for field, text in edited.items():
+        match field.split(":", 1):
+            case ["due" | "closes" as which, section]:
+                time = {which: _time(text, zone)}
+                sections[section] = replace(sections.get(section, Dates()), **time)
+                rules["sections"] = {s: dates for s, dates in sections.items() if dates != Dates()}
+            case ["due"]:
+                rules["due"] = _time(text, zone)
+            case ["closes"]:
+                rules |= {"closes": _time(text, zone), "returned": None}
+            case ["counts" | "feedback"]:
+                if text not in CHOICES[field]:
+                    raise Refusal(400, UNREADABLE)
+                rules[field] = text
+            case ["attempts"]:
+                limit = number(text or "0", tr("Attempts allowed"))
+                if limit not in range(10_000):
+                    raise UserError(tr("A limit on attempts is a whole number, or empty for none."))
+                rules[field] = int(limit) or None
+            case ["weight"]:
+                rules[field] = number(text, tr("Weight"))
+            case ["late_percent"]:
+                rules[field] = number(text, tr("Late penalty")) if text else None
+    return rules
+
+
+def _time(text: str, zone: tzinfo) -> datetime | None:
+    return parse_time(text, zone) if text else None

@@ -1,0 +1,126 @@
+"""The course total for staff and for each student, exports, and the audit trail."""
+
+from pathlib import PurePath
+from typing import Annotated, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Form, Query, UploadFile
+from fastapi.responses import Response
+
+from nearbayes.adapters.nbgrader.sync import sync
+from nearbayes.classroom.export.table import rows_bytes
+from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.grades import grade_rows
+from nearbayes.classroom.lms_sheet import fill_lms_sheet
+from nearbayes.classroom.log import describe
+from nearbayes.learning.results import Result, as_shown, course_total
+from nearbayes.locale import tr
+from nearbayes.store.records import now
+from nearbayes.text import UserError
+from nearbayes.web.context import CurrentContext, RequestContext, redirect
+from nearbayes.web.staff import InstructorGradebook, author, class_mode, done, released, uploaded
+
+router = APIRouter()
+
+CHANGES_SHOWN = 200
+TOTAL_ONLY = "/total"  # a choice that no assignment's name can equal
+MEDIA_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+@router.get("/total")
+def own_total(context: CurrentContext) -> Response:
+    if context.is_staff:
+        return redirect("/class/totals" if context.is_instructor else "/class")
+    book, at = class_mode(context).gradebook(context.database), now()
+    results = [as_shown(book.result(n, context.learner), at) for n in book.graded_assignments()]
+    return context.page("total.html", book=book, results=results, total=course_total(results))
+
+
+@router.get("/class/totals")
+def totals(context: CurrentContext, book: InstructorGradebook) -> Response:
+    people, names = book.people(), book.graded_assignments()
+    columns = [book.results(name, people.values()) for name in names]
+    rows = ((person, [each[person.id] for each in columns]) for person in people.values())
+    return context.page(
+        "totals.html",
+        book=book,
+        releases=[book.release(name) for name in names],
+        rows=[(person, map(_cell, results), course_total(results)) for person, results in rows],
+        total_only=TOTAL_ONLY,
+    )
+
+
+@router.get("/class/export")
+@router.get("/class/export/{name}")
+def export(
+    context: CurrentContext,
+    _: InstructorGradebook,
+    name: str = "",
+    kind: Literal["csv", "xlsx"] = "csv",
+) -> Response:
+    """Give one assignment's grades or, by default, all of them with the course total."""
+    book, names = _up_to_date(context, name)
+    filename = quote(f"{name}-grades.{kind}" if name else f"grades.{kind}")
+    return Response(
+        rows_bytes(grade_rows(book, names, total=not name), f".{kind}"),
+        headers={"content-disposition": f"attachment; filename*=UTF-8''{filename}"},
+        media_type=MEDIA_TYPES[kind],
+    )
+
+
+@router.post("/class/totals/upload")
+def fill(
+    context: CurrentContext,
+    _: InstructorGradebook,
+    file: UploadFile | None = None,
+    name: Annotated[str, Form()] = "",
+    column: Annotated[str, Form()] = "",
+) -> Response:
+    filename, data = uploaded(file)
+    book, names = _up_to_date(context, "" if name == TOTAL_ONLY else name)
+    names, total = [] if name == TOTAL_ONLY else names, name in ("", TOTAL_ONLY)
+    filled = fill_lms_sheet(
+        book, names, total, filename, data, column.strip() or None, author(context)
+    )
+    if len(names) == 1:  # the sheet may have given hand-in times
+        context.site.mode.changed(names[0], None)
+    count = tr("Scores filled in: {count}.").format(count=filled.filled)
+    copy = f"{PurePath(filename).stem}-filled{filled.suffix}", filled.data
+    return done(context, "/class/totals", count, *filled.notes, file=copy)
+
+
+@router.get("/class/log")
+def log(
+    context: CurrentContext,
+    book: InstructorGradebook,
+    name: str = "",
+    student: str = "",
+    skip: Annotated[int, Query(ge=0)] = 0,
+) -> Response:
+    found = book.changes(name or None, student.strip() or None)[::-1]
+    shown = found[skip : skip + CHANGES_SHOWN]
+    return context.page(
+        "log.html",
+        book=book,
+        filters={"name": name, "student": student},
+        rows=[(change, *describe(change, book.zone)) for change in shown],
+        older=skip + CHANGES_SHOWN if len(found) > skip + CHANGES_SHOWN else None,
+    )
+
+
+def _cell(result: Result) -> str:
+    if result.status == "unmarked":
+        return f"{result.score:g}…"
+    return {"missing": "–", "ungraded": "…"}.get(result.status) or f"{result.score:g}"
+
+
+def _up_to_date(context: RequestContext, name: str) -> tuple[Gradebook, list[str]]:
+    """Take in nbgrader's files for this assignment or for all. It stops if one is an old copy."""
+    book = class_mode(context).gradebook(context.database)
+    sync(book, dict.fromkeys([released(book, name)] if name else book.folder.course.names))
+    if not (names := [name] if name else book.graded_assignments()):
+        raise UserError(tr("No assignment has been released, so there are no grades."))
+    return book, names

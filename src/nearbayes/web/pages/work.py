@@ -1,0 +1,144 @@
+"""Collecting, grading and returning an assignment's work, and looking for copies in it."""
+
+import shutil
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from fastapi import APIRouter, Form, UploadFile
+from fastapi.responses import Response
+
+from nearbayes.adapters.nbgrader.exchange import collect_exchange
+from nearbayes.classroom import changes
+from nearbayes.classroom.collect import collect_download
+from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.lines import roster_lines
+from nearbayes.classroom.roster.worksheet import hand_in_times
+from nearbayes.classroom.similarity.ranking import MODEL_ANSWER
+from nearbayes.classroom.times import parse_time
+from nearbayes.files.walk import is_safe_name
+from nearbayes.locale import tr
+from nearbayes.text import Text, UserError
+from nearbayes.web import class_jobs
+from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.refusal import Refusal
+from nearbayes.web.staff import InstructorGradebook, address, author, done, released, uploaded
+
+router = APIRouter(prefix="/class")
+
+Flag = Annotated[bool, Form()]
+Field = Annotated[str, Form()]
+
+
+@router.get("/work/{name}")
+def work(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
+    jobs = context.site.jobs.on(address("work", name))
+    release = book.releases().get(name)
+    if not (release or jobs):
+        raise Refusal(404)
+    return context.page("work.html", book=book, name=name, jobs=jobs, release=release)
+
+
+@router.post("/work/{name}/upload")
+def collect(
+    context: CurrentContext,
+    book: InstructorGradebook,
+    name: str,
+    file: UploadFile | None = None,
+    sheet: UploadFile | None = None,
+    student: Field = "",
+    at: Field = "",
+    enrol: Flag = False,
+    correct_time: Flag = False,
+) -> Response:
+    released(book, name)
+    student, lines, times = student.strip(), list[Text](), {}
+    if not (file and file.filename):
+        raise UserError(tr("Choose a file first."))
+    if correct_time and not (at and student):
+        raise UserError(tr("To replace a hand-in time, give both the student and the time."))
+    filename = PureWindowsPath(file.filename).name
+    if not is_safe_name(filename) or len(filename.encode()) > 255:
+        raise UserError(tr("Give the file a shorter, plainer name."))
+    with TemporaryDirectory(dir=book.folder.private) as scratch:
+        with (path := Path(scratch, filename)).open("wb") as copy:
+            shutil.copyfileobj(file.file, copy)
+        with book.database.transaction():
+            if sheet and sheet.filename:
+                table = uploaded(sheet)
+                lines += roster_lines(changes.import_roster(book, *table))
+                times = hand_in_times(*table, book.roster(), book.zone)
+            lines += collect_download(
+                *(book, name, path, author(context)),
+                students=[student] if student else [],
+                time=parse_time(at, book.zone) if at else None,
+                times=times,
+                correct_time=correct_time,
+                enrol=enrol,
+            ).lines()
+    return _grade(context, book, name, *lines)
+
+
+@router.post("/work/{name}/exchange")
+def exchange(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
+    return _grade(context, book, name, *collect_exchange(book, released(book, name)).lines())
+
+
+@router.post("/work/{name}/grade")
+def regrade(
+    context: CurrentContext, book: InstructorGradebook, name: str, force: Flag = False
+) -> Response:
+    return _grade(context, book, released(book, name), force=force)
+
+
+@router.post("/work/{name}/release")
+def release_again(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
+    page, call = address("work", released(book, name)), (book.folder.root, name, author(context))
+    context.site.jobs.start(page, tr("Release"), class_jobs.release, *call, {})
+    return done(context, page)
+
+
+@router.post("/work/{name}/return")
+def return_feedback(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
+    page, call = address("work", released(book, name)), (book.folder.root, name, author(context))
+    context.site.jobs.start(page, tr("Return feedback"), class_jobs.return_feedback, *call)
+    return done(context, page)
+
+
+@router.get("/similar/{name}")
+def similar(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
+    jobs = context.site.jobs.on(address("similar", released(book, name)))
+    return context.page("similar.html", book=book, name=name, jobs=jobs[:1])
+
+
+@router.post("/similar/{name}")
+def compare(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
+    page = address("similar", released(book, name))
+    context.site.jobs.start(page, tr("Compare"), class_jobs.similar, book.folder.root, name)
+    return done(context, page)
+
+
+@router.get("/similar/{name}/pair")
+def pair(
+    context: CurrentContext, book: InstructorGradebook, name: str, one: str = "", other: str = ""
+) -> Response:
+    jobs = context.site.jobs.on(address("similar", released(book, name)))
+    finished = (job.outcome.result() for job in jobs if job.outcome.done() and not job.error)
+    pairs = (shown for outcome in finished for shown in outcome)
+    if not (shown := next((each for each in pairs if each.pair.students == (one, other)), None)):
+        return done(context, address("similar", name), tr("Compare the work again to see a pair."))
+    matched: list[dict[tuple[str, int], int]] = [{}, {}]
+    for number, passages in enumerate(shown.pair.passages, 1):
+        for side, passage in zip(matched, passages, strict=True):
+            side |= {(passage.file, n): number for n in range(passage.first, passage.last + 1)}
+    students = [None if student == MODEL_ANSWER else student for student in (one, other)]
+    sides = zip(students, shown.code, matched, strict=True)
+    return context.page("pair.html", book=book, name=name, shown=shown, sides=sides)
+
+
+def _grade(
+    context: RequestContext, book: Gradebook, name: str, *lines: Text, force: bool = False
+) -> Response:
+    page = address("work", name)
+    context.site.jobs.start(page, tr("Grade"), class_jobs.grade, book.folder.root, name, force)
+    return done(context, page, *lines)

@@ -1,0 +1,40 @@
+// Sends a staff form without leaving its page, so that a refusal keeps all that was typed or chosen.
+import { pause, request } from "./site.js";
+
+const SLOWEST_UPLOAD = 20_000; // bytes a second
+
+function complain(form, submitter, message) {
+  const notice = Object.assign(document.createElement("p"), { className: "notice bad refused", role: "alert", textContent: message });
+  (submitter?.closest(".row, .scroll") ?? form.lastElementChild).before(notice);
+  notice.scrollIntoView({ block: "nearest" });
+}
+
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  if (!("act" in form.dataset) || event.defaultPrevented) return;
+  event.preventDefault();
+  if (form.ariaBusy === "true") return;
+  form.ariaBusy = "true";
+  for (const old of document.querySelectorAll(".refused")) old.remove();
+  const body = new FormData(form, submitter);
+  const bytes = [...body.values()].reduce((sum, value) => sum + (value.size ?? 0), 0);
+  const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
+  try {
+    const { text } = await request(url, { method: "POST", body, extraSeconds: 30 + bytes / SLOWEST_UPLOAD });
+    location.assign(JSON.parse(text).go);
+  } catch (error) {
+    complain(form, submitter, error.message);
+    form.ariaBusy = "false";
+  }
+});
+
+// Back may bring the page as it was left.
+addEventListener("pageshow", () => document.querySelectorAll("[data-act]").forEach((form) => (form.ariaBusy = "false")));
+
+// While a job runs, replace only the list of jobs, so that the forms keep their values.
+while (document.querySelector("#jobs .spinner")) {
+  await pause(1);
+  const answer = await request(location.href).catch(() => null);
+  const jobs = answer && new DOMParser().parseFromString(answer.text, "text/html").getElementById("jobs");
+  if (jobs) document.getElementById("jobs").replaceWith(jobs);
+}
