@@ -34,13 +34,14 @@ class AssignmentView:
     def __init__(self, context: RequestContext, name: str) -> None:
         self.context, self.name, self.now = context, name, now()
         self.assignment, whole = context.assignment(name), context.result(name)
-        self.late_rule = context.site.mode.late_rule
+        self.late_rule = context.site.mode.late_rule.under(whole.policy)
         self.result = as_shown(whole, self.now)
         self.ahead = outlook(whole, self.late_rule, self.now)
         self.cost = cost_summary(self.ahead)
         self.needs_consent = needs_consent(whole, self.ahead, self.late_rule)
         self.feedback = feedback_shown(whole.policy, self.now)
         self.has_editor = self.assignment.runner == "pytest"
+        self.can_answer = context.site.mode.is_class and not context.is_staff
         self.ungraded = [attempt for attempt in whole.attempts if not attempt.report]
         self.is_grading = any(not attempt.fault for attempt in self.ungraded)
         self.fault = next((attempt.fault for attempt in whole.waiting if attempt.fault), "")

@@ -1,4 +1,4 @@
-"""Markdown as HTML: lessons, and the docstrings of tasks. HTML in the source stays text."""
+"""Markdown as HTML: lessons, docstrings and written answers. HTML in the source stays text."""
 
 import base64
 import mimetypes
@@ -6,12 +6,14 @@ import re
 import textwrap
 from collections.abc import Sequence
 from copy import deepcopy
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
+from mdit_py_plugins.amsmath import amsmath_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from nearbayes.learning.lessons import Link
 from nearbayes.learning.lessons.document import (
@@ -22,6 +24,12 @@ from nearbayes.learning.lessons.document import (
     walk,
 )
 from nearbayes.learning.quiz import formulas
+
+if TYPE_CHECKING:
+    from nearbayes.grading.runners.cells.answers import Written
+
+# A few lines of macros that use each other can take hours to expand.
+_MACRO = re.compile(r"\\(\w*def|\w*newcommand|\w*newenvironment|DeclareMathOperator)")
 
 
 def formula(latex: str, display: str = "block") -> Markup:
@@ -60,6 +68,44 @@ def lesson_html(document: Document, name: str) -> Markup:
     parser.add_render_rule("table_open", lambda *_: '<div class="scroll"><table>')
     parser.add_render_rule("table_close", lambda *_: "</table></div>")
     return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
+def prose_html(text: str) -> Markup:
+    """Render anyone's Markdown, with formulas as Jupyter takes them. It loads no image."""
+
+    def math(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+        latex, is_inline = tokens[index].content, tokens[index].type == "math_inline"
+        if _MACRO.search(latex):
+            return str(Markup("<code>{}</code>").format(latex))
+        return str(formula(latex, "inline" if is_inline else "block"))
+
+    def image(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+        source = str(tokens[index].attrs["src"])
+        if source.startswith("data:image/"):
+            return str(Markup('<img src="{}" alt="{}">').format(source, tokens[index].content))
+        return str(Markup('<span class="badge">{}</span>').format(source.split(":")[-1]))
+
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser.use(dollarmath_plugin, allow_labels=False, double_inline=True).use(amsmath_plugin)
+    for kind in ("math_inline", "math_inline_double", "math_block", "amsmath"):
+        parser.add_render_rule(kind, math)
+    parser.add_render_rule("image", image)
+    return Markup(parser.render(text))
+
+
+def answer_html(written: "Written") -> Markup:
+    """Render an answer's text, and below it what its code printed and its pictures."""
+    parts = [prose_html(written.text)]
+    parts += [Markup("<pre>{}</pre>").format(written.output)] if written.output else []
+    for number, picture in enumerate((*written.pictures, *written.plots), 1):
+        parts.append(Markup('<img src="{}" alt="#{}">').format(picture_address(picture), number))
+    return Markup().join(parts)
+
+
+def picture_address(picture: bytes) -> str:
+    from nearbayes.grading.runners.cells.answers import picture_type
+
+    return f"data:image/{picture_type(picture)};base64,{base64.b64encode(picture).decode()}"
 
 
 def _math(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:

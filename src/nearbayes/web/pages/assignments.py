@@ -16,6 +16,7 @@ from nearbayes.web.assignment_view import AssignmentView
 from nearbayes.web.auth import MAX_FILE_BYTES, TOO_LARGE
 from nearbayes.web.context import CurrentContext, RequestContext, redirect
 from nearbayes.web.hand_in import Consent, hand_in
+from nearbayes.web.markdown import prose_html
 from nearbayes.web.refusal import Refusal
 
 router = APIRouter(prefix="/assignments/{name}")
@@ -120,9 +121,9 @@ def _page(context: RequestContext, name: str, reopen: int | Literal["stub"] | No
 
 
 def _render(view: AssignmentView, opened: str | None, status: int = 200) -> Response:
-    limit = {"max_bytes": MAX_FILE_BYTES, "too_large": TOO_LARGE}
+    more = {"max_bytes": MAX_FILE_BYTES, "too_large": TOO_LARGE, "prose": prose_html}
     return view.context.page(
-        "assignment.html", status, view=view, opened=opened, refused=status == 409, **limit
+        "assignment.html", status, view=view, opened=opened, refused=status == 409, **more
     )
 
 

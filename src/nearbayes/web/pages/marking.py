@@ -1,0 +1,173 @@
+"""The staff's pages for marking one question across the class, and for a sheet of marks."""
+
+from typing import Annotated
+from urllib.parse import quote, urlencode
+
+from fastapi import APIRouter, Form, UploadFile
+from fastapi.responses import Response
+
+from nearbayes.classroom import marks
+from nearbayes.classroom.answers import questions, read_answer
+from nearbayes.classroom.export.table import rows_bytes
+from nearbayes.classroom.mark_sheet import blank_sheet, import_marks, parse_points
+from nearbayes.learning.results import Result
+from nearbayes.locale import tr
+from nearbayes.text import UserError
+from nearbayes.web.context import CurrentContext
+from nearbayes.web.markdown import answer_html, prose_html
+from nearbayes.web.refusal import Refusal
+from nearbayes.web.staff import StaffGradebook, address, author, done, released, uploaded
+
+router = APIRouter(prefix="/class/marking/{name}")
+
+Field = Annotated[str, Form()]
+
+CHANGED = tr(
+    "Your mark was not saved: this answer or its mark changed after you opened it. "
+    "Look at it again, and save if your mark still holds."
+)
+ITEM_CHANGED = tr("Someone else has just changed this item. Reload the page to see it.")
+
+
+@router.get("")
+def overview(context: CurrentContext, book: StaffGradebook, name: str) -> Response:
+    release, results = book.release(released(book, name)), book.results(name)
+    asked = [
+        (task, _address(name, task), list(_states(results, task).values()))
+        for task in release.points
+        if task in release.manual
+    ]
+    return context.page("marking.html", release=release, title=book.title(name), asked=asked)
+
+
+@router.get("/answer")
+def show(
+    context: CurrentContext, book: StaffGradebook, name: str, task: str, student: str = ""
+) -> Response:
+    """Show this student's answer, or else the first that waits for a mark."""
+    question = questions(book, released(book, name), context.language).get(task)
+    people = book.people()
+    results = book.results(name, people.values())
+    states = _states(results, task)
+    student = student or _next_waiting(states, "") or next(iter(states or people), "")
+    if not question or student not in results:
+        raise Refusal(404)
+    result = results[student]
+    answer = result.answers.get(task)
+    order = [other for other in results if other in states or other == student]
+    at = order.index(student)
+    return context.page(
+        "mark_answer.html",
+        release=book.release(name),
+        title=book.title(name),
+        task=task,
+        prose=prose_html,
+        question=question,
+        people=people,
+        states=states,
+        result=result,
+        answer=answer,
+        written=answer_html(read_answer(book, name, answer)),
+        mark=next((m for m in (*result.marks, *result.lapsed) if m.task == task), None),
+        rubric=marks.rubric(book, name, task),
+        seen=marks.version(result, task),
+        before=_address(name, task, order[at - 1]),
+        after=_address(name, task, order[(at + 1) % len(order)]),
+    )
+
+
+@router.post("/answer")
+def save(
+    context: CurrentContext,
+    book: StaffGradebook,
+    name: str,
+    task: Field,
+    student: Field,
+    seen: Field,
+    item: Annotated[tuple[int, ...], Form()] = (),
+    score: Field = "",
+    bonus: Field = "",
+    comment: Field = "",
+) -> Response:
+    """Replace the mark by the form's, and go on to the next answer that waits."""
+    if task not in book.release(released(book, name)).manual:
+        raise Refusal(404)
+    with book.database.transaction():
+        if marks.version(book.result(name, student), task) != seen:
+            return done(context, _address(name, task, student), CHANGED)
+        marks.mark(
+            *(book, name, student, task, author(context)),
+            score=parse_points(score),
+            items=item,
+            bonus=parse_points(bonus),
+            comment=comment.replace("\r\n", "\n").strip(),
+            clear=True,
+        )
+    context.site.mode.changed(name, student)
+    following = _next_waiting(_states(book.results(name), task), student)
+    url = f"{_address(name, task, following or student)}&{urlencode({'saved': student})}"
+    return done(context, url, *[] if following else [tr("Saved. No other answer is waiting.")])
+
+
+@router.post("/rubric")
+def change_rubric(
+    context: CurrentContext,
+    book: StaffGradebook,
+    name: str,
+    task: Field,
+    student: Field = "",
+    item: Annotated[int | None, Form()] = None,
+    seen: Field = "",
+    text: Field = "",
+    points: Field = "",
+    remove: Annotated[bool, Form()] = False,
+) -> Response:
+    with book.database.transaction():
+        for old in marks.rubric(book, released(book, name), task).items:
+            if old.id == item and seen != f"{old.points:g} {old.text}":
+                raise UserError(ITEM_CHANGED)
+        where = book, name, task, author(context)
+        students = marks.change_rubric(*where, item, text, parse_points(points), remove)
+    for changed in students:
+        context.site.mode.changed(name, changed)
+    said = [marks.ITEM_SAVED.format(count=len(students))] if item else []
+    return done(context, _address(name, task, student), *said)
+
+
+@router.get("/sheet")
+def sheet(book: StaffGradebook, name: str) -> Response:
+    data = rows_bytes(blank_sheet(book, released(book, name)), ".xlsx")
+    file = quote(f"{name}-marks.xlsx", safe="")
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{file}"}
+    return Response(data, headers=headers, media_type="application/octet-stream")
+
+
+@router.post("/upload")
+def upload(
+    context: CurrentContext, book: StaffGradebook, name: str, file: UploadFile | None = None
+) -> Response:
+    lines = import_marks(book, released(book, name), *uploaded(file), author(context))
+    context.site.mode.changed(name, None)
+    return done(context, address("marking", name), *lines)
+
+
+def _states(results: dict[str, Result], task: str) -> dict[str, str]:
+    """Say "marked", "waiting" or "lapsed" of each student who has an answer or a mark."""
+    states = {}
+    for student, result in results.items():
+        if any(mark.task == task for mark in result.lapsed):
+            states[student] = "lapsed"
+        elif any(mark.task == task and mark.score is not None for mark in result.marks):
+            states[student] = "marked"
+        elif task in result.answers:
+            states[student] = "waiting"
+    return states
+
+
+def _next_waiting(states: dict[str, str], student: str) -> str | None:
+    waiting = [other for other in states if states[other] != "marked" and other != student]
+    return min(waiting, key=lambda other: (other < student, other), default=None)
+
+
+def _address(name: str, task: str, student: str = "") -> str:
+    return f"{address('marking', name, 'answer')}?{urlencode({'task': task, 'student': student})}"
