@@ -115,8 +115,7 @@ class Worker:
     ) -> None:
         self._process, self._scratch, self._megabytes = process, scratch, megabytes
         self.folder = Path(scratch.name)
-        entries = {path for name in files for path in (Path(name), *Path(name).parents)}
-        self._disk = Scratch(scratch.name, sum(map(len, files.values())), len(entries))
+        self._disk = Scratch(scratch.name, files)
         self._buffer = bytearray()
         self._lenders: dict[str, Lender] = {}
         self._watchdog: Watchdog | None = None

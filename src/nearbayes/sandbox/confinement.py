@@ -1,19 +1,22 @@
 """Landlock for files and seccomp for everything else. Both are allow-lists; neither needs root."""
 
+import ctypes
 import errno
 import os
 import site
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 
 if TYPE_CHECKING:
-    from py_landlock import RulesetFd
+    from py_landlock import AccessFs, RulesetFd
     from pyseccomp import SyscallFilter
 
 _SYSTEM_PATHS = (
@@ -46,6 +49,7 @@ _HARMLESS_CALLS = """
 """.split()  # noqa: SIM905
 _OWN_MAPS = "/proc/self/maps"
 _CLONE_THREAD = 0x10000
+_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, _INSTRUCTION_BYTES = 22, 2, 8
 
 
 def why_unconfinable() -> str | None:
@@ -115,14 +119,24 @@ class Confinement:
     def __init__(
         self, roots: list[Path], hidden: Iterable[Path], scratch: str, abi: int | None = None
     ) -> None:
-        from py_landlock import get_abi_version
+        from py_landlock import AccessFs, get_abi_version
         from py_landlock.abi import ABIVersion, get_supported_fs
 
         self._handled = get_supported_fs(ABIVersion(abi) if abi else get_abi_version())
-        self._roots = [(str(root), root.is_dir()) for root in roots]
-        readable = [(str(path), path.is_dir()) for path in readable_paths(roots, hidden)]
-        self._shared = self._ruleset([*readable, ("/proc", True)], scratch)
-        self._filter = _system_call_filter()
+        read, write, listing = AccessFs.READ_FILE, AccessFs.WRITE_FILE, AccessFs.READ_DIR
+        own = read | write | listing | AccessFs.TRUNCATE | AccessFs.REFER | AccessFs.MAKE_REG
+        own |= AccessFs.MAKE_DIR | AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR
+        self._in_scratch = own & self._handled
+
+        def rules(readable: Iterable[Path]) -> dict[str, AccessFs]:
+            # Imports list even a root that was split. That shows file names, and no contents.
+            listed = {str(root): listing for root in roots if root.is_dir()}
+            opened = {str(path): read | listing if path.is_dir() else read for path in readable}
+            return listed | opened | {os.devnull: read | write}
+
+        self._shared = self._ruleset(rules([*readable_paths(roots, hidden), Path("/proc")]), scratch)
+        self._worker_rules = rules([*roots, Path(_OWN_MAPS)])
+        self._filter = _CompiledFilter.of(_system_call_filter())
 
     def apply(self, scratch: str) -> None:
         """Confine this process for good. It must have a single thread."""
@@ -133,26 +147,44 @@ class Confinement:
         # would otherwise make the file anew, without our rule.
         os.open(_OWN_MAPS, os.O_PATH)
         set_no_new_privs()
-        for ruleset in (self._ruleset([*self._roots, (_OWN_MAPS, False)], scratch), self._shared):
+        for ruleset in (self._ruleset(self._worker_rules, scratch), self._shared):
             restrict_self(ruleset, None)
             os.close(ruleset)
         self._filter.load()
 
-    def _ruleset(self, readable: list[tuple[str, bool]], scratch: str) -> "RulesetFd":
-        from py_landlock import AccessFs, PathBeneathAttr, RulesetAttr, add_rule, create_ruleset
+    def _ruleset(self, rules: dict[str, "AccessFs"], scratch: str) -> "RulesetFd":
+        from py_landlock import PathBeneathAttr, RulesetAttr, add_rule, create_ruleset
 
-        read, write, listing = AccessFs.READ_FILE, AccessFs.WRITE_FILE, AccessFs.READ_DIR
-        own = read | write | listing | AccessFs.TRUNCATE | AccessFs.REFER | AccessFs.MAKE_REG
-        own |= AccessFs.MAKE_DIR | AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR
-        rules = {path: read | listing if is_folder else read for path, is_folder in readable}
-        # Imports list even a root that was split. That shows file names, and no contents.
-        rules = {path: listing for path, is_folder in self._roots if is_folder} | rules
         ruleset = create_ruleset(RulesetAttr(handled_access_fs=self._handled))
-        for path, access in (rules | {os.devnull: read | write, scratch: own}).items():
+        for path, access in (rules | {scratch: self._in_scratch}).items():
             descriptor = os.open(path, os.O_PATH)
-            add_rule(ruleset, PathBeneathAttr(access & self._handled, descriptor))
+            add_rule(ruleset, PathBeneathAttr(access, descriptor))
             os.close(descriptor)
         return ruleset
+
+
+class _CompiledFilter(ctypes.Structure):
+    """The kernel's `sock_fprog`. libseccomp's own `load` would compile it again in each worker."""
+
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+    @classmethod
+    def of(cls, rules: "SyscallFilter") -> Self:
+        with tempfile.TemporaryFile() as file:
+            rules.export_bpf(file)
+            file.seek(0)
+            program = file.read()
+        return cls(len(program) // _INSTRUCTION_BYTES, program)
+
+    def load(self) -> None:
+        if prctl()(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(self)):
+            raise OSError(ctypes.get_errno(), "the seccomp filter was refused")
+
+
+@cache
+def prctl() -> Callable[..., int]:
+    """Return the C library's `prctl`, which only Linux has."""
+    return ctypes.CDLL(None, use_errno=True).prctl
 
 
 def _system_call_filter() -> "SyscallFilter":

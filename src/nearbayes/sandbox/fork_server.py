@@ -2,9 +2,11 @@
 
 It imports the libraries once and then forks a worker per request. It never sees a submission, a
 grader or a solution, so a worker inherits none. Where there is no fork, it becomes the one worker.
+
+A new worker must copy each page of memory that it touches, so it does as little as it can, and
+with plain system calls.
 """
 
-import ctypes
 import gc
 import os
 import pickle
@@ -20,7 +22,7 @@ from typing import NoReturn
 
 import numpy.random
 
-from nearbayes.sandbox.confinement import Confinement, library_roots
+from nearbayes.sandbox.confinement import Confinement, library_roots, prctl
 from nearbayes.sandbox.other_user import leave_root
 from nearbayes.sandbox.protocol import FILE_BYTES, Setup, Start
 from nearbayes.sandbox.worker import Server, receive
@@ -67,7 +69,7 @@ def _warm_up(setup: Setup) -> Confinement | None:
 def _fork_on_request(control: socket.socket, confinement: Confinement | None) -> None:
     """A `Start` with a descriptor is answered by a pid; a pid, by that worker's exit code."""
     gc.freeze()  # or each worker's collector would touch, and so copy, every page
-    prctl = ctypes.CDLL(None).prctl
+    set_option = prctl()
     workers: set[int] = set()
     with suppress(ConnectionError):
         while (request := socket.recv_fds(control, 2**16, 1))[0]:
@@ -81,7 +83,7 @@ def _fork_on_request(control: socket.socket, confinement: Confinement | None) ->
             else:
                 control.detach()
                 os.setpgid(0, 0)
-                prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+                set_option(_PR_SET_PDEATHSIG, signal.SIGKILL)
                 _become_worker(descriptors[0], descriptors[0], message, confinement)
             control.sendall(answer.to_bytes(4, "big", signed=True))
     for pid in workers:
@@ -100,8 +102,7 @@ def _become_worker(
 ) -> NoReturn:
     try:
         os.chdir(start.scratch)
-        os.environ.update(HOME=start.scratch, TMPDIR=start.scratch)
-        tempfile.tempdir = start.scratch
+        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = start.scratch
         _import_from(start.scratch)
         if sys.platform == "linux":
             _limit_resources(start.megabytes)
@@ -123,13 +124,14 @@ def _import_from(folder: str) -> None:
     """Let homework import its own modules, which come before the standard library's as usual."""
     sys.path.insert(0, folder)
     sys.dont_write_bytecode = True
-    for module in Path(folder).glob("*.py"):
-        if module.stem in sys.stdlib_module_names and module.stem not in sys.builtin_module_names:
-            sys.modules.pop(module.stem, None)
+    for name in [file.removesuffix(".py") for file in os.listdir(folder) if file.endswith(".py")]:
+        if name in sys.stdlib_module_names and name not in sys.builtin_module_names:
+            sys.modules.pop(name, None)
 
 
 def _limit_resources(megabytes: int) -> None:
-    in_use = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
+    with open("/proc/self/statm", "rb", buffering=0) as sizes:
+        in_use = int(sizes.read().split()[0]) * resource.getpagesize()
     limits = {
         resource.RLIMIT_AS: in_use + megabytes * 2**20,
         resource.RLIMIT_FSIZE: FILE_BYTES,

@@ -4,6 +4,7 @@ import os
 import pickle
 import queue
 import socket
+import struct
 import subprocess
 import sys
 import threading
@@ -121,21 +122,25 @@ class _Forked:
     def __init__(self, fork_server: ForkServer, pid: int, connection: socket.socket) -> None:
         self.pid = pid
         self._fork_server, self._connection = fork_server, connection
-        connection.settimeout(POLL_SECONDS)
+        # Python's own time-out would cost a `poll` before each read and each write.
+        connection.setblocking(True)
+        time_out = struct.pack("ll", 0, int(POLL_SECONDS * 1e6))
+        for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+            connection.setsockopt(socket.SOL_SOCKET, option, time_out)
 
     def send(self, data: bytes) -> None:
         patience = 600
         while data:
             try:
                 data = data[self._connection.send(data) :]
-            except TimeoutError:
+            except BlockingIOError:
                 if (patience := patience - 1) == 0:
                     raise
 
     def receive(self) -> bytes | None:
         try:
             return self._connection.recv(_CHUNK)
-        except TimeoutError:
+        except BlockingIOError:
             return None
         except ConnectionError:
             return b""

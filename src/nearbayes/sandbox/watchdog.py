@@ -1,7 +1,10 @@
 """Enforces the limits from outside, on a worker that is slow to answer."""
 
 import os
-from typing import NamedTuple
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 
 from nearbayes.sandbox.processes import POLL_SECONDS
 from nearbayes.sandbox.protocol import SCRATCH_BYTES, SCRATCH_ENTRIES, THREADS, Limit
@@ -10,15 +13,26 @@ IDLE_SECONDS = 3.0
 _GRACE_SECONDS = 1.0  # so that the worker's own timer, which knows the line, comes first
 
 
-class Scratch(NamedTuple):
-    """A worker's folder. What the owner has put there does not count against its limit."""
+class Scratch:
+    """A worker's folder. The `given` files, which the owner has put there, are not counted.
 
-    path: str
-    given_bytes: int = 0
-    given_entries: int = 0
+    An empty folder is dated back, so that one `stat` shows that nothing has been made in it since.
+    A confined worker cannot set that date.
+    """
+
+    def __init__(self, path: str, given: Mapping[str, bytes]) -> None:
+        self.path = path
+        self._given_bytes = sum(map(len, given.values()))
+        self._given_entries = len({p for name in given for p in (Path(name), *Path(name).parents)})
+        self._empty_since = None if given else int(time.time()) - 60
+        if self._empty_since:
+            os.utime(path, (self._empty_since, self._empty_since))
 
     def is_full(self) -> bool:
-        size, entries = -self.given_bytes, -self.given_entries
+        with suppress(OSError):
+            if os.stat(self.path).st_mtime == self._empty_since:
+                return False
+        size, entries = -self._given_bytes, -self._given_entries
         folders = [self.path]
         while folders:
             try:
