@@ -9,8 +9,9 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, repeat
 from multiprocessing.connection import Connection
+from multiprocessing.queues import SimpleQueue
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -65,13 +66,21 @@ class Graders:
 
 
 class Pool:
-    """Processes that each have a copy of `graders`. They end when it is closed, or we die."""
+    """Processes that each have a copy of `graders`. They end when it is closed, or we die.
 
-    def __init__(self, graders: Graders, size: int) -> None:
+    Given a core for each in `cores`, a process keeps to it, and so do its workers. They take
+    turns anyway, and a call costs less when it need not wake another core.
+    """
+
+    def __init__(self, graders: Graders, size: int, cores: Iterable[int] = ()) -> None:
         forkable = can_fork() and threading.active_count() == 1
         context = multiprocessing.get_context("fork" if forkable else "spawn")
         self._lifeline, self._size = context.Pipe(duplex=False), size
-        self._executor = ProcessPoolExecutor(size, context, _start, (graders, *self._lifeline))
+        free_cores: SimpleQueue[int | None] = context.SimpleQueue()
+        for core in islice(chain(cores, repeat(None)), size):
+            free_cores.put(core)
+        arguments = (graders, free_cores, *self._lifeline)
+        self._executor = ProcessPoolExecutor(size, context, _start, arguments)
 
     def run(self, name: str, job: Job[T]) -> T:
         (outcome,) = self.map(name, [job])
@@ -97,7 +106,10 @@ class Pool:
 def open_pool(graders: Graders, jobs: int | None, count: int) -> Graders | Pool:
     """Return what runs `count` jobs soonest: a pool, or for one at a time, this process."""
     size = min(jobs or available_cores(), count)
-    return Pool(graders, size) if size > 1 else graders
+    if size <= 1:
+        return graders
+    fills_the_machine = hasattr(os, "sched_getaffinity") and size == available_cores()
+    return Pool(graders, size, os.sched_getaffinity(0) if fills_the_machine else ())
 
 
 def or_fault(student: str, job: Job[T], grader: Any, assignment: Assignment) -> T | Fault:
@@ -140,9 +152,13 @@ def grade_uploads(
 _graders: Graders
 
 
-def _start(graders: Graders, lifeline: Connection, held: Connection) -> None:
+def _start(
+    graders: Graders, free_cores: "SimpleQueue[int | None]", lifeline: Connection, held: Connection
+) -> None:
     global _graders
     _graders = graders
+    if (core := free_cores.get()) is not None:
+        os.sched_setaffinity(0, {core})
     for number in (signal.SIGINT, signal.SIGTERM):  # the lifeline ends it, after its sandbox
         signal.signal(number, signal.SIG_IGN)
     held.close()

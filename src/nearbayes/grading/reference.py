@@ -61,6 +61,7 @@ class Reference:
             return getattr(self.__solution__, name)(*args, **kwargs)
 
 
+@lru_cache(maxsize=256)
 def parameters_of(reference: Reference, name: str, of_class: str = "") -> tuple[str, ...]:
     """The names of the parameters of a function, class or method of the solution."""
     owner = getattr(reference.__solution__, of_class, None) if of_class else reference.__solution__

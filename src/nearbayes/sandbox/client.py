@@ -115,7 +115,7 @@ class Worker:
     ) -> None:
         self._process, self._scratch, self._megabytes = process, scratch, megabytes
         self.folder = Path(scratch.name)
-        self._disk = Scratch(scratch.name, files)
+        self._disk = Scratch(self.folder, files)
         self._buffer = bytearray()
         self._lenders: dict[str, Lender] = {}
         self._watchdog: Watchdog | None = None

@@ -134,7 +134,9 @@ class Confinement:
             opened = {str(path): read | listing if path.is_dir() else read for path in readable}
             return listed | opened | {os.devnull: read | write}
 
-        self._shared = self._ruleset(rules([*readable_paths(roots, hidden), Path("/proc")]), scratch)
+        self._shared = self._ruleset(
+            rules([*readable_paths(roots, hidden), Path("/proc")]), scratch
+        )
         self._worker_rules = rules([*roots, Path(_OWN_MAPS)])
         self._filter = _CompiledFilter.of(_system_call_filter())
 

@@ -4,7 +4,7 @@ It imports the libraries once and then forks a worker per request. It never sees
 grader or a solution, so a worker inherits none. Where there is no fork, it becomes the one worker.
 
 A new worker must copy each page of memory that it touches, so it does as little as it can, and
-with plain system calls.
+without pathlib.
 """
 
 import gc
@@ -38,7 +38,10 @@ _PR_SET_PDEATHSIG = 1
 
 def main(mode: str) -> None:
     setup: Setup = receive(0)
+    gc.disable()  # imports make little garbage, and looking for it takes a tenth of their time
     confinement = _warm_up(setup)
+    gc.freeze()  # or each worker's collector would touch, and so copy, every page
+    gc.enable()
     if mode == "fork":
         _fork_on_request(socket.socket(fileno=0), confinement)
         shutil.rmtree(setup.scratch, ignore_errors=True)  # an owner that was killed cannot
@@ -68,7 +71,6 @@ def _warm_up(setup: Setup) -> Confinement | None:
 
 def _fork_on_request(control: socket.socket, confinement: Confinement | None) -> None:
     """A `Start` with a descriptor is answered by a pid; a pid, by that worker's exit code."""
-    gc.freeze()  # or each worker's collector would touch, and so copy, every page
     set_option = prctl()
     workers: set[int] = set()
     with suppress(ConnectionError):
@@ -124,13 +126,14 @@ def _import_from(folder: str) -> None:
     """Let homework import its own modules, which come before the standard library's as usual."""
     sys.path.insert(0, folder)
     sys.dont_write_bytecode = True
-    for name in [file.removesuffix(".py") for file in os.listdir(folder) if file.endswith(".py")]:
+    files = os.listdir(folder)  # noqa: PTH208
+    for name in [file.removesuffix(".py") for file in files if file.endswith(".py")]:
         if name in sys.stdlib_module_names and name not in sys.builtin_module_names:
             sys.modules.pop(name, None)
 
 
 def _limit_resources(megabytes: int) -> None:
-    with open("/proc/self/statm", "rb", buffering=0) as sizes:
+    with open("/proc/self/statm", "rb", buffering=0) as sizes:  # noqa: PTH123
         in_use = int(sizes.read().split()[0]) * resource.getpagesize()
     limits = {
         resource.RLIMIT_AS: in_use + megabytes * 2**20,

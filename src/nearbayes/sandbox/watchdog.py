@@ -20,20 +20,20 @@ class Scratch:
     A confined worker cannot set that date.
     """
 
-    def __init__(self, path: str, given: Mapping[str, bytes]) -> None:
-        self.path = path
+    def __init__(self, folder: Path, given: Mapping[str, bytes]) -> None:
+        self._folder = folder
         self._given_bytes = sum(map(len, given.values()))
         self._given_entries = len({p for name in given for p in (Path(name), *Path(name).parents)})
         self._empty_since = None if given else int(time.time()) - 60
         if self._empty_since:
-            os.utime(path, (self._empty_since, self._empty_since))
+            os.utime(folder, (self._empty_since, self._empty_since))
 
     def is_full(self) -> bool:
         with suppress(OSError):
-            if os.stat(self.path).st_mtime == self._empty_since:
+            if self._folder.stat().st_mtime == self._empty_since:
                 return False
         size, entries = -self._given_bytes, -self._given_entries
-        folders = [self.path]
+        folders = [str(self._folder)]
         while folders:
             try:
                 with os.scandir(folders.pop()) as listing:
