@@ -1,1 +1,1 @@
-"""Tools for whoever writes a course: scaffold it, build its stubs, prove it."""
+"""Tools for whoever writes a course: start an assignment, build its stub and verify it."""

@@ -1,38 +1,72 @@
-"""Proves an assignment. Each problem is one line that names the file and the fix."""
+"""Finds the faults of an assignment. Each problem names the file, the reason and the fix."""
 
+import io
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 
 from msgspec.structs import replace
 
 from nearbayes.authoring.stubs import stale_files
-from nearbayes.authoring.wrong_submissions import JUNK, wrong_submissions
+from nearbayes.authoring.wrong_submissions import junk_submissions, wrong_submissions
 from nearbayes.catalogue import Catalogue
 from nearbayes.course import Assignment, Course, read_course_file
-from nearbayes.course.handout import notebook_cells, stub_source
-from nearbayes.grading.grader import Grader
+from nearbayes.course.handout import notebook_bytes, notebook_cells, stub_source
+from nearbayes.grading.grader import Grader, open_grader
 from nearbayes.grading.mistake_matching import load_catalogue
 from nearbayes.grading.wording import COMMON_MISTAKES
-from nearbayes.report import GraderError, Report
+from nearbayes.locale import tr
+from nearbayes.report import GraderError, Report, TaskResult
 from nearbayes.sandbox.confinement import why_unconfinable
-from nearbayes.submission.reader import parse_submission
-from nearbayes.text import UserError, has_chinese
+from nearbayes.submission.reader import Submission, parse_submission
+from nearbayes.text import COMMA, Text, UserError
+
+_STALE = tr("{path} is missing, or differs from what the solution gives. Run `{command}`.")
+_EXAMPLE = tr("solutions/{name}.py: correct the `>>>` example of {task}: {cause}")
+_NO_TASK = tr("graders/mistakes/{name}.py: {task} is not a task. Give its probes to: {known}.")
+_PROBES_RAISE = tr("graders/mistakes/{name}.py: the probes of {task} raise {error!r}")
+_PROBE_REJECTED = tr(
+    "graders/mistakes/{name}.py: the solution of {task} rejects the probe {args}: {error!r}"
+)
+_UNEXPLAINED = tr(
+    "graders/mistakes/{name}.py: {mistake} has no explanation on {task}, so a student would be "
+    "told nothing. Add the mistake, with a message and an implementation."
+)
+_SOLUTION_FAILS = tr(
+    "{path}: {task} fails, so right answers would lose marks. Correct it or its test. {said}"
+)
+_STUB_EARNS = tr(
+    "{path}: the stub earns {score:g} of {points:g} on {task}, so students get that for no work. "
+    "Take the answer out of the stub, or add a test that it fails."
+)
+_JUNK_EARNS = tr(
+    "graders/test_{name}.py: `return {junk}` earns {score:g} of {points:g} on {task}, although it "
+    "ignores its input. Add cases with other results."
+)
+_PASSES = tr(
+    "graders/test_{name}.py: {mistake} ({label}) on {task} passes, so a student who makes this "
+    "mistake gets full marks. Add a test that it fails."
+)
+_MISNAMED = tr(
+    "graders/mistakes/{name}.py: {mistake} ({label}) on {task} is named {named}, so a student "
+    "would not be told this mistake. Add probes that set it apart, or a check that blames it. "
+    "Its report: {said}"
+)
 
 
-def problems(course: Course, assignment: Assignment) -> Iterator[str]:
+def problems(course: Course, assignment: Assignment) -> Iterator[Text]:
+    """What would give a wrong mark or wrong feedback. Tasks that staff mark are left out."""
+    tasks = tuple(task for task in assignment.tasks if not task.manual)
+    find = _notebook_problems if assignment.runner == "cells" else _pytest_problems
     try:
-        catalogue = load_catalogue(course, assignment)
-        yield from _handout_problems(course, assignment)
-        _require_sound_probes(assignment, catalogue)
-        with author_grader(course, assignment) as grader:
-            yield from _wording_problems(assignment, grader, catalogue)
-            yield from _scoring_problems(course, assignment, grader)
-            yield from _naming_problems(course, assignment, grader, catalogue)
-    except (UserError, GraderError) as error:
-        yield str(error)
+        yield from find(course, replace(assignment, tasks=tasks)) if tasks else ()
+    except UserError as error:
+        yield error.text
+    except GraderError as error:
+        yield Text.verbatim(str(error))
 
 
 def author_grader(course: Course, assignment: Assignment) -> Grader:
-    """Its workers can also run a file of mistakes, which imports `nearbayes.catalogue`."""
+    """Return a grader whose workers can run a file of mistakes, which imports the catalogue."""
     preload = (*assignment.preload, "nearbayes.catalogue")
     return Grader(course, replace(assignment, preload=preload), confined=not why_unconfinable())
 
@@ -42,107 +76,118 @@ def grade_source(grader: Grader, assignment: Assignment, source: str, *only: str
     return grader.mark(submission, only)
 
 
-def _handout_problems(course: Course, assignment: Assignment) -> Iterator[str]:
+def _notebook_problems(course: Course, assignment: Assignment) -> Iterator[Text]:
+    """Grade the source notebooks, and empty ones, into which the released cells are put back."""
+    paths = sorted(course.source_folder(assignment.name).glob("[!.]*.ipynb"))
+    solved = {path.name: path.read_bytes() for path in paths}
+    blank = dict.fromkeys(solved, notebook_bytes([]))
+    with open_grader(course, assignment, confined=not why_unconfinable()) as grader:
+        best, least = (
+            grader.grade(Submission("", paths[0].name, files=files)) for files in (solved, blank)
+        )
+    yield from _solution_problems(f"source/{assignment.name}", best)
+    yield from _stub_problems(f"source/{assignment.name}", least, any_score=False)
+
+
+def _pytest_problems(course: Course, assignment: Assignment) -> Iterator[Text]:
+    name, catalogue = assignment.name, load_catalogue(course, assignment)
+    yield from _handout_problems(course, assignment)
+    _require_sound_probes(course, assignment, catalogue)
+    with author_grader(course, assignment) as grader:
+        solved = grade_source(grader, assignment, read_course_file(course.solution_path(name)))
+        yield from _solution_problems(f"solutions/{name}.py", solved)
+        # Each test of an ordinary file has its own point, so a wrong answer may well earn some.
+        any_score = not grader.suite.is_ordinary
+        stub = grade_source(grader, assignment, stub_source(course, assignment, "en"))
+        yield from _stub_problems(f"graders/test_{name}.py", stub, any_score)
+        told = set()
+        for junk, tasks, source in junk_submissions(course, assignment):
+            for task in grade_source(grader, assignment, source, *tasks).tasks:
+                if _earns(task, any_score) and task.name not in told:
+                    told.add(task.name)
+                    yield _JUNK_EARNS.format(name=name, junk=junk, **_scores(task))
+        yield from _naming_problems(course, assignment, grader, catalogue)
+
+
+def _solution_problems(path: str, report: Report) -> Iterator[Text]:
+    for task in report.tasks:
+        if task.status != "passed":
+            yield _SOLUTION_FAILS.format(path=path, task=task.name, said=_said(task))
+
+
+def _stub_problems(path: str, report: Report, any_score: bool) -> Iterator[Text]:
+    for task in report.tasks:
+        if _earns(task, any_score):
+            yield _STUB_EARNS.format(path=path, **_scores(task))
+
+
+def _handout_problems(course: Course, assignment: Assignment) -> list[Text]:
     name = assignment.name
-    for path in stale_files(course, assignment):
-        shown = path.relative_to(course.root_of(name)).as_posix()
-        yield f"{shown} is stale or missing. Run `nearbayes course build`."
+    found = [
+        _STALE.format(
+            path=path.relative_to(course.root_of(name)).as_posix(), command="nearbayes course build"
+        )
+        for path in stale_files(course, assignment)
+    ]
     cells = notebook_cells(course, assignment, "en")
-    names = vars(course.solution(name))
-    exec(next(cell.source for cell in cells if cell.role == "setup"), names)
-    for cell in (cell for cell in cells if cell.role == "check"):
-        if "check_example" not in cell.source:
-            yield f"solutions/{name}.py: give {cell.task} a `>>>` example with its result."
-        try:
-            exec(cell.source, names)
-        except Exception as error:
-            yield f"solutions/{name}.py: correct the `>>>` example of {cell.task}: {error}"
+    with course.beside_handouts(name), redirect_stdout(io.StringIO()):
+        names = vars(course.solution(name))
+        exec(next(cell.source for cell in cells if cell.role == "setup"), names)
+        for cell in (cell for cell in cells if cell.role == "check"):
+            try:
+                exec(cell.source, names)
+            except Exception as error:
+                found.append(_EXAMPLE.format(name=name, task=cell.task, cause=error))
+    return found
 
 
-def _require_sound_probes(assignment: Assignment, catalogue: Catalogue) -> None:
-    """Grading asks the probes, so nothing can be proved until they work."""
-    mistakes = f"graders/mistakes/{assignment.name}.py"
-    for name, probes in catalogue.probes_of.items():
-        if name not in assignment.task_names:
-            known = ", ".join(assignment.task_names)
-            raise UserError(
-                f"{mistakes}: {name} is not a task. Give its probes to one of: {known}."
-            )
+def _require_sound_probes(course: Course, assignment: Assignment, catalogue: Catalogue) -> None:
+    """Grading asks the probes, so nothing else can be verified until they work."""
+    name = assignment.name
+    for task, probes in catalogue.probes_of.items():
+        if task not in assignment.task_names:
+            known = COMMA.join(assignment.task_names)
+            raise UserError(_NO_TASK.format(name=name, task=task, known=known))
         try:
             inputs = probes.inputs()
         except Exception as error:
-            raise UserError(f"{mistakes}: the probes of {name} raise {error!r}") from None
+            raise UserError(_PROBES_RAISE.format(name=name, task=task, error=error)) from None
         for args in inputs:
             try:
-                probes.observe(getattr(catalogue.reference, name), *args)
+                with course.beside_handouts(name):
+                    probes.observe(getattr(catalogue.reference, task), *args)
             except Exception as error:
-                raise UserError(
-                    f"{mistakes}: the solution of {name} rejects the probe {args}: {error!r}"
-                ) from None
-
-
-def _wording_problems(
-    assignment: Assignment, grader: Grader, catalogue: Catalogue
-) -> Iterator[str]:
-    settings = f"assignments/{assignment.name}.yaml"
-    chinese = {f"{settings}: the title": assignment.title.zh, f"{settings}: `zh`": assignment.zh}
-    for task in assignment.tasks:
-        if len(task.hints) not in (2, 3):
-            yield f"{settings}: give {task.name} two or three hints."
-        chinese[f"{settings}: `zh` of {task.name}"] = task.zh
-        for number, hint in enumerate(task.hints, 1):
-            chinese[f"{settings}: hint {number} of {task.name}"] = hint.zh
-        for check in grader.suite.checks[task.name]:
-            place = f"graders/test_{assignment.name}.py: the docstring of {check.item.originalname}"
-            chinese[f"{place} (second paragraph)"] = check.title.zh
-    mistakes = f"graders/mistakes/{assignment.name}.py"
-    for wrong in catalogue.implementations:
-        explanation = catalogue.explanation(wrong.task, wrong.mistake.id)
-        if explanation or wrong.mistake.id not in COMMON_MISTAKES:
-            chinese[f"{mistakes}: {wrong.mistake.id}"] = explanation.zh if explanation else ""
-    for place, text in chinese.items():
-        if not has_chinese(text):
-            yield f"{place} has no Chinese. Add the translation."
-    for name, checks in grader.suite.checks.items():
-        shown = {i.mistake.id for i in catalogue.implementations if i.task == name}
-        for blamed in {c.scoring.blames for c in checks} - shown - {None, *COMMON_MISTAKES}:
-            yield f"{mistakes}: a check of {name} blames {blamed}. Add an implementation of it."
-
-
-def _scoring_problems(course: Course, assignment: Assignment, grader: Grader) -> Iterator[str]:
-    name = assignment.name
-    solution = read_course_file(course.solution_path(name))
-    for task in grade_source(grader, assignment, solution).tasks:
-        if task.status != "passed":
-            said = " ".join(task.message("en").split())
-            yield f"solutions/{name}.py: {task.name} fails. Correct it or its check. {said}"
-    worthless = {"the stub": stub_source(course, assignment, "en")}
-    for junk in JUNK:
-        functions = (
-            f"def {t}(*args, **kwargs):\n    return {junk}\n" for t in assignment.task_names
-        )
-        worthless[f"`return {junk}`"] = "".join(functions)
-    for label, source in worthless.items():
-        for task in grade_source(grader, assignment, source).tasks:
-            if task.score:
-                yield (
-                    f"graders/test_{name}.py: {label} earns {task.score:g} on {task.name}. Add "
-                    "other cases to the check that it passes, or mark that check property_only."
-                )
+                said = _PROBE_REJECTED.format(name=name, task=task, args=args, error=error)
+                raise UserError(said) from None
 
 
 def _naming_problems(
     course: Course, assignment: Assignment, grader: Grader, catalogue: Catalogue
-) -> Iterator[str]:
-    mistakes = f"graders/mistakes/{assignment.name}.py"
+) -> Iterator[Text]:
+    name = assignment.name
+    for task, checks in grader.suite.checks.items():
+        shown = {i.mistake.id for i in catalogue.implementations if i.task == task}
+        named = shown | {check.scoring.blames or "" for check in checks}
+        for mistake in sorted(named - {"", *COMMON_MISTAKES}):
+            if mistake not in shown or not catalogue.explanation(task, mistake):
+                yield _UNEXPLAINED.format(name=name, mistake=mistake, task=task)
     for task, mistake, label, source in wrong_submissions(course, assignment, catalogue):
         (result,) = grade_source(grader, assignment, source, task).tasks
-        subject = f"{mistake} ({label}) on {task}"
+        subject = {"name": name, "mistake": mistake, "label": label, "task": task}
+        is_catalogued = task in catalogue.probes_of or mistake not in COMMON_MISTAKES
         if result.status == "passed":
-            yield f"graders/test_{assignment.name}.py: {subject} passes. Add a check that it fails."
-        elif result.mistake != mistake:
-            said = " ".join(result.message("en").split())
-            yield (
-                f"{mistakes}: {subject} is named {result.mistake}. Add probes that set it apart, "
-                f"or a check that blames it. Its report: {said}"
-            )
+            yield _PASSES.format(**subject)
+        elif result.mistake != mistake and is_catalogued:
+            yield _MISNAMED.format(**subject, named=result.mistake, said=_said(result))
+
+
+def _earns(task: TaskResult, any_score: bool) -> bool:
+    return task.score > 0 and (any_score or task.status == "passed")
+
+
+def _scores(task: TaskResult) -> dict[str, object]:
+    return {"task": task.name, "score": task.score, "points": task.max_score}
+
+
+def _said(task: TaskResult) -> Text:
+    return Text(" ".join(task.message("en").split()), " ".join(task.message("zh").split()))

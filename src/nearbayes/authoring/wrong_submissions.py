@@ -1,6 +1,9 @@
 """Submissions that must not earn full marks: each catalogued mistake, and each common one."""
 
+import ast
+import re
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +13,8 @@ from nearbayes.course import Assignment, Course, read_course_file
 from nearbayes.course.handout import task_docs
 from nearbayes.grading.compare import same
 from nearbayes.grading.mistake_matching import rounded
+from nearbayes.locale import tr
+from nearbayes.text import Text
 
 # The body of a task that makes each mistake. `right` is the solution's function.
 _COMMON = {
@@ -43,7 +48,7 @@ def rounded(value):
     return round(value, 3) if isinstance(value, float) else value
 """
 # Results that no check may crash on or give points to.
-JUNK = (
+_JUNK = (
     "None",
     "0",
     "'text'",
@@ -55,13 +60,31 @@ JUNK = (
     "type('Equal', (), {'__eq__': lambda *_: True, '__ne__': lambda *_: False})()",
     "__import__('numpy').zeros((2, 2))",
 )
+_JUNK_FUNCTION = "def {task}(*args, **kwargs):\n    return {junk}\n"
+_JUNK_CLASS = """class {task}:
+    def __init__(self, *args, **kwargs): pass
+    def __getattr__(self, name): return lambda *args, **kwargs: {junk}
+"""
+_FROM_THE_SOLUTION = tr("made from the solution")
 
 
 class WrongSubmission(NamedTuple):
+    """A whole file that makes one mistake in one task. `label` says which way of making it."""
+
     task: str
     mistake: str
-    label: str
+    label: str | Text
     source: str
+
+
+def junk_submissions(
+    course: Course, assignment: Assignment
+) -> Iterator[tuple[str, list[str], str]]:
+    """Each junk result, the tasks that are functions or classes, and a file where they return it."""
+    functions, classes = (_tasks(course, assignment, k) for k in (ast.FunctionDef, ast.ClassDef))
+    forms = dict.fromkeys(functions, _JUNK_FUNCTION) | dict.fromkeys(classes, _JUNK_CLASS)
+    for junk in _JUNK if forms else ():
+        yield junk, [*forms], "".join(form.format(task=t, junk=junk) for t, form in forms.items())
 
 
 def wrong_submissions(
@@ -73,19 +96,31 @@ def wrong_submissions(
         for index, wrong in enumerate(catalogue.implementations):
             source = (
                 f"{mistakes}\nexec({solution!r}, vars(catalogue.reference))\n"
+                "globals().update(vars(catalogue.reference) | globals())\n"
                 f"def {wrong.task}(*args, **kwargs):\n"
                 f"    return catalogue.implementations[{index}].function(*args, **kwargs)\n"
             )
             label = getattr(wrong.function, "__name__", f"implementation {index}")
             yield WrongSubmission(wrong.task, wrong.mistake.id, label, source)
-    for task, doc in task_docs(course, assignment, "en").items():
-        for mistake in _common_mistakes(assignment, catalogue, task, doc):
+    docs = task_docs(course, assignment, "en")
+    for task in _tasks(course, assignment, ast.FunctionDef):
+        with course.beside_handouts(assignment.name):
+            possible = _common_mistakes(assignment, catalogue, task, docs[task])
+        for mistake in possible:
             body = _COMMON[mistake].format(forbidden=next(iter(assignment.forbidden), ""))
             source = (
                 f"{_HELPERS}\nsolution = {{}}\nexec({solution!r}, solution)\n"
+                "globals().update(solution | globals())\n"
                 f"right = solution[{task!r}]\ndef {task}(*args, **kwargs):\n    {body}\n"
             )
-            yield WrongSubmission(task, mistake, "made from the solution", source)
+            yield WrongSubmission(task, mistake, _FROM_THE_SOLUTION, source)
+
+
+def _tasks(course: Course, assignment: Assignment, kind: type) -> list[str]:
+    """The tasks that the solution defines with this kind of statement."""
+    nodes = ast.parse(read_course_file(course.solution_path(assignment.name))).body
+    names = {vars(node)["name"] for node in nodes if type(node) is kind}
+    return [task for task in assignment.task_names if task in names]
 
 
 def _common_mistakes(
@@ -94,14 +129,15 @@ def _common_mistakes(
     """Those that can occur on this task, going by its docstring and its probes."""
     probes = catalogue.probes_of.get(task)
     inputs = probes.inputs() if probes else []
-    right = getattr(catalogue.reference, task, None)
-    results = [right(*args) for args in inputs] if right else []
+    used = deepcopy(inputs)
+    results = [getattr(catalogue.reference, task)(*args) for args in used]
+    is_mutable = any(isinstance(a, list | dict | np.ndarray) for args in inputs for a in args)
     possible = {
-        "not-implemented": True,
-        "returns-none": bool(inputs),
+        "not-implemented": bool(inputs),
+        "returns-none": any(result is not None for result in results),
         "forbidden-library": bool(assignment.forbidden),
-        "missing-validation": "ValueError" in doc,
-        "mutates-input": any(isinstance(a, list | dict | np.ndarray) for i in inputs for a in i),
+        "missing-validation": bool(re.search(r"\b[Rr]ais\w+\W+(an? )?\W*ValueError", doc)),
+        "mutates-input": is_mutable and repr(used) == repr(inputs),
         "rounds-result": any(not same(rounded(result, 3), result) for result in results),
     }
     return [mistake for mistake, can_occur in possible.items() if can_occur]

@@ -1,23 +1,29 @@
+"""The `course` commands, for whoever writes assignments."""
+
+from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
+from nearbayes.cli.display import say
 from nearbayes.cli.settings import Settings
 from nearbayes.course import Assignment, Course
-from nearbayes.text import UserError
+from nearbayes.locale import tr
+from nearbayes.text import COMMA, Text, UserError
 
 FORMATS = ("gift", "qti", "gradescope")
+_SIGNS_OF_A_COURSE = ("assignments/*.yaml", "graders/test_*.py", "source/*/*.ipynb")
 
 
 @click.group()
 @click.pass_context
 def course(ctx: click.Context) -> None:
-    """Write and prove a course.
+    """Write and verify a course.
 
     The course is --course DIR, or else this folder if it is one, or else the built-in one.
     """
-    if ctx.obj.course_root is None and any(Path("assignments").glob("*.yaml")):
+    if ctx.obj.course_root is None and any(any(Path().glob(s)) for s in _SIGNS_OF_A_COURSE):
         ctx.obj = Settings(ctx.obj.language, Path())
 
 
@@ -28,21 +34,20 @@ def build(settings: Settings) -> None:
     from nearbayes.authoring import stubs
 
     written = stubs.build(settings.course)
-    click.echo("\n".join(f"wrote {path}" for path in written) or "The stubs are up to date.")
+    say(*_wrote(written) or [tr("The stubs are up to date.")])
 
 
 @course.command()
 @click.argument("name")
 @click.pass_obj
 def new(settings: Settings, name: str) -> None:
-    """Scaffold an assignment, in --course DIR or else in this folder."""
+    """Write a small assignment to start from, in --course DIR or else in this folder."""
     from nearbayes.authoring.scaffold import new_assignment
 
     root = settings.course_root or Path()
-    for path in new_assignment(root, name):
-        click.echo(f"wrote {path}")
-    click.echo(f"Edit them. Then, in {root.resolve()}, run:")
-    click.echo("  nearbayes course build\n  nearbayes course verify")
+    say(*_wrote(new_assignment(root, name)))
+    say(tr("Edit them. Then, in {folder}, run:").format(folder=root.resolve()))
+    say("  nearbayes course build", "  nearbayes course verify")
 
 
 @course.command()
@@ -50,24 +55,40 @@ def new(settings: Settings, name: str) -> None:
 @click.option("--mutants", is_flag=True, help="Also list the mutants that no check notices.")
 @click.pass_obj
 def verify(settings: Settings, names: tuple[str, ...], mutants: bool) -> None:
-    """Prove the assignments and, when none is named, the quizzes. Exits 1 on any problem."""
+    """Verify the assignments and, when none is named, the quizzes and lessons. Exits 1 on any problem."""
+    from nearbayes.authoring.translations import untranslated
     from nearbayes.authoring.verify import problems
     from nearbayes.learning.lessons.verify import problems as lesson_problems
     from nearbayes.learning.quiz.verify import problems as quiz_problems
 
     if mutants and not find_spec("mutmut"):
-        raise UserError("--mutants needs mutmut. In the checkout, run: pip install '.[mutants]'")
-    found = 0
-    for assignment in _chosen(settings.course, names):
-        found += _tell(assignment.name, list(problems(settings.course, assignment)))
-        if mutants:
+        advice = tr("--mutants needs mutmut. In the checkout, run: pip install '.[mutants]'")
+        raise UserError(advice)
+    found, course = 0, settings.course
+    for name in names or course.names:
+        try:
+            assignment = course.assignment(name)
+        except UserError as error:
+            if name not in course.names:
+                raise
+            found += _tell(name, [error.text])
+            continue
+        if count := _tell(name, problems(course, assignment)):
+            found += count
+            continue
+        if places := untranslated(course, assignment):
+            said = tr("Note: these have no Chinese, and are shown in English: {places}.")
+            say(_indented(said.format(places=COMMA.join(places))))
+        if mutants and assignment.runner == "pytest":
             from nearbayes.authoring.mutants import survivors
 
-            tried, survived = survivors(settings.course, assignment)
-            click.echo("\n  ".join([f"  {len(survived)} of {tried} mutants survive", *survived]))
-    if not names:
-        found += _tell("quizzes", [p[settings.language] for p in quiz_problems(settings.course)])
-        found += _tell("lessons", [p[settings.language] for p in lesson_problems(settings.course)])
+            tried, survived = survivors(course, assignment)
+            said = tr("{n} of {tried} mutants survive").format(n=len(survived), tried=tried)
+            say(*map(_indented, [said, *survived]))
+    if not names and (course.root / "quizzes").is_dir():
+        found += _tell(tr("quizzes"), quiz_problems(course))
+    if not names and (course.root / "lessons").is_dir():
+        found += _tell(tr("lessons"), lesson_problems(course))
     if found:
         raise SystemExit(1)
 
@@ -99,16 +120,24 @@ def export(
         written += [
             export_gradescope(settings.course, a, folder, settings.language) for a in assignments
         ]
-    for path in written:
-        click.echo(f"wrote {path}")
+    say(*_wrote(written))
 
 
 def _chosen(course: Course, names: tuple[str, ...]) -> list[Assignment]:
     return [course.assignment(name) for name in names or course.assignments]
 
 
-def _tell(subject: str, problems: list[str]) -> int:
-    click.secho(f"{'✗' if problems else '✓'} {subject}", fg="red" if problems else "green")
-    for problem in problems:
-        click.echo(f"  {problem}")
+def _wrote(paths: Iterable[Path]) -> list[Text]:
+    return [tr("wrote {path}").format(path=path) for path in paths]
+
+
+def _indented(line: Text | str) -> Text:
+    return Text.verbatim("  {line}").format(line=line)
+
+
+def _tell(subject: Text | str, found: Iterable[Text]) -> int:
+    problems = list(found)
+    name = Text.verbatim(subject)[click.get_current_context().obj.language]
+    click.secho(f"{'✗' if problems else '✓'} {name}", fg="red" if problems else "green")
+    say(*map(_indented, problems))
     return len(problems)

@@ -18,6 +18,7 @@ import numpy as np
 import pytest
 
 from nearbayes.course import Course, Task, read_course_file
+from nearbayes.course.blanks import defined_names
 from nearbayes.course.imports import importing
 from nearbayes.course.pytest_session import Session, fixture_functions, is_left_out
 from nearbayes.locale import tr
@@ -64,9 +65,9 @@ def list_tests(course: Course, name: str, tasks: Iterable[str] = ()) -> list[Lis
     if not path.is_file():
         problem = tr("The course has no grader {path}. Write it, or check --course.")
         raise UserError(problem.format(path=path))
-    names = list(tasks) or defined_names(read_course_file(course.solution_path(name)))
     with importing([handouts], {}, handouts), redirect_stdout(io.StringIO()):
         solution = course.solution(name)
+        names = list(tasks) or _solution_names(course, name)
         with (
             importing([handouts, path.parent], {name: solution}),
             seeded(0),
@@ -95,24 +96,17 @@ def list_tests(course: Course, name: str, tasks: Iterable[str] = ()) -> list[Lis
 
 def tasks_of(course: Course, name: str) -> tuple[Task, ...]:
     """The tasks of an assignment whose settings list none. Each test is worth its weight."""
-    points: dict[str, Any] = dict.fromkeys(
-        defined_names(read_course_file(course.solution_path(name))), 0
-    )
-    for test in list_tests(course, name):
+    tests = list_tests(course, name)
+    points: dict[str, Any] = dict.fromkeys(_solution_names(course, name), 0)
+    for test in tests:
         points[test.task] = points.get(test.task, 0) + test.weight
     return tuple(Task(task, worth) for task, worth in points.items() if worth)
 
 
-def defined_names(source: str) -> list[str]:
-    """The functions, classes and variables that a module defines at its top level."""
-    names = []
-    for node in ast.parse(source).body:
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            names.append(node.name)
-        elif isinstance(node, ast.Assign | ast.AnnAssign):
-            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-            found = (n for target in targets for n in ast.walk(target) if isinstance(n, ast.Name))
-            names += [n.id for n in found if isinstance(n.ctx, ast.Store)]
+def _solution_names(course: Course, name: str) -> list[str]:
+    """The functions, classes and variables that the solution defines at its top level."""
+    nodes = ast.parse(read_course_file(course.solution_path(name))).body
+    names = (name for node in nodes for name in sorted(defined_names(node)))
     return [name for name in dict.fromkeys(names) if not name.startswith("__")]
 
 

@@ -1,8 +1,10 @@
 """The pytest plugin: the graders' fixtures, and `--submission` for running them by hand."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +15,9 @@ from nearbayes.grading.checks import Failure, Scoring
 from nearbayes.grading.loading import Given, LoadedSubmission
 from nearbayes.grading.proxy import Student, StudentProxy
 from nearbayes.grading.reference import Reference
+from nearbayes.grading.runners.usage import SOLUTION_SECONDS
 from nearbayes.grading.wording import COMMON_MISTAKES
+from nearbayes.locale import tr
 from nearbayes.sandbox.client import Sandbox
 from nearbayes.sandbox.confinement import why_unconfinable
 from nearbayes.sandbox.protocol import EVERY_PERMISSION
@@ -56,8 +60,12 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
     """One file answers one assignment, so the other assignments' checks are left out."""
     path = config.getoption("submission")
     checks = [item for item in items if scoring(item)]
-    if not path or not checks:
+    if not path or not items:
         return
+    if not checks:
+        raise pytest.UsageError(
+            tr("--submission needs tests with @task. For these, use `nearbayes check`.").en
+        )
     course = _course_of(checks[0].path)
     try:
         grader = course.grader_path(guess_assignment(path, course).name)
@@ -85,16 +93,29 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
 
 
 @pytest.fixture(scope="module")
-def _loaded(request: pytest.FixtureRequest) -> Iterator[tuple[LoadedSubmission, Reference]]:
-    course = _course_of(request.path)
+def _context_of(request: pytest.FixtureRequest) -> Iterator[Callable[[pytest.Item], CheckContext]]:
+    """Under plain pytest, give each check the limits and the permissions that grading would."""
+    from nearbayes.grading.runners.checks import CheckRunner
+
+    course, seed = _course_of(request.path), request.config.getoption("seed")
     assignment = course.assignment(request.path.stem.removeprefix("test_"))
-    path = request.config.getoption("submission") or course.solution_path(assignment.name)
+    given = request.config.getoption("submission")
+    path = given or course.solution_path(assignment.name)
     submission = read_upload(Upload("", path.resolve()), assignment)
-    with Sandbox(
-        assignment.preload, confined=not why_unconfinable(), hidden=course.roots
-    ) as sandbox:
-        loaded = LoadedSubmission(sandbox, assignment, submission, Given.of(course, assignment))
-        yield loaded, Reference(course, assignment)
+    reference = Reference(course, assignment)
+    with Sandbox(assignment.preload, confined=not why_unconfinable(), hidden=course.roots) as box:
+        load = partial(LoadedSubmission, box, assignment, given=Given.of(course, assignment))
+        loaded = load(submission)
+        runner = CheckRunner(course, assignment, seed, load, reference) if given else None
+
+        def context_of(item: pytest.Item) -> CheckContext:
+            examiner = StudentProxy(loaded, SOLUTION_SECONDS, reference, EVERY_PERMISSION)
+            for check in chain(*runner.checks.values()) if runner else ():
+                if runner and _within_file(check.item) == _within_file(item):
+                    examiner = runner.examiner(check, loaded, runner.usage_of(check))
+            return CheckContext(item.name, examiner, reference, seed, submission.digest)
+
+        yield context_of
         loaded.close()
 
 
@@ -102,13 +123,8 @@ def _loaded(request: pytest.FixtureRequest) -> Iterator[tuple[LoadedSubmission, 
 def check_context(request: pytest.FixtureRequest) -> CheckContext:
     if CHECK_CONTEXT in request.config.stash:
         return request.config.stash[CHECK_CONTEXT]
-    loaded, reference = request.getfixturevalue("_loaded")
-    rules = scoring(request.node)
-    seconds = (rules and rules.seconds) or loaded.assignment.seconds
-    allowed = () if request.config.getoption("submission") else EVERY_PERMISSION
-    examiner = StudentProxy(loaded, seconds, reference, allowed)
-    seed, digest = request.config.getoption("seed"), loaded.submission.digest
-    return CheckContext(request.node.name, examiner, reference, seed, digest)
+    context: CheckContext = request.getfixturevalue("_context_of")(request.node)
+    return context
 
 
 @pytest.fixture
@@ -140,6 +156,10 @@ def rng(check_context: CheckContext) -> np.random.Generator:
     """
     key = f"{check_context.seed} {check_context.digest} {check_context.check}"
     return np.random.default_rng(np.frombuffer(sha256(key.encode()).digest(), "<u4"))
+
+
+def _within_file(item: pytest.Item) -> str:
+    return item.nodeid.partition("::")[2]
 
 
 def _course_of(grader: Path) -> Course:

@@ -66,14 +66,24 @@ class CheckRunner:
             run.mutation = run.mutation or examiner.mutation
         return run
 
+    def usage_of(self, check: Check) -> Usage:
+        """What the solution needs and does in a check."""
+        if check.item.nodeid not in self._usages:
+            self._usages[check.item.nodeid] = self._measure(check)
+        return self._usages[check.item.nodeid]
+
+    def examiner(self, check: Check, loaded: LoadedSubmission, allowed: Usage) -> StudentProxy:
+        seconds = allowed.time_limit(self._assignment, check.scoring)
+        return StudentProxy(
+            loaded, seconds, self._reference, allowed.permissions, max_bytes=allowed.max_bytes
+        )
+
     def _allowance(self, check: Check, examiner: StudentProxy) -> Usage | None:
         """The solution's usage, if it excuses something that was held against the student."""
         limit = examiner.stop.reply.limit if examiner.stop else None
         if not examiner.needed and limit not in ("time", "size"):
             return None
-        if check.item.nodeid not in self._usages:
-            self._usages[check.item.nodeid] = self._measure(check)
-        found, usual = self._usages[check.item.nodeid], Usage()
+        found, usual = self.usage_of(check), Usage()
         times = [d.time_limit(self._assignment, check.scoring) for d in (found, usual)]
         excused = {"time": times[0] > times[1], "size": found.max_bytes > usual.max_bytes}
         return found if found.permissions & examiner.needed or excused.get(limit or "") else None
@@ -95,10 +105,7 @@ class CheckRunner:
     def _try(
         self, check: Check, loaded: LoadedSubmission, allowed: Usage
     ) -> tuple[StudentProxy, Miss | None]:
-        seconds = allowed.time_limit(self._assignment, check.scoring)
-        examiner = StudentProxy(
-            loaded, seconds, self._reference, allowed.permissions, max_bytes=allowed.max_bytes
-        )
+        examiner = self.examiner(check, loaded, allowed)
         try:
             return examiner, self._run(check, loaded, examiner)
         except GraderError:
