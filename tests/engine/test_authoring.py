@@ -8,6 +8,7 @@ from homework import nearbayes, reports, write
 
 from nearbayes.authoring.mutants import survivors
 from nearbayes.authoring.scaffold import new_assignment
+from nearbayes.authoring.translations import untranslated
 from nearbayes.authoring.verify import problems
 from nearbayes.course import Course
 from nearbayes.text import UserError
@@ -58,19 +59,6 @@ def test_a_new_course_verifies_and_grades(tmp_path):
             "stub earns",
         ),
         (SOLUTION, "sum(values) /", "sum(values /", "solutions/stats.py"),
-        (SETTINGS, "zh: 把总和平均分成若干份。", "zh: todo", "hint 1 of stats_mean has no Chinese"),
-        (
-            SETTINGS,
-            "      - en: Share the total out equally.\n        zh: 把总和平均分成若干份。\n",
-            "",
-            "two or three hints",
-        ),
-        (
-            GRADER,
-            "任意长度的列表都能处理。",
-            "",
-            "test_random_values (second paragraph) has no Chinese",
-        ),
         (GRADER, '@task("stats_mean")\n', "", "mark test_worked_example"),
         (GRADER, "import expect, task", "import nothing", "cannot be loaded"),
         (GRADER, "6]), 3.0)", "6]) + 0, 3.0)", "test_worked_example is broken"),
@@ -79,12 +67,18 @@ def test_a_new_course_verifies_and_grades(tmp_path):
         (MISTAKES, "    yield ([1, 2],)\n", "    return\n", "is named None"),
         (MISTAKES, "import Catalogue", "import Nothing", "mistakes/stats.py"),
     ],
-    ids=range(16),
+    ids=range(13),
 )
 def test_verify_names_each_fault(root, file, old, new, said):
     edit(root / file, old, new)
     course = Course(root)
-    assert said in "\n".join(problems(course, course.assignment("stats")))
+    assert said in "\n".join(p.en for p in problems(course, course.assignment("stats")))
+
+
+def test_a_missing_translation_is_listed(root):
+    edit(root / SETTINGS, "        zh: 把总和平均分成若干份。\n", "")
+    course = Course(root)
+    assert untranslated(course, course.assignment("stats")) == ["stats_mean.hints[1]"]
 
 
 @pytest.mark.parametrize("fault", ["1 / 0", "__import__('pytest').skip()"])
@@ -155,7 +149,7 @@ def test_new_overwrites_nothing(root):
 def test_a_slip_is_a_problem_and_not_a_traceback(root, file, old, new, said):
     edit(root / file, old, new)
     course = Course(root)
-    assert said in list(problems(course, course.assignment("stats")))[-1]
+    assert said in list(problems(course, course.assignment("stats")))[-1].en
 
 
 def test_build_refuses_a_stub_that_is_not_python(root):

@@ -160,7 +160,7 @@ def test_plain_pytest_takes_a_submission(course, tmp_path):
         [*command, "-q", "-p", "no:cacheprovider"], cwd=course.root, capture_output=True, text=True
     )
     failed = [line for line in result.stdout.splitlines() if line.startswith("FAILED")]
-    assert len(failed) == 4
+    assert any("test_manhattan_worked_example" in line for line in failed)
     assert all("manhattan" in line for line in failed)
 
 

@@ -21,7 +21,9 @@ def mutants(source: str) -> Iterator[Mutant]:
     module = libcst.parse_module(source)
     seen = {source}
     for part in module.body:
-        for node in _mutable(part) if isinstance(part, libcst.FunctionDef | libcst.ClassDef) else ():
+        for node in (
+            _mutable(part) if isinstance(part, libcst.FunctionDef | libcst.ClassDef) else ()
+        ):
             operators = [apply for kind, _, apply in mutation_operators if isinstance(node, kind)]
             for changed in (changed for apply in operators for changed in apply(node)):
                 mutated = module.code_for_node(module.deep_replace(node, changed))

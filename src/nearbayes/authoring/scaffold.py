@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nearbayes.authoring.stubs import build
 from nearbayes.course import Course
+from nearbayes.locale import tr
 from nearbayes.text import UserError
 
 # Not a conftest.py: pytest would then take `--submission FILE` for a path, and run the one there.
@@ -55,20 +56,14 @@ from nearbayes.grading.checks import expect, task
 
 @task("{name}_mean")
 def test_worked_example(student):
-    """The mean of 1, 2 and 6 is 3.
-
-    1、2、6 的平均值是 3。
-    """
+    """The mean of 1, 2 and 6 is 3."""
     expect(student.{name}_mean([1, 2, 6]), 3.0)
 
 
 # `rng` gives each submission inputs of its own, so copied answers pass only the check above.
 @task("{name}_mean", weight=6)
 def test_ordinary_values(student, reference, rng):
-    """A few whole numbers give their mean.
-
-    几个整数能得到它们的平均值。
-    """
+    """A few whole numbers give their mean."""
     for length in (3, 4):
         values = rng.integers(1, 100, length).tolist()
         values[0] += (1 - sum(values)) % length  # so that the mean is never whole
@@ -77,10 +72,7 @@ def test_ordinary_values(student, reference, rng):
 
 @task("{name}_mean", weight=3)
 def test_random_values(student, reference, rng):
-    """Lists of any length work.
-
-    任意长度的列表都能处理。
-    """
+    """Lists of any length work."""
     for length in (1, 2, 7, 30):
         values = rng.uniform(-10, 10, length).round(2).tolist()
         expect(student.{name}_mean(values), reference.{name}_mean(values))
@@ -114,11 +106,12 @@ def floor_division(values):
 def new_assignment(root: Path, name: str) -> list[Path]:
     """Write the files under `root`, which need not be a course yet, and return their paths."""
     if not re.fullmatch(r"[a-z][a-z0-9_]*", name) or keyword.iskeyword(name):
-        raise UserError(f"{name!r} cannot name a Python file. Use a-z, digits and _, as in svm_1.")
+        problem = tr("{name!r} cannot name a Python file. Use a-z, digits and _, as in svm_1.")
+        raise UserError(problem.format(name=name))
     files = {root / path.format(name=name): text for path, text in _FILES.items()}
     stub = root / "assignments" / f"{name}.py"
     if taken := [path for path in (*files, stub) if path.exists()]:
-        raise UserError(f"{taken[0]} already exists. Choose another name.")
+        raise UserError(tr("{path} already exists. Choose another name.").format(path=taken[0]))
     if not (settings := root / "graders" / "pytest.ini").exists():
         files[settings] = _PYTEST_INI
     for path in files:

@@ -80,7 +80,7 @@ class WrongSubmission(NamedTuple):
 def junk_submissions(
     course: Course, assignment: Assignment
 ) -> Iterator[tuple[str, list[str], str]]:
-    """Each junk result, the tasks that are functions or classes, and a file where they return it."""
+    """Each junk result, the functions and classes, and a file in which they return it."""
     functions, classes = (_tasks(course, assignment, k) for k in (ast.FunctionDef, ast.ClassDef))
     forms = dict.fromkeys(functions, _JUNK_FUNCTION) | dict.fromkeys(classes, _JUNK_CLASS)
     for junk in _JUNK if forms else ():

@@ -55,7 +55,7 @@ def new(settings: Settings, name: str) -> None:
 @click.option("--mutants", is_flag=True, help="Also list the mutants that no check notices.")
 @click.pass_obj
 def verify(settings: Settings, names: tuple[str, ...], mutants: bool) -> None:
-    """Verify the assignments and, when none is named, the quizzes and lessons. Exits 1 on any problem."""
+    """Verify these assignments, or else the whole course. Exits 1 on any problem."""
     from nearbayes.authoring.translations import untranslated
     from nearbayes.authoring.verify import problems
     from nearbayes.learning.lessons.verify import problems as lesson_problems
@@ -84,7 +84,7 @@ def verify(settings: Settings, names: tuple[str, ...], mutants: bool) -> None:
 
             tried, survived = survivors(course, assignment)
             said = tr("{n} of {tried} mutants survive").format(n=len(survived), tried=tried)
-            say(*map(_indented, [said, *survived]))
+            say(_indented(said), *map(_indented, survived))
     if not names and (course.root / "quizzes").is_dir():
         found += _tell(tr("quizzes"), quiz_problems(course))
     if not names and (course.root / "lessons").is_dir():

@@ -210,9 +210,10 @@ class Course:
         return self.root_of(assignment) / "graders" / "mistakes" / f"{assignment}.py"
 
     def solution(self, assignment: str) -> ModuleType:
-        """Run the reference solution in this process."""
+        """Run the reference solution in this process, as if it lay among the handouts."""
+        path, folder = self.solution_path(assignment), self.handout_folder(assignment)
         with self.beside_handouts(assignment):
-            return run_module(self.solution_path(assignment))
+            return run_module(path, folder / path.name if folder.is_dir() else None)
 
     def beside_handouts(self, assignment: str) -> AbstractContextManager[None]:
         """Let the solution's code open and import the files that are handed out."""
@@ -277,13 +278,13 @@ def convert_record(fields: object, kind: type[T]) -> T:
     return msgspec.convert(with_every_language(fields, kind), kind, strict=False)
 
 
-def run_module(path: Path) -> ModuleType:
+def run_module(path: Path, file: Path | None = None) -> ModuleType:
     """Run one of the course's own files. Names may repeat, so it does not stay in `sys.modules`.
 
-    A dataclass looks for its module there while it is being made.
+    A dataclass looks for its module there while it is being made. `file` replaces its `__file__`.
     """
     module = ModuleType(path.stem)
-    module.__file__ = str(path)
+    module.__file__ = str(file or path)
     source = read_course_file(path)
     try:
         with importing([], {path.stem: module}) if "dataclass" in source else nullcontext():

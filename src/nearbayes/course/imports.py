@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import chdir, contextmanager, nullcontext
+from contextlib import ExitStack, chdir, contextmanager
+from importlib.machinery import FileFinder
 from pathlib import Path
 from threading import RLock
 from types import ModuleType
@@ -16,7 +17,8 @@ def importing(
 ) -> Iterator[None]:
     """Make `modules` importable, and forget afterwards what came from `folders`.
 
-    Nothing is imported from `cwd`, which may be a student's folder.
+    Nothing is imported from `cwd`, which may be a student's folder, even if a test puts it on
+    `sys.path`.
     """
     with _one_at_a_time:
         path = sys.path[:]
@@ -25,7 +27,11 @@ def importing(
         sys.modules.update(modules)
         sys.path[:] = [*map(str, folders), *(str(Path(entry).absolute()) for entry in path)]
         try:
-            with chdir(cwd) if cwd and cwd.is_dir() else nullcontext():
+            with ExitStack() as stack:
+                if cwd and cwd.is_dir():
+                    stack.enter_context(chdir(cwd))
+                if cwd and cwd not in folders:
+                    stack.enter_context(_no_imports_from(cwd.resolve()))
                 yield
         finally:
             sys.path[:] = path
@@ -34,3 +40,22 @@ def importing(
                 if name in displaced or any(map(file.is_relative_to, folders)):
                     del sys.modules[name]
             sys.modules.update({name: module for name, module in displaced.items() if module})
+
+
+@contextmanager
+def _no_imports_from(folder: Path) -> Iterator[None]:
+    entries = []
+
+    def finder(entry: str) -> FileFinder:
+        if not Path(entry).resolve().is_relative_to(folder):
+            raise ImportError(entry)  # it is left to the next hook
+        entries.append(entry)
+        return FileFinder(entry)  # with no loaders, it finds no file
+
+    sys.path_hooks.insert(0, finder)
+    try:
+        yield
+    finally:
+        sys.path_hooks.remove(finder)
+        for entry in entries:
+            sys.path_importer_cache.pop(entry, None)

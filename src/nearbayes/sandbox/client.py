@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from nearbayes.locale import tr
 from nearbayes.sandbox import exports, wire
+from nearbayes.sandbox.callback_guard import kept_to
 from nearbayes.sandbox.operations import perform
 from nearbayes.sandbox.owner_link import OwnerLink, Pickled, pickled
 from nearbayes.sandbox.processes import (
@@ -228,7 +229,8 @@ class Worker:
             op, target, name, args, keywords = wanted.value
             if not (link.is_ours(target) and exports.allows(op, target, name, args)):
                 raise AttributeError(f"{type(target).__name__!r} object has no attribute {name!r}")
-            value = perform(op, target, name, args, dict(keywords))
+            with kept_to(self.folder):
+                value = perform(op, target, name, args, dict(keywords))
         except (Exception, SystemExit) as error:
             value, raised = error, True
         except BaseException:  # the test is over, and the worker would wait for ever

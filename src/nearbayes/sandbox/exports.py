@@ -48,13 +48,23 @@ def is_library(module: str) -> bool:
     return "site-packages" in file or "dist-packages" in file
 
 
+def is_from_a_library(value: object) -> bool:
+    """Whether it is a library's module, or a name that such a module defines."""
+    if isinstance(value, ModuleType):
+        return is_library(value.__name__)
+    module = sys.modules.get(getattr(value, "__module__", None) or "")
+    if type(module) is not ModuleType or not is_library(module.__name__):
+        return False
+    return vars(module).get(getattr(value, "__name__", "")) is value
+
+
 def stays_here(item: Any) -> bool:
     """Whether a worker gets a mirror of this object, rather than a pickled copy."""
     kind = type(item)
     module = item.__module__ if kind is type or kind is FunctionType else kind.__module__
     if module in _COPIED and kind is not BuiltinMethodType and not is_mirror(item):
         return False
-    if is_mirror(item) or _is_mock(kind):
+    if is_mirror(item) or is_mock(kind):
         return True
     if issubclass(kind, ModuleType):
         return not is_library(item.__name__)
@@ -73,7 +83,8 @@ def allows(op: Any, target: Any, name: Any, args: Any) -> bool:
         return False
     is_class = issubclass(type(target), type)
     if op == "special":
-        return name in SPECIAL and not is_class and bool(args) and args[0] in type(target).__mro__
+        is_base = bool(args) and any(args[0] is base for base in type(target).__mro__)
+        return name in SPECIAL and not is_class and is_base
     if op == "call":
         return not name and (not is_class or _is_the_tests(target))
     if op == "copy":
@@ -85,7 +96,7 @@ def allows(op: Any, target: Any, name: Any, args: Any) -> bool:
     if op not in ("get", "set", "delete") or is_dunder(name):
         return False
     kind = target if is_class else type(target)
-    if _is_mock(kind):  # a child, and none of the mock's own controls
+    if is_mock(kind):  # a child, and none of the mock's own controls
         return not (is_class or name.startswith("_") or hasattr(kind, name))
     definers = [base for base in kind.__mro__ if name in vars(base)]
     if definers:
@@ -97,6 +108,6 @@ def _is_the_tests(kind: type) -> bool:
     return not (is_library(kind.__module__) or isinstance(kind, MirrorType))
 
 
-def _is_mock(kind: type) -> bool:
+def is_mock(kind: type) -> bool:
     mock = sys.modules.get("unittest.mock")
     return mock is not None and issubclass(kind, mock.NonCallableMock)

@@ -27,7 +27,7 @@ SPECIAL = BINARY | {f"__{name}__" for name in _OTHER.split()}
 # The attributes with double underscores that are the remote object's rather than the mirror's.
 _DESCRIPTIVE = """
     name qualname doc annotations defaults all version author slots members match_args wrapped
-    dataclass_fields code
+    dataclass_fields code abstractmethods flags
 """
 _OF_CLASSES = frozenset(f"__{name}__" for name in _DESCRIPTIVE.split()) - {
     "__name__",
@@ -70,13 +70,16 @@ class Member:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.replaced: list[Any] = []
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.owner = owner
 
     def __get__(self, instance: object, kind: type | None = None) -> Any:
         return link_of(self.owner).ask("member", self.owner, self.name, (instance, kind))
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        """`autospec` makes a mock that can be called only if this can."""
+        return self.__get__(None, self.owner)(*args, **kwargs)
 
 
 class MirrorType(type):
@@ -96,9 +99,10 @@ class MirrorType(type):
             return type.__setattr__(cls, name, value)
         # `mock.patch` takes the attribute from `vars(cls)`, and puts that back when it is done.
         member = vars(cls).get(name)
-        if type(member) is Member:
-            member.replaced = member.replaced or [link_of(cls).ask("member", cls, name)]
-            value = member.replaced[0] if value is member else value
+        if type(member) is Member or getattr(member, "__module__", None) == __name__:
+            if "replaced" not in vars(member):
+                vars(member)["replaced"] = link_of(cls).ask("member", cls, name)
+            value = vars(member)["replaced"] if value is member else value
         link_of(cls).ask("set", cls, name, (value,))
         return None
 

@@ -5,6 +5,7 @@ import pickle
 from abc import ABC
 from collections import abc, deque
 from collections.abc import Callable
+from datetime import date, datetime
 from functools import cached_property
 from types import FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any
@@ -77,7 +78,8 @@ class OwnerLink(Link):
         """An object that could answer as it likes is not shown the value that a test expects."""
         __tracebackhide__ = True
         if name in mirrors.BINARY and args and not mirrors.is_mirror(args[0]):
-            if type(args[0]).__module__.startswith(("_pytest", "unittest")):
+            other = type(args[0])
+            if other.__module__.startswith(("_pytest", "unittest")) and not exports.is_mock(other):
                 return NotImplemented  # `approx` and `ANY` do the comparing themselves
             if not self.may("meets plain values"):
                 contents = self.ask("contents", instance)
@@ -94,6 +96,9 @@ class OwnerLink(Link):
             return self._pickled(item.value)
         if self._is_subclass(item):
             return self._subclass(item)
+        if issubclass(type(item), date) and exports.stays_here(item):  # a test's own `today()`
+            kind = datetime if issubclass(type(item), datetime) else date
+            return "same", kind.fromisoformat(kind.isoformat(item))
         if not exports.stays_here(item):
             try:
                 self._sent.append(item)

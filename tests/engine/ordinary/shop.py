@@ -5,11 +5,13 @@ import abc
 import enum
 import json
 import logging
+import os
 import random
 import sys
 import warnings
 from collections import defaultdict, namedtuple
 from dataclasses import dataclass
+from datetime import date
 from fractions import Fraction
 
 import units
@@ -180,3 +182,7 @@ def close():
 def double(array):
     array *= 2
     return array
+
+
+def sign():
+    return f"{os.environ.get('SHOP_NAME', 'Shop')}, day {(date.today() - date(2019, 12, 31)).days}"

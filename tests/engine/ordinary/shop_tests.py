@@ -3,6 +3,7 @@
 import abc
 import copy
 import dataclasses
+import datetime
 import inspect
 import io
 import json
@@ -95,6 +96,39 @@ def test_class_attribute(monkeypatch):
     with mock.patch.object(Basket, "add", return_value=7):
         assert Basket().add(PEN) == 7
     assert Basket().add(PEN).total == 3
+
+
+def test_patched_constructor():
+    with mock.patch.object(Basket, "__init__", return_value=None) as constructor:
+        Basket([1])
+    constructor.assert_called_once_with([1])
+    with mock.patch.object(Basket, "add", autospec=True, return_value=7):
+        assert Basket().add(PEN) == 7
+    assert not Basket()
+    assert inspect.isabstract(Discount)
+
+
+def test_current_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shop.save("here.json", 1)
+    assert (tmp_path / "here.json").exists()
+
+
+def test_environment(monkeypatch):
+    monkeypatch.setenv("SHOP_NAME", "Corner")
+    assert shop.sign().startswith("Corner")
+    monkeypatch.delenv("SHOP_NAME")
+    assert shop.sign().startswith("Shop")
+
+
+def test_own_date(monkeypatch):
+    class Day(datetime.date):
+        @classmethod
+        def today(cls):
+            return cls(2020, 1, 2)
+
+    monkeypatch.setattr(shop, "date", Day)
+    assert shop.sign() == "Shop, day 2"
 
 
 def test_shelf():

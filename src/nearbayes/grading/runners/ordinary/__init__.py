@@ -16,6 +16,7 @@ from nearbayes.grading.plugin import scoring
 from nearbayes.grading.reference import Reference
 from nearbayes.grading.runners import usage
 from nearbayes.grading.runners.failures import title_of
+from nearbayes.grading.runners.ordinary.files import SharedFiles
 from nearbayes.grading.runners.ordinary.sitting import Outcome, Sitting, Terms
 from nearbayes.grading.runners.usage import Load, Usage
 from nearbayes.grading.scoring import Check, Miss, TaskRun
@@ -31,6 +32,10 @@ _SOLUTION_FAILS = tr(
     "Grading stopped, and nobody was marked down: the solution fails {test} in the sandbox. "
     "{cause} Files that it needs belong in assignments/{name}/."
 )
+_UNUSED = tr(
+    "Grading stopped: {path} never uses the homework, so everyone would pass. It must get the "
+    "code with `import {name}` or `from {name} import ...`."
+)
 
 
 class OrdinaryRunner:
@@ -41,6 +46,7 @@ class OrdinaryRunner:
     ) -> None:
         self._course, self._assignment, self._seed = course, assignment, seed
         self._load, self._reference = load, reference
+        self._files = SharedFiles(course, assignment.name)
         self._tests: dict[Key, Check] = {}
         self.checks: dict[str, list[Check]] = {name: [] for name in assignment.task_names}
         for test in list_tests(course, assignment.name, assignment.task_names):
@@ -74,6 +80,11 @@ class OrdinaryRunner:
                 test, name = self._tests[key].item.nodeid, self._assignment.name
                 cause = self._cause(outcome)
                 raise UserError(_SOLUTION_FAILS.format(test=test, cause=cause, name=name))
+        if not any(
+            examiner.last for examiner in (self._importer, *(o.examiner for o in outcomes.values()))
+        ):
+            name = self._assignment.name
+            raise UserError(_UNUSED.format(path=self._course.grader_path(name), name=name))
         return outcomes
 
     def _cause(self, outcome: Outcome) -> Text:
@@ -87,6 +98,7 @@ class OrdinaryRunner:
     ) -> dict[Key, Outcome]:
         """Run every test. When the worker dies, the rest get a new one and a new import."""
         outcomes: dict[Key, Outcome] = {}
+        self._files.is_solution = model is None
         least = 1.0
 
         def terms(key: Key) -> Terms:
@@ -100,17 +112,17 @@ class OrdinaryRunner:
             )
 
         while waiting := [key for key in self._tests if key not in outcomes]:
-            sitting = Sitting(self._course, loaded, self._reference, self._seed)
+            sitting = Sitting(self._course, loaded, self._reference, self._seed, self._files)
             outcomes |= sitting.run(waiting, terms, self._import_terms(model))
             if model is None:
-                self._importing = Usage.of(sitting.importer)
+                self._importer = sitting.importer
             least = max(least / 2, _LEAST_SHARE)
         return outcomes
 
     def _import_terms(self, model: dict[Key, Outcome] | None) -> Terms:
         if model is None:
             return _FOR_THE_SOLUTION
-        found = self._importing
+        found = Usage.of(self._importer)
         seconds = max(self._assignment.seconds, usage.TIMES_SLOWER * found.seconds)
         return Terms(seconds, found.permissions, found.max_bytes, found.printing)
 

@@ -1,7 +1,6 @@
 """What a test gets from `import NAME`: a module whose attributes are those of the homework."""
 
-import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -10,8 +9,9 @@ from nearbayes.grading.exchange import Exchange
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.proxy import Stopped, StudentProxy
 from nearbayes.grading.reference import Reference
+from nearbayes.grading.runners.ordinary.files import SharedFiles
 from nearbayes.sandbox.client import Worker
-from nearbayes.sandbox.exports import is_library
+from nearbayes.sandbox.exports import is_from_a_library
 from nearbayes.sandbox.mirrors import BINARY, MirrorType, is_dunder
 from nearbayes.sandbox.protocol import Call, Operation, Reply
 
@@ -24,8 +24,9 @@ class Examiner(StudentProxy):
 
     importing = False
 
-    def begin(self, worker: Worker, surroundings: "Surroundings") -> None:
-        self._worker, self.surroundings = worker, surroundings
+    def begin(self, worker: Worker, surroundings: "Surroundings", files: SharedFiles) -> None:
+        self._worker, self.surroundings, self._files = worker, surroundings, files
+        files.restore(worker.folder)
         self.imported: dict[str, Exchange] = {}
         self.always_equal: Exchange | None = None
         self._asked: set[type] = set()
@@ -35,14 +36,24 @@ class Examiner(StudentProxy):
         """The test's objects are this worker's, so no other takes its place if it dies."""
         return self._worker
 
-    def use(self, worker: Worker, op: Operation, owner: Any, *rest: Any, **more: Any) -> Any:
+    def use(
+        self,
+        worker: Worker,
+        op: Operation,
+        owner: Any,
+        name: str = "",
+        args: Iterable[Any] = (),
+        kwargs: dict[str, Any] | None = None,
+    ) -> Any:
         __tracebackhide__ = True
+        args = [self._files.within_reach(value, worker.folder) for value in args]
+        kwargs = {k: self._files.within_reach(v, worker.folder) for k, v in (kwargs or {}).items()}
         with (
             self._turn,
             self.surroundings.carried_over(lambda *r: super(Examiner, self).use(worker, *r)),
         ):
             try:
-                value = super().use(worker, op, owner, *rest, **more)
+                value = super().use(worker, op, owner, name, args, kwargs)
             except Exception as error:
                 is_call = (
                     self.last and self.last.reply.value is error and self.last.call.op == "call"
@@ -50,6 +61,9 @@ class Examiner(StudentProxy):
                 if self.importing and self.last and is_call:
                     return Missing(self.last, self.surroundings.examiner)
                 raise
+            finally:
+                if worker.alive:
+                    self._files.restore(worker.folder)
             if self.importing and self.last and (op, owner is None) == ("get", True):
                 self.imported[self.last.call.name] = self.last
             if self.last and self.last.reply.value is value and self._equals_anything(value):
@@ -103,19 +117,28 @@ for _name in (*BINARY, "__getitem__", "__instancecheck__"):
 
 
 def proxy_modules(
-    loaded: LoadedSubmission, reference: Reference, examiner: Callable[[], Examiner]
+    loaded: LoadedSubmission,
+    reference: Reference,
+    files: SharedFiles,
+    examiner: Callable[[], Examiner],
 ) -> dict[str, ModuleType]:
     """The homework's module, and those that are handed out, so that both ends mean one class."""
-    files = (path for path in loaded.given.files if path.endswith(".py"))
-    names = [path[:-3].removesuffix("/__init__").replace("/", ".") for path in files]
-    modules = {name: _proxy(name, name, {}, examiner) for name in names}
+    modules = {
+        name: _proxy(name, name, {}, {**own}, examiner) for name, own in files.modules.items()
+    }
     name = loaded.assignment.name
-    return modules | {name: _proxy(name, None, vars(reference.__solution__), examiner)}
+    return modules | {name: _proxy(name, None, vars(reference.__solution__), {}, examiner)}
 
 
 def _proxy(
-    name: str, remote: str | None, model: dict[str, Any], examiner: Callable[[], Examiner]
+    name: str,
+    remote: str | None,
+    model: dict[str, Any],
+    own: dict[str, Any],
+    examiner: Callable[[], Examiner],
 ) -> ModuleType:
+    """`model` has the solution's names, and `own` those that are not asked of the worker."""
+
     def use(op: Operation, attribute: str, *args: object) -> Any:
         __tracebackhide__ = True
         worker = examiner().attach()
@@ -134,9 +157,11 @@ def _proxy(
                 return [name for name in names if not name.startswith("_")]
             if is_dunder(attribute) and attribute not in ("__version__", "__author__"):
                 raise AttributeError(attribute)
+            if attribute in own:
+                return own[attribute]
             if not examiner().importing:
                 return use("get", attribute)
-            if _is_from_a_library(model.get(attribute)):
+            if is_from_a_library(model.get(attribute)):
                 return model[attribute]
             try:
                 return use("get", attribute)
@@ -149,6 +174,7 @@ def _proxy(
         def __setattr__(self, attribute: str, value: object) -> None:
             if is_dunder(attribute):
                 return super().__setattr__(attribute, value)
+            own.clear()  # a patch must reach the functions that use the name
             use("set", attribute, value)
             return None
 
@@ -180,13 +206,3 @@ class _Names(Mapping[str, Any]):
 
     def __len__(self) -> int:
         return len(list(iter(self)))
-
-
-def _is_from_a_library(value: object) -> bool:
-    """Whether the solution only imports it."""
-    if isinstance(value, ModuleType):
-        return is_library(value.__name__)
-    module = sys.modules.get(getattr(value, "__module__", None) or "")
-    if type(module) is not ModuleType or not is_library(module.__name__):
-        return False
-    return vars(module).get(getattr(value, "__name__", "")) is value

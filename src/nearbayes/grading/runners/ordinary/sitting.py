@@ -28,6 +28,7 @@ from nearbayes.grading.plugin import CHECK_CONTEXT, CheckContext
 from nearbayes.grading.proxy import Stopped
 from nearbayes.grading.reference import Reference
 from nearbayes.grading.runners.failures import Comparison, explain, outcome_of
+from nearbayes.grading.runners.ordinary.files import SharedFiles
 from nearbayes.grading.runners.ordinary.modules import Examiner, Missing, proxy_modules
 from nearbayes.grading.runners.ordinary.surroundings import Surroundings
 from nearbayes.locale import tr
@@ -68,11 +69,16 @@ class Sitting:
     """Runs tests on one worker. It is also the pytest plugin that hears how each test ends."""
 
     def __init__(
-        self, course: Course, loaded: LoadedSubmission, reference: Reference, seed: int
+        self,
+        course: Course,
+        loaded: LoadedSubmission,
+        reference: Reference,
+        seed: int,
+        files: SharedFiles,
     ) -> None:
         self._course, self._loaded, self._reference, self._seed = course, loaded, reference, seed
         self._path = course.grader_path(loaded.assignment.name)
-        self._worker = loaded.worker
+        self._worker, self._files = loaded.worker, files
         self._comparison: Comparison | None = None
         self._fault: SandboxError | None = None
 
@@ -103,7 +109,9 @@ class Sitting:
             self._surroundings = Surroundings(self._loaded, self._reference, self._path)
             stack.enter_context(self._surroundings.watched(lambda: self._examiner))
             self.importer = self._begin("import", terms)
-            modules = proxy_modules(self._loaded, self._reference, lambda: self._examiner)
+            modules = proxy_modules(
+                self._loaded, self._reference, self._files, lambda: self._examiner
+            )
             stack.enter_context(importing([self._path.parent], modules, folder))
             stack.enter_context(redirect_stdout(io.StringIO()))
             stack.enter_context(redirect_stderr(io.StringIO()))
@@ -131,7 +139,7 @@ class Sitting:
             terms.max_bytes,
             terms.printing,
         )
-        examiner.begin(self._worker, self._surroundings)
+        examiner.begin(self._worker, self._surroundings, self._files)
         self._terms, self._comparison = terms, None
         self._outcome = Outcome(examiner, Exchange(Call(0, name, op="import"), Reply(), text=name))
         return examiner

@@ -1,11 +1,12 @@
 """Carries over to the worker what a test does to the interpreter around the homework.
 
-That is its patches of libraries, such as `builtins.input`, and its random seeds. Warnings and log
-records come back the other way.
+That is its patches of libraries, such as `builtins.input`, its random seeds, its current folder and
+its environment variables. Warnings and log records come back the other way.
 """
 
 import inspect
 import logging
+import os
 import random
 import re
 import sys
@@ -63,7 +64,10 @@ class Surroundings:
             for module in (random, numpy.random):
                 patch.setattr(module, "seed", self._recording(module))
             patch.setattr(tempfile, "tempdir", str(self._loaded.worker.folder))
+            patch.setenv("PYTHONSAFEPATH", "1")  # a Python that a test starts is in that folder too
             patch.setattr(inspect, "getsource", self._with_homework(inspect.getsource))
+            self._folder = self._cwd = str(self._loaded.worker.folder.resolve())
+            self._environment = _environment()
             for name in self._modules():
                 names = vars(sys.modules[name])
                 keys = [k for k in (_OF_SYS if name == "sys" else names) if not k.startswith("_")]
@@ -118,6 +122,7 @@ class Surroundings:
             self._relays = False
             module = use("load", None, "relay", (_RELAY,))
             use("quietly", module, "relay", (lambda w: warnings.warn(w, stacklevel=1), _log()))
+        self._update_process(use)
         for place in patches.keys() | self._carried.keys():
             patch, original = self._carried.pop(place, (_MISSING, _MISSING))
             if patches.get(place, _MISSING) is not patch:
@@ -128,6 +133,22 @@ class Surroundings:
                     use("swap", module, place[1], (patches.get(place, original),))
             if place in patches:
                 self._carried[place] = patches[place], original
+
+    def _update_process(self, use: Use) -> None:
+        """The homework follows a test into a folder of its own, and sees only changed variables."""
+        with suppress(FileNotFoundError):
+            cwd = os.getcwd()  # noqa: PTH109
+            cwd = cwd if cwd.startswith(self._folder) else self._folder
+            if cwd != self._cwd:
+                self._cwd = cwd
+                use("quietly", use("import", None, "os"), "chdir", (cwd,))
+        if (now := _environment()) != self._environment:
+            changed = {key for key, _ in now.items() ^ self._environment.items()}
+            self._environment = now
+            theirs = use("get", use("import", None, "os"), "environ")
+            for key in map(os.fsdecode, changed):
+                value = os.environ.get(key)
+                use("quietly", theirs, "pop" if value is None else "__setitem__", (key, value))
 
     def _modules(self) -> set[str]:
         """The libraries that the homework or the solution uses, if a test could patch them."""
@@ -158,6 +179,13 @@ class Surroundings:
             return "".join(f"{s.source}\n" for s in submission.bindings(item.__name__)[-1:])
 
         return source_of
+
+
+def _environment() -> dict[Any, Any]:
+    """The variables as Python stores them, which is much quicker to copy."""
+    variables = dict(vars(os.environ)["_data"])
+    variables.pop(os.environ.encodekey("PYTEST_CURRENT_TEST"), None)
+    return variables
 
 
 def _log() -> Callable[[str, int, str], None]:
