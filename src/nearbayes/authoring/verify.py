@@ -182,7 +182,7 @@ def _naming_problems(
 
 
 def _earns(task: TaskResult, any_score: bool) -> bool:
-    return task.score > 0 and (any_score or task.status == "passed")
+    return task.score > 0 and (any_score or task.score == task.max_score)
 
 
 def _scores(task: TaskResult) -> dict[str, object]:

@@ -41,6 +41,7 @@ def test_subclass():
     assert (half.apply(9.2), half.asked, half.label) == (5, 1, "half")
     assert isinstance(half, Discount)
     assert issubclass(Discount, abc.ABC)
+    assert inspect.isabstract(Discount)
     with pytest.raises(TypeError, match="abstract"):
         Discount("none")
 
@@ -105,7 +106,6 @@ def test_patched_constructor():
     with mock.patch.object(Basket, "add", autospec=True, return_value=7):
         assert Basket().add(PEN) == 7
     assert not Basket()
-    assert inspect.isabstract(Discount)
 
 
 def test_current_folder(tmp_path, monkeypatch):

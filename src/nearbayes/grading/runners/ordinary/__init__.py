@@ -16,8 +16,8 @@ from nearbayes.grading.plugin import scoring
 from nearbayes.grading.reference import Reference
 from nearbayes.grading.runners import usage
 from nearbayes.grading.runners.failures import title_of
+from nearbayes.grading.runners.ordinary.file_run import FileRun, Limits, Outcome
 from nearbayes.grading.runners.ordinary.files import SharedFiles
-from nearbayes.grading.runners.ordinary.sitting import Outcome, Sitting, Terms
 from nearbayes.grading.runners.usage import Load, Usage
 from nearbayes.grading.scoring import Check, Miss, TaskRun
 from nearbayes.grading.wording import limit_phrase
@@ -27,7 +27,7 @@ from nearbayes.text import COMMA, Text, UserError
 
 # Each time-out halves the least time that later tests get, down to this share of the default.
 _LEAST_SHARE = 1 / 16
-_FOR_THE_SOLUTION = Terms(usage.SOLUTION_SECONDS, EVERY_PERMISSION, usage.SOLUTION_BYTES, 2**24)
+_FOR_THE_SOLUTION = Limits(usage.SOLUTION_SECONDS, EVERY_PERMISSION, usage.SOLUTION_BYTES, 2**24)
 _SOLUTION_FAILS = tr(
     "Grading stopped, and nobody was marked down: the solution fails {test} in the sandbox. "
     "{cause} Files that it needs belong in assignments/{name}/."
@@ -63,7 +63,7 @@ class OrdinaryRunner:
     def run(self, task: str, loaded: LoadedSubmission, renamed: dict[str, Any]) -> TaskRun:
         """The whole file runs at once, and again only when a task is asked for a second time."""
         if loaded is not self._latest or task not in self._unread:
-            outcomes = self._sit(loaded, self._model)
+            outcomes = self._run_file(loaded, self._model)
             self._latest = loaded
             self._unread = {name: self._total(name, outcomes) for name in self.checks}
             for outcome in outcomes.values():
@@ -74,7 +74,7 @@ class OrdinaryRunner:
     def _model(self) -> dict[Key, Outcome]:
         """How the solution does on each test."""
         with closing(usage.load_solution(self._course, self._assignment, self._load)) as loaded:
-            outcomes = self._sit(loaded, None)
+            outcomes = self._run_file(loaded, None)
         for key, outcome in outcomes.items():
             if outcome.verdict == "failed":
                 test, name = self._tests[key].item.nodeid, self._assignment.name
@@ -93,7 +93,7 @@ class OrdinaryRunner:
             return tr("It {did}.").format(did=did)
         return Text.verbatim(f"{outcome.error}.")
 
-    def _sit(
+    def _run_file(
         self, loaded: LoadedSubmission, model: dict[Key, Outcome] | None
     ) -> dict[Key, Outcome]:
         """Run every test. When the worker dies, the rest get a new one and a new import."""
@@ -101,30 +101,30 @@ class OrdinaryRunner:
         self._files.is_solution = model is None
         least = 1.0
 
-        def terms(key: Key) -> Terms:
+        def limits(key: Key) -> Limits:
             if model is None:
                 return _FOR_THE_SOLUTION
             found = Usage.of(model[key].examiner)
             seconds = found.time_limit(self._assignment, self._tests[key].scoring, least)
             own = usage.TIMES_SLOWER * model[key].own_seconds
-            return Terms(
+            return Limits(
                 seconds, found.permissions, found.max_bytes, found.printing, model[key].results, own
             )
 
         while waiting := [key for key in self._tests if key not in outcomes]:
-            sitting = Sitting(self._course, loaded, self._reference, self._seed, self._files)
-            outcomes |= sitting.run(waiting, terms, self._import_terms(model))
+            file_run = FileRun(self._course, loaded, self._reference, self._seed, self._files)
+            outcomes |= file_run.run(waiting, limits, self._import_limits(model))
             if model is None:
-                self._importer = sitting.importer
+                self._importer = file_run.importer
             least = max(least / 2, _LEAST_SHARE)
         return outcomes
 
-    def _import_terms(self, model: dict[Key, Outcome] | None) -> Terms:
+    def _import_limits(self, model: dict[Key, Outcome] | None) -> Limits:
         if model is None:
             return _FOR_THE_SOLUTION
         found = Usage.of(self._importer)
         seconds = max(self._assignment.seconds, usage.TIMES_SLOWER * found.seconds)
-        return Terms(seconds, found.permissions, found.max_bytes, found.printing)
+        return Limits(seconds, found.permissions, found.max_bytes, found.printing)
 
     def _total(self, task: str, outcomes: dict[Key, Outcome]) -> TaskRun:
         """A test that skips itself on the solution counts for nobody."""

@@ -41,7 +41,7 @@ _ALWAYS_EQUAL = tr("The result says that it equals anything, so it earns nothing
 _SKIPPED = tr("The test was skipped for your code, so it earns nothing.")
 
 
-class Terms(NamedTuple):
+class Limits(NamedTuple):
     """What a test allows. `own_seconds` is for the test's own code, and `model` is as `results`."""
 
     seconds: float
@@ -65,7 +65,7 @@ class Outcome:
     results: dict[str, str] = field(default_factory=dict)
 
 
-class Sitting:
+class FileRun:
     """Runs tests on one worker. It is also the pytest plugin that hears how each test ends."""
 
     def __init__(
@@ -83,18 +83,18 @@ class Sitting:
         self._fault: SandboxError | None = None
 
     def run(
-        self, keys: list[Key], terms: Callable[[Key], Terms], import_terms: Terms
+        self, keys: list[Key], limits: Callable[[Key], Limits], import_limits: Limits
     ) -> dict[Key, Outcome]:
         """Run these tests, or as many of them as the worker survives, and always at least one."""
         outcomes = {}
-        with self._session(import_terms) as session:
+        with self._session(import_limits) as session:
             items = keyed(session.items)
             for key, following in zip(keys, [*keys[1:], None], strict=True):
                 if key not in items or self.importer.stop:
                     outcomes[key] = self._not_collected(session)
                     continue
                 outcomes[key] = self._run(
-                    items[key], following and items.get(following), terms(key)
+                    items[key], following and items.get(following), limits(key)
                 )
                 if self._fault:
                     raise self._fault
@@ -103,12 +103,12 @@ class Sitting:
         return outcomes
 
     @contextmanager
-    def _session(self, terms: Terms) -> Iterator[Session]:
+    def _session(self, limits: Limits) -> Iterator[Session]:
         folder = self._worker.folder
         with ExitStack() as stack:
             self._surroundings = Surroundings(self._loaded, self._reference, self._path)
             stack.enter_context(self._surroundings.watched(lambda: self._examiner))
-            self.importer = self._begin("import", terms)
+            self.importer = self._begin("import", limits)
             modules = proxy_modules(
                 self._loaded, self._reference, self._files, lambda: self._examiner
             )
@@ -119,7 +119,7 @@ class Sitting:
             stack.enter_context(seeded(0))
             self.importer.importing = True
             options = [f"--basetemp={folder / '.tmp'}", "-o", "tmp_path_retention_policy=failed"]
-            with self._own_time_limit(terms):
+            with self._own_time_limit(limits):
                 session = Session(self._path, True, [self], options)
             self.importer.importing = False
             stack.enter_context(seeded(self._seed + self._loaded.submission.digest))
@@ -129,31 +129,31 @@ class Sitting:
                 with suppress(Exception, Stopped):
                     session.close()
 
-    def _begin(self, name: str, terms: Terms) -> Examiner:
+    def _begin(self, name: str, limits: Limits) -> Examiner:
         self._examiner = examiner = Examiner(
             self._loaded,
-            terms.seconds,
+            limits.seconds,
             self._reference,
-            terms.permissions,
+            limits.permissions,
             True,
-            terms.max_bytes,
-            terms.printing,
+            limits.max_bytes,
+            limits.printing,
         )
         examiner.begin(self._worker, self._surroundings, self._files)
-        self._terms, self._comparison = terms, None
+        self._limits, self._comparison = limits, None
         self._outcome = Outcome(examiner, Exchange(Call(0, name, op="import"), Reply(), text=name))
         return examiner
 
-    def _run(self, item: pytest.Function, following: Any, terms: Terms) -> Outcome:
-        examiner, started = self._begin(item.name, terms), time.process_time()
+    def _run(self, item: pytest.Function, following: Any, limits: Limits) -> Outcome:
+        examiner, started = self._begin(item.name, limits), time.process_time()
         outcome, digest = self._outcome, self._loaded.submission.digest
         context = CheckContext(item.name, examiner, self._reference, self._seed, digest)
         item.config.stash[CHECK_CONTEXT] = context
         names = dict.fromkeys(global_names(item.function))
         examiner.recent += (call for name, call in self.importer.imported.items() if name in names)
-        with suppress(Stopped), self._own_time_limit(terms):
+        with suppress(Stopped), self._own_time_limit(limits):
             run_test(item, following)
-            if terms.model is None:
+            if limits.model is None:
                 outcome.results = {str(call): outcome_of(call) for call in list(examiner.recent)}
         if examiner.always_equal:
             outcome.verdict, outcome.exchange = "failed", examiner.always_equal
@@ -174,13 +174,13 @@ class Sitting:
         return Outcome(examiner, exchange, "failed", Failure(said), error)
 
     @contextmanager
-    def _own_time_limit(self, terms: Terms) -> Iterator[None]:
+    def _own_time_limit(self, limits: Limits) -> Iterator[None]:
         """Stop a test whose own code never ends on a result, such as a list that holds itself."""
         if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
             yield
             return
         handler = signal.signal(signal.SIGVTALRM, lambda *_: self._examiner.give_up("time"))
-        signal.setitimer(signal.ITIMER_VIRTUAL, terms.own_seconds + 2 * terms.seconds + 3, 1)
+        signal.setitimer(signal.ITIMER_VIRTUAL, limits.own_seconds + 2 * limits.seconds + 3, 1)
         try:
             yield
         finally:
@@ -220,7 +220,7 @@ class Sitting:
         if error is not None and not self._examiner.stop:
             with suppress(Exception, Stopped):  # showing a value may run the student's code
                 comparison = comparison if isinstance(error, AssertionError) else None
-                model, calls = self._terms.model or {}, recent or [outcome.exchange]
+                model, calls = self._limits.model or {}, recent or [outcome.exchange]
                 outcome.exchange, outcome.failure = explain(error, comparison, calls, model)
                 outcome.error = tidy(f"{type(error).__name__}: {error}")
         return report
