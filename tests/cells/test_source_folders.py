@@ -23,11 +23,7 @@ from notebook_samples import (
     scores,
 )
 
-from nearbayes.course import Course
 from nearbayes.course.notebooks import notebook_assignment
-from nearbayes.grading.runners.cells.added import added_assignment, with_added_cells
-from nearbayes.grading.runners.cells.grader import CellGrader
-from nearbayes.report import Report, TaskResult
 from nearbayes.text import UserError
 
 
@@ -126,7 +122,10 @@ def test_autotests_come_from_the_release(tmp_path):
             CREATE TABLE assignment AS SELECT 1 id, 'hw' name;
             CREATE TABLE notebook AS SELECT 2 id, 'hw' name, 1 assignment_id;
             CREATE TABLE source_cell AS
-            SELECT 'test_double' name, 2 notebook_id, 'assert 4 == double(2)' source""")
+            SELECT 'test_double' name, 2 notebook_id, 'assert 4 == double(2)' source;
+            CREATE TABLE base_cell (id, notebook_id, name);
+            CREATE TABLE grade_cells (id, max_score);
+            CREATE TABLE task_cells (id, max_score)""")
     with open_course(tmp_path, files) as grader:
         failed = result(hand_in(grader, edited(RIGHT, double="double = abs")), "test_double")
     assert "returned 2   expected 4" in failed.message("en")
@@ -139,19 +138,6 @@ def test_a_header_runs_first_and_is_not_the_students_work(tmp_path):
     with open_course(tmp_path, files, "c.IncludeHeaderFooter.header = 'header.ipynb'") as grader:
         assert scores(hand_in(grader, [*header, *RIGHT])) == FULL
         assert {task.status for task in hand_in(grader, [*header, *RELEASED]).tasks} == {"missing"}
-
-
-def test_cells_added_to_one_of_our_notebooks_extend_its_report(tmp_path):
-    folder = tmp_path / "source/hw"
-    folder.mkdir(parents=True)
-    (folder / "hw.ipynb").write_bytes(notebook(SOURCE))
-    assert added_assignment(folder, FULL) is None
-    added = added_assignment(folder, ["test_double", "style"])
-    report = Report("ann", "hw", (TaskResult("double", 1, 1, "passed"),), file="hw.py")
-    files = {"hw.py": b"from mine import root", "mine.py": b"root = lambda x: 3"}
-    with CellGrader(Course(), added, confined=False, folder=folder) as grader:
-        report = with_added_cells(report, grader, files)
-    assert scores(report) == {"double": 1, "test_root": 2, "why": 0}
 
 
 def test_another_kernel_needs_trust(tmp_path, monkeypatch):

@@ -4,12 +4,15 @@ import csv
 import io
 import json
 import re
+import runpy
 import sqlite3
 import zipfile
 from contextlib import closing
 from importlib.util import find_spec
 
+import nbformat
 from click.testing import CliRunner
+from traitlets.config import Config
 
 from nearbayes.cli.main import nearbayes
 from nearbayes.course import Course
@@ -115,6 +118,37 @@ class Instructor:
         notebook = json.loads(path.read_text(encoding="utf-8"))
         change(notebook["cells"])
         written(path, json.dumps(notebook))
+
+
+def cell(source, name, points=None, solution=False, kind="code"):
+    flags = {"grade": points is not None, "solution": solution, "locked": False, "task": False}
+    settings = {
+        "grade_id": name,
+        "schema_version": 3,
+        **flags,
+        **({"points": points} if points else {}),
+    }
+    new = nbformat.v4.new_code_cell if kind == "code" else nbformat.v4.new_markdown_cell
+    return new(source, metadata={"nbgrader": settings})
+
+
+def notebook(*cells):
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    made = nbformat.v4.new_notebook(cells=list(cells), metadata={"kernelspec": kernel})
+    return nbformat.writes(made)
+
+
+def stock(root, command, name, student="*"):
+    """Run what one of nbgrader's own commands runs, with the folder's own settings."""
+    from nbgrader.apps import NbGraderAPI
+    from nbgrader.converters import Autograde, GenerateFeedback
+
+    config = Config()
+    runpy.run_path(str(root / "nbgrader_config.py"), {"get_config": lambda: config})
+    api = NbGraderAPI(config=config)
+    api.coursedir.assignment_id, api.coursedir.student_id = name, student
+    apps = {"autograde": Autograde, "generate_feedback": GenerateFeedback}
+    apps.get(command, api.exchange.Collect)(coursedir=api.coursedir, parent=api).start()
 
 
 def set_points(name, points):

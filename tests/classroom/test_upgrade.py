@@ -2,16 +2,15 @@
 
 import csv
 import json
-import runpy
+import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 
-import nbformat
 import pytest
-from classroom.kit import Instructor, written
+from classroom.kit import Instructor, cell, notebook, stock, written
 from click.testing import CliRunner
 from traitlets.config import Config
 
@@ -32,19 +31,6 @@ def rows(run):
     run("export", "-o", run.root / "now.csv")
     with (run.root / "now.csv").open(encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
-
-
-def stock(root, command, name):
-    """Run what `nbgrader collect` or `nbgrader autograde` runs, with the folder's own settings."""
-    from nbgrader.apps import NbGraderAPI
-    from nbgrader.converters import Autograde
-
-    config = Config()
-    runpy.run_path(str(root / "nbgrader_config.py"), {"get_config": lambda: config})
-    api = NbGraderAPI(config=config)
-    api.coursedir.assignment_id = name
-    app = Autograde if command == "autograde" else api.exchange.Collect
-    app(coursedir=api.coursedir, parent=api).start()
 
 
 def test_a_class_keeps_every_score_attempt_and_link(old, monkeypatch):
@@ -75,6 +61,18 @@ def test_a_class_keeps_every_score_attempt_and_link(old, monkeypatch):
         assert (run.root / name).stat().st_mode & 0o077 == 0
 
 
+def test_a_last_submission_that_is_a_stub_counts_until_staff_regrade(old):
+    """The frozen class has no such student, so Ann's last report is made that of a stub."""
+    run, path = Instructor(old / "class"), old / "class/autograded/ann/sums/sums.ipynb"
+    graded = json.loads(path.read_text())
+    for task in graded["metadata"]["nearbayes"]["report"]["tasks"]:
+        task.update(score=0, status="missing")
+    written(path, json.dumps(graded))
+    shutil.copy(run.root / "release/sums/sums.ipynb", run.root / "submitted/ann/sums")
+    assert (rows(run)[0]["status"], rows(run)[0]["score"]) == ("graded", "0")
+    assert "ann: the score moved from 0 to 10." in run("grade", "sums", "--jobs", 1)
+
+
 def test_stock_commands_can_be_the_first_to_run_after_upgrading(old):
     root, stamp = old / "class", "2030-03-01 10:00:00.000000 UTC"
     folder = root / f"exchange/class/inbound/eve+sums+{stamp}+random"
@@ -103,23 +101,9 @@ def test_a_learner_keeps_their_progress_and_an_author_their_course(old):
     assert "10/10" in terminal("check", str(old / "course/solutions/sums.py"))
 
 
-def cell(source, name, points=None, solution=False, kind="code"):
-    flags = {"grade": points is not None, "solution": solution, "locked": False, "task": False}
-    settings = {
-        "grade_id": name,
-        "schema_version": 3,
-        **flags,
-        **({"points": points} if points else {}),
-    }
-    new = nbformat.v4.new_code_cell if kind == "code" else nbformat.v4.new_markdown_cell
-    return new(source, metadata={"nbgrader": settings})
-
-
-def notebook(answer, essay="Because."):
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    cells = [cell(answer, "f", solution=True), cell("assert f(2) == 4", "test_f", 3)]
-    cells.append(cell(essay, "why", 2, solution=True, kind="markdown"))
-    return nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}))
+def homework(answer):
+    essay = cell("Because.", "why", 2, solution=True, kind="markdown")
+    return notebook(cell(answer, "f", solution=True), cell("assert f(2) == 4", "test_f", 3), essay)
 
 
 def test_init_adopts_an_nbgrader_course_and_loses_nothing(tmp_path):
@@ -128,7 +112,7 @@ def test_init_adopts_an_nbgrader_course_and_loses_nothing(tmp_path):
     run, right = Instructor(tmp_path / "theirs"), "def f(x):\n    return x * x"
     written(run.root / "nbgrader_config.py", 'c = get_config()\nc.CourseDirectory.course_id = "c1"')
     for name in ("one", "two"):
-        written(run.root / f"source/knn/{name}.ipynb", notebook(right))
+        written(run.root / f"source/knn/{name}.ipynb", homework(right))
     commands.create_gradebook(run.root / "gradebook.db", "c1")
     assert NbGraderAPI(
         config=Config({"CourseDirectory": {"root": str(run.root)}})
@@ -145,11 +129,11 @@ def test_init_adopts_an_nbgrader_course_and_loses_nothing(tmp_path):
             book.find_comment("f", "one", "knn", student).manual_comment = "Neat"
         book.db.commit()
     theirs = [
-        written(run.root / "submitted/ann/knn/one.ipynb", notebook(right)),
+        written(run.root / "submitted/ann/knn/one.ipynb", homework(right)),
         written(run.root / "submitted/ann/knn/.notes", "hidden, and so in no attempt"),
-        written(run.root / "autograded/ann/knn/one.ipynb", notebook(right)),
+        written(run.root / "autograded/ann/knn/one.ipynb", homework(right)),
         written(run.root / "feedback/ann/knn/one.html", "their page"),
-        written(run.root / "submitted/bob/knn/two.ipynb", notebook(right)),
+        written(run.root / "submitted/bob/knn/two.ipynb", homework(right)),
     ]
     contents = [path.read_bytes() for path in theirs]
 

@@ -67,6 +67,16 @@ def test_work_is_regraded_if_the_grader_is_edited_meanwhile(site, monkeypatch):
     assert "0 graded" in site.run("grade", "distances")
 
 
+def test_the_site_moves_no_stored_score_until_staff_regrade(site):
+    site.submit(PERFECT)
+    site.grader.factor = 0.5
+    (site.run.root / "source/distances/data.csv").write_text("edited")
+    site.submit(PERFECT)
+    site.submit(PERFECT + "# again")
+    assert site.run.scores()["bob"] == 10
+    assert "moved from 10 to 5" in site.run("grade", "distances")
+
+
 def test_class_grade_clears_a_fault(site):
     site.grader.broken_on = {"bob"}
     assert "the grader broke" in words(site.submit(PERFECT), "#result")

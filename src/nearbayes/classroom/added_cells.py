@@ -1,11 +1,14 @@
 """A pytest assignment's grader, with the graded cells that staff have added to its notebook."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from nearbayes.course import Assignment, Course
 from nearbayes.grading.grader import open_grader
+from nearbayes.grading.runners.cells.released import released_cells
 from nearbayes.report import Report
 
 if TYPE_CHECKING:
@@ -23,6 +26,7 @@ class GraderWithCells:
 
     def __init__(self, grader: Any, cells: Any, source: "Source") -> None:
         self._grader, self._cells, self._source = grader, cells, source
+        self.warnings = getattr(cells or grader, "warnings", ())
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._grader, name)
@@ -46,26 +50,39 @@ class GraderWithCells:
 def open_class_grader(
     course: Course, assignment: Assignment, seed: int, confined: bool, hidden: Iterable[Path]
 ) -> Any:
-    """Open a grader as `open_grader` does. The course's last root is the class folder."""
-    folder, added = course.roots[-1] / "source" / assignment.name, None
-    has_source = any(folder.glob("[!.]*.ipynb"))
-    if assignment.runner == "pytest" and has_source:
-        from nearbayes.grading.runners.cells.added import added_assignment
+    """Open a grader as `open_grader` does, but with the notebooks as they were released.
 
-        own = {CHECK_PREFIX + task for task in assignment.task_names}
-        added = added_assignment(folder, own | {task.name for task in assignment.written})
-    grader = open_grader(course, assignment, seed, confined, hidden)
-    if not (
-        has_source and (added or assignment.written or any(t.manual for t in assignment.tasks))
-    ):
-        return grader
+    The course's last root is the class folder.
+    """
+    folder, options = course.roots[-1] / "source" / assignment.name, (seed, confined, hidden)
+    own = {CHECK_PREFIX + task for task in assignment.task_names}
+    own |= {task.name for task in assignment.written}
+    needs_source = assignment.runner == "cells" or assignment.written
+    if not any(folder.glob("[!.]*.ipynb")) or not (needs_source or _has_added_cells(folder, own)):
+        return open_grader(course, assignment, *options)
     from nearbayes.grading.runners.cells.grader import CellGrader
     from nearbayes.grading.runners.cells.source import Source
 
+    source = Source(folder, as_released=True)
+    if assignment.runner == "cells":
+        whole = replace(assignment, tasks=source.tasks)
+        return GraderWithCells(CellGrader(course, whole, *options, source), None, source)
+    tasks = tuple(t for t in source.tasks if t.name.removeprefix(f"{folder.name}/") not in own)
+    added = Assignment(assignment.name, assignment.title, tasks, runner="cells")
+    grader = open_grader(course, assignment, *options)
     try:
-        source = Source(folder)
-        cells = added and CellGrader(course, added, seed, confined, hidden, folder=folder)
-        return GraderWithCells(grader, cells, source)
+        return GraderWithCells(
+            grader, tasks and CellGrader(course, added, *options, source), source
+        )
     except BaseException:
         grader.close()
         raise
+
+
+def _has_added_cells(folder: Path, own: Collection[str]) -> bool:
+    """Whether it was released with graded cells other than its `own` checks and questions."""
+    return any(
+        cell.points is not None and (notebook != folder.name or name not in own)
+        for notebook, cells in released_cells(folder).items()
+        for name, cell in cells.items()
+    )

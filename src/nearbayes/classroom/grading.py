@@ -22,7 +22,7 @@ from nearbayes.store import attempts
 from nearbayes.store.database import Database
 from nearbayes.store.records import Attempt
 from nearbayes.submission.pick import read_files
-from nearbayes.text import COMMA, UserError
+from nearbayes.text import COMMA, Text, UserError
 
 BATCH_SECONDS = 1.0
 
@@ -38,6 +38,7 @@ class GradingRun:
     graded: set[str] = field(default_factory=set)
     faults: list[Fault] = field(default_factory=list)
     moved: dict[str, tuple[float, float]] = field(default_factory=dict)
+    warnings: list[Text] = field(default_factory=list)
 
     @property
     def unchanged(self) -> set[str]:
@@ -109,6 +110,7 @@ def grade_class(
                     else:
                         run.graded.add(attempt.learner)
             progress(done := done + len(batch), len(pending))
+        run.warnings += pool.run(name, _warnings)
 
     if warm:
         save(warm)
@@ -127,6 +129,10 @@ def grade_class(
 def class_graders(book: Gradebook, trust: bool = False) -> Graders:
     folder, confined = book.folder, require_confinement(trust or book.settings.trust)
     return Graders(folder.course, folder.seed, confined, folder.course.roots, open_class_grader)
+
+
+def _warnings(grader: Any, assignment: Assignment) -> tuple[Text, ...]:
+    return getattr(grader, "warnings", ())  # only notebooks' tests have any
 
 
 def _grade(

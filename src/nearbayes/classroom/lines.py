@@ -127,11 +127,17 @@ def run_lines(book: Gradebook, name: str, run: "GradingRun") -> Iterator[Text]:
     yield from rest
 
 
+def notices(run: "GradingRun") -> Iterator[Text]:
+    """Say whose score moved, and what is amiss with the source notebooks."""
+    for student, (old, new) in run.moved.items():
+        yield MOVED.format(student=student, old=old, new=new)
+    yield from run.warnings
+
+
 def grading_lines(name: str, run: "GradingRun") -> Iterator[Text]:
     counts = {"graded": len(run.graded), "unchanged": len(run.unchanged)}
     yield tr("{name}: {graded} graded, {unchanged} unchanged.").format(name=name, **counts)
-    for student, (old, new) in run.moved.items():
-        yield MOVED.format(student=student, old=old, new=new)
+    yield from notices(run)
     unmarked = (r for r in run.results.values() if r.status == "unmarked")
     for task, count in Counter(
         t.name for r in unmarked for t in r.tasks if t.score is None

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from nearbayes.course import Course
+from nearbayes.grading.runners.cells.released import released_cells
 
 PACKAGE = Path(__file__).parents[1]
 GRADING_PACKAGES = ("submission", "sandbox", "grading")
@@ -46,9 +47,9 @@ def grader_version(course: Course, assignment: str, seed: int) -> str:
     paths = course_files(course, assignment)
     for root in course.roots:
         paths += [*files_under(root / "source" / assignment), root / "nbgrader_config.py"]
-    return hashlib.sha256(f"{seed} {_engine_version()} {digest_of(paths)}".encode()).hexdigest()[
-        :16
-    ]
+    released = released_cells(course.roots[-1] / "source" / assignment)
+    parts = seed, _engine_version(), digest_of(paths), released
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
 def digest_of(paths: Iterable[Path]) -> str:

@@ -87,10 +87,11 @@ def common_mistakes(book: Gradebook, results: Iterable[Result]) -> list[MistakeG
 
 
 def _tasks(scored: list[Result]) -> Iterator[TaskSummary]:
-    """Sum up each task over those who have a score for it."""
+    """Sum up each task that is fully marked. Until then, only blank answers may have a score."""
     for grades in zip(*(result.tasks for result in scored), strict=True):
         name, most = grades[0].name, grades[0].max_score
-        if scores := [grade.score for grade in grades if grade.score is not None]:
+        scores = [grade.score for grade in grades if grade.score is not None]
+        if len(scores) == len(grades):
             full = sum(score >= most for score in scores)
             yield TaskSummary(name, round(statistics.fmean(scores), 2), most, full)
 

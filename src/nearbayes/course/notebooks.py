@@ -1,6 +1,7 @@
 """Reads the source notebooks of an nbgrader assignment, and makes an `Assignment` of them."""
 
 import math
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -56,13 +57,13 @@ def notebook_assignment(folder: Path) -> Assignment:
 
     A task is named by its cell's grade_id, or `notebook/grade_id` if there are several notebooks.
     """
-    tasks = tuple(
-        Task(cell.task, cell.points, manual=not cell.is_test)
-        for notebook in source_notebooks(folder)
-        for cell in notebook.cells
-        if cell.task
-    )
+    tasks = notebook_tasks(source_notebooks(folder))
     return Assignment(folder.name, Text.verbatim(folder.name), tasks, runner="cells")
+
+
+def notebook_tasks(notebooks: Iterable[SourceNotebook]) -> tuple[Task, ...]:
+    cells = (cell for notebook in notebooks for cell in notebook.cells)
+    return tuple(Task(c.task, c.points, manual=not c.is_test) for c in cells if c.task)
 
 
 def source_notebooks(folder: Path) -> list[SourceNotebook]:

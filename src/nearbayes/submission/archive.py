@@ -81,7 +81,10 @@ class Contents:
 
 
 def read_entries(entries: Iterable[Entry], unzip: bool = True) -> Contents:
-    """Read one student's files, and those in their own zips. The limits go to code first."""
+    """Read one student's files, and those in their zips of work. A zip of data stays whole.
+
+    The limits go to code first.
+    """
     contents = Contents()
     _read_into(contents, list(entries), zips=2 if unzip else 0)
     return contents
@@ -105,9 +108,10 @@ def _read_into(contents: Contents, entries: list[Entry], zips: int) -> None:
                     above = entry.parts[:-1] if alone else entry.parts
                     with zipfile.ZipFile(io.BytesIO(data)) as archive:
                         inner = [e.at(*above, *e.parts) for e in zip_entries(archive)]
-                        _read_into(contents, inner, zips - 1)
-                else:
-                    contents.add(entry.parts, data)
+                        if alone or any(map(may_be_work, inner)):
+                            _read_into(contents, inner, zips - 1)
+                            continue
+                contents.add(entry.parts, data)
             except PermissionError:
                 contents.skip(entry.name, FORBIDDEN)
             except BROKEN:

@@ -13,7 +13,7 @@ from nearbayes.report import Fault
 from nearbayes.store import attempts
 from nearbayes.store.database import Database
 from nearbayes.store.learner import Store
-from nearbayes.store.records import Attempt
+from nearbayes.store.records import OWNER, Attempt
 from nearbayes.web.site_mode import SiteMode
 from nearbayes.web.worker import Worker
 
@@ -140,8 +140,12 @@ class GradingQueue:
                     )
 
     def _grade(self, worker: Worker, request: _Request) -> None:
-        """Grade until every report is current, even if the grader is edited meanwhile."""
-        name, seen = request.assignment, set[tuple[int, str]]()
+        """Grade new work, and again if the grader is edited meanwhile.
+
+        A student's stored scores move only when staff regrade. Others' latest work follows edits.
+        """
+        name, seen = request.assignment, dict[int, str]()
+        is_student = self._mode.is_class and request.learner != OWNER
         with self._mode.open_database() as database:
             while True:
                 version = worker.version(name)
@@ -149,14 +153,16 @@ class GradingQueue:
                 pending = [
                     attempt
                     for attempt in own
-                    if needs_grading(attempt, version) and (attempt.id, version) not in seen
+                    if needs_grading(attempt, version) and seen.get(attempt.id) != version
                     if self._failed.get(attempt.id) != version
-                    if self._mode.is_class or not attempt.report or attempt is own[-1]
+                    if not attempt.report
+                    or attempt.id in seen
+                    or (attempt is own[-1] and not is_student)
                 ]
                 if not pending or self._closed:
                     break
                 attempt = min(pending, key=lambda attempt: bool(attempt.report))
-                seen.add((attempt.id, version))
+                seen[attempt.id] = version
                 self._grade_one(worker, database, attempt, version)
         latest = max(own, key=Attempt.position, default=None)
         if latest and needs_locating(latest, self._mode.course.assignment(name), version):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from nearbayes.adapters.nbgrader import submitted, tables
 from nearbayes.adapters.nbgrader.edits import BY
@@ -54,17 +55,32 @@ def adopt(book: Gradebook, release: Release) -> None:
             source = attempts.source(database, attempt)
             graded_at, _ = submissions.get(student, (None, None))
             if report := _stored_report(folder.autograded(student, name) / f"{name}.ipynb"):
-                attempts.save_report(database, attempt, report, source, "format 1")
+                _keep(book, release, attempt, report, source, "format 1")
             elif (
                 student in scores
                 and folder.autograded(student, name).is_dir()
                 and graded_at == attempt.at
             ):
                 report = _stock_report(student, release, scores[student])
-                attempts.save_report(database, attempt, report, source, STOCK)
+                _keep(book, release, attempt, report, source, STOCK)
         else:  # the work is gone, and its scores cannot be earned again
             for task, score in scores.get(student, {}).items():
                 save_mark(book, name, Mark(student, task, None, score), BY)
+
+
+def _keep(
+    book: Gradebook, release: Release, attempt: Attempt, report: Report, source: str, grader: str
+) -> None:
+    """Store the report that has been counting. Even a stub's counts until staff regrade it."""
+    database = book.database
+    attempt = attempts.save_report(database, attempt, report, source, grader)
+    own = attempts.select(database, learner=attempt.learner, assignment=release.name)
+    if attempt.is_blank and len(own) > 1:
+        scores = (
+            score if score.name in release.manual else replace(score, status="failed")
+            for score in attempt.scores
+        )
+        attempts.update(database, attempt, scores=tuple(scores))
 
 
 def _attempts(book: Gradebook, student: str, name: str) -> Attempt:

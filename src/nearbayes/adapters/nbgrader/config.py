@@ -8,6 +8,7 @@ from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
 from nearbayes.classroom.folder import ClassFolder
+from nearbayes.files.write import write_file
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 
@@ -18,6 +19,11 @@ LAYOUT = {
     "directory_structure": str(Path("{nbgrader_step}", "{student_id}", "{assignment_id}")),
     **{f"{step}_directory": step for step in STEPS},
 }
+PLUGIN = "nearbayes.adapters.nbgrader.plugin"
+FEEDBACK_GUARD = f"""
+# Keep hidden tests and mark schemes out of nbgrader's own feedback pages.
+c.GenerateFeedback.preprocessors.append("{PLUGIN}.WithoutSecrets")
+"""
 
 
 def load_config(folder: ClassFolder) -> Config:
@@ -40,6 +46,12 @@ def load_config(folder: ClassFolder) -> Config:
     chosen.root = str(folder.root)
     config.Exchange.root = str(folder.root / config.Exchange.get("root", DEFAULT_EXCHANGE))
     return config
+
+
+def guard_feedback(folder: ClassFolder) -> None:
+    """Have `nbgrader generate_feedback` leave out hidden tests and mark schemes."""
+    if b"WithoutSecrets" not in (text := folder.config_path.read_bytes()):
+        write_file(folder.config_path, text + FEEDBACK_GUARD.encode())
 
 
 def exchange_folder(config: Config, part: str) -> Path | None:

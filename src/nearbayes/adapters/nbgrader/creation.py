@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from traitlets.config import Config
 
 from nearbayes.adapters.nbgrader import commands, tables
-from nearbayes.adapters.nbgrader.config import DEFAULT_EXCHANGE, load_config
+from nearbayes.adapters.nbgrader.config import DEFAULT_EXCHANGE, PLUGIN, load_config
 from nearbayes.adapters.nbgrader.edits import Snapshot
 from nearbayes.adapters.nbgrader.release import refresh_source
 from nearbayes.adapters.nbgrader.sync import keep_private, open_class, open_record, sync
@@ -21,7 +21,6 @@ from nearbayes.store.database import Database
 from nearbayes.store.records import now
 from nearbayes.text import COMMA, Language, UserError
 
-PLUGIN = "nearbayes.adapters.nbgrader.plugin"
 CONFIG = f"""
 # Score with nearbayes's confined graders, and keep every submission as an attempt.
 c = get_config()

@@ -5,15 +5,21 @@ from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
+from nbconvert.preprocessors import Preprocessor
 from nbgrader.exchange.default import ExchangeCollect
+from traitlets import Bool
+from traitlets.log import get_logger
 
 from nearbayes.adapters.nbgrader.exchange import collect_exchange
 from nearbayes.adapters.nbgrader.sync import open_class
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.grading import class_graders, grade_class
+from nearbayes.classroom.lines import notices
 from nearbayes.classroom.sources import grader_version
 from nearbayes.course.handout import notebook_bytes
 from nearbayes.grading.pool import Graders
+from nearbayes.grading.runners.cells.settings import read_settings
+from nearbayes.grading.runners.cells.source import without_secrets
 from nearbayes.text import UserError
 
 # Graders stay open between students, and between formgrader's requests.
@@ -40,8 +46,11 @@ def accept_renamed(notebooks: list[str], **_: str) -> None:
             _warm[key] = class_graders(book)
         if student not in book.people():
             return
-        for fault in grade_class(book, name, students=[student], warm=_warm[key]).faults:
+        run = grade_class(book, name, students=[student], warm=_warm[key])
+        for fault in run.faults:
             raise UserError(fault.detail)
+        for line in notices(run):
+            get_logger().warning("%s", line.en)
     sources = sorted(folder.source(name).glob("[!.]*.ipynb"))
     notebooks[:] = [str(work / path.name) for path in sources]
 
@@ -65,6 +74,24 @@ class ConfinedExporter(NotebookExporter):
                 pass  # nbgrader has just given 0 to each notebook that it missed by name
         data = output.read_bytes() if output.exists() else notebook_bytes([])
         return data.decode(), {**resources, "output_extension": ".ipynb"}
+
+
+class WithoutSecrets(Preprocessor):
+    """Takes hidden tests and mark schemes out of the page of `nbgrader generate_feedback`."""
+
+    enabled = Bool(True)
+
+    def preprocess(self, nb: Any, resources: Any) -> Any:
+        # The notebook is in autograded/STUDENT/ASSIGNMENT.
+        settings = read_settings(Path(resources["metadata"]["path"]).resolve().parents[2])
+        for cell in nb.cells:
+            marks = cell.metadata.get("nbgrader")
+            shown = without_secrets(cell.source, settings)
+            if marks and not marks.get("solution") and shown != cell.source:
+                cell.source = shown
+                if "outputs" in cell:  # stock nbgrader's tracebacks quote the hidden tests
+                    cell.outputs = []
+        return nb, resources
 
 
 class KeepingCollect(ExchangeCollect):  # type: ignore[misc]

@@ -11,7 +11,12 @@ from traitlets.config import Config
 
 from nearbayes.adapters.nbgrader import edits, folders, tables
 from nearbayes.adapters.nbgrader.adoption import adopt
-from nearbayes.adapters.nbgrader.config import exchange_folder, late_plugin, load_config
+from nearbayes.adapters.nbgrader.config import (
+    exchange_folder,
+    guard_feedback,
+    late_plugin,
+    load_config,
+)
 from nearbayes.adapters.nbgrader.edits import Editable, Snapshot
 from nearbayes.classroom.folder import ClassFolder, record_timezone
 from nearbayes.classroom.gradebook import Gradebook
@@ -123,6 +128,7 @@ def _take(book: Gradebook, last: Snapshot | None, new: Snapshot, scope: Scope) -
     wider |= dict.fromkeys(edits.take_releases(book, old, new, first=not last))
     if not last:
         record_timezone(book.folder)
+        guard_feedback(book.folder)
         if new.assignments:
             back_up(book.folder.gradebook_path, book.folder.private / "gradebook.db.bak")
         for release in book.releases().values():

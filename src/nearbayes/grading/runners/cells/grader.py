@@ -30,6 +30,10 @@ _RESTORED = tr("These cells were missing from {file}, and were put back: {cells}
 _SHELL = tr("Skipped a shell command at {place}: homework cannot start other programs.")
 _STOPPED = tr("Stopped the cell at {place}. {cause}")
 _MORE = tr("There are {n} more notes like these.")
+_UNRELEASED = tr(
+    "The tests in source/{name} have been edited, but those that were released still count. To "
+    "use the new ones, run: nearbayes class release {name}"
+)
 _OTHER_KERNEL = tr(
     "{path} is in {language}, and only Python notebooks can be confined. To run it in its own "
     "kernel, where homework could read or change your files, pass --trust."
@@ -40,8 +44,8 @@ class CellGrader:
     """Keeps a warm sandbox and the outcome of the source notebooks. For one thread at a time.
 
     It reports on the assignment's tasks, which may be only some of the notebooks' graded cells.
-    `folder` holds the notebooks, if the course has them elsewhere than it says. Raises `UserError`
-    if this machine keeps them from passing their own tests.
+    `source` has the notebooks, if they are not as the course has them. Raises `UserError` if this
+    machine keeps them from passing their own tests. `warnings` are for staff.
     """
 
     def __init__(
@@ -51,10 +55,10 @@ class CellGrader:
         seed: int = PUBLIC_SEED,
         confined: bool = True,
         hidden: Iterable[Path] = (),
-        folder: Path | None = None,
+        source: Source | None = None,
     ) -> None:
         self._assignment = assignment
-        self._source = source = Source(folder or course.source_folder(assignment.name))
+        self._source = source = source or Source(course.source_folder(assignment.name))
         for notebook in source.notebooks.values():
             if confined and not notebook.is_python:
                 raise UserError(
@@ -70,7 +74,9 @@ class CellGrader:
         except BaseException:
             self.sandbox.close()
             raise
-        self._limits = model.limits
+        self._limits, self.warnings = model.limits, model.warnings
+        if source.is_edited():
+            self.warnings += (_UNRELEASED.format(name=assignment.name),)
         limited = replace(assignment, megabytes=model.megabytes)
         self._marker = Marker(limited, model.outcomes, source.settings.pattern)
 

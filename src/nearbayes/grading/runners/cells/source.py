@@ -1,20 +1,22 @@
 """An assignment's source folder, prepared once for grading a whole class."""
 
 import re
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, suppress
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 
+from nearbayes.course import Task
 from nearbayes.course.notebooks import (
     SourceCell,
     SourceNotebook,
+    nbgrader_settings,
+    notebook_assignment,
+    notebook_tasks,
     read_source_notebook,
-    source_notebooks,
 )
+from nearbayes.grading.runners.cells.released import released_cells, released_notebooks
 from nearbayes.grading.runners.cells.settings import Settings, read_settings
 from nearbayes.locale import tr
 from nearbayes.text import UserError
@@ -41,13 +43,21 @@ class Original(Struct, frozen=True):
 
 
 class Source:
-    """The notebooks' cells by file name, and the other files of the folder."""
+    """The notebooks' cells by file name, and the other files of the folder.
 
-    def __init__(self, folder: Path) -> None:
+    With `as_released`, the cells are those of the last release, if there has been one.
+    """
+
+    def __init__(self, folder: Path, as_released: bool = False) -> None:
         self.folder = folder
         self.settings = read_settings(folder.parents[1])
-        self.notebooks = {each.path.name: each for each in source_notebooks(folder)}
+        self._released = released_cells(folder) if as_released else {}
         self.header, footer = map(self._shared_cells, (self.settings.header, self.settings.footer))
+        shared = {
+            str(nbgrader_settings(o.source.cell).get("grade_id")) for o in self.header + footer
+        }
+        notebooks = released_notebooks(folder, self._released, shared)
+        self.notebooks = {each.path.name: each for each in notebooks}
         self.cells = {
             name: [*self.header, *(self._original(notebook, c) for c in notebook.cells), *footer]
             for name, notebook in self.notebooks.items()
@@ -57,6 +67,19 @@ class Source:
             for path in sorted(folder.rglob("*"))
             if path.is_file() and path.suffix != ".ipynb" and not self._ignores(path)
         }
+
+    @property
+    def tasks(self) -> tuple[Task, ...]:
+        return notebook_tasks(self.notebooks.values())
+
+    def is_edited(self) -> bool:
+        """Whether the folder has tests or points that have not been released."""
+        cells = (each for cells in self.cells.values() for each in cells if each.source.is_test)
+        tests = (each for each in cells if not self._is_autotest(each.source))
+        return bool(self._released) and (
+            self.tasks != notebook_assignment(self.folder).tasks
+            or any(each.source.cell.text.split() != each.restored.split() for each in tests)
+        )
 
     def files_for(self, handed_in: dict[str, bytes]) -> dict[str, bytes]:
         """A student's files with the source's copies over them, except those they may edit."""
@@ -100,32 +123,34 @@ class Source:
 
     def _original(self, notebook: SourceNotebook, cell: SourceCell) -> Original:
         solved, settings = cell.cell.text, self.settings
-        if cell.is_test and re.search(
-            rf"^\s*#.*{re.escape(settings.autotest_delimiter)}", solved, re.M
-        ):
-            solved = self._generated_test(notebook, cell)
-        restored = _without_solutions(solved, cell, notebook.language, settings)
-        released = _replaced(restored, settings.begin_test_delimeter, settings.end_test_delimeter)
-        released = _replaced(
-            released, settings.begin_mark_scheme_delimeter, settings.end_mark_scheme_delimeter
-        )
+        if stored := self._released.get(notebook.path.stem, {}).get(cell.name):
+            restored = stored.text
+            solved = solved if cell.solution else restored
+        elif self._is_autotest(cell):
+            solved = restored = self._generated_test(notebook, cell)
+        else:
+            restored = _without_solutions(solved, cell, notebook.language, settings)
+        released = without_secrets(restored, settings)
         return Original(cell, solved, restored, released)
+
+    def _is_autotest(self, cell: SourceCell) -> bool:
+        comment = rf"^\s*#.*{re.escape(self.settings.autotest_delimiter)}"
+        return cell.is_test and bool(re.search(comment, cell.cell.text, re.M))
 
     def _generated_test(self, notebook: SourceNotebook, cell: SourceCell) -> str:
         """nbgrader turns AUTOTEST comments into tests at release, and stores those."""
-        query = """
-            SELECT source FROM source_cell
-            JOIN notebook ON notebook.id = notebook_id
-            JOIN assignment ON assignment.id = assignment_id
-            WHERE assignment.name = ? AND notebook.name = ? AND source_cell.name = ?"""
-        address = (self.folder.parents[1] / "gradebook.db").resolve().as_uri() + "?mode=ro"
-        with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as book:
-            for (text,) in book.execute(query, (self.folder.name, notebook.path.stem, cell.name)):
-                return str(text)
+        if stored := released_cells(self.folder).get(notebook.path.stem, {}).get(cell.name):
+            return stored.text
         message = tr(
             "The AUTOTEST lines in {path} are not tests yet. Release the assignment first."
         )
         raise UserError(message.format(path=notebook.path))
+
+
+def without_secrets(text: str, settings: Settings) -> str:
+    """Return a cell's text without its hidden tests and its mark scheme."""
+    text = _replaced(text, settings.begin_test_delimeter, settings.end_test_delimeter)
+    return _replaced(text, settings.begin_mark_scheme_delimeter, settings.end_mark_scheme_delimeter)
 
 
 def _without_solutions(text: str, cell: SourceCell, language: str, settings: Settings) -> str:

@@ -1,5 +1,7 @@
 """Runs the instructor's own notebooks first, to learn what right answers give and need."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -13,7 +15,7 @@ from nearbayes.grading.runners.cells.limits import (
 )
 from nearbayes.grading.runners.cells.outcome import Outcome
 from nearbayes.grading.runners.cells.results import Executed
-from nearbayes.grading.runners.cells.scores import has_failed
+from nearbayes.grading.runners.cells.scores import deciding_output, has_failed
 from nearbayes.grading.runners.cells.session import Session
 from nearbayes.grading.runners.cells.source import Source
 from nearbayes.grading.wording import limit_phrase
@@ -26,6 +28,7 @@ _FAILS = tr(
     "Nobody was graded: the source notebook does not pass its own test {test!r} on this machine. "
     "At {place}, {cause}."
 )
+_OWN_FAILURE = tr("Your own solution fails the test {test} ({place}): {error}")
 _PACKAGE = tr("the package {name} is missing. Install it where nearbayes is installed")
 _ERROR = tr("it stopped with {error}")
 _SHELL = tr("a shell command was skipped")
@@ -37,11 +40,12 @@ _CONFINED = tr(
 
 
 class SourceRun(Struct, frozen=True):
-    """The source's outcome for each task, and the students' limits for each notebook."""
+    """The source's outcome for each task, the students' limits, and the tests that it fails."""
 
     outcomes: dict[str, Outcome]
     limits: dict[str, Limits]
     megabytes: int
+    warnings: tuple[Text, ...]
 
 
 def run_source(source: Source, session: Session, assignment: Assignment) -> SourceRun:
@@ -50,11 +54,13 @@ def run_source(source: Source, session: Session, assignment: Assignment) -> Sour
     generous = source_limits(timeout)
     files = source.files | {name: n.path.read_bytes() for name, n in source.notebooks.items()}
     runs: dict[str, list[Outcome]] = {}
+    warnings: list[Text] = []
     for name, originals in source.cells.items():
         steps = solved(originals, len(source.header))
         run = session.run(name, steps, files, generous)
         notebook = Executed(str(source.folder / name), steps, run.outcomes, run.outcomes)
         _check(notebook, replace(assignment, megabytes=generous.megabytes), source.settings.pattern)
+        warnings += _failed_tests(notebook, assignment, source.settings.pattern)
         runs[name], files = run.outcomes, run.files
     peak = max((outcome.megabytes for run in runs.values() for outcome in run), default=0)
     megabytes = max(assignment.megabytes, MEMORY_MULTIPLE * peak)
@@ -64,7 +70,16 @@ def run_source(source: Source, session: Session, assignment: Assignment) -> Sour
         outcomes.update(zip((each.source.task for each in originals), runs[name], strict=True))
         chosen = timeout or (0 if source.notebooks[name].is_python else _KERNEL_SECONDS)
         limits[name] = student_limits(runs[name], chosen, megabytes)
-    return SourceRun(outcomes, limits, megabytes)
+    return SourceRun(outcomes, limits, megabytes, tuple(warnings))
+
+
+def _failed_tests(notebook: Executed, assignment: Assignment, ignored: str) -> Iterator[Text]:
+    for position, (step, outcome) in enumerate(zip(notebook.steps, notebook.scored, strict=True)):
+        task = step.original.source.task if step.original else ""
+        if step.is_test and task in assignment.task_names and has_failed(outcome, ignored):
+            output = deciding_output(outcome, ignored)
+            error = str(outcome.failure or (output and output.text)).strip().partition("\n")[0]
+            yield _OWN_FAILURE.format(test=task, place=notebook.place(position), error=error[:200])
 
 
 def _check(notebook: Executed, assignment: Assignment, ignored: str) -> None:

@@ -1,0 +1,89 @@
+"""The source notebooks as they were last released, which is how a class grades them.
+
+nbgrader stores each named cell in `gradebook.db` when it generates the students' version. Edits to
+the source after that are not graded, since no student has seen them.
+"""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import closing
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from nearbayes.course.notebooks import (
+    SourceCell,
+    SourceNotebook,
+    read_source_notebook,
+    source_notebooks,
+)
+from nearbayes.locale import tr
+from nearbayes.text import UserError
+
+_CELLS = """
+    SELECT n.name, s.name, s.source, coalesce(max(g.max_score), max(t.max_score))
+    FROM notebook n JOIN assignment a ON a.id = n.assignment_id
+    LEFT JOIN source_cell s ON s.notebook_id = n.id
+    LEFT JOIN base_cell c ON c.notebook_id = n.id AND c.name = s.name
+    LEFT JOIN grade_cells g ON g.id = c.id LEFT JOIN task_cells t ON t.id = c.id
+    WHERE a.name = ? GROUP BY n.name, s.name ORDER BY n.name, s.name"""
+
+_REMOVED = tr(
+    "{path} was released with the graded cell {cell!r}, and no longer has it. Put it back, or "
+    "release the assignment again."
+)
+
+
+class ReleasedCell(Struct, frozen=True):
+    """A cell with stubs for its solutions, but with its hidden tests. It may hold no `points`."""
+
+    text: str
+    points: float | None
+
+
+Released = dict[str, dict[str, ReleasedCell]]
+"""Cells by their notebook's name, without the suffix, and then by their ID."""
+
+
+def released_cells(folder: Path) -> Released:
+    """Read the cells of the assignment in `source/NAME`. It has none until it is generated."""
+    path = folder.parents[1].resolve() / "gradebook.db"
+    if not path.exists():
+        return {}
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", timeout=60, uri=True)) as book:
+            rows = book.execute(_CELLS, [folder.name]).fetchall()
+    except sqlite3.Error as error:
+        raise UserError(tr("Cannot read {path}: {error}").format(path=path, error=error)) from None
+    found: Released = defaultdict(dict)
+    for notebook, name, text, points in rows:
+        found[notebook] |= {name: ReleasedCell(text or "", points)} if name else {}
+    return dict(found)
+
+
+def released_notebooks(
+    folder: Path, released: Released, shared: Collection[str] = ()
+) -> list[SourceNotebook]:
+    """Read the source notebooks, with their released tasks. `shared` are the header's cell IDs."""
+    if not released:
+        return source_notebooks(folder)
+    notebooks = []
+    for path in sorted(folder / f"{stem}.ipynb" for stem in released):
+        stored = released[path.stem]
+        notebook = read_source_notebook(path, f"{path.stem}/" if len(released) > 1 else "")
+        graded = {name for name, cell in stored.items() if cell.points is not None}
+        if lost := graded - {cell.name for cell in notebook.cells if cell.task} - {*shared}:
+            raise UserError(_REMOVED.format(path=path, cell=min(lost)))
+        cells = (_as_released(cell, stored.get(cell.name)) for cell in notebook.cells)
+        notebooks.append(replace(notebook, cells=tuple(cells)))
+    return notebooks
+
+
+def _as_released(cell: SourceCell, stored: ReleasedCell | None) -> SourceCell:
+    if not stored:
+        return SourceCell(cell.cell)
+    if stored.points is None:
+        return replace(cell, task="", points=0, grade=False)
+    return replace(cell, points=int(stored.points) if stored.points % 1 == 0 else stored.points)
