@@ -75,14 +75,18 @@ def mark(
         if bonus is not None:
             if not 0 <= bonus <= (most := sum(release.points.values())):
                 raise UserError(BAD_BONUS.format(points=most, bonus=bonus))
-            if bonus and new.score is None and task in release.manual:
+            auto = next(grade.auto for grade in result.tasks if grade.name == task)
+            if bonus and new.score is None and auto is None:
                 raise UserError(tr("Give {task} a score as well as a bonus.").format(task=task))
             new = replace(new, extra=bonus)
         save_mark(book, name, new if comment is None else replace(new, comment=comment), by)
 
 
-def save_mark(book: Gradebook, name: str, new: Mark, by: str) -> None:
-    """Store a mark without checking it. An empty one removes the task's mark."""
+def save_mark(book: Gradebook, name: str, new: Mark, by: str, marker: str = "") -> None:
+    """Store a mark without checking it. An empty one removes the task's mark.
+
+    `marker` is whose mark it remains, if not that of whoever changes it.
+    """
     key = {"assignment": name, "learner": new.learner, "task": new.task}
     with book.database.transaction():
         old = next(iter(book.database.records(Mark, "marks", **key)), Mark("", "", None, None))
@@ -96,7 +100,7 @@ def save_mark(book: Gradebook, name: str, new: Mark, by: str) -> None:
         if new.score is None and not (new.comment or new.extra):
             book.database.remove("marks", **key)
         elif is_changed:
-            book.database.put("marks", **key, value=replace(new, by=by))
+            book.database.put("marks", **key, value=replace(new, by=marker or by))
 
 
 def version(result: Result, task: str) -> str:
@@ -161,7 +165,7 @@ def change_rubric(
         )
         book.database.put("rubrics", assignment=name, task=task, value=value)
         for each in marks:
-            save_mark(book, name, each, by)
+            save_mark(book, name, each, by, each.by)
     return [each.learner for each in marks]
 
 

@@ -184,7 +184,7 @@ def task_grades(
             # Lowering a score by hand must not bring back an earlier attempt's.
             later = ordered[ordered.index(attempt) :]
             manual = mark.score if any(other.id == mark.attempt for other in later) else None
-        if manual is not None or extra:
+        if manual is not None or (extra and auto is not None):
             score = manual = round(((auto or 0) if manual is None else manual) + extra, 2)
             status = "passed" if score >= points else "failed"
         details = comment, mistake, items, extra, name in release.manual

@@ -70,8 +70,8 @@ class AnswerView:
         )
 
 
-@router.get("/answers/{task:path}/upload")  # where a form that was refused leaves the browser
 @router.get("/answers/{task:path}")
+@router.get("/answers/{task:path}/upload")  # where a form that was refused leaves the browser
 def show(context: CurrentContext, name: str, task: str) -> Response:
     return AnswerView(context, name, task).page()
 
