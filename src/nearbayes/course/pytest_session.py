@@ -5,6 +5,7 @@ import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from inspect import iscoroutinefunction
 from pathlib import Path
 from typing import Any
@@ -57,15 +58,17 @@ class Session:
         arguments = [str(path), "-c", os.devnull, "--rootdir", folder, "--confcutdir", folder]
         arguments += ["--disable-plugin-autoload", "--import-mode=importlib", *options]
         arguments += ["--assert=rewrite" if has_asserts else "--assert=plain"]
-        arguments += ["-o", f"pythonpath={shlex.quote(folder)}", "-p", "nearbayes.grading.plugin"]
+        arguments += ["-o", f"pythonpath={shlex.quote(folder)}"]
         unwanted = _UNWANTED if ordinary else f"{_UNWANTED} {_ONLY_FOR_ORDINARY_FILES}"
         arguments += [f"-pno:{name}" for name in unwanted.split()]
         arguments += ["--capture=no"] if ordinary else []
+        # Given its name, pytest would first read the entry points of every installed package.
+        fixtures = import_module("nearbayes.grading.plugin")
         self._config: pytest.Config | None = None
         self.items: list[pytest.Function] = []
         outside = {n: os.environ.pop(n) for n in list(os.environ) if n.startswith("PYTEST_")}
         try:
-            self._config = config = _prepareconfig(arguments, [self, *plugins])
+            self._config = config = _prepareconfig(arguments, [self, *plugins, fixtures])
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # in a conftest.py

@@ -38,7 +38,7 @@ _PR_SET_PDEATHSIG = 1
 
 def main(mode: str) -> None:
     setup: Setup = receive(0)
-    gc.disable()  # imports make little garbage, and looking for it takes a tenth of their time
+    gc.disable()  # imports make many objects to search, and little garbage
     confinement = _warm_up(setup)
     gc.freeze()  # or each worker's collector would touch, and so copy, every page
     gc.enable()
