@@ -1,6 +1,8 @@
 """Collecting, grading and returning an assignment's work, and looking for copies in it."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -53,29 +55,21 @@ def collect(
 ) -> Response:
     released(book, name)
     student, lines, times = student.strip(), list[Text](), {}
-    if not (file and file.filename):
-        raise UserError(tr("Choose a file first."))
     if correct_time and not (at and student):
         raise UserError(tr("To replace a hand-in time, give both the student and the time."))
-    filename = PureWindowsPath(file.filename).name
-    if not is_safe_name(filename) or len(filename.encode()) > 255:
-        raise UserError(tr("Give the file a shorter, plainer name."))
-    with TemporaryDirectory(dir=book.folder.private) as scratch:
-        with (path := Path(scratch, filename)).open("wb") as copy:
-            shutil.copyfileobj(file.file, copy)
-        with book.database.transaction():
-            if sheet and sheet.filename:
-                table = uploaded(sheet)
-                lines += roster_lines(changes.import_roster(book, *table))
-                times = hand_in_times(*table, book.roster(), book.zone)
-            lines += collect_download(
-                *(book, name, path, author(context)),
-                students=[student] if student else [],
-                time=parse_time(at, book.zone) if at else None,
-                times=times,
-                correct_time=correct_time,
-                enrol=enrol,
-            ).lines()
+    with _saved(file, book.folder.private) as path, book.database.transaction():
+        if sheet and sheet.filename:
+            table = uploaded(sheet)
+            lines += roster_lines(changes.import_roster(book, *table))
+            times = hand_in_times(*table, book.roster(), book.zone)
+        lines += collect_download(
+            *(book, name, path, author(context)),
+            students=[student] if student else [],
+            time=parse_time(at, book.zone) if at else None,
+            times=times,
+            correct_time=correct_time,
+            enrol=enrol,
+        ).lines()
     return _grade(context, book, name, *lines)
 
 
@@ -134,6 +128,24 @@ def pair(
     students = [None if student == MODEL_ANSWER else student for student in (one, other)]
     sides = zip(students, shown.code, matched, strict=True)
     return context.page("pair.html", book=book, name=name, shown=shown, sides=sides)
+
+
+@contextmanager
+def _saved(file: UploadFile | None, folder: Path) -> Iterator[Path]:
+    """Keep an upload on disk under its own name, by which any error then calls it."""
+    if not (file and file.filename):
+        raise UserError(tr("Choose a file first."))
+    filename = PureWindowsPath(file.filename).name
+    if not is_safe_name(filename) or len(filename.encode()) > 255:
+        raise UserError(tr("Give the file a shorter, plainer name."))
+    with TemporaryDirectory(dir=folder) as scratch:
+        with (path := Path(scratch, filename)).open("wb") as copy:
+            shutil.copyfileobj(file.file, copy)
+        try:
+            yield path
+        except UserError as error:
+            en, zh = (text.replace(str(path), filename) for text in (error.text.en, error.text.zh))
+            raise UserError(Text(en, zh)) from None
 
 
 def _grade(
