@@ -10,6 +10,8 @@ from notebook_samples import answer, graded, notebook
 from web.served import Server, User, eventually, in_class, make_class, soup, words
 
 from nearbayes.sandbox.confinement import why_unconfinable
+from nearbayes.store import attempts
+from nearbayes.store.database import Database
 
 pytest.importorskip("nbgrader")
 
@@ -163,3 +165,33 @@ def test_withheld_feedback_is_on_no_page_and_in_no_hint(school, student):
         scores = words(student.page(path), "#score, .badge.bad")
         scores += words(student.page(attempt), ".large")
         assert bool(scores) == (level == "score")
+
+
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for path, text in files.items():
+            archive.writestr(path, text)
+    return data.getvalue()
+
+
+USES_HELPER = "import mine\n\ndef total(numbers):\n    return mine.add(numbers)\n"
+
+
+@pytest.mark.parametrize("kind", ["zip", "ipynb"])
+def test_the_editor_keeps_the_modules_of_an_upload(student, kind):
+    cells = [answer("a", "%%writefile mine.py\nadd = sum"), answer("b", USES_HELPER)]
+    archive = zipped({"work/sums.py": USES_HELPER, "work/mine.py": "add = sum"})
+    page = upload(student, "sums", f"sums.{kind}", archive if kind == "zip" else notebook(cells))
+    code = editor_text(page) + "\nprint(total([1, 2]))\n"
+    assert words(soup(student.send_form("/assignments/sums/run", code=code)), "#output") == "3"
+    page = student.submit("sums", code)
+    assert words(page, "#attempts .badge") == "1/1 1/1"
+
+
+def test_every_attempt_is_listed(school, student):
+    with Database(school.folder.store_path) as database:
+        for n in range(25):
+            files = {"sums.py": f"{RIGHT}# {n}".encode()}
+            attempts.add(database, student.id, "sums", files, datetime.now(UTC), "site")
+    links = student.page("/assignments/sums").select("#attempts a[download]")
+    assert (len(links), student.get(links[-1]["href"]).text) == (25, f"{RIGHT}# 0")

@@ -6,7 +6,7 @@ from string import Formatter
 
 import pytest
 from jinja2 import Environment, nodes
-from web.served import User, solution, soup, words
+from web.served import User, eventually, in_class, solution, soup, words
 
 import nearbayes.web
 from nearbayes.course import Course
@@ -85,6 +85,20 @@ def test_sound_code_agrees_with_the_reference_and_a_wrong_tie_rule_does_not(stud
 def test_code_that_draws_no_regions_says_why(student, code, cause):
     student.submit("knn", code)
     assert cause in student.act("/labs/knn/compare", **MODEL).json()["error"]
+
+
+def test_the_lab_runs_own_code_only_while_feedback_is_shown(school, student):
+    student.submit("knn", "def knn_predict(*_): return 1 / 0")
+
+    def error():
+        return student.act("/labs/knn/compare", **MODEL).json()["error"]
+
+    in_class(school.folder, "release", "knn", "--feedback", "score")
+    try:
+        eventually(lambda: "has closed" in error())
+    finally:
+        in_class(school.folder, "release", "knn", "--feedback", "full")
+    eventually(lambda: "ZeroDivisionError" in error())
 
 
 def test_settings_out_of_range_are_refused(student):

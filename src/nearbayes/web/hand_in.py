@@ -53,7 +53,12 @@ def needs_consent(result: Result, ahead: Outlook, late_rule: LateRule) -> bool:
 
 
 def hand_in(
-    context: RequestContext, name: str, filename: str, data: bytes, consent: Consent
+    context: RequestContext,
+    name: str,
+    filename: str,
+    data: bytes,
+    consent: Consent,
+    beside: dict[str, bytes] | None = None,
 ) -> bool:
     """Store the work and queue it. Return False if the learner must first be told what it costs."""
     site, learner, at = context.site, context.learner, now()
@@ -61,6 +66,7 @@ def hand_in(
     site.rates.count("submission", learner)
     site.rates.count("megabyte", learner, len(data) >> 20)
     files, notes = _files(context, assignment, filename, data)
+    files = (beside or {}) | files
     with database.transaction():  # so that two tabs cannot both take the last attempt
         result = context.result(name)
         ahead = outlook(result, site.mode.late_rule, at)

@@ -19,7 +19,7 @@ from nearbayes.learning.labs.run import Run, Script, why_it_failed
 from nearbayes.locale import tr
 from nearbayes.sandbox.client import Sandbox
 from nearbayes.sandbox.processes import SandboxError
-from nearbayes.submission.reader import parse_submission
+from nearbayes.submission.pick import read_files
 from nearbayes.text import UserError
 
 T = TypeVar("T")
@@ -99,13 +99,14 @@ class LabRunner:
 
     @contextmanager
     def function(
-        self, assignment: Assignment, source: str, task: str
+        self, assignment: Assignment, source: str, files: dict[str, bytes], task: str
     ) -> Iterator[Callable[..., Any]]:
         """Load a submission as for grading. The calls of its `task` share one time limit."""
         if len(source) > MAX_SOURCE:  # it is parsed in the server, while others wait for pages
             raise UserError(NO_RESULT.format(task=task, cause=TOO_LONG))
-        data = source.encode(errors="replace")
-        submission = parse_submission("", f"{assignment.name}.py", data, assignment)
+        file = f"{assignment.name}.py"
+        files = files | {file: source.encode(errors="replace")}
+        submission = read_files("", files, assignment, graded=file)
         given = Given.of(self._course, assignment)
         seconds_left: float = CALL_SECONDS
 

@@ -17,6 +17,7 @@ from nearbayes.web.auth import MAX_FILE_BYTES, TOO_LARGE
 from nearbayes.web.context import CurrentContext, RequestContext, redirect
 from nearbayes.web.hand_in import Consent, hand_in
 from nearbayes.web.markdown import prose_html
+from nearbayes.web.own_files import own_files
 from nearbayes.web.refusal import Refusal
 
 router = APIRouter(prefix="/assignments/{name}")
@@ -64,7 +65,8 @@ def submit(
     context: CurrentContext, name: str, code: Field = "", late: Late = False, cost: Field = ""
 ) -> Response:
     code = code.replace("\r\n", "\n")
-    if hand_in(context, name, f"{name}.py", code.encode(errors="replace"), Consent(late, cost)):
+    data, beside = code.encode(errors="replace"), own_files(context, name, code)
+    if hand_in(context, name, f"{name}.py", data, Consent(late, cost), beside):
         return redirect(f"/assignments/{name}?wait=1")
     return _render(AssignmentView(context, name), code, 409)
 

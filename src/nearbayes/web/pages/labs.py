@@ -13,6 +13,7 @@ from nearbayes.learning.labs.interactive import Action
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.own_files import own_files
 from nearbayes.web.refusal import Refusal
 
 router = APIRouter()
@@ -78,7 +79,8 @@ def _with_own_code(context: RequestContext, action: Action, settings: bytes) -> 
         if source := context.store.latest_source(name):
             if context.is_withheld(name):
                 raise UserError(WITHHELD.format(title=assignment.title))
-            loaded = context.site.lab_runner.function(assignment, source, task)
+            files = own_files(context, name, source)
+            loaded = context.site.lab_runner.function(assignment, source, files, task)
             return workers.enter_context(loaded)
         raise UserError(NO_WORK.format(title=assignment.title))
 

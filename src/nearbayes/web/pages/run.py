@@ -12,6 +12,7 @@ from nearbayes.learning.labs.run import Script
 from nearbayes.learning.labs.runner import Job
 from nearbayes.locale import tr
 from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.own_files import own_files
 from nearbayes.web.refusal import Refusal
 
 router = APIRouter()
@@ -52,8 +53,9 @@ async def stop(context: CurrentContext, job_id: str) -> Response:
 def _homework(context: RequestContext, name: str, code: str) -> Script:
     assignment = context.assignment(name)
     seconds = max(assignment.seconds, min(CHECKS_PER_RUN * assignment.seconds, LAB_SECONDS))
-    files = context.site.course.handout_files(name)
-    return Script(_unix(code), f"{name}.py", context.language, seconds, assignment.megabytes, files)
+    code = _unix(code)
+    files = own_files(context, name, code) | context.site.course.handout_files(name)
+    return Script(code, f"{name}.py", context.language, seconds, assignment.megabytes, files)
 
 
 def _unix(code: str) -> str:
