@@ -1,8 +1,10 @@
 """Chooses the site's mode, listens, and serves until it is interrupted."""
 
 import gc
+import logging
 import socket
 import sys
+from asyncio import CancelledError
 from collections.abc import Callable
 from ipaddress import ip_address
 from pathlib import Path
@@ -64,6 +66,7 @@ def serve(
             timeout_keep_alive=60,
             timeout_graceful_shutdown=2,
         )
+        logging.getLogger("uvicorn.error").addFilter(_is_not_about_stopping)
         # A drag must not wait long for a thread that renders a page, nor for the collector.
         sys.setswitchinterval(0.0005)
         gc.freeze()
@@ -76,6 +79,12 @@ def is_loopback(host: str) -> bool:
         return ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def _is_not_about_stopping(record: logging.LogRecord) -> bool:
+    """Stopping cancels the requests that wait for a score or a run, and that is no error."""
+    is_cancelled = record.exc_info and isinstance(record.exc_info[1], CancelledError)
+    return not (is_cancelled or "graceful shutdown" in str(record.msg))
 
 
 def _listen(host: str, port: int) -> socket.socket:
