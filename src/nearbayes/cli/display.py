@@ -11,11 +11,11 @@ import click
 
 from nearbayes.course import Assignment
 from nearbayes.locale import tr
-from nearbayes.report import PRINTED, Example, Report, TaskResult
+from nearbayes.report import MISSING_PACKAGE, PRINTED, Example, Report, TaskResult
 from nearbayes.report import printable as printable
 from nearbayes.report.groups import MistakeGroup, mistake_groups
 from nearbayes.report.html import points, sign
-from nearbayes.text import Language, Text
+from nearbayes.text import COMMA, Language, Text
 
 Item = TypeVar("Item")
 
@@ -113,6 +113,13 @@ def print_class(reports: Sequence[Report], assignment: Assignment, language: Lan
         if len(group.students) > 1:
             print_group(group, language)
     click.echo(summary[language])
+
+
+def print_missing_packages(reports: Sequence[Report]) -> None:
+    """Name, on stderr, each package that cost marks by its absence, and who needs it."""
+    for package in sorted({name for report in reports for name in report.missing_packages}):
+        students = (report.student for report in reports if package in report.missing_packages)
+        say(MISSING_PACKAGE.format(package=package, students=COMMA.join(students)), err=True)
 
 
 def _task_lines(task: TaskResult, language: Language) -> Iterator[str]:

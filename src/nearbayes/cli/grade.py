@@ -87,6 +87,7 @@ def grade(
             display.print_report(reports[0], language)
             click.echo()
         display.print_class(reports, assignment, language)
+    display.print_missing_packages(reports)
     if len(reports) < len(uploads):
         raise SystemExit(1)
 

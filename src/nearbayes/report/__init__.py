@@ -14,6 +14,10 @@ RETURNED = tr("returned")
 RAISED = tr("raised")
 EXPECTED = tr("expected")
 PRINTED = tr("printed")
+MISSING_PACKAGE = tr(
+    "This machine lacks the package {package}, which these students import: {students}. "
+    "Install it and grade again to regrade them."
+)
 
 
 class Example(Struct, frozen=True):
