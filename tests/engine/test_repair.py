@@ -11,8 +11,8 @@ from samples import right_solutions, submission
 from nearbayes.course import Course
 from nearbayes.grading.cases import Case
 from nearbayes.grading.grader import Grader
-from nearbayes.grading.repair.code import lines_changed
-from nearbayes.grading.repair.search import edits_of
+from nearbayes.grading.repair.code import Code, lines_changed
+from nearbayes.grading.repair.search import EDITS, edits_of
 from nearbayes.grading.variations import Contract
 from nearbayes.report.html import task_html
 from nearbayes.sandbox.confinement import why_unconfinable
@@ -271,3 +271,16 @@ def test_any_code_has_edits_and_each_changes_it(course, style):
     versions = list(edits_of({}, functions, frozenset({"np"})))
     assert len(versions) > 100
     assert all(text != s.source for version in versions for s, text in version.items())
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("a < b", "a[1] < b[1]"),
+        ("a.sort()", "a.sort(key=lambda item: item[1])"),
+        ("a[0][1], a[1][1] = a[1][1], a[0][1]", "a[0], a[1] = a[1], a[0]"),
+    ],
+)
+def test_a_record_and_its_field_are_one_edit_apart(wrong, right):
+    function = "def f(a, b):\n    {}".format
+    assert any(function(right) in edit(Code(function(wrong), frozenset())) for edit in EDITS)

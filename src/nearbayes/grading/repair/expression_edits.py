@@ -176,6 +176,7 @@ def arguments(code: Code) -> Iterator[str]:
             inner = (node.id for node in ast.walk(call) if isinstance(node, ast.Name))
             for held in (held for held in inner if held in code.variables(call)):
                 extras += [f"key={held}.get", f"key={held}.count"]
+        if function in ("min", "max", "sorted") or name == "sort":
             extras += [f"key=lambda item: item[{index}]" for index in (0, 1)]
         if function in code.known:
             extras += code.variables(call)
@@ -241,6 +242,21 @@ def swaps(code: Code) -> Iterator[str]:
                 yield code.replace(node, f":{code.source(bound)}")
             case ast.Slice(None, ast.expr() as bound, None):
                 yield code.replace(node, f"{code.source(bound)}:")
+
+
+def fields(code: Code) -> Iterator[str]:
+    """Compare one field of two records, or assign whole records instead of one field."""
+    for node in code.find(ast.Compare, ast.Assign):
+        match node:
+            case ast.Compare(left, [_], [right]) if not isinstance(right, ast.Constant):
+                for index in 0, 1, -1:
+                    yield code.replace_all(
+                        {n: f"{code.operand(n)}[{index}]" for n in (left, right)}
+                    )
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+                items = (n for n in (*targets, *values) if isinstance(n, ast.Subscript))
+                nested = (n for n in items if isinstance(n.value, ast.Subscript))
+                yield code.replace_all({n: code.source(n.value) for n in nested})
 
 
 def variables(code: Code) -> Iterator[str]:

@@ -29,6 +29,7 @@ EDITS = (
     expressions.off_by_one,
     expressions.removals,
     expressions.swaps,
+    expressions.fields,
     statements.empty_inputs,
     statements.conditions,
     statements.deletions,
