@@ -473,6 +473,17 @@ fewest_votes = catalogue.mistake(
 for order in sorted, list:
     in_vote(fewest_votes, elect=lambda c, v, y, f=order: min(f(c), key=lambda a: v[c == a].sum()))
 
+
+def least_of_all(labels, votes, y, every_class):
+    """As `bincount(...).argmin()`, where a class with no vote at all can win."""
+    classes = np.unique(y)
+    totals = np.bincount(np.searchsorted(classes, labels), votes, len(classes) * every_class)
+    return classes[totals.argmin()]
+
+
+for every_class in False, True:
+    in_vote(fewest_votes, elect=partial(least_of_all, every_class=every_class))
+
 not_added = catalogue.mistake(
     "votes-not-added",
     "Each vote replaces its label's total instead of being added to it, so a label counts once "

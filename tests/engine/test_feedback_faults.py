@@ -97,7 +97,15 @@ def test_the_first_of_two_mistakes_is_named(knn):
     assert knn(no_weights).tasks[0].mistake == "ignores-weights"
     (task,) = knn(no_p, no_weights).tasks
     assert task.mistake == "ignores-p"
-    assert "another mistake" in task.explanation.en
+    assert "Fix this first" in task.explanation.en
+
+
+@pytest.mark.parametrize("length", [0, "len(np.unique(y))"])
+def test_argmin_for_argmax_is_one_mistake(knn, length):
+    totals = f"np.bincount(np.searchsorted(np.unique(y), labels), votes, {length})"
+    (task,) = knn(("max(sorted(tally), key=tally.get)", f"np.unique(y)[{totals}.argmin()]")).tasks
+    assert task.mistake == "fewest-votes"
+    assert "Fix this first" not in task.explanation.en
 
 
 def test_a_long_example_is_cut_down_and_still_shows_the_mistake(knn, course):

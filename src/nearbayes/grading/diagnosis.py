@@ -39,7 +39,7 @@ _RECURSION = tr("Your code recurses without end. Does every call come closer to 
 _CONFINED = tr("Homework cannot use other files, the network or other processes.")
 _LOST = tr("{name} could not be defined ({place}): {cause}.")
 _CHANGED = tr("Changed: argument {which}.")
-_ANOTHER = tr("Fix this first. There is another mistake too.")
+_ANOTHER = tr("Fix this first. It does not explain every wrong result.")
 
 # These are seen directly, so they say nothing about why another check fails.
 _INDEPENDENT = ("missing-validation",)
