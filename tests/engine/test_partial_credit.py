@@ -102,3 +102,11 @@ def test_own_folds_are_wrong_but_no_leak(tune):
     result = tune(TUNER.format(**RIGHT | OWN_FOLDS | UNIFORM))
     assert result.status != "passed"
     assert not str(result.mistake).endswith(("-leak", "-on-test"))
+
+
+@pytest.mark.parametrize("decimals", [2, 5])
+def test_a_rounded_result_earns_about_the_same_on_every_draw(grade, course, decimals):
+    source = course.solution_path("distances").read_text(encoding="utf-8")
+    source += f"\nexact = euclidean\neuclidean = lambda x, y: round(exact(x, y), {decimals})\n"
+    tasks = [grade(f"{source}draw = {n}\n").tasks[0] for n in range(4)]
+    assert all(0.75 <= task.score / task.max_score <= 0.9 for task in tasks)

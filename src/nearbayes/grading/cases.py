@@ -10,16 +10,17 @@ from types import FunctionType
 from typing import Any, NamedTuple, cast
 
 from nearbayes.course import Assignment, Course
+from nearbayes.grading.compare import same
 from nearbayes.grading.exchange import Exchange
 from nearbayes.grading.loading import LoadedSubmission
-from nearbayes.grading.notation import PRINTED
+from nearbayes.grading.notation import PRINTED, show
 from nearbayes.grading.runners.suite import Suite
 from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.mirrors import is_mirror
 from nearbayes.sandbox.protocol import Call, Reply
 from nearbayes.submission.reader import Submission, parse_submission
 
-MAX_BYTES, MAX_CASES = 8000, 200
+MAX_BYTES, MAX_CASES, MAX_NEW_CALLS = 8000, 200, 20
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "pandas", "scipy"}
 
 Load = Callable[[Submission], LoadedSubmission]
@@ -116,7 +117,7 @@ class SolutionCases:
 
     def __init__(self, course: Course, assignment: Assignment, suite: Suite, load: Load) -> None:
         self._course, self._assignment, self._suite, self._load = course, assignment, suite, load
-        self._record = cache(self._run_checks)
+        self._record = cache(lambda task: self._record_calls(task, self.solution))
 
     @cached_property
     def solution(self) -> Submission:
@@ -132,6 +133,29 @@ class SolutionCases:
         cases = (pair for pair in recording.cases.items() if pair[1].name in names)
         return [case for key, case in cases if not (returning and key in recording.refused)]
 
+    def is_partly_right(self, task: str, loaded: LoadedSubmission) -> bool:
+        """Whether it is right on half of some new calls, with two different answers among them.
+
+        This tells a function from a table where a task's only `rng` check has failed as a whole.
+        """
+        unseen, right = self._drawn_for(task, loaded.submission)[:MAX_NEW_CALLS], []
+        with closing(self.load_solution()) as solution:
+            for case in unseen:
+                got, expected = case.ask(loaded).reply, case.ask(solution).reply
+                if got.limit:
+                    return False
+                if not (got.error or expected.error) and same(got.value, expected.value):
+                    right.append(show(expected.value))
+        return 2 * len(right) >= len(unseen) and len(set(right)) > 1
+
+    def _drawn_for(self, task: str, submission: Submission) -> list[Case]:
+        """Return cases that depend on a submission's code, so that it cannot hold their answers."""
+        source = f"{self.solution.source}\n_drawn_for = {submission.digest}\n".encode()
+        redrawn = parse_submission("", self.solution.file, source, self._assignment)
+        recording, known = self._record_calls(task, redrawn), self._recording(task).cases
+        old = known.keys() | recording.refused
+        return [c for key, c in recording.cases.items() if key not in old and c.name == task]
+
     def names(self, task: str) -> set[str]:
         """Return the top-level names that a task is about: its own, or those its tests use."""
         if self.solution.bindings(task):
@@ -142,7 +166,7 @@ class SolutionCases:
         """An ordinary test file runs whole, whichever task is asked for."""
         return self._record(self._assignment.task_names[0] if self._suite.is_ordinary else task)
 
-    def _run_checks(self, task: str) -> RecordingSubmission:
-        with closing(RecordingSubmission(self.load_solution())) as recording:
+    def _record_calls(self, task: str, solution: Submission) -> RecordingSubmission:
+        with closing(RecordingSubmission(self._load(solution))) as recording:
             self._suite.run(task, recording)
         return recording

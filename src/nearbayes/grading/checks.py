@@ -17,7 +17,16 @@ from typing import Any, NoReturn
 import numpy as np
 import pytest
 
-from nearbayes.grading.compare import difference, is_sequence, items_of, plain, same, shape_of
+from nearbayes.grading.compare import (
+    ROUNDING,
+    difference,
+    is_rounded,
+    is_sequence,
+    items_of,
+    plain,
+    same,
+    shape_of,
+)
 from nearbayes.grading.notation import show
 from nearbayes.grading.proxy import Raised
 from nearbayes.locale import tr
@@ -54,7 +63,12 @@ def task(
 
 
 class Failure(AssertionError):
-    """A check has failed. The runner adds the student's last call."""
+    """A check has failed. The runner adds the student's last call.
+
+    If the result is only rounded too far, `rounded` is the first number in it that differs.
+    """
+
+    rounded: float | None = None
 
     def __init__(
         self,
@@ -112,12 +126,15 @@ def expect(
         detail = tr("At {path} it has {got}, not {expected}.")
         path = "".join(f"[{show(key)}]" for key in found.path)
         detail = detail.format(path=path, got=show(found.got), expected=show(found.expected))
-    raise Failure(
+    failure = Failure(
         detail,
         got=got,
         expected=expected,
         accepts=lambda v: same(v, expected, atol, rtol, extra_keys),
     )
+    if is_rounded(found.got, found.expected) and same(got, expected, ROUNDING, rtol, extra_keys):
+        failure.rounded = float(found.got)
+    raise failure
 
 
 def fail(detail: Text, *, expected: object = _UNSTATED, mistake: str | None = None) -> NoReturn:

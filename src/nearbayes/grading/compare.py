@@ -15,6 +15,7 @@ from nearbayes.sandbox.mirrors import contents_of, is_mirror
 
 RELATIVE = 1e-6
 ABSOLUTE = 1e-9
+ROUNDING = 0.005 + ABSOLUTE  # the most that rounding to two decimals changes a number
 
 _SEQUENCES = (list, tuple, range, deque, MappingView)
 _AXES: tuple[Literal["columns", "index"], ...] = ("columns", "index")
@@ -57,6 +58,16 @@ def difference(
     exact = atol is None and rtol is None
     atol, rtol = ABSOLUTE if atol is None else atol, RELATIVE if rtol is None else rtol
     return _Comparison(atol, rtol, exact, extra_keys).difference(got, expected)
+
+
+def is_rounded(got: Any, expected: Any) -> bool:
+    """Whether one float is the other, rounded to between two and eight decimals."""
+    if not all(type(number) in (float, np.float64) for number in (got, expected)):
+        return False
+    return any(
+        round(got, decimals) == got and abs(got - expected) <= 0.5001 * 10**-decimals
+        for decimals in range(2, 9)
+    )
 
 
 def is_sequence(value: Any) -> bool:

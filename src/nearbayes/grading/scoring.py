@@ -10,6 +10,8 @@ from nearbayes.text import Text
 
 # The most that a task earns if it leaks, and if it is right only on inputs that anyone can look up.
 LEAK_SHARE, KNOWN_INPUTS_SHARE = 0.5, 0.1
+# What is left of a task's points if it rounds its results, whichever checks happen to notice.
+ROUNDED_SHARE = 0.75
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,10 @@ class Miss:
     @property
     def blames(self) -> str | None:
         return (self.failure and self.failure.mistake) or self.check.scoring.blames
+
+    @property
+    def rounded(self) -> float | None:
+        return self.failure.rounded if self.failure else None
 
 
 @dataclass
@@ -84,9 +90,30 @@ class TaskRun:
         """
         if self.flawless:
             return 1.0
-        if not self.right_value or self.disqualified:
+        if self.disqualified:
             return 0.0
-        share = self.passed / (self.weight + bool(self.mutation))
-        if self.fresh_left and not self.right_fresh_value:
-            return min(share, KNOWN_INPUTS_SHARE)
+        share = KNOWN_INPUTS_SHARE if self.may_be_a_table else self._share_of(self.passed)
+        share = max(share if self.right_value else 0.0, self._share_despite_rounding)
         return min(share, LEAK_SHARE) if self.leaks else share
+
+    @property
+    def may_be_a_table(self) -> bool:
+        """Whether it passes more than a table of answers may earn, and nothing on new inputs."""
+        is_unproven = self.fresh_left > 0 and not self.right_fresh_value
+        return is_unproven and self._share_of(self.passed) > KNOWN_INPUTS_SHARE
+
+    @property
+    def _share_despite_rounding(self) -> float:
+        """A rounded number is close enough on some draws and not on others, so both count alike.
+
+        A guess may be near one new answer by chance, so two of them must be near.
+        """
+        rounded = [miss for miss in self.misses if miss.rounded is not None]
+        near = sum(miss.check.fresh and bool((miss.rounded or 0) % 1) for miss in rounded)
+        if near + self.right_fresh_value < 2:
+            return 0.0
+        forgiven = sum(miss.check.scoring.weight for miss in rounded)
+        return ROUNDED_SHARE * self._share_of(self.passed + forgiven)
+
+    def _share_of(self, weight: float) -> float:
+        return weight / (self.weight + bool(self.mutation))
