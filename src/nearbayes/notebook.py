@@ -53,7 +53,7 @@ class NotebookQuiz:
     def next_question(self) -> None:
         with self._study() as study:
             sitting = study.sitting(self.bank, self.round)
-            right, total = study.standing(self.bank).right, len(self.bank.questions)
+            right, total = study.bank_progress(self.bank).right, len(self.bank.questions)
         if not sitting.remaining:
             self.round = None
             score = tr("{title}: {right} of {total} right.")

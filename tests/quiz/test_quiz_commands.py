@@ -74,7 +74,7 @@ def test_review_ends_when_nothing_is_due(root):
     )
 
 
-def test_the_list_shows_your_standing():
+def test_the_list_shows_your_progress():
     run("quiz", "smoothing", input="a\n3/15\n")
     assert re.search(
         r"^smoothing +零概率与平滑 +\d/10 +2/10$", run("quiz", language="zh").stdout, re.M

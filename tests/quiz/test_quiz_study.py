@@ -50,15 +50,15 @@ def test_a_bank_resumes_and_then_starts_a_new_pass(study_of):
         answer(study, bank, reply)
         seen.append(left(study, bank))
     assert seen == ["bc", "c", "abc", "bc", "c"]
-    assert (study.standing(bank).right, study.standing(bank).answered) == (2, 3)
+    assert (study.bank_progress(bank).right, study.bank_progress(bank).answered) == (2, 3)
 
 
 def test_editing_a_bank_loses_nothing(study_of):
     answer(*study_of(bank_of(*ones("a", "b", "c"))), "1", "0")
     study, bank = study_of(bank_of(*ones("n", "c", "a")))
-    assert (left(study, bank), study.standing(bank).right, due(study)) == ("nc", 1, "")
+    assert (left(study, bank), study.bank_progress(bank).right, due(study)) == ("nc", 1, "")
     study, bank = study_of(bank_of(*ones("c", "b", "a")))
-    assert (left(study, bank), study.standing(bank).answered, due(study)) == ("c", 2, "b")
+    assert (left(study, bank), study.bank_progress(bank).answered, due(study)) == ("c", 2, "b")
 
 
 def test_an_unreadable_or_repeated_reply_saves_nothing(study_of):
@@ -83,7 +83,7 @@ def test_a_missed_question_is_due_at_once_and_then_at_growing_intervals(study_of
         travel(study, seconds=waits[-1].total_seconds() + 1)
     assert waits == sorted(waits)
     assert waits[0] < timedelta(hours=1) < timedelta(days=2) < waits[-1]
-    assert (left(study, bank), study.standing(bank).right) == ("c", 2)
+    assert (left(study, bank), study.bank_progress(bank).right) == ("c", 2)
 
 
 def test_cards_are_scheduled_as_fsrs_does(study_of):

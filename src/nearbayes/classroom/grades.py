@@ -54,7 +54,7 @@ def grade_rows(book: Gradebook, names: Sequence[str], total: bool = False) -> li
 
 
 def sheet_column(book: Gradebook, name: str) -> Scores:
-    results, title = book.results(name), book.folder.course.assignment(name).title
+    results, title = book.results(name), book.title(name)
     unscored = {s: UNSCORED[r.status] for s, r in results.items() if r.status in UNSCORED}
     scores = {student: r.score for student, r in results.items() if student not in unscored}
     maximum = sum(book.release(name).points.values())

@@ -40,6 +40,16 @@ class GradingRun:
     moved: dict[str, tuple[float, float]] = field(default_factory=dict)
     warnings: list[Text] = field(default_factory=list)
 
+    def finish(self, results: dict[str, Result]) -> "GradingRun":
+        """Replace the results from before the run by those after it."""
+        self.moved = {
+            student: (old.score, new.score)
+            for student, old in self.results.items()
+            if old.has_score and (new := results.get(student, old)).score != old.score
+        }
+        self.results = results
+        return self
+
     @property
     def unchanged(self) -> set[str]:
         touched = self.graded | {fault.student for fault in self.faults}
@@ -92,7 +102,13 @@ def grade_class(
     if absent := [student for student in students if not before[student].attempts]:
         message = tr("No {name} has been collected from {students}.")
         raise UserError(message.format(name=name, students=COMMA.join(absent)))
-    version, run = grader_version(folder.course, name, folder.seed), GradingRun(before)
+    run = GradingRun(before)
+    if book.release(name).bank:
+        from nearbayes.classroom.quizzes import regrade_quiz
+
+        run.graded, run.warnings = regrade_quiz(book, name, before.keys())
+        return run.finish(book.results(name, people))
+    version = grader_version(folder.course, name, folder.seed)
     every = (attempt for result in before.values() for attempt in result.attempts)
     pending = [attempt for attempt in every if force or needs_grading(attempt, version)]
     if not pending:
@@ -117,13 +133,7 @@ def grade_class(
     else:
         with closing(open_pool(class_graders(book, trust), jobs, len(pending))) as pool:
             save(pool)
-    run.results = book.results(name, people)
-    run.moved = {
-        student: (old.score, new.score)
-        for student, old in before.items()
-        if old.has_score and (new := run.results.get(student, old)).score != old.score
-    }
-    return run
+    return run.finish(book.results(name, people))
 
 
 def class_graders(book: Gradebook, trust: bool = False) -> Graders:

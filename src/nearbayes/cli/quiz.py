@@ -143,7 +143,7 @@ class Terminal:
                 self.heading(Text.verbatim(" · ").join([bank.title, number]))
                 self.ask(bank, sitting.remaining[0], sitting.round)
                 sitting = self.study.sitting(bank, sitting.round)
-            right = self.study.standing(bank).right
+            right = self.study.bank_progress(bank).right
             self.heading(SCORE.format(title=bank.title, right=right, total=total))
             if right < total:
                 self.say(TO_REVIEW)

@@ -1,7 +1,7 @@
 """One learner's quizzes and review. The terminal, the site and the notebook all call this."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
@@ -43,12 +43,21 @@ class Study:
     sitting = study.sitting(bank)
     asked = library.ask(bank, sitting.remaining[0])      # again later from asked.seed
     verdict = study.answer(asked, reply, sitting.round)  # or round=REVIEW, for what is due()
+
+    It knows nothing of the `withheld` banks, which are graded quizzes that are still open.
     """
 
-    def __init__(self, library: Library, store: Store, clock: Callable[[], datetime] = now) -> None:
+    def __init__(
+        self,
+        library: Library,
+        store: Store,
+        clock: Callable[[], datetime] = now,
+        withheld: Collection[str] = (),
+    ) -> None:
         self.library = library
         self.store = store
         self.clock = clock
+        self._withheld = withheld
         self._opened: dict[str, Path] = {}
 
     @cached_property
@@ -59,10 +68,10 @@ class Study:
             with suppress(UserError):
                 bank = self._outside(path)
                 banks[bank.id] = bank
-        return list(banks.values())
+        return [bank for bank in banks.values() if bank.id not in self._withheld]
 
     def bank(self, name: str) -> Bank:
-        bank = self.library.banks.get(name) or next((b for b in self.banks if b.id == name), None)
+        bank = next((b for b in self.banks if b.id == name), None)
         if bank is None:
             raise UserError(NO_BANK.format(name=name, known=COMMA.join(b.id for b in self.banks)))
         return bank
@@ -142,7 +151,7 @@ class Study:
             self.store.record_memory(key, memory, at)
         return memory.due
 
-    def standing(self, bank: Bank) -> BankProgress:
+    def bank_progress(self, bank: Bank) -> BankProgress:
         return bank_progress(bank, self.store.history())
 
     def progress(self) -> Progress:

@@ -3,17 +3,19 @@
 import logging
 import threading
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from nearbayes.adapters.nbgrader.config import exchange_folder, late_plugin, load_config
 from nearbayes.adapters.nbgrader.sync import Scope, open_class, sync
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.gradebook import Gradebook, person_of
+from nearbayes.classroom.papers import hand_in_closed
+from nearbayes.classroom.quizzes import withheld_banks
 from nearbayes.classroom.sources import files_under
 from nearbayes.learning.policy import LateRule
 from nearbayes.learning.results import Result
 from nearbayes.store.database import Database
-from nearbayes.store.records import OWNER
+from nearbayes.store.records import OWNER, Release
 from nearbayes.text import Text, UserError
 from nearbayes.web.cached_gradebook import Cache, CachedGradebook
 from nearbayes.web.site_mode import SiteMode, Viewer
@@ -54,7 +56,13 @@ class ClassMode(SiteMode):
                 self._sync({})
             finally:
                 self._syncing.release()
-        return Database(self.store_path, create=False)
+        with ExitStack() as on_failure:
+            database = on_failure.enter_context(Database(self.store_path, create=False))
+            for name, students in hand_in_closed(self.gradebook(database)).items():
+                for student in students:
+                    self.changed(name, student)
+            on_failure.pop_all()
+        return database
 
     def gradebook(self, database: Database, cached: bool = False) -> Gradebook:
         """Return the gradebook. A `cached` one is for pages that show the whole class."""
@@ -77,7 +85,8 @@ class ClassMode(SiteMode):
     def assignments(self, database: Database, viewer: Viewer) -> list[str]:
         if viewer.role != "student":
             return super().assignments(database, viewer)
-        return [name for name, r in self.gradebook(database).releases().items() if r.visible]
+        releases = self.gradebook(database).releases().values()
+        return [release.name for release in releases if release.visible and not release.bank]
 
     def results(
         self, database: Database, viewer: Viewer, names: Collection[str]
@@ -86,6 +95,14 @@ class ClassMode(SiteMode):
             return super().results(database, viewer, names)
         book = self.gradebook(database)
         return {name: book.result(name, viewer.id) for name in names}
+
+    def graded_quizzes(self, database: Database, viewer: Viewer) -> list[tuple[Release, Result]]:
+        book = self.gradebook(database)
+        quizzes = book.quizzes().values() if viewer.role == "student" else ()
+        return [(quiz, book.result(quiz.name, viewer.id)) for quiz in quizzes if quiz.visible]
+
+    def withheld_banks(self, database: Database, viewer: Viewer) -> set[str]:
+        return withheld_banks(self.gradebook(database)) if viewer.role == "student" else set()
 
     def released_files(self, name: str) -> dict[str, bytes]:
         folder = self.folder.released(name)

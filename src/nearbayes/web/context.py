@@ -10,13 +10,14 @@ from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Resp
 from nearbayes.course import Assignment
 from nearbayes.learning.policy import feedback_shown
 from nearbayes.learning.progress import Progress, progress
+from nearbayes.learning.quiz.library import Library
 from nearbayes.learning.results import Result, as_shown
 from nearbayes.learning.study import Study
 from nearbayes.locale import tr
 from nearbayes.store import logins
 from nearbayes.store.database import Database
 from nearbayes.store.learner import Store
-from nearbayes.store.records import now
+from nearbayes.store.records import Release, now
 from nearbayes.text import LANGUAGES, Language, Text
 from nearbayes.web.refusal import Refusal
 from nearbayes.web.rendering import render
@@ -90,7 +91,22 @@ class RequestContext:
 
     @cached_property
     def study(self) -> Study:
-        return Study(self.site.library, self.store)
+        return Study(self.library, self.store, withheld=self.withheld_banks)
+
+    @cached_property
+    def library(self) -> Library:
+        self.site.library.refresh()
+        return self.site.library
+
+    @cached_property
+    def withheld_banks(self) -> set[str]:
+        return self.site.mode.withheld_banks(self.database, self._signed_in)
+
+    @cached_property
+    def graded_quizzes(self) -> dict[str, tuple[Release, Result]]:
+        """The viewer's graded quizzes by bank, each with what they may see of their result."""
+        found = self.site.mode.graded_quizzes(self.database, self._signed_in)
+        return {release.bank: (release, as_shown(result, now())) for release, result in found}
 
     @cached_property
     def assignment_names(self) -> list[str]:

@@ -11,7 +11,7 @@ from nearbayes.learning.policy import LateRule
 from nearbayes.learning.results import Result, own_results
 from nearbayes.store import attempts
 from nearbayes.store.database import Database
-from nearbayes.store.records import OWNER
+from nearbayes.store.records import OWNER, Release
 from nearbayes.text import Language
 
 
@@ -52,6 +52,14 @@ class SiteMode:
         """Return the viewer's own results, with nothing withheld."""
         every = own_results(self.course, attempts.select(database, learner=viewer.id))
         return {name: every[name] for name in names}
+
+    def graded_quizzes(self, database: Database, viewer: Viewer) -> list[tuple[Release, Result]]:
+        """Return the viewer's graded quizzes, each with their result, with nothing withheld."""
+        return []
+
+    def withheld_banks(self, database: Database, viewer: Viewer) -> set[str]:
+        """Return the banks whose keys the viewer may not see for now."""
+        return set()
 
     def released_files(self, name: str) -> dict[str, bytes]:
         """Return the files that were released for this assignment, if it is a class's."""

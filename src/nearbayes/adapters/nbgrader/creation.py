@@ -102,7 +102,7 @@ def rebuild(folder: ClassFolder) -> None:
                 with TemporaryDirectory(dir=folder.private) as scratch:
                     fresh = Path(scratch, "gradebook.db")
                     commands.create_gradebook(fresh, load_config(folder).CourseDirectory.course_id)
-                    for name in book.releases():
+                    for name in book.releases().keys() - book.quizzes().keys():
                         commands.generate(folder, name, fresh, Path(scratch, "release"))
                     with suppress(FileNotFoundError):
                         kept = folder.private / f"gradebook.db.{now():%Y%m%d-%H%M%S}.bak"

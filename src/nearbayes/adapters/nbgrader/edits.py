@@ -49,8 +49,12 @@ def snapshot(book: Gradebook, outbound: Path | None) -> Snapshot:
     database = book.database
     ((serial,),) = database.run("PRAGMA nb.user_version")
     found = Snapshot(serial, tables.read_students(database))
+    quizzes = book.quizzes()
     for (name,) in database.run("SELECT name FROM nb.assignment"):
-        if not (row := name in book.folder.course.names and tables.read_assignment(book, name)):
+        if not (
+            row := (name in book.folder.course.names or name in quizzes)
+            and tables.read_assignment(book, name)
+        ):
             continue
         graded = [(cell, cell.points) for cell in row.cells if cell.points is not None]
         submissions = tables.read_submissions(database, row)
@@ -58,7 +62,7 @@ def snapshot(book: Gradebook, outbound: Path | None) -> Snapshot:
             row.due,
             {cell.name: points for cell, points in graded},
             frozenset(cell.name for cell, _ in graded if cell.manual),
-            (outbound / name).is_dir() if outbound else None,
+            (outbound / name).is_dir() if outbound and name not in quizzes else None,
             {student: extension for student, (_, extension) in submissions.items() if extension},
         )
         for field, (table, column, _) in MARK_COLUMNS.items():
@@ -93,7 +97,8 @@ def take_releases(book: Gradebook, old: Snapshot, new: Snapshot, first: bool) ->
             release = replace(release, policy=replace(release.policy, due=now.due))
         if now.listed not in (None, before.listed):
             release = replace(release, visible=bool(now.listed))
-        if now.points and (now.points, now.manual) != (release.points, release.manual):
+        differ = (now.points, now.manual) != (release.points, release.manual)
+        if now.points and differ and not release.bank:
             release = replace(release, points=now.points, manual=now.manual)
         if release != stored:
             changes.save_release(book, release, BY)

@@ -46,6 +46,10 @@ def release(book: Gradebook, name: str, by: str, section: str = "", **rules: Any
     folder = book.folder
     with folder.lock():
         old = book.find_release(name) or Release(name, {}, visible=False)
+        if old.bank:
+            from nearbayes.classroom.quizzes import release_quiz
+
+            return release_quiz(book, old.bank, by, section, **rules)
         changes.with_policy(book, old, section, **rules)  # refuse bad rules before any work
         warnings = refresh_source(book, name)
         source = digest_of([folder.config_path, *files_under(folder.source(name))])
@@ -87,11 +91,12 @@ def return_feedback(book: Gradebook, name: str, by: str) -> int:
     """
     from nearbayes.adapters.nbgrader import commands
 
-    locate_class(book, name)
+    if not (is_quiz := book.release(name).bank):
+        locate_class(book, name)
     with book.folder.lock():
         sync(book, {name: None})
         policy = book.release(name).policy
-        if HAS_EXCHANGE:
+        if HAS_EXCHANGE and not is_quiz:
             commands.release_feedback(book.folder, name)
         # Never before work that is already in, even if its clock or time zone ran ahead of ours.
         times = [a.at for a in attempts.select(book.database, assignment=name) if a.at]

@@ -18,6 +18,7 @@ from nearbayes.adapters.nbgrader.config import (
     load_config,
 )
 from nearbayes.adapters.nbgrader.edits import Editable, Snapshot
+from nearbayes.adapters.nbgrader.quizzes import write_quiz
 from nearbayes.classroom.folder import ClassFolder, record_timezone
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.locale import tr
@@ -89,23 +90,27 @@ def keep_private(folder: ClassFolder, config: Config) -> None:
 def sync(book: Gradebook, scope: Scope) -> None:
     """Take in what nbgrader has changed, and then write the results in `scope` to its files."""
     database, folder = book.database, book.folder
-    outbound = exchange_folder(load_config(folder), "outbound")
+    config = load_config(folder)
+    outbound = exchange_folder(config, "outbound")
     shown, changes_before = [], database.changes
     with folder.lock():
         with tables.attached(book), database.transaction():
             old = next(iter(database.records(Snapshot, "state", key="nbgrader")), None)
             new = edits.snapshot(book, outbound)
             _require_same_age(folder, old or Snapshot(), new)
-            scope = _take(book, old, new, scope)
+            scope = {**_take(book, old, new, scope), **_changed_quizzes(book, scope)}
             people = book.people()
             tables.write_students(database, people)
             for name, students in scope.items():
-                row, release = tables.read_assignment(book, name), book.find_release(name)
+                if (release := book.find_release(name)) and release.bank:
+                    write_quiz(database, config.CourseDirectory.get("course_id", ""), release)
+                row = tables.read_assignment(book, name)
                 if row and row.notebooks and release and (release.points or release.visible):
                     chosen = people if students is None else people.keys() & students
                     results = book.results(name, [people[student] for student in chosen])
                     tables.write_results(database, row, release, results)
-                    shown.append((name, results, list(row.notebooks.values())))
+                    if not release.bank:
+                        shown.append((name, results, list(row.notebooks.values())))
             new = edits.snapshot(book, outbound)
             if new != old or database.changes != changes_before:
                 database.run(f"PRAGMA nb.user_version = {new.serial + 1}")
@@ -137,8 +142,18 @@ def _take(book: Gradebook, last: Snapshot | None, new: Snapshot, scope: Scope) -
         changed = edits.take_marks(book, name, old.assignments.get(name, Editable()), now)
         if changed and (students := wider.get(name, ())) is not None:
             wider[name] = {*students, *changed}
-    wider = {name: students for name, students in wider.items() if name in new.assignments}
-    for name, students in wider.items():
+    for name in wider.keys() & new.assignments.keys() - book.quizzes().keys():
         if new.assignments[name].points:
-            folders.take_folders(book, name, students)
-    return wider
+            folders.take_folders(book, name, wider[name])
+    return {n: s for n, s in wider.items() if n in new.assignments or n in book.quizzes()}
+
+
+def _changed_quizzes(book: Gradebook, scope: Scope) -> Scope:
+    """Hand in what was left at closing, and return those quizzes: all, if the scope is whole."""
+    if not (quizzes := book.quizzes()):
+        return {}
+    from nearbayes.classroom.papers import hand_in_closed
+
+    closed = hand_in_closed(book)
+    whole = all(scope.get(name, ()) is None for name in book.folder.course.names)
+    return dict.fromkeys(quizzes if whole else closed)

@@ -113,7 +113,8 @@ def read_assignment(book: Gradebook, name: str) -> AssignmentRow | None:
         " WHERE n.assignment_id = ? ORDER BY n.name, c.name",
         number,
     )
-    assignment = book.folder.course.assignment(name) if rows else None
+    is_quiz = name not in book.folder.course.names and name in book.quizzes()
+    assignment = book.folder.course.assignment(name) if rows and not is_quiz else None
     tasks = assignment.task_names if assignment else ()
     answers = {(notebook, cell) for _, notebook, cell, kind, _ in rows if kind != "GradeCell"}
     cells = []

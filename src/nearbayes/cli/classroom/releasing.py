@@ -9,7 +9,7 @@ from nearbayes.cli.classroom.shared import PATH, account, opened, require_nbgrad
 from nearbayes.cli.display import say
 from nearbayes.cli.settings import Settings
 from nearbayes.locale import tr
-from nearbayes.text import COMMA
+from nearbayes.text import COMMA, UserError
 
 
 @click.command()
@@ -52,7 +52,10 @@ def init(settings: Settings, /, directory: Path, rebuild: bool, **options: Any) 
 
 
 @click.command()
-@click.argument("assignment")
+@click.argument("assignment", required=False)
+@click.option(
+    "--quiz", "bank", metavar="BANK", help="Release this bank as a graded quiz, called quiz-BANK."
+)
 @click.option("--due", metavar="TIME", help="Such as '2027-03-05 23:59', or 'none'.")
 @click.option("--closes", metavar="TIME", help="Later work does not count; 'none' reopens it.")
 @click.option(
@@ -77,11 +80,16 @@ def init(settings: Settings, /, directory: Path, rebuild: bool, **options: Any) 
     help="What each late day costs [at first: the class's rate].",
 )
 @click.option("--section", metavar="S", default="", help="Set the dates of this section only.")
-def release(assignment: str, section: str, **options: Any) -> None:
-    """Release an assignment, or change its rules.
+def release(assignment: str | None, bank: str | None, section: str, **options: Any) -> None:
+    """Release an assignment or a graded quiz, or change its rules.
 
     An option that you leave out keeps its value.
     """
+    from nearbayes.classroom.quizzes import quiz_name, release_quiz
+
+    if bool(assignment) == bool(bank):
+        raise UserError(tr("Give either an ASSIGNMENT or --quiz BANK."))
+    assignment = assignment or quiz_name(bank or "")
     with opened(assignment) as book:
         from nearbayes.adapters.nbgrader.release import release
         from nearbayes.classroom.lines import policy_lines
@@ -94,10 +102,16 @@ def release(assignment: str, section: str, **options: Any) -> None:
             rules["attempts"] = None
         if "closes" in rules and not section:
             rules["returned"] = None
-        warnings = release(book, assignment, account(), section, **rules)
-        lines = list(policy_lines(book, book.release(assignment).policy))
+        hand_out = release_quiz if bank else release
+        warnings = hand_out(book, bank or assignment, account(), section, **rules)
+        released = book.release(assignment)
+        lines = list(policy_lines(book, released.policy))
+    if released.bank:
+        done = tr("Released {name}. Students take it on the site. Questions: {count}.")
+    else:
+        done = tr("Released {name}: {path}")
     path = book.folder.released(assignment)
-    say(tr("Released {name}: {path}").format(name=assignment, path=path), *lines, *warnings)
+    say(done.format(name=assignment, path=path, count=len(released.points)), *lines, *warnings)
 
 
 @click.command("return")
@@ -111,8 +125,9 @@ def return_(assignment: str) -> None:
         from nearbayes.adapters.nbgrader.release import return_feedback
 
         count = return_feedback(book, assignment, account())
-        closes = book.release(assignment).policy.closes
+        released = book.release(assignment)
     done = tr("Feedback returned: {count}. Students run: nbgrader fetch_feedback {name}")
-    say(done.format(count=count, name=assignment))
-    if not closes:
+    on_site = tr("The answers are shown once the quiz has closed for everyone.")
+    say(on_site if released.bank else done.format(count=count, name=assignment))
+    if not released.policy.closes:
         say(tr("It is now closed: later work does not count without an extension."))

@@ -90,11 +90,12 @@ def draw(
     reference: Callable[[str], Function | None],
     *,
     shuffle: bool = True,
+    tries: int = MAX_DRAWS,
 ) -> Asked:
     """Return one draw. Numbers are redrawn until they meet `require` and no two answers overlap."""
     random = Random(seed)
     scope = Scope(random, reference)
-    for _ in range(MAX_DRAWS if question.draw else 1):
+    for _ in range(tries if question.draw else 1):
         try:
             drawn = _Draw(bank, question, seed, scope)
             if isinstance(question, NumberQuestion):

@@ -1,5 +1,6 @@
 """A course's banks and lessons, and the reference solutions that questions may call."""
 
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 from random import SystemRandom
@@ -7,10 +8,11 @@ from random import SystemRandom
 from nearbayes.course import Course, read_course_file
 from nearbayes.learning.lessons import Lessons
 from nearbayes.learning.quiz.bank import Bank, Question
-from nearbayes.learning.quiz.draw import Asked, draw
+from nearbayes.learning.quiz.draw import MAX_DRAWS, Asked, draw
 from nearbayes.learning.quiz.expressions import Function
 from nearbayes.learning.quiz.reader import parse_bank
 from nearbayes.locale import tr
+from nearbayes.text import UserError
 
 
 class Library:
@@ -20,6 +22,7 @@ class Library:
         self.course = course
         self.lessons = Lessons(course)
         self._solution = cache(course.solution)
+        self._stamps: list[tuple[Path, int]] = []
 
     @property
     def paths(self) -> list[Path]:
@@ -29,6 +32,15 @@ class Library:
     @cached_property
     def banks(self) -> dict[str, Bank]:
         """Every bank by id, in teaching order."""
+        return self._read_banks()
+
+    def refresh(self) -> None:
+        """Read the banks again if a file has changed. While one is broken, the old ones stay."""
+        with suppress(UserError, OSError):
+            if (stamps := [(p, p.stat().st_mtime_ns) for p in self.paths]) != self._stamps:
+                self.banks, self._stamps = self._read_banks(), stamps
+
+    def _read_banks(self) -> dict[str, Bank]:
         found: dict[str, Bank] = {}
         for bank in sorted(map(course_bank, self.paths), key=lambda b: (b.order, b.id)):
             if (other := found.setdefault(bank.id, bank)) is not bank:
@@ -37,11 +49,17 @@ class Library:
         return found
 
     def ask(
-        self, bank: Bank, question: Question, seed: int | None = None, *, shuffle: bool = True
+        self,
+        bank: Bank,
+        question: Question,
+        seed: int | None = None,
+        *,
+        shuffle: bool = True,
+        tries: int = MAX_DRAWS,
     ) -> Asked:
         """Draw the question afresh or, given an earlier `Asked.seed`, exactly as it was."""
         seed = SystemRandom().getrandbits(52) if seed is None else seed
-        return draw(bank, question, seed, self._reference, shuffle=shuffle)
+        return draw(bank, question, seed, self._reference, shuffle=shuffle, tries=tries)
 
     def _reference(self, task: str) -> Function | None:
         for assignment in self.course.assignments.values():

@@ -18,6 +18,7 @@ from nearbayes.learning.quiz.schedule import EXPLAINED_LABELS, RECALL_LABELS, Du
 from nearbayes.learning.study import MAX_EXPLANATION
 from nearbayes.locale import tr
 from nearbayes.store.history import REVIEW
+from nearbayes.store.records import now
 from nearbayes.text import Text, UserError
 from nearbayes.web.context import CurrentContext, RequestContext, redirect
 from nearbayes.web.refusal import Refusal
@@ -34,19 +35,21 @@ NOTHING_PICKED = tr("Pick an answer first.")
 def banks(context: CurrentContext) -> Response:
     study = context.study
     answered = {bank.id: study.answered_in_pass(bank) for bank in study.banks}
-    return context.page("quizzes.html", banks=study.progress().banks, answered=answered)
+    return context.page("quizzes.html", banks=study.progress().banks, answered=answered, now=now())
 
 
 @router.get("/quizzes/{bank_id}")
 def sit(context: CurrentContext, bank_id: str, round: Round = 0) -> Response:
     """Go to the next question of the unfinished pass or, at the end of `round`, sum it up."""
     bank = next((bank for bank in context.study.banks if bank.id == bank_id), None)
+    if bank is None and bank_id in context.graded_quizzes:
+        return redirect(quote(f"/graded/{bank_id}"))
     if bank is None:
         raise Refusal(404)
     sitting = context.study.sitting(bank, round or None)
     if sitting.remaining:
         return _ask(context, bank, sitting.remaining[0], sitting.round)
-    return context.page("quiz_end.html", bank=bank, standing=context.study.standing(bank))
+    return context.page("quiz_end.html", bank=bank, progress=context.study.bank_progress(bank))
 
 
 @router.get("/quizzes/{bank_id}/{item}")

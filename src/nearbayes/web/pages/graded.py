@@ -1,0 +1,136 @@
+"""The pages of a graded quiz: its rules and attempts, the paper in progress, and a marked one."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form
+from fastapi.responses import JSONResponse, Response
+from starlette.datastructures import FormData
+
+from nearbayes.classroom import papers
+from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.quizzes import quiz_name
+from nearbayes.learning.policy import feedback_shown
+from nearbayes.learning.quiz.draw import LETTERS
+from nearbayes.learning.quiz.paper import Paper
+from nearbayes.learning.results import outlook
+from nearbayes.locale import tr
+from nearbayes.store.records import now
+from nearbayes.text import Text
+from nearbayes.web.class_mode import ClassMode
+from nearbayes.web.context import CurrentContext, RequestContext, redirect
+from nearbayes.web.refusal import Refusal
+
+router = APIRouter(prefix="/graded/{bank}")
+
+ONLY_STUDENTS = tr("Only students take a graded quiz. Try its questions under Quizzes.")
+TYPO = tr("Nothing has been handed in, because a reply cannot be read. Correct it or erase it.")
+OTHER_TAB = tr("Some replies were changed in another tab. Check them, and submit again.")
+NO_REPLIES = tr("Answer a question first.")
+
+
+def _gradebook(context: CurrentContext, bank: str) -> Gradebook:
+    if context.is_staff:
+        raise Refusal(403, ONLY_STUDENTS)
+    if bank not in context.graded_quizzes or not isinstance(context.site.mode, ClassMode):
+        raise Refusal(404)
+    return context.site.mode.gradebook(context.database)
+
+
+async def _form(context: CurrentContext) -> FormData:
+    return await context.request.form()
+
+
+StudentGradebook = Annotated[Gradebook, Depends(_gradebook)]
+SentForm = Annotated[FormData, Depends(_form)]
+
+
+@router.get("")
+def quiz(context: CurrentContext, book: StudentGradebook, bank: str) -> Response:
+    return _page(context, book, bank)
+
+
+@router.post("/begin")
+def begin(context: CurrentContext, book: StudentGradebook, bank: str) -> Response:
+    papers.begin(book, context.library, quiz_name(bank), context.learner)
+    return redirect(f"/graded/{bank}")
+
+
+@router.post("/replies")
+def save(
+    context: CurrentContext,
+    book: StudentGradebook,
+    bank: str,
+    form: SentForm,
+    paper: Annotated[int, Form()],
+    submit: Annotated[bool, Form()] = False,
+) -> Response:
+    """Save the replies that differ from what the page was given, so that no tab undoes another."""
+    name, student = quiz_name(bank), context.learner
+    before = {key.removeprefix("was/"): form[key] for key in form if key.startswith("was/")}
+    shown = {id: ",".join(map(str, form.getlist(f"reply/{id}"))).strip() for id in before}
+    changed = {id: reply for id, reply in shown.items() if reply != before[id]}
+    with book.database.transaction():
+        saved = papers.save_replies(book, name, student, paper, changed)
+        objection = _objection(saved, shown) if submit else None
+        if submit and not objection:
+            papers.submit(book, context.library, name, student, saved)
+    if objection:
+        return _page(context, book, bank, objection)
+    if "x-fetch" in context.request.headers:
+        problems = {id: text[context.language] for id, text in saved.problems().items()}
+        return JSONResponse({"problems": problems, "status": _status(saved)[context.language]})
+    context.site.mode.changed(name, student)
+    return redirect(f"/graded/{bank}")
+
+
+@router.get("/attempts/{number}")
+def marked(context: CurrentContext, book: StudentGradebook, bank: str, number: int) -> Response:
+    """Show a paper that has been handed in, with as much of its marking as may be seen."""
+    release, result = context.graded_quizzes[bank]
+    if not (attempt := next((a for a in result.attempts if a.id == number), None)):
+        raise Refusal(404)
+    keys = bank not in context.withheld_banks
+    return context.page(
+        "graded_attempt.html",
+        release=release,
+        result=result,
+        attempt=attempt,
+        paper=papers.paper_of(book, attempt),
+        letters=LETTERS,
+        keys=keys,
+        verdicts=keys or result.policy.feedback == "full",
+    )
+
+
+def _page(
+    context: RequestContext, book: Gradebook, bank: str, objection: Text | None = None
+) -> Response:
+    release, result = context.graded_quizzes[bank]
+    ahead = outlook(result, book.late_rule, now())
+    paper = None if ahead.closed else papers.open_paper(book, release.name, context.learner)
+    return context.page(
+        "graded.html",
+        400 if objection else 200,
+        release=release,
+        result=result,
+        ahead=ahead,
+        late_rule=book.late_rule.under(result.policy),
+        scores=feedback_shown(result.policy, now()) != "none",
+        paper=paper,
+        saved=paper and _status(paper),
+        objection=objection,
+        letters=LETTERS,
+        max_reply=papers.MAX_REPLY,
+        now=now(),
+    )
+
+
+def _objection(paper: Paper, shown: dict[str, str]) -> Text | None:
+    if paper.replies != {id: reply for id, reply in shown.items() if reply}:
+        return OTHER_TAB
+    return TYPO if paper.problems() else None if paper.replies else NO_REPLIES
+
+
+def _status(paper: Paper) -> Text:
+    status = tr("Replies saved: {count} of {total}.")
+    return status.format(count=len(paper.replies), total=len(paper.questions))

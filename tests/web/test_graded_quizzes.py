@@ -1,0 +1,317 @@
+"""A graded quiz, from its release to its score in every report. Keys come from the prompts."""
+
+import csv
+import json
+import re
+import shutil
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from classroom.kit import Instructor
+from fastapi.testclient import TestClient
+from web.served import make_class, soup, words
+
+from nearbayes.classroom.folder import ClassFolder
+from nearbayes.course import Course
+from nearbayes.store import logins
+from nearbayes.web.app import create_app
+from nearbayes.web.site import Site
+
+pytest.importorskip("nbgrader")
+
+QUIZ, NAME = "/graded/distances", "quiz-distances"
+BANK = """
+id: distances
+title: Sums
+questions:
+  - id: add
+    type: number
+    draw: {a: 'randint(100, 999)', b: 'randint(1, 3)'}
+    prompt: What is <<a>> + <<b>>?
+    answer: a + b
+    mistakes: [{answer: a + 2, why: SECRET why}]
+    explanation: SECRET sum
+  - id: pick
+    type: single
+    prompt: Which is a bird?
+    choices:
+      - {text: owl, correct: true, why: SECRET owl}
+      - {text: cat}
+      - {text: dog}
+      - {text: eel}
+  - id: several
+    type: multiple
+    prompt: Which are even?
+    choices: [{text: two, correct: true}, {text: four, correct: true}, {text: five}]
+  - {id: words, type: explain, prompt: Why add?, explanation: SECRET model}
+cards: [{id: card, front: A bird?, back: SECRET card}]
+goals: [{text: Add, questions: [add]}]
+"""
+
+
+def hours(count):
+    return (datetime.now(UTC) + timedelta(hours=count)).isoformat()
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    """The bank has the id of the class's one assignment."""
+    root = tmp_path_factory.mktemp("graded")
+    for part in ("assignments", "graders", "solutions"):
+        shutil.copytree(Course().root / part, root / "course" / part)
+    (root / "course/quizzes").mkdir()
+    folder = make_class(root / "c", {}, {"distances": None}, root / "course")
+    (root / "roster.csv").write_text("id,name,section\nann,Ann A,S1\nbob,Bob B,S2\n")
+    run = Instructor(folder.root)
+    run("roster", root / "roster.csv"), run("staff", "tia")
+    return root
+
+
+class School:
+    """A class with the quiz released, whose site runs in this process."""
+
+    def __init__(self, template, root):
+        self.bank = template / "course/quizzes/bank.yaml"
+        self.bank.write_text(BANK)
+        self.run = Instructor(shutil.copytree(template / "c", root))
+        self.release("--closes", hours(1))
+        self.restart()
+
+    def restart(self):
+        from nearbayes.web.class_mode import ClassMode
+
+        self.mode = ClassMode(ClassFolder(self.run.root))
+        self.app = create_app(Site(self.mode, "http://testserver", "owner"))
+
+    def release(self, *options, **outcome):
+        return self.run("release", "--quiz", "distances", *options, **outcome)
+
+    def close(self):
+        self.release("--closes", hours(0))
+
+    def edit(self, old, new):
+        text = self.bank.read_text()
+        assert old in text
+        self.bank.write_text(text.replace(old, new))
+
+    def enter(self, user):
+        with self.mode.open_database() as database:
+            token = logins.issue(database, [user])[user] if user else "owner"
+        return Tab(self.app, token)
+
+    def scores(self):
+        students = json.loads(self.run("report", NAME, "--json"))["students"]
+        return {s["student"]: s["score"] for s in students if s["status"] != "missing"}
+
+
+class Tab(TestClient):
+    def __init__(self, app, token):
+        super().__init__(app)
+        self.csrf = soup(self.get(f"/signin?token={token}")).body["data-csrf"]
+
+    def page(self, path=QUIZ):
+        return soup(self.get(path).raise_for_status())
+
+    def begin(self):
+        return soup(self.post(f"{QUIZ}/begin", data={"csrf": self.csrf}))
+
+    def fill(self, page, submit=False, **replies):
+        """Send the form as a browser does. Choices are given by their texts."""
+        data = {"submit": ["true"]} if submit else {}
+        for field in page.select("#paper input"):
+            id = field["name"].partition("reply/")[2]
+            if field["type"] in ("hidden", "text"):
+                data[field["name"]] = [replies.get(id, field["value"])]
+            elif (
+                words(field.parent, "span") in replies[id]
+                if id in replies
+                else field.has_attr("checked")
+            ):
+                data.setdefault(field["name"], []).append(field["value"])
+        return self.post(f"{QUIZ}/replies", data=data)
+
+    def take(self, **replies):
+        page = self.begin()
+        return soup(self.fill(page, True, **right(page) | replies).raise_for_status())
+
+    def marked(self):
+        return self.page(self.page().select("#attempts a")[-1]["href"])
+
+
+def right(page):
+    a, b = re.search(r"What is (\d+) \+ (\d+)", page.text).groups()
+    return {"add": str(int(a) + int(b)), "pick": "owl", "several": "two four"}
+
+
+@pytest.fixture
+def school(template, tmp_path):
+    return School(template, tmp_path / "c")
+
+
+def test_the_score_reaches_every_report_and_stays_apart_from_the_assignment(school, tmp_path):
+    run, ann = school.run, school.enter("ann")
+    school.release("--weight", 3, "--attempts", 2)
+    assert "Attempts left: 2 of 2." in words(ann.page(), "#policy")
+    assert "Why add?" not in ann.begin().text
+    assert words(ann.take(pick="cat"), "#score") == "2 / 3"
+    page = ann.take(pick="cat", add="1")
+    assert (words(page, "#score"), page.select("form[action$=begin]")) == ("2 / 3", [])
+    assert "no attempts left" in ann.begin().text
+    assert "2/3" in words(ann.page("/"), "#graded")
+    assert json.loads(run("total", "--json")) == {"ann": 50, "bob": 0}  # (3 × 2/3 + 1 × 0) / 4
+    assert (run.nbgrader_scores(NAME), run.nbgrader_scores()) == ({"ann": 2}, {})
+    (sheet := tmp_path / "lms.csv").write_text("id,distances,Quiz: Sums\nann,,\nbob,,\n")
+    run("export", NAME, "--into", sheet)
+    with (tmp_path / "lms-filled.csv").open(encoding="utf-8-sig") as file:
+        assert list(csv.reader(file))[1] == ["ann", "", "2"]
+    school.release("--counts", "last")
+    assert school.scores() == run.nbgrader_scores(NAME) == {"ann": 1}
+    run.sql("UPDATE grade SET manual_score = 0.5 WHERE auto_score = 0")
+    assert school.scores() == {"ann": 2}
+    (run.root / "gradebook.db").unlink()
+    run("init", run.root, "--rebuild")
+    assert run.nbgrader_scores(NAME) == {"ann": 2}
+
+
+def test_each_attempt_has_its_own_draws_which_cannot_be_drawn_again(school):
+    school.release("--attempts", 0)
+    ann, seen = school.enter("ann"), []
+    for _ in range(14):
+        page = ann.begin()
+        assert words(page, "#paper") == words(ann.begin(), "#paper")
+        order = tuple(question["data-question"] for question in page.select("[data-question]"))
+        seen.append((right(page)["add"], order, words(page, "[data-question=pick] .choice")))
+        ann.fill(page, True, **right(page))
+    assert all(len(set(each)) > 1 for each in zip(*seen, strict=True))
+    assert words(ann.page(), "#attempts .badge") == " ".join(["3/3"] * 14)
+
+
+def test_replies_survive_two_tabs_a_restart_and_a_typo(school):
+    ann = school.enter("ann")
+    one, two = ann.begin(), ann.page()
+    assert "Answer a question first" in ann.fill(one, True).text
+    ann.fill(one, pick="owl")
+    assert "another tab" in ann.fill(two, True, add="1..2").text
+    school.restart()
+    ann.app = ann._transport.app = school.app
+    page = soup(ann.fill(ann.page(), True))
+    assert "not a number" in words(page, "[data-question=add]")
+    assert "Attempts left: 1 of 1." in page.text
+    assert words(soup(ann.fill(page, True, add=right(page)["add"])), "#score") == "2 / 3"
+    school.release("--attempts", 2)
+    ann.begin()
+    assert "already been handed in" in ann.fill(one, True, pick="cat").text
+    assert "0 of 3" in words(ann.page(), "#saved")
+
+
+def test_replies_are_handed_in_at_closing_and_more_time_goes_on_with_them(school):
+    ann, bob = school.enter("ann"), school.enter("bob")
+    page, blank = ann.begin(), bob.begin()
+    ann.fill(page, pick="owl", add="oops")
+    school.close()
+    assert school.scores() == school.run.nbgrader_scores(NAME) == {"ann": 1}
+    assert "has closed" in ann.fill(page, True, **right(page)).text
+    assert "has closed" in bob.begin().text
+    for student in ("ann", "bob"):
+        school.run("extend", NAME, student, "--until", hours(1))
+    assert words(bob.page(), "#paper") == words(blank, "#paper")
+    page = soup(ann.fill(ann.page(), True, add=right(page)["add"]))
+    assert (len(page.select("#attempts li")), school.scores()) == (1, {"ann": 2})
+
+
+def test_the_site_alone_hands_in_when_the_time_comes(school, monkeypatch):
+    ann = school.enter("ann")
+    ann.fill(ann.begin(), pick="owl")
+    later = datetime.now(UTC) + timedelta(hours=2)
+    monkeypatch.setattr("nearbayes.classroom.papers.now", lambda: later)
+    assert words(ann.page(), "#score") == "1 / 3"
+
+
+def test_keys_are_withheld_until_it_has_closed_for_everyone(school):
+    ann, draw = school.enter("ann"), "/quizzes/distances/pick?round=1&seed=1"
+    ann.take(pick="cat")
+
+    def is_withheld():
+        paths = "/", "/quizzes", "/quizzes/distances", "/review", "/assignments", "/lessons"
+        answer = ann.post(draw, data={"csrf": ann.csrf, "reply": "A"})
+        direct = [answer, ann.get(draw), ann.get("/review/distances/card?shown=1")]
+        pages = [str(ann.marked()), *(ann.get(path).text for path in paths)]
+        hidden = {response.status_code for response in direct} == {404}
+        assert hidden != any("SECRET" in page or "Right." in page for page in pages)
+        return hidden
+
+    assert is_withheld()
+    school.release("--section", "S1", "--closes", hours(0))
+    assert "Closed" in ann.page().text and is_withheld()
+    school.run("extend", NAME, "bob", "--until", hours(2))
+    school.close()
+    assert is_withheld()
+    school.run("drop", "bob")
+    assert not is_withheld()
+    school.run("drop", "bob", "--undo")
+    assert is_withheld()  # also in review, where the question has been answered meanwhile
+
+
+@pytest.mark.parametrize(("feedback", "score", "verdicts"), [("none", 0, 0), ("full", 1, 1)])
+def test_the_feedback_rule_decides_what_shows_before_closing(school, feedback, score, verdicts):
+    school.release("--feedback", feedback, "--due", hours(-1))
+    ann = school.enter("ann")
+    assert "loses 10%" in ann.page().text
+    page, marked = ann.take(pick="cat"), str(ann.marked())
+    assert ("2/3" in page.text, "1.8/3" in ann.page("/").text) == (score, score)
+    assert ("Not right." in marked, "SECRET" in marked) == (verdicts, False)
+    school.close()
+    assert words(ann.page(), "#score") == "1.8 / 3"
+
+
+def test_a_corrected_key_regrades_by_what_each_student_saw(school):
+    ann, bob, run = school.enter("ann"), school.enter("bob"), school.run
+    ann.take(pick="cat")
+    begun = bob.begin()
+    school.edit(
+        "{text: owl, correct: true, why: SECRET owl}\n      - {text: cat}",
+        "{text: cat, correct: true}\n      - {text: owl}",
+    )
+    bob.fill(begun, True, **right(begun))
+    assert "ann: the score moved from 2 to 3." in run("grade", NAME)
+    assert school.scores() == run.nbgrader_scores(NAME) == {"ann": 3, "bob": 2}
+    school.edit("answer: a + b\n", "answer: a + b\n    require: [a < 100]\n")
+    school.edit("is a bird", "is a fish")
+    school.edit("{text: cat, correct: true}", "{text: cat}")
+    school.edit("{text: eel}", "{text: eel, correct: true}")
+    assert "moved" not in run("grade", NAME)
+    school.edit("    require: [a < 100]\n", "")
+    school.edit("id: several", "id: renamed")
+    assert "bob: the score moved from 2 to 1." in run("grade", NAME)
+    with run.nbgrader() as book:
+        assert book.find_assignment(NAME).max_score == 2
+    school.close()
+    assert "no longer counts" in words(ann.marked(), "[data-question=several]")
+
+
+def test_bad_input_changes_nothing(school):
+    run, ann = school.run, school.enter("ann")
+    page, log = ann.begin(), school.run("log")
+    assert "Choose one of: distances" in run("release", "--quiz", "nope", exit_code=2)
+    assert "either" in run("release", "distances", "--quiz", "distances", exit_code=2)
+    assert "before it is due" in school.release("--due", hours(5), exit_code=2)
+    school.edit("answer: a + b", "answer: a + c")
+    assert "bank.yaml" in school.release("--attempts", 5, exit_code=2)
+    school.edit("questions:\n", "questions: [\n")
+    assert run("log") == log
+    assert words(soup(ann.fill(page, True, **right(page))), "#score") == "3 / 3"
+
+
+def test_each_role_gets_only_its_own_pages(school):
+    attempt = school.enter("ann").take().select_one("#attempts a")["href"]
+    stranger = TestClient(school.app)
+    for client, status in ((stranger, 401), (school.enter("tia"), 403), (school.enter(""), 403)):
+        data = {"csrf": getattr(client, "csrf", ""), "paper": 1}
+        posts = [client.post(f"{QUIZ}/{action}", data=data) for action in ("begin", "replies")]
+        assert {r.status_code for r in (*posts, client.get(QUIZ), client.get(attempt))} == {status}
+    assert school.enter("tia").get("/quizzes/distances/pick?round=1&seed=1").is_success
+    bob = school.enter("bob")
+    assert (bob.get(attempt).status_code, bob.get("/graded/nope").status_code) == (404, 404)
+    assert bob.post(f"{QUIZ}/begin").status_code == 403
+    school.run("drop", "bob")
+    assert bob.get(QUIZ).status_code == 401
