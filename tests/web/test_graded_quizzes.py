@@ -73,6 +73,7 @@ class School:
     def __init__(self, template, root):
         self.bank = template / "course/quizzes/bank.yaml"
         self.bank.write_text(BANK)
+        self.bank.with_name("second.yaml").unlink(missing_ok=True)
         self.run = Instructor(shutil.copytree(template / "c", root))
         self.release("--closes", hours(1))
         self.restart()
@@ -279,7 +280,8 @@ def test_a_corrected_key_regrades_by_what_each_student_saw(school):
     school.edit("is a bird", "is a fish")
     school.edit("{text: cat, correct: true}", "{text: cat}")
     school.edit("{text: eel}", "{text: eel, correct: true}")
-    assert "moved" not in run("grade", NAME)
+    said = run("grade", NAME)
+    assert "moved" not in said
     school.edit("    require: [a < 100]\n", "")
     school.edit("id: several", "id: renamed")
     assert "bob: the score moved from 2 to 1." in run("grade", NAME)
@@ -315,3 +317,19 @@ def test_each_role_gets_only_its_own_pages(school):
     assert bob.post(f"{QUIZ}/begin").status_code == 403
     school.run("drop", "bob")
     assert bob.get(QUIZ).status_code == 401
+
+
+def test_staff_release_a_bank_and_read_its_results_on_the_site(school):
+    school.bank.with_name("second.yaml").write_text(BANK.replace("id: distances", "id: second"))
+    owner, tia, form = school.enter(""), school.enter("tia"), "/class/rules/quiz-second"
+    assert owner.page("/class/rules").select(f"#hidden a[href='{form}']")
+    assert owner.page(form).select_one("[name=attempts]")["value"] == "1"
+    assert tia.post(form, data={"csrf": tia.csrf}).status_code == 403
+    owner.post(form, data={"csrf": owner.csrf, "attempts": "4", "was:attempts": "1"})
+    ann = school.enter("ann")
+    assert "Attempts left: 4 of 4." in ann.page("/graded/second").text
+    ann.take(pick="cat")
+    assert "Reply: cat" in tia.page(f"/class/grades/{NAME}/ann").text
+    for path in ("", "/rules", "/totals", f"/grades/{NAME}", f"/work/{NAME}", f"/rules/{NAME}"):
+        assert "Quiz: Sums" in owner.page(f"/class{path}").text
+    assert words(ann.page("/total"), "#total") == "22.22%"  # (0 + 2/3 + 0) / 3

@@ -39,6 +39,7 @@ class GradingRun:
     faults: list[Fault] = field(default_factory=list)
     moved: dict[str, tuple[float, float]] = field(default_factory=dict)
     warnings: list[Text] = field(default_factory=list)
+    has_files: bool = True  # a quiz has none to collect, and none for feedback
 
     def finish(self, results: dict[str, Result]) -> "GradingRun":
         """Replace the results from before the run by those after it."""
@@ -102,8 +103,8 @@ def grade_class(
     if absent := [student for student in students if not before[student].attempts]:
         message = tr("No {name} has been collected from {students}.")
         raise UserError(message.format(name=name, students=COMMA.join(absent)))
-    run = GradingRun(before)
-    if book.release(name).bank:
+    run = GradingRun(before, has_files=not book.release(name).bank)
+    if not run.has_files:
         from nearbayes.classroom.quizzes import regrade_quiz
 
         run.graded, run.warnings = regrade_quiz(book, name, before.keys())

@@ -39,6 +39,13 @@ def quiz_name(bank: str) -> str:
     return f"quiz-{bank}"
 
 
+def possible_quizzes(library: Library) -> dict[str, Release]:
+    """Return, by name, what each bank with gradable questions is before it is released."""
+    return {
+        quiz_name(id): _unreleased(bank) for id, bank in library.banks.items() if gradable(bank)
+    }
+
+
 def release_quiz(
     book: Gradebook, bank: str, by: str, section: str = "", **rules: Any
 ) -> list[Text]:
@@ -48,7 +55,7 @@ def release_quiz(
     found = find_bank(library, bank)
     draw_questions(library, found, gradable(found))  # it stops a broken bank
     with book.database.transaction():
-        old = book.find_release(name) or Release(name, {}, policy=FIRST_POLICY, bank=bank)
+        old = book.find_release(name) or _unreleased(found)
         if name in course.names or not old.bank:
             raise UserError(NAME_TAKEN.format(name=name))
         new, warnings = _with_questions(book, replace(old, visible=True), found)
@@ -82,6 +89,13 @@ def regrade_quiz(
     return changed, warnings + [REWORDED.format(question=q, count=n) for q, n in reworded.items()]
 
 
+def _unreleased(bank: Bank) -> Release:
+    title = tr("Quiz: {title}").format(title=bank.title)
+    return Release(
+        quiz_name(bank.id), {}, policy=FIRST_POLICY, visible=False, bank=bank.id, title=title
+    )
+
+
 def _with_questions(book: Gradebook, release: Release, bank: Bank) -> tuple[Release, list[Text]]:
     """Return the release with a point for each question that everybody is asked, and warnings."""
     ids = list(gradable(bank))
@@ -94,8 +108,8 @@ def _with_questions(book: Gradebook, release: Release, bank: Bank) -> tuple[Rele
     if len(asked) > MAX_QUESTIONS:
         raise UserError(TOO_LONG)
     late = [id for id in ids if id not in asked]
-    points, title = {id: 1.0 for id in ids if id in asked}, tr("Quiz: {title}")
-    release = replace(release, points=points, title=title.format(title=bank.title))
+    points = {id: 1.0 for id in ids if id in asked}
+    release = replace(release, points=points, title=_unreleased(bank).title)
     return release, [ADDED_LATE.format(questions=COMMA.join(late))] if late else []
 
 

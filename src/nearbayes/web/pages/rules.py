@@ -11,13 +11,14 @@ from msgspec.structs import replace
 from nearbayes.classroom import changes
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.lines import moved_lines, policy_lines
+from nearbayes.classroom.quizzes import possible_quizzes, release_quiz, withheld_banks
 from nearbayes.classroom.times import parse_time
 from nearbayes.learning.policy import feedback_shown, is_closed, own_policy
 from nearbayes.locale import tr
 from nearbayes.store.records import Dates, Policy, Release, now
 from nearbayes.text import UserError
 from nearbayes.web import class_jobs
-from nearbayes.web.context import CurrentContext
+from nearbayes.web.context import CurrentContext, RequestContext
 from nearbayes.web.refusal import UNREADABLE, Refusal
 from nearbayes.web.staff import (
     InstructorGradebook,
@@ -49,7 +50,8 @@ def what_is_open(context: CurrentContext, book: StaffGradebook) -> Response:
         "open.html",
         book=book,
         rows=[row for row in rows if row[0].visible],
-        hidden=[name for name in _releasable(book) if not _current(book, name).visible],
+        hidden=[each for each in _releasable(context, book).values() if not each.visible],
+        withheld=withheld_banks(book),
         now=at,
         is_closed=is_closed,
         feedback_shown=feedback_shown,
@@ -58,7 +60,7 @@ def what_is_open(context: CurrentContext, book: StaffGradebook) -> Response:
 
 @router.get("/{name}")
 def rules(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
-    release = _current(book, name)
+    release = _current(context, book, name)
     sections = {person.section for person in book.people().values()} - {""}
     dates = {
         section: release.policy.sections.get(section, Dates())
@@ -71,7 +73,7 @@ def rules(context: CurrentContext, book: InstructorGradebook, name: str) -> Resp
 def save(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
     by = author(context)
     with book.database.transaction():
-        release = _current(book, name)
+        release = _current(context, book, name)
         new = _read_rules(context.edited, release.policy, book.zone)
         policy = changes.with_policy(book, release, **new).policy
         if release.visible:
@@ -82,6 +84,11 @@ def save(context: CurrentContext, book: InstructorGradebook, name: str) -> Respo
         context.site.mode.changed(name, None)
         lines = tr("Saved."), *policy_lines(book, policy), *moved
         return done(context, address("rules", name), *lines)
+    if release.bank:
+        warnings = release_quiz(book, release.bank, by, **new)
+        context.site.mode.changed(name, None)
+        lines = tr("Students can see it now."), *policy_lines(book, policy), *warnings
+        return done(context, address("rules", name), *lines)
     page, call = address("work", name), (book.folder.root, name, by, new)
     job = context.site.jobs.start(page, tr("Release"), class_jobs.release, *call)
     wait([job.outcome], PATIENCE_SECONDS)
@@ -90,14 +97,17 @@ def save(context: CurrentContext, book: InstructorGradebook, name: str) -> Respo
     return done(context, page)
 
 
-def _releasable(book: Gradebook) -> list[str]:
-    return list(book.folder.course.assignments)
+def _releasable(context: RequestContext, book: Gradebook) -> dict[str, Release]:
+    """Return every assignment and bank, as it has been released or else as it would start."""
+    every = {name: Release(name, {}, visible=False) for name in book.folder.course.assignments}
+    every |= {n: quiz for n, quiz in possible_quizzes(context.library).items() if n not in every}
+    return {name: book.find_release(name) or new for name, new in (every | book.quizzes()).items()}
 
 
-def _current(book: Gradebook, name: str) -> Release:
-    if name not in _releasable(book):
+def _current(context: RequestContext, book: Gradebook, name: str) -> Release:
+    if not (release := _releasable(context, book).get(name)):
         raise Refusal(404)
-    return book.find_release(name) or Release(name, {}, visible=False)
+    return release
 
 
 def _read_rules(edited: dict[str, str], policy: Policy, zone: tzinfo) -> dict[str, Any]:
