@@ -281,7 +281,7 @@ def test_a_corrected_key_regrades_by_what_each_student_saw(school):
     school.edit("{text: cat, correct: true}", "{text: cat}")
     school.edit("{text: eel}", "{text: eel, correct: true}")
     said = run("grade", NAME)
-    assert "moved" not in said
+    assert "moved" not in said and "pick has been reworded" in said
     school.edit("    require: [a < 100]\n", "")
     school.edit("id: several", "id: renamed")
     assert "bob: the score moved from 2 to 1." in run("grade", NAME)

@@ -118,9 +118,9 @@ def run_lines(book: Gradebook, name: str, run: "GradingRun") -> Iterator[Text]:
     """Describe a run in the terminal, with where the feedback is or what to do next."""
     headline, *rest = grading_lines(name, run)
     yield headline
-    if run.graded or run.unchanged:
+    if run.has_files and (run.graded or run.unchanged):
         yield tr("Feedback: {path}").format(path=book.folder.feedback("STUDENT", name))
-    elif not run.faults:
+    elif run.has_files and not run.faults:
         yield tr("Nothing has been collected. Run: nearbayes class collect {name}").format(
             name=name
         )
