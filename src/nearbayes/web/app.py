@@ -37,7 +37,16 @@ def create_app(site: Site) -> FastAPI:
         app.include_router(pages.router)
     if site.mode.is_class:
         # These need the nbgrader extra.
-        from nearbayes.web.pages import graded, answers, marking, people, rules, teaching, totals, work
+        from nearbayes.web.pages import (
+            answers,
+            graded,
+            marking,
+            people,
+            rules,
+            teaching,
+            totals,
+            work,
+        )
 
         for pages in (graded, teaching, people, rules, work, totals, marking, answers):
             app.include_router(pages.router)
