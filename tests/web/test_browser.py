@@ -102,9 +102,9 @@ def test_a_quiz_and_its_review_by_keyboard(browse, student, expect):
 
     def go_on(verdict):
         expect(page.locator("#verdict")).to_contain_text(verdict)
-        expect(page.get_by_role("link", name="Next")).to_be_focused()
+        expect(page.get_by_role("link", name="Next")).not_to_be_focused()  # a double Enter
         with page.expect_navigation():
-            page.keyboard.press("Enter")
+            page.keyboard.press("n")
 
     def type_in(number):
         expect(page.get_by_role("textbox")).to_be_focused()
