@@ -136,6 +136,7 @@ class ClassMode(SiteMode):
             if scope:
                 with self._syncing:
                     self._sync(scope)
+                    self._sync({})  # or the next page would take our writing for nbgrader's
 
     def _sync(self, scope: Scope) -> None:
         """Sync this scope. What fails here is made good by the next `class` command or start."""

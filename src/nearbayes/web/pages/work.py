@@ -53,7 +53,7 @@ def collect(
     enrol: Flag = False,
     correct_time: Flag = False,
 ) -> Response:
-    released(book, name)
+    _assignment(book, name)
     student, lines, times = student.strip(), list[Text](), {}
     if correct_time and not (at and student):
         raise UserError(tr("To replace a hand-in time, give both the student and the time."))
@@ -75,7 +75,7 @@ def collect(
 
 @router.post("/work/{name}/exchange")
 def exchange(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
-    return _grade(context, book, name, *collect_exchange(book, released(book, name)).lines())
+    return _grade(context, book, name, *collect_exchange(book, _assignment(book, name)).lines())
 
 
 @router.post("/work/{name}/grade")
@@ -101,13 +101,13 @@ def return_feedback(context: CurrentContext, book: InstructorGradebook, name: st
 
 @router.get("/similar/{name}")
 def similar(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
-    jobs = context.site.jobs.on(address("similar", released(book, name)))
+    jobs = context.site.jobs.on(address("similar", _assignment(book, name)))
     return context.page("similar.html", book=book, name=name, jobs=jobs[:1])
 
 
 @router.post("/similar/{name}")
 def compare(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
-    page = address("similar", released(book, name))
+    page = address("similar", _assignment(book, name))
     context.site.jobs.start(page, tr("Compare"), class_jobs.similar, book.folder.root, name)
     return done(context, page)
 
@@ -116,7 +116,7 @@ def compare(context: CurrentContext, book: InstructorGradebook, name: str) -> Re
 def pair(
     context: CurrentContext, book: InstructorGradebook, name: str, one: str = "", other: str = ""
 ) -> Response:
-    jobs = context.site.jobs.on(address("similar", released(book, name)))
+    jobs = context.site.jobs.on(address("similar", _assignment(book, name)))
     finished = (job.outcome.result() for job in jobs if job.outcome.done() and not job.error)
     pairs = (shown for outcome in finished for shown in outcome)
     if not (shown := next((each for each in pairs if each.pair.students == (one, other)), None)):
@@ -128,6 +128,13 @@ def pair(
     students = [None if student == MODEL_ANSWER else student for student in (one, other)]
     sides = zip(students, shown.code, matched, strict=True)
     return context.page("pair.html", book=book, name=name, shown=shown, sides=sides)
+
+
+def _assignment(book: Gradebook, name: str) -> str:
+    """Refuse a graded quiz, which has no files to collect or to compare."""
+    if book.release(released(book, name)).bank:
+        raise Refusal(404)
+    return name
 
 
 @contextmanager
