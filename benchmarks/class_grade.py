@@ -1,21 +1,21 @@
 """Times `nearbayes class grade` on synthetic classes, beside stock nbgrader with a kernel.
 
-    python benchmarks/class_grade.py [ASSIGNMENT] [--students 200 2000] [--stock N]
+    python benchmarks/class_grade.py [ASSIGNMENT] [--students 200 2000] [--stock 20]
 
 Half of each class has a mistake. Our time is the whole command's, with the gradebook and the
-feedback pages; nbgrader's is `autograde` alone, making the same calls. Unless N is the whole of
-the smallest class, nbgrader's time for it is worked out from one student and from N.
+feedback pages; nbgrader's is `autograde` alone, making the same calls. Unless --stock is the whole
+of the smallest class, nbgrader's time for it is worked out from one student and from that sample.
 """
 
 import argparse
-import os
 import shutil
 import tempfile
 from pathlib import Path
 
 import peers
 from classes import record_calls, sources
-from peers import BIN, timed
+from peers import timed
+from timing import measured, sample_size, stock_line, use_our_environment
 
 from nearbayes.course import Course
 
@@ -25,30 +25,25 @@ def time_ours(template, name, students):
     for student, source in students:
         peers.plain_notebook(folder / "submitted" / student / name / f"{name}.ipynb", source)
     steps = "grade", "grade", "report"
-    seconds = [timed("nearbayes", "class", step, name, cwd=folder) for step in steps]
+    seconds = [measured(timed, "nearbayes", "class", step, name, cwd=folder) for step in steps]
     assert len(list(folder.glob("feedback/*/*/*.html"))) == len(students)
     return seconds
 
 
-def time_stock(course, assignment, folder, students, sample):
+def compare_stock(course, assignment, folder, students, sample, ours):
     record_calls(course, assignment, recording := folder / "calls.pickle")
     nbgrader = peers.Nbgrader(folder / "nbgrader", assignment, recording)
-    nbgrader.grade(students[:1])  # writes the bytecode
-    if sample >= len(students):
-        return nbgrader.grade(students)
-    one, more = nbgrader.grade(students[:1]), nbgrader.grade(students[: sample + 1])
-    return one + (more - one) / sample * (len(students) - 1)
+    return stock_line(lambda n: measured(nbgrader.grade, students[:n]), sample, len(students), ours)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", nargs="?", default="knn")
     parser.add_argument("--students", type=int, nargs="+", default=[200, 2000], metavar="N")
-    parser.add_argument("--stock", type=int, default=10, metavar="N", help="0 leaves it out")
+    parser.add_argument("--stock", type=sample_size, default=20, help="0 leaves it out")
     options, course = parser.parse_args(), Course()
     name, assignment = options.name, course.assignment(options.name)
-    os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    use_our_environment()
     classes = [list(sources(course, assignment, n, 0.5)) for n in sorted(options.students)]
     with tempfile.TemporaryDirectory() as scratch:
         template = Path(scratch, "template")
@@ -59,14 +54,11 @@ def main():
         for students in classes:
             first, again, report = time_ours(template, name, students)
             smallest = smallest or first
-            print(
-                f"{name}, {len(students)} students: class grade {first:.1f} s "
-                f"({first / smallest:.1f}x), unchanged {again:.1f} s, class report {report:.1f} s",
-                flush=True,
-            )
+            print(f"{name}, {len(students)} students: class grade {first}")
+            print(f"  nothing new {again}, class report {report}", flush=True)
         if options.stock:
-            stock = time_stock(course, assignment, Path(scratch), classes[0], options.stock)
-            print(f"nbgrader, {len(classes[0])} students: {stock:.0f} s ({stock / smallest:.1f}x)")
+            sample = classes[0], options.stock
+            print(compare_stock(course, assignment, Path(scratch), *sample, smallest))
 
 
 if __name__ == "__main__":

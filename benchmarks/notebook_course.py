@@ -10,17 +10,17 @@ worked out from one student and from the sample, which must have at least 20.
 
 import argparse
 import json
-import os
 import random
 import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
-from peers import BIN, KERNEL, timed
+from peers import KERNEL, timed
+from timing import measured, sample_size, stock_line, use_our_environment
 
-MIN_SAMPLE = 20
 SCORES = """
     SELECT student_id, notebook.name, base_cell.name, auto_score FROM grade
     JOIN base_cell ON base_cell.id = cell_id
@@ -68,21 +68,18 @@ def scores(folder):
         return {tuple(key): score for *key, score in book.execute(SCORES)}
 
 
-def measured(*command, cwd):
-    """The seconds by the clock, and of processor time."""
-    before = sum(os.times()[2:4])
-    return timed(*command, cwd=cwd), sum(os.times()[2:4]) - before
-
-
 def grade_ours(course, name, size):
     folder = with_class(course, name, size)
     timed("nearbayes", "class", "init", folder)
-    return measured("nearbayes", "class", "grade", name, cwd=folder), scores(folder)
+    return measured(timed, "nearbayes", "class", "grade", name, cwd=folder), scores(folder)
 
 
-def grade_stock(course, name, size):
+def grade_stock(course, name, found, size):
+    """Return the time, and add the scores to those `found`."""
     folder = with_class(course, name, size)
-    return measured("nbgrader", "autograde", name, cwd=folder), scores(folder)
+    time = measured(timed, "nbgrader", "autograde", name, cwd=folder)
+    found |= scores(folder)
+    return time
 
 
 def main():
@@ -90,31 +87,19 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("name")
     parser.add_argument("--students", type=int, default=200, metavar="N")
-    parser.add_argument("--stock", type=int, default=20, metavar="N", help="0 leaves it out")
+    parser.add_argument("--stock", type=sample_size, default=20, help="0 leaves it out")
     options = parser.parse_args()
-    name, size, sample = options.name, options.students, min(options.stock, options.students)
-    if 0 < sample < min(MIN_SAMPLE, size):
-        parser.error(f"--stock must be the whole class, or at least {MIN_SAMPLE}")
-    os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    name, size = options.name, options.students
+    use_our_environment()
     with tempfile.TemporaryDirectory() as scratch:
         course = released_course(options.folder / "source" / name, Path(scratch, "course"))
         grade_ours(course, name, 1)  # writes the bytecode
         ours, our_scores = grade_ours(course, name, size)
-        print(
-            f"class grade, {size} students: {ours[0]:.1f} s, processor {ours[1]:.1f} s", flush=True
-        )
-        if not sample:
+        print(f"class grade, {size} students: {ours}", flush=True)
+        if not options.stock:
             return
-        grade_stock(course, name, 1)
-        stock, stock_scores = grade_stock(course, name, sample)
-        if sample < size:
-            pairs = zip(grade_stock(course, name, 1)[0], stock, strict=True)
-            stock = [one + (more - one) / (sample - 1) * (size - 1) for one, more in pairs]
-        print(
-            f"nbgrader, {size} students (from {sample}): {stock[0]:.0f} s "
-            f"({stock[0] / ours[0]:.1f}x), processor {stock[1]:.0f} s ({stock[1] / ours[1]:.1f}x)"
-        )
+        stock = partial(grade_stock, course, name, stock_scores := {})
+        print(stock_line(stock, options.stock, size, ours))
         differing = {key: s for key, s in stock_scores.items() if our_scores.get(key, "none") != s}
         print(f"{len(stock_scores) - len(differing)} of {len(stock_scores)} scores are the same")
         for key, score in differing.items():
