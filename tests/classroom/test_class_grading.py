@@ -83,6 +83,31 @@ def test_lowering_a_score_by_hand_does_not_bring_back_an_earlier_attempt(run):
     assert run.scores()["bob"] == run.nbgrader_scores()["bob"] == 1
 
 
+def test_a_mark_does_not_hold_down_a_mended_task_that_has_no_time(run):
+    run.hand_in("bob", earning(1.5))
+    run("grade", "distances")
+    run("mark", "distances", "bob", "euclidean", 1)
+    mended = written(run.root.parent / "distances.py", earning(2))
+    run("collect", "distances", mended, "--student", "bob")
+    assert "the mark on euclidean has lapsed" in run("grade", "distances")
+    assert run.scores()["bob"] == 2
+
+
+def test_a_mark_that_raises_a_score_holds_down_no_other_attempt(run):
+    run.hand_in("bob", earning(0))
+    run("grade", "distances")
+    run("mark", "distances", "bob", "euclidean", 0.5)
+    run.hand_in("bob", earning(2), at="2030-02-01 UTC")
+    run("grade", "distances")
+    assert run.scores()["bob"] == 2
+
+
+def test_a_change_of_rules_says_whose_score_moved(graded):
+    assert "bob: the score moved from 6.4 to 8." in graded(
+        "release", "distances", "--due", "2031-01-01"
+    )
+
+
 def test_work_on_paper_can_be_marked(graded):
     graded("mark", "distances", "2021003", "euclidean", 1.5)
     assert graded.grades()["2021003"]["status"] == "graded"

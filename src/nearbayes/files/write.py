@@ -8,6 +8,11 @@ from nearbayes.locale import tr
 from nearbayes.text import UserError
 
 
+def cannot_write(path: Path | str, error: OSError) -> UserError:
+    message = tr("Cannot write {path}: {cause}.")
+    return UserError(message.format(path=path, cause=error.strerror or error))
+
+
 def write_file(path: Path, data: bytes, *, private: bool = False) -> None:
     """Make `path` hold `data`, or raise a `UserError` and leave it as it was.
 
@@ -25,8 +30,7 @@ def write_file(path: Path, data: bytes, *, private: bool = False) -> None:
         elif private:
             path.chmod(0o600)
     except OSError as error:
-        message = tr("Cannot write {path}: {cause}.")
-        raise UserError(message.format(path=path, cause=error.strerror)) from None
+        raise cannot_write(path, error) from None
     finally:
         with suppress(OSError):
             draft.unlink()

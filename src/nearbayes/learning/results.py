@@ -181,9 +181,7 @@ def task_grades(
         if (mark := by_task.get(name)) and _applies(mark, release, attempt, ordered, answers):
             manual, comment, extra, items = mark.score, mark.comment, mark.extra, mark.items
         elif mark and mark.score is not None and auto and mark.score < auto:
-            # Lowering a score by hand must not bring back an earlier attempt's.
-            later = ordered[ordered.index(attempt) :]
-            manual = mark.score if any(other.id == mark.attempt for other in later) else None
+            manual = mark.score if attempt and _caps(mark, attempt, ordered, points) else None
         if manual is not None or (extra and auto is not None):
             score = manual = round(((auto or 0) if manual is None else manual) + extra, 2)
             status = "passed" if score >= points else "failed"
@@ -300,6 +298,15 @@ def _penalty(
         return 0
     apart = sum(late_rule.penalty(student, points, at, due) for at, points in late.items())
     return round(min(apart, late_rule.penalty(student, sum(late.values()), max(late), due)), 2)
+
+
+def _caps(mark: Mark, attempt: Attempt, ordered: Sequence[Attempt], points: float) -> bool:
+    """Whether the mark lowered a later attempt's score, which must not bring this one's back."""
+    marked = next((a for a in ordered[ordered.index(attempt) :] if a.id == mark.attempt), None)
+    if not marked or (not attempt.times and attempt.id > marked.id):  # undated work may be newer
+        return False
+    scores = (_scaled(score, points) for score in marked.scores if score.name == mark.task)
+    return any((mark.score or 0) < score for score in scores)
 
 
 def _is_late(attempt: Attempt, policy: Policy, extended: bool) -> bool:

@@ -13,7 +13,7 @@ from nearbayes.classroom import changes
 from nearbayes.classroom.feedback import final_report, with_grades
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.people import Person
-from nearbayes.files.write import write_file
+from nearbayes.files.write import cannot_write, write_file
 from nearbayes.learning.results import Result, task_grades
 from nearbayes.locale import tr
 from nearbayes.report.html import report_html
@@ -86,9 +86,7 @@ def write_folders(
                 shown = _write(book, result, shown, release, notebooks)
                 written.append(replace(shown, result=digest.hexdigest()[:16]))
     except OSError as error:
-        message = tr("Cannot write {path}: {cause}.")
-        path = error.filename or folder.root
-        raise UserError(message.format(path=path, cause=error.strerror)) from None
+        raise cannot_write(error.filename or folder.root, error) from None
     with book.database.transaction():
         for shown in written:
             save_shown(book, name, shown)

@@ -17,9 +17,10 @@ from nearbayes.adapters.nbgrader.source import source_notebook
 from nearbayes.adapters.nbgrader.sync import sync
 from nearbayes.classroom import changes
 from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.lines import moved_lines
 from nearbayes.classroom.locating import locate_class
 from nearbayes.classroom.sources import digest_of, files_under
-from nearbayes.files.write import write_file
+from nearbayes.files.write import cannot_write, write_file
 from nearbayes.locale import tr
 from nearbayes.store import attempts
 from nearbayes.store.database import back_up
@@ -39,7 +40,7 @@ class _Written(Struct, frozen=True):
 
 
 def release(book: Gradebook, name: str, by: str, section: str = "", **rules: Any) -> list[Text]:
-    """Release an assignment or change its `rules`, and return any warnings.
+    """Release an assignment or change its `rules`, and say what staff should know.
 
     If that fails, the earlier release stays as it was.
     """
@@ -51,6 +52,7 @@ def release(book: Gradebook, name: str, by: str, section: str = "", **rules: Any
 
             return release_quiz(book, old.bank, by, section, **rules)
         changes.with_policy(book, old, section, **rules)  # refuse bad rules before any work
+        before = book.results(name) if old.points else {}
         warnings = refresh_source(book, name)
         source = digest_of([folder.config_path, *files_under(folder.source(name))])
         with tables.attached(book):
@@ -62,7 +64,7 @@ def release(book: Gradebook, name: str, by: str, section: str = "", **rules: Any
         with book.database.transaction():
             new = replace(book.find_release(name) or old, source=source, visible=True)
             changes.save_release(book, changes.with_policy(book, new, section, **rules), by)
-    return warnings
+    return [*warnings, *moved_lines(before, book.results(name) if before else {})]
 
 
 def refresh_source(book: Gradebook, name: str) -> list[Text]:
@@ -121,9 +123,7 @@ def _publish(book: Gradebook, name: str) -> None:
                     commands.put_in_exchange(folder, name)
                 commands.generate(folder, name, folder.gradebook_path, staged)
     except OSError as error:
-        message = tr("Cannot write {path}: {cause}.")
-        path = error.filename or folder.root
-        raise UserError(message.format(path=path, cause=error.strerror or error)) from None
+        raise cannot_write(error.filename or folder.root, error) from None
 
 
 @contextmanager
