@@ -3,7 +3,6 @@
 import csv
 import json
 import os
-import subprocess
 import sys
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from classroom.kit import (
     solved,
     written,
 )
+from classroom.nbgrader_command import run_nbgrader
 
 
 def answer(notebook, task):
@@ -50,18 +50,11 @@ def test_stock_commands_from_release_to_export(tmp_path):
         "PATH": f"{scripts}:{os.defpath}",
         "JUPYTER_DATA_DIR": str(tmp_path / "jupyter"),
     }
-    # Hiding this optional grammar of jsonschema's halves each command's start-up.
-    shim = written(tmp_path / "lib/rfc3987_syntax.py", "raise ImportError")
-    env["PYTHONPATH"] = os.pathsep.join(filter(None, [str(shim.parent), env.get("PYTHONPATH")]))
     config = f"c.CourseDirectory.course_id = 'ml101'\nc.Exchange.root = {str(root / 'exchange')!r}"
     written(home / "nbgrader_config.py", config)
 
     def nbgrader(*arguments, cwd=root):
-        run = subprocess.run(
-            [scripts / "nbgrader", *arguments], cwd=cwd, env=env, capture_output=True, text=True
-        )
-        assert run.returncode == 0, run.stderr
-        return run.stdout
+        return run_nbgrader(arguments, cwd, env)
 
     nbgrader("generate_assignment", "distances")
     nbgrader("release_assignment", "distances")

@@ -76,7 +76,7 @@ def _shown(kind: str, text: str, metadata: Json | None = None) -> Json:
     if kind == "code":
         return new_cell("code", text, metadata)
     # Formgrader does not sanitise Markdown. Inside one line of <pre>, it is not parsed at all.
-    escaped = "".join(c if c.isalnum() or c == " " else f"&#{ord(c)};" for c in text)
+    escaped = re.sub(r"[^\w ]|_", lambda found: f"&#{ord(found[0])};", text)
     block = f'<pre class="tex2jax_ignore" style="white-space:pre-wrap">{escaped}</pre>'
     return new_cell("markdown", block, metadata)
 
@@ -106,7 +106,7 @@ def _arranged(
     """
     slots = {_name(cell): index for index, cell in enumerate(released) if _is(cell, "solution")}
     fixed = {cell.text: index for index, cell in enumerate(released) if not _is(cell, "solution")}
-    answers = {_name(cell): cell for cell in written if _name(cell) in slots}
+    answers = {name: cell for cell in written if (name := _name(cell)) in slots}
     for cell in written:  # as in Python, the last definition counts
         defined = re.findall(r"^def\s+(\w+)", cell.text if cell.cell_type == "code" else "", re.M)
         if task := next((name for name in defined if name in tasks and name in slots), None):
