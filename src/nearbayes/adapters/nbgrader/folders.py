@@ -15,11 +15,9 @@ from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.people import Person
 from nearbayes.files.write import cannot_write, write_file
 from nearbayes.learning.results import Result, task_grades
-from nearbayes.locale import tr
 from nearbayes.report.html import report_html
 from nearbayes.store import attempts
 from nearbayes.store.records import Attempt
-from nearbayes.text import UserError
 
 STOCK = "nbgrader"
 """The grader version of a report that was made from stock nbgrader's scores."""

@@ -25,7 +25,7 @@ from nearbayes.locale import tr
 from nearbayes.store import attempts
 from nearbayes.store.database import back_up
 from nearbayes.store.records import Release, now
-from nearbayes.text import Text, UserError
+from nearbayes.text import Text
 
 DIFFERS = tr(
     "{path} differs from what the course gives now, and has been left as it is. To take the "
