@@ -84,9 +84,10 @@ def _blob(book: Gradebook, digest: str) -> bytes:
 def _source(book: Gradebook, name: str) -> Source | None:
     folder = book.folder.source(name)
     files = [book.folder.config_path, *files_under(folder)]
-    return _read_source(folder, digest_of(files)) if any(folder.glob("[!.]*.ipynb")) else None
+    version = digest_of(files) + book.release(name).source + repr(book.release(name).points)
+    return _read_source(folder, version) if any(folder.glob("[!.]*.ipynb")) else None
 
 
 @lru_cache(8)
-def _read_source(folder: Path, digest: str) -> Source:
-    return Source(folder)
+def _read_source(folder: Path, version: str) -> Source:
+    return Source(folder, as_released=True)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from itertools import takewhile
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,6 +18,8 @@ from nearbayes.grading.runners.cells.source import Original, Source
 from nearbayes.report import Report, TaskResult
 from nearbayes.submission.reader import source_suffix
 from nearbayes.text import EMPTY
+
+T = TypeVar("T")
 
 _PICTURE_TYPES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif"}
 _PLOTTING = re.compile(r"\b(plt|sns)\.|\.(plot|hist|scatter|imshow)\b")
@@ -63,7 +66,7 @@ def questions(source: Source) -> dict[str, Question]:
                 found[each.source.task] = Question(prompt.strip(), model, is_text)
             is_prose = each.kind == "markdown" and not (each.source.solution or each.source.task)
             above = [*above, each.released] if is_prose else []
-    return found
+    return _with_short_names(found, source)
 
 
 def read_answers(source: Source, files: dict[str, bytes], report: Report) -> dict[str, Written]:
@@ -80,7 +83,7 @@ def read_answers(source: Source, files: dict[str, bytes], report: Report) -> dic
         ):
             if places:
                 found[task] = _written([(steps[at], run[at]) for at in places], work.files)
-    return found
+    return _with_short_names(found, source)
 
 
 def with_answers(report: Report, source: Source, files: dict[str, bytes]) -> Report:
@@ -94,6 +97,12 @@ def with_answers(report: Report, source: Source, files: dict[str, bytes]) -> Rep
         return replace(task, status="unmarked", answer=answers[task.name].digest)
 
     return replace(report, tasks=tuple(map(updated, report.tasks)))
+
+
+def _with_short_names(found: dict[str, T], source: Source) -> dict[str, T]:
+    """A pytest assignment's own questions have no prefix, even if it has other notebooks."""
+    prefix = f"{source.folder.name}/"
+    return {task.removeprefix(prefix): value for task, value in found.items()} | found
 
 
 def _is_question(original: Original) -> bool:
