@@ -32,15 +32,17 @@ def make_course(root, question=QUESTION):
 
 def new_class(tmp_path_factory):
     return Instructor(
-        shutil.copytree(_template(tmp_path_factory), tmp_path_factory.mktemp("c") / "c")
+        shutil.copytree(
+            _template(tmp_path_factory.getbasetemp() / "written"),
+            tmp_path_factory.mktemp("c") / "c",
+        )
     )
 
 
 @cache
-def _template(tmp_path_factory):
+def _template(root):
     from nearbayes.adapters.nbgrader.creation import init_class
 
-    root = tmp_path_factory.mktemp("written")
     run = Instructor(root / "class")
     init_class(run.root, make_course(root / "course"), "en", late_percent=10)
     roster = "Student ID,Name\nann,Ann Lee\nbob,Bob Ray\n00429,张三\n"

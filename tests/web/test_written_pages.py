@@ -4,9 +4,10 @@ from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
 import pytest
+from classroom.kit import written
 from fastapi.testclient import TestClient
 from web.served import MARKUP, Server, User, soup, words
-from written_class import PNG, new_class, save_answer
+from written_class import BUNDLE, PNG, new_class, notebook_with, save_answer
 
 from nearbayes.classroom import changes
 from nearbayes.classroom.folder import ClassFolder
@@ -68,6 +69,7 @@ def test_an_answer_with_a_formula_and_a_plot_is_marked_and_shown_back(site):
     page = site.ann.page("/assignments/distances")
     assert "Attempts left: 1 of 1" in words(page, "#policy")
     assert words(page, "#task-why .badge") == "Not marked yet"
+    assert words(page, "#result").count("Not marked yet") == 1
 
     page = site.tia.marking("")
     assert page.select("#written math msup")
@@ -111,6 +113,21 @@ def test_an_old_tab_overwrites_nothing(site):
     site.tia.fill(site.tia.marking("ann"), "#rubric details form", text="Right", points=2)
     refused = site.instructor.fill(page, "#rubric details form", text="Yes", points=1)
     assert "Someone else has just changed" in refused.text
+
+
+def test_a_notebooks_answer_can_be_edited_on_the_site_and_an_undated_one_is_shown(site):
+    work = notebook_with(site.run, "From Jupyter", attachments={"a.png": BUNDLE})
+    site.run.hand_in("ann", work, at="2020-01-01 12:00 UTC", name="distances.ipynb")
+    undated = written(
+        site.run.root.parent / "distances.ipynb", notebook_with(site.run, "From the LMS")
+    )
+    site.run("collect", "distances", undated, "--student", "ann")
+    site.run("grade", "distances", "--jobs", 1)
+    assert words(site.ann.page(ANSWER), "#text") == "From Jupyter"
+    site.ann.answer("From the site", keep=0)
+    page = site.tia.marking("ann")
+    assert (words(page, "#written"), len(page.select("#written img"))) == ("From the site", 1)
+    assert words(page, ".undated") == "From the LMS"
 
 
 def test_a_refused_answer_stays_in_its_box(site):

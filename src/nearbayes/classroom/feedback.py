@@ -26,7 +26,11 @@ NEWLINE = Text.verbatim("\n")
 
 def final_report(result: Result, report: Report | None, language: Language, zone: tzinfo) -> Report:
     """Return the `report` of the attempt that counts, changed to agree with the result."""
-    report = with_grades(report or Report(result.student, result.assignment, ()), result.tasks)
+    grades = result.tasks
+    if result.answers and not result.attempts:  # no code waits for a mark, as none has come in
+        done = {t.name for t in grades if t.score is not None} | result.answers.keys()
+        grades = tuple(t if t.name in done else replace(t, status="missing") for t in grades)
+    report = with_grades(report or Report(result.student, result.assignment, ()), grades)
     names = {task.name for task in result.tasks}
     notes = [
         COMMENT_ON.format(cell=mark.task, comment=mark.comment)
@@ -70,7 +74,7 @@ def _task(grade: TaskGrade, automatic: TaskResult | None) -> TaskResult:
     task = automatic or TaskResult(grade.name, 0, grade.max_score, "missing")
     lines = [task.explanation] if task.explanation.en and grade.auto is not None else []
     status = grade.status or "unmarked"
-    if grade.by_hand and status == "missing":
+    if status == "missing" and (grade.by_hand or grade.score is None):
         lines, status = lines or [UNANSWERED], "unmarked"
     elif grade.score is None:
         lines.append(UNMARKED)

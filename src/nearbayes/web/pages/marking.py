@@ -10,13 +10,23 @@ from nearbayes.classroom import marks
 from nearbayes.classroom.answers import questions, read_answer
 from nearbayes.classroom.export.table import rows_bytes
 from nearbayes.classroom.mark_sheet import blank_sheet, import_marks, parse_points
+from nearbayes.learning.answers import answers_in
 from nearbayes.learning.results import Result
 from nearbayes.locale import tr
+from nearbayes.store.records import Answer
 from nearbayes.text import UserError
 from nearbayes.web.context import CurrentContext
 from nearbayes.web.markdown import answer_html, prose_html
 from nearbayes.web.refusal import Refusal
-from nearbayes.web.staff import StaffGradebook, address, author, done, released, uploaded
+from nearbayes.web.staff import (
+    StaffGradebook,
+    address,
+    author,
+    class_mode,
+    done,
+    released,
+    uploaded,
+)
 
 router = APIRouter(prefix="/class/marking/{name}")
 
@@ -68,6 +78,7 @@ def show(
         result=result,
         answer=answer,
         written=answer_html(read_answer(book, name, answer)),
+        undated=[answer_html(read_answer(book, name, each)) for each in _undated(result, task)],
         mark=next((m for m in (*result.marks, *result.lapsed) if m.task == task), None),
         rubric=marks.rubric(book, name, task),
         seen=marks.version(result, task),
@@ -104,7 +115,8 @@ def save(
             clear=True,
         )
     context.site.mode.changed(name, student)
-    following = _next_waiting(_states(book.results(name), task), student)
+    cached = class_mode(context).gradebook(book.database, cached=True)
+    following = _next_waiting(_states(cached.results(name), task), student)
     url = f"{_address(name, task, following or student)}&{urlencode({'saved': student})}"
     return done(context, url, *[] if following else [tr("Saved. No other answer is waiting.")])
 
@@ -162,6 +174,16 @@ def _states(results: dict[str, Result], task: str) -> dict[str, str]:
         elif task in result.answers:
             states[student] = "waiting"
     return states
+
+
+def _undated(result: Result, task: str) -> list[Answer]:
+    """Return the other answers that may be newer, since nobody knows when they came in."""
+    found = {
+        digest: Answer(result.student, task, digest, None, attempt.id)
+        for attempt in result.attempts
+        if not attempt.at and (digest := answers_in(attempt).get(task))
+    }
+    return [each for digest, each in found.items() if digest != result.answers[task].digest]
 
 
 def _next_waiting(states: dict[str, str], student: str) -> str | None:
