@@ -189,6 +189,7 @@ def test_a_sheet_is_imported_whole_or_not_at_all(run, tmp_path):
     for line, cause in {
         "bob,30": "from 0 to 3",
         "bob,2,5,,x": "more cells",
+        "bob,2,5,,": "more cells",
         "bob,two": "not a number",
         "bob,2/3": "not a number",
         "429,1": "leading zeros",

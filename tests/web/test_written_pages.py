@@ -69,7 +69,6 @@ def test_an_answer_with_a_formula_and_a_plot_is_marked_and_shown_back(site):
     page = site.ann.page("/assignments/distances")
     assert "Attempts left: 1 of 1" in words(page, "#policy")
     assert words(page, "#task-why .badge") == "Not marked yet"
-    assert words(page, "#result").count("Not marked yet") == 1
 
     page = site.tia.marking("")
     assert page.select("#written math msup")
@@ -96,6 +95,7 @@ def test_an_answer_with_a_formula_and_a_plot_is_marked_and_shown_back(site):
 def test_an_old_tab_overwrites_nothing(site):
     old = site.ann.page(ANSWER)
     site.ann.answer("First")
+    assert words(site.ann.page("/assignments/distances"), "#result").count("Not marked yet") == 1
     refused = site.ann.fill(old, "#answer", text="Second")
     assert (refused.status_code, words(soup(refused), "#text")) == (409, "Second")
     assert "First" in words(soup(refused), "#counts")

@@ -27,7 +27,7 @@ SHEETS = tr("{path} has more than one sheet of students. Save the one that you m
 def parse_points(text: str) -> float | None:
     """Read a number with a decimal point or comma. Blank text is None."""
     plain = unicodedata.normalize("NFKC", text).strip().removeprefix("'").replace("−", "-")
-    if plain and not re.fullmatch(r"[+-]?(\d{1,6}(\.\d*|,\d\d?)?|\.\d+)", plain):
+    if plain and not re.fullmatch(r"[+-]?(\d{1,6}(\.\d*|,\d\d?)?|\.\d+)([eE][+-]?\d\d?)?", plain):
         raise UserError(NOT_POINTS.format(text=text[:40]))
     return round(float(plain.replace(",", ".")), 2) if plain else None
 
@@ -50,13 +50,16 @@ def import_marks(book: Gradebook, name: str, path: str, data: bytes, by: str) ->
     if sheet.table.more_sheets:
         raise UserError(SHEETS.format(path=path))
     columns = _columns(path, sheet.table.header, list(book.release(name).points))
+    shortest = min((len(row.cells) for row in sheet.rows), default=0)
+    width = max(len(sheet.table.header), shortest)
     problems: list[Text] = []
     changed = replaced = 0
     with book.database.transaction():
         roster, results, lines = book.roster(), book.results(name), dict[str, int]()
         for row in sheet.rows:
             try:
-                if any(cell.strip() for cell in row.cells[len(sheet.table.header) :]):
+                # A decimal comma outside quotes would move the rest of a score into the bonus.
+                if len(row.cells) > width or "".join(row.cells[len(sheet.table.header) :]).strip():
                     raise UserError(tr("It has more cells than there are headings."))
                 if not (given := _given(row, columns)):
                     continue
