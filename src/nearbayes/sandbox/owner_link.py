@@ -47,10 +47,20 @@ class _Pickler(pickle.Pickler):
     inner: list[object]
 
     def reducer_override(self, item: Any) -> Any:
-        if type(item) is ndarray or item is inner_object or not exports.stays_here(item):
+        if type(item) is ndarray:
+            return _reduce_array(item)
+        if item is ndarray or item is inner_object or not exports.stays_here(item):
             return NotImplemented
         self.inner.append(item)
         return inner_object, (len(self.inner) - 1,)
+
+
+def _reduce_array(array: ndarray) -> Any:
+    """NumPy's own pickle of a small array takes several times as long to write and to read."""
+    dtype, flags = array.dtype, array.flags
+    if dtype.kind in "biuf" and not dtype.metadata and flags.carray and array.size:
+        return ndarray, (array.shape, dtype.str, bytearray(array.tobytes()))
+    return NotImplemented
 
 
 def pickled(value: object) -> tuple[bytes, list[object]]:
