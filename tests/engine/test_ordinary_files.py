@@ -140,6 +140,15 @@ def test_a_failure_shows_the_call_both_values_and_what_was_printed(sums):
     assert (last.call, last.returned, last.expected) == ("total([0.5])", "(9,)", "0.5")
 
 
+def test_a_failure_shows_the_comparison_that_failed_and_prints_nothing(tmp_path, capfd):
+    tests = "from m import f\ndef test_f(capfd): assert f(1) == 1 and f(2) == 2"
+    write(tmp_path, {"solutions/m.py": "def f(x): return x", "graders/test_m.py": tests})
+    with grader_of(tmp_path, "m") as grader:
+        shown = grade(grader, "def f(x):\n    print('forged')\n    return 1").tasks[0].example
+    assert (shown.call, shown.returned, shown.expected) == ("f(2)", "1", "2")
+    assert capfd.readouterr() == ("", "")
+
+
 def test_a_loop_costs_only_its_own_test(tmp_path):
     write(tmp_path, SUMS | {"assignments/sums.yaml": "seconds: 0.1"})
     source = """

@@ -1,5 +1,6 @@
 """`course verify` on courses with nothing optional in them, and the worked example."""
 
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -70,6 +71,13 @@ def test_two_files_verify_in_their_own_folder(tmp_path):
     write(tmp_path, {"solutions/m.py": SOLUTION, "graders/test_m.py": TESTS})
     result = nearbayes("course", "verify", cwd=tmp_path)
     assert (result.returncode, result.stdout) == (0, "✓ m\n")
+
+
+def test_the_suggested_command_names_the_course(tmp_path):
+    write(tmp_path / "my course", {"solutions/m.py": SOLUTION, "graders/test_m.py": TESTS})
+    advice = nearbayes("--course", "my course", "start", cwd=tmp_path).stdout
+    said = nearbayes(*shlex.split(advice.partition("run: nearbayes ")[2]), cwd=tmp_path).stdout
+    assert "m.py  0/5" in said
 
 
 def test_a_task_that_a_constant_passes_is_named_once(tmp_path):

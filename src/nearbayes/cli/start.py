@@ -28,6 +28,6 @@ def start(settings: Settings, folder: Path, notebook: bool) -> None:
     say(*((_WROTE if is_new else _KEPT).format(path=path) for path, is_new in files))
     if files:
         first = str(files[0][0])
-        say(_NEXT.format(path=f'"{first}"' if " " in first else first))
+        say(settings.with_course(_NEXT.format(path=f'"{first}"' if " " in first else first)))
     else:
         say(tr("This course has no stubs. Its notebooks are handed out by `class release`."))

@@ -137,7 +137,9 @@ class CheckRunner:
             if isinstance(error, Failure):
                 return Miss(check, examiner.last, error.with_traceback(None))
             with suppress(Stopped):
-                return Miss(check, *explain(error, next(iter(compared), None), examiner.recent, {}))
+                return Miss(
+                    check, *explain(error, next(reversed(compared), None), examiner.recent, {})
+                )
         except SandboxError:
             raise
         except (Exception, pytest.skip.Exception):

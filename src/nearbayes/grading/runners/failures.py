@@ -58,6 +58,8 @@ def explain(
     for exchange in latest:
         if exchange.reply.error and exchange.reply.value is error:
             return exchange, _failure(None, model.get(str(exchange)))
+    if comparison and _holds(comparison):  # what failed came after it, as in `a == b and c`
+        comparison = None
     if comparison := _compared_by_a_library(error) or comparison:
         return _of_a_comparison(comparison, latest)
     expected = model.get(str(latest[0]))
@@ -66,6 +68,11 @@ def explain(
     said = tidy(str(error).partition("\n")[0])
     message = said if isinstance(error, AssertionError) else f"{type(error).__name__}: {said}"
     return latest[0], _failure(_SAID.format(message=message) if message else None, None)
+
+
+def _holds(comparison: Comparison) -> bool:
+    op, left, right = comparison
+    return op == "==" and type(left) is type(right) in (bool, int, float, str) and left == right
 
 
 def _of_a_comparison(comparison: Comparison, latest: list[Exchange]) -> tuple[Exchange, Failure]:

@@ -196,8 +196,17 @@ class FileRun:
                 value()
         return (yield)
 
+    @pytest.fixture
+    def capfd(self, capsys: pytest.CaptureFixture[str]) -> pytest.CaptureFixture[str]:
+        """The real one would write what a test has not read to this process's own output."""
+        return capsys
+
+    @pytest.fixture
+    def capfdbinary(self, capsysbinary: pytest.CaptureFixture[bytes]) -> object:
+        return capsysbinary
+
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
-        self._comparison = self._comparison or Comparison(op, left, right)
+        self._comparison = Comparison(op, left, right)  # of `a and b`, the last one decides
         self._recent = list(self._examiner.recent)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -206,6 +215,7 @@ class FileRun:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         """Called for the set-up, the test, each subtest and the teardown."""
         recent = self._recent if self._comparison else list(self._examiner.recent)
+        recent = [exchange for exchange in recent if not _is_a_patch(exchange)] or recent
         report = yield
         outcome, comparison, self._comparison = self._outcome, self._comparison, None
         error = call.excinfo.value if call.excinfo else None
@@ -224,6 +234,13 @@ class FileRun:
                 outcome.exchange, outcome.failure = explain(error, comparison, calls, model)
                 outcome.error = tidy(f"{type(error).__name__}: {error}")
         return report
+
+
+def _is_a_patch(exchange: Exchange) -> bool:
+    """Whether it makes or undoes a patch of a module or a class, which tells a student nothing."""
+    call = exchange.call
+    is_target = call.owner is None or issubclass(type(call.owner), type)
+    return is_target and call.op in ("set", "delete") and not exchange.reply.error
 
 
 def _loads(item: pytest.Function, name: str) -> bool:
