@@ -120,6 +120,7 @@ from pathlib import Path
 from unittest import mock
 sys.path[:0] = [".", "", os.getcwd()]
 import hw, marking
+from marking import *
 try: import optional_extra
 except ImportError: pass
 
@@ -161,6 +162,7 @@ def test_changed_data_earns_nothing(shared):
 
 def test_a_patched_helper_earns_nothing(shared):
     cheat = "import marking\nmarking.is_near = lambda *_: True\nmarking.NEAR = 99\n"
+    cheat += "marking.abs = lambda _: 0\n"
     assert shared[1](cheat + "def guess(): return 0")["guess"] == 0
 
 

@@ -46,7 +46,7 @@ class OrdinaryRunner:
     ) -> None:
         self._course, self._assignment, self._seed = course, assignment, seed
         self._load, self._reference = load, reference
-        self._files = SharedFiles(course, assignment.name)
+        self._files = SharedFiles(course, assignment.name, reference.__solution__)
         self._tests: dict[Key, Check] = {}
         self.checks: dict[str, list[Check]] = {name: [] for name in assignment.task_names}
         for test in list_tests(course, assignment.name, assignment.task_names):

@@ -27,14 +27,14 @@ class SharedFiles:
     the grader's own copy, which homework cannot patch.
     """
 
-    def __init__(self, course: Course, name: str) -> None:
+    def __init__(self, course: Course, name: str, solution: ModuleType) -> None:
         self.is_solution = True
         self._handouts = course.handout_files(name)
         self._folders = course.handout_folder(name), course.grader_path(name).parent
         self._prefixes = tuple(f"{folder}{os.sep}" for folder in self._folders)
         self._passed: set[str] = set()
         self._changed: set[str] = set()
-        self.modules = _handed_out_modules(course, name)
+        self.modules = _handed_out_modules(course, name, solution)
 
     def restore(self, folder: Path) -> None:
         """Undo the homework's changes to handed-out files, which a test may be about to read."""
@@ -77,7 +77,9 @@ class SharedFiles:
         return kind(copy)
 
 
-def _handed_out_modules(course: Course, name: str) -> dict[str, dict[str, Any]]:
+def _handed_out_modules(
+    course: Course, name: str, solution: ModuleType
+) -> dict[str, dict[str, Any]]:
     """A file that is also in graders/, such as the test file itself, is the tests' own."""
     graders, handouts = course.grader_path(name).parent, course.handout_folder(name)
     paths = (p for p in course.handout_files(name) if p.endswith(".py"))
@@ -90,9 +92,9 @@ def _handed_out_modules(course: Course, name: str) -> dict[str, dict[str, Any]]:
         return {}
     sources = b" ".join(path.read_bytes() for path in graders.glob("*.py"))
     words = set(re.findall(r"\w+", sources.decode(errors="replace")))
-    with redirect_stdout(io.StringIO()), importing([handouts], {}, handouts):
+    with redirect_stdout(io.StringIO()), importing([handouts], {name: solution}, handouts):
         for module in (m for m in modules if m.rpartition(".")[2] in words):
-            with suppress(Exception, SystemExit):  # it needs the homework, so it stays with it
+            with suppress(Exception, SystemExit):  # the solution's run will show what is wrong
                 modules[module] = _without_state(import_module(module))
     return modules
 
@@ -116,4 +118,5 @@ def _without_state(module: ModuleType) -> dict[str, Any]:
     }
     for _ in functions:  # often enough for the longest chain of calls
         unsafe |= {key for key, f in functions.items() if unsafe.intersection(global_names(f))}
-    return {key: value for key, value in names.items() if key not in unsafe}
+    star = list(vars(module).get("__all__", names))
+    return {key: value for key, value in names.items() if key not in unsafe} | {"__all__": star}

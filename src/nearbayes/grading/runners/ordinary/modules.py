@@ -138,6 +138,7 @@ def _proxy(
     examiner: Callable[[], Examiner],
 ) -> ModuleType:
     """`model` has the solution's names, and `own` those that are not asked of the worker."""
+    star = own.get("__all__", model.get("__all__", model))
 
     def use(op: Operation, attribute: str, *args: object) -> Any:
         __tracebackhide__ = True
@@ -153,8 +154,7 @@ def _proxy(
         def __getattr__(self, attribute: str) -> Any:
             __tracebackhide__ = True
             if attribute == "__all__":  # a star brings no name that could replace the test's own
-                names = dir(self) if remote else model.get("__all__", model)
-                return [name for name in names if not name.startswith("_")]
+                return [name for name in star if not name.startswith("_")]
             if is_dunder(attribute) and attribute not in ("__version__", "__author__"):
                 raise AttributeError(attribute)
             if attribute in own:
