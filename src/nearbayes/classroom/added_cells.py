@@ -64,6 +64,7 @@ def open_class_grader(
     from nearbayes.grading.runners.cells.source import Source
 
     source = Source(folder, as_released=True)
+    source.require_released_cells()
     if assignment.runner == "cells":
         whole = replace(assignment, tasks=source.tasks)
         return GraderWithCells(CellGrader(course, whole, *options, source), None, source)

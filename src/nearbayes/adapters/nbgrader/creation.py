@@ -15,7 +15,7 @@ from nearbayes.adapters.nbgrader.release import refresh_source
 from nearbayes.adapters.nbgrader.sync import keep_private, open_class, open_record, sync
 from nearbayes.classroom.folder import ClassFolder, record_timezone, zone_named
 from nearbayes.course import Course, private_seed
-from nearbayes.files.write import write_file
+from nearbayes.files.write import cannot_write, write_file
 from nearbayes.locale import tr
 from nearbayes.store.database import Database
 from nearbayes.store.records import now
@@ -75,8 +75,7 @@ def init_class(
         try:
             _make_files(folder, language, course_id, exchange)
         except OSError as error:
-            message = tr("Cannot write {path}: {cause}.")
-            raise UserError(message.format(path=error.filename, cause=error.strerror)) from None
+            raise cannot_write(error.filename, error) from None
         write_file(folder.settings_path, text.encode())  # last, since it marks the folder as ready
         record_timezone(folder, timezone)
     with open_class(folder) as book:

@@ -6,7 +6,6 @@ the source after that are not graded, since no student has seen them.
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection
 from contextlib import closing
 from pathlib import Path
 
@@ -29,11 +28,6 @@ _CELLS = """
     LEFT JOIN base_cell c ON c.notebook_id = n.id AND c.name = s.name
     LEFT JOIN grade_cells g ON g.id = c.id LEFT JOIN task_cells t ON t.id = c.id
     WHERE a.name = ? GROUP BY n.name, s.name ORDER BY n.name, s.name"""
-
-_REMOVED = tr(
-    "{path} was released with the graded cell {cell!r}, and no longer has it. Put it back, or "
-    "release the assignment again."
-)
 
 
 class ReleasedCell(Struct, frozen=True):
@@ -63,19 +57,14 @@ def released_cells(folder: Path) -> Released:
     return dict(found)
 
 
-def released_notebooks(
-    folder: Path, released: Released, shared: Collection[str] = ()
-) -> list[SourceNotebook]:
-    """Read the source notebooks, with their released tasks. `shared` are the header's cell IDs."""
+def released_notebooks(folder: Path, released: Released) -> list[SourceNotebook]:
+    """Read the source notebooks that were released, with the tasks and points that they had."""
     if not released:
         return source_notebooks(folder)
     notebooks = []
     for path in sorted(folder / f"{stem}.ipynb" for stem in released):
         stored = released[path.stem]
         notebook = read_source_notebook(path, f"{path.stem}/" if len(released) > 1 else "")
-        graded = {name for name, cell in stored.items() if cell.points is not None}
-        if lost := graded - {cell.name for cell in notebook.cells if cell.task} - {*shared}:
-            raise UserError(_REMOVED.format(path=path, cell=min(lost)))
         cells = (_as_released(cell, stored.get(cell.name)) for cell in notebook.cells)
         notebooks.append(replace(notebook, cells=tuple(cells)))
     return notebooks

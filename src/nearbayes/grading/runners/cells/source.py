@@ -23,6 +23,10 @@ from nearbayes.text import UserError
 
 _CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 _IMPORT = re.compile(r"^[ \t]*(?:from +(\w[\w.]*) +)?import[ (]+([\w., ]*)", re.M)
+_REMOVED = tr(
+    "{path} was released with the graded cell {cell!r}, and no longer has it. Put it back, or "
+    "release the assignment again."
+)
 
 
 class Original(Struct, frozen=True):
@@ -53,10 +57,7 @@ class Source:
         self.settings = read_settings(folder.parents[1])
         self._released = released_cells(folder) if as_released else {}
         self.header, footer = map(self._shared_cells, (self.settings.header, self.settings.footer))
-        shared = {
-            str(nbgrader_settings(o.source.cell).get("grade_id")) for o in self.header + footer
-        }
-        notebooks = released_notebooks(folder, self._released, shared)
+        notebooks = released_notebooks(folder, self._released)
         self.notebooks = {each.path.name: each for each in notebooks}
         self.cells = {
             name: [*self.header, *(self._original(notebook, c) for c in notebook.cells), *footer]
@@ -71,6 +72,16 @@ class Source:
     @property
     def tasks(self) -> tuple[Task, ...]:
         return notebook_tasks(self.notebooks.values())
+
+    def require_released_cells(self) -> None:
+        """Raise a `UserError` if a graded cell has been removed or renamed since the release."""
+        for name, notebook in self.notebooks.items():
+            # A header's cells have IDs in nbgrader's gradebook, but are no tasks of ours.
+            cells = (o.source for o in self.cells[name] if o.source.task or not o.source.name)
+            present = {nbgrader_settings(cell.cell).get("grade_id") for cell in cells}
+            for cell, stored in self._released.get(notebook.path.stem, {}).items():
+                if stored.points is not None and cell not in present:
+                    raise UserError(_REMOVED.format(path=notebook.path, cell=cell))
 
     def is_edited(self) -> bool:
         """Whether the folder has tests or points that have not been released."""
