@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from msgspec import Struct
@@ -18,6 +19,15 @@ from nearbayes.text import LANGUAGES, Language
 
 SECTION_ID = re.compile(r"\s*\{#([\w-]+)\}$")
 NO_SPACE = re.compile("[\u2e80-\u9fff\uff01-\uff60]+|[，。、；：？！].")
+PRICE = re.compile(
+    r"""\$\d(
+        [^$]*\s\$\d                             # the next dollar sign is a price too,
+      | ([^$]*\$(?=[A-Za-z\\])                  # or it has a letter or a command after it,
+        | (?=[^$]*?(\s[A-Za-z]{2}|[\u4e00-\u9fff]))[^$\\]*\$(?!\s)  # or only words before it,
+        )[^$]*[^$\s]\$                          # and opens a formula
+    )""",
+    re.VERBOSE,
+)
 
 
 class Document(Struct, frozen=True):
@@ -44,7 +54,21 @@ class Document(Struct, frozen=True):
 def markdown() -> MarkdownIt:
     """Return a parser for CommonMark with tables and `$` formulas. HTML in the source is text."""
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    return parser.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False)
+    parser.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False)
+    return parser.use(prices_plugin)
+
+
+def prices_plugin(parser: MarkdownIt) -> None:
+    """Keep the `$` of a price from pairing with the `$` that opens a later formula."""
+
+    def price(state: StateInline, silent: bool) -> bool:
+        if not PRICE.match(state.src, state.pos):
+            return False
+        state.pending += "" if silent else "$"
+        state.pos += 1
+        return True
+
+    parser.inline.ruler.before("math_inline", "price", price)
 
 
 def read_lesson(lesson: Lesson, language: Language) -> Document:
