@@ -2,7 +2,7 @@ id: distances
 title:
   en: Distances and scaling
   zh: 距离与特征标准化
-order: 2
+order: 1
 
 goals:
   - text:

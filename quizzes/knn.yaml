@@ -2,7 +2,7 @@ id: knn
 title:
   en: How kNN decides
   zh: kNN 如何做判断
-order: 1
+order: 2
 
 goals:
   - text:

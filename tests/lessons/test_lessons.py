@@ -1,5 +1,7 @@
 """Lessons in any course: finding them, checking their links, and showing them."""
 
+import re
+
 import pytest
 from bs4 import BeautifulSoup
 from click.testing import CliRunner
@@ -8,15 +10,17 @@ from nearbayes.cli import layout
 from nearbayes.cli.main import nearbayes
 from nearbayes.course import Course
 from nearbayes.learning.lessons import Lessons, Link
-from nearbayes.learning.lessons.document import read_lesson
+from nearbayes.learning.lessons.document import markdown, read_lesson, walk
 from nearbayes.learning.lessons.path import PathStep, current, next_step
 from nearbayes.learning.lessons.verify import problems
-from nearbayes.text import has_chinese
+from nearbayes.report import Report, TaskResult
+from nearbayes.report.html import report_html
+from nearbayes.text import EMPTY, has_chinese
 from nearbayes.web.markdown import docstring_html, lesson_html
 
 LESSON = """# Sums
 
-It costs $5 or $6, and <b> $x^2$ </b> is [below](#twice).
+It costs $5 or $6, and <b>$x^2$</b> is [below](#twice).
 
 ## Doubling {#twice}
 
@@ -142,3 +146,39 @@ def test_a_docstring_keeps_its_code_and_its_stars():
         "<p>Take <code>p</code> &lt;b&gt;, a*b*c.</p>\n"
         "<pre><code>x = 1\n\n&gt;&gt;&gt; f(1)\n2\n</code></pre>\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "formulas"),
+    [
+        ("$6 … x$y$", ["y"]),
+        ("$6.50, or ($-x$) and $7", ["-x"]),
+        ("售价$6，面积是$(a+b)^2$。", ["(a+b)^2"]),
+        ("The $2$nd of $3 + 4$, the $3$-th ($k$), costs $5.", ["2", "3 + 4", "3", "k"]),
+        ("有$3$个和$4 \\text{ or } 5$个，$2 ab$ 与 $c$", ["3", "4 \\text{ or } 5", "2 ab", "c"]),
+    ],
+)
+def test_a_price_does_not_open_a_formula(text, formulas):
+    tokens = walk(markdown().parse(text))
+    assert [token.content for _, token in tokens if token.type == "math_inline"] == formulas
+
+
+def test_progress_links_every_unmet_goal_and_starts_with_the_first_lesson(tmp_path):
+    def run(*options):
+        command = ["--lang", "en", "progress", *options]
+        return CliRunner(env={"NEARBAYES_HOME": str(tmp_path)}).invoke(nearbayes, command).output
+
+    assert "nearbayes quiz distances" in run()
+    lines = run("--goals").splitlines()
+    assert len(lines) == 16 and all("nearbayes lesson " in line for line in lines)
+
+
+def test_returned_feedback_says_where_a_named_mistake_is_treated():
+    tasks = [
+        TaskResult("smoothed_probability", 0, 3, "failed", "denominator-not-smoothed"),
+        TaskResult("posterior", 0, 4, "missing", "not-implemented"),
+    ]
+    page = report_html(
+        Report("ann", "smoothing", tuple(tasks)), EMPTY, "en", Lessons(Course()).advice
+    )
+    assert re.findall("nearbayes lesson [^<]*", page) == ["nearbayes lesson smoothing additive"]

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 TASKS = tr("Tasks")
 QUIZZES = tr("Quizzes (right)")
-CHECKLIST = tr("Checklist")
+CHECKLIST = tr("Checklist (`progress --goals` says what to read for each)")
 NEXT = tr("Next")
 ALL_DONE = tr("Everything is done.")
 CONFIRM = tr("Erase every saved answer, review, check and hint? Your code stays as it is. [y/N] ")
@@ -36,9 +36,12 @@ DONE, FAILED, OPEN = click.style("✓", fg="green"), click.style("✗", fg="red"
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="All of it, as JSON.")
+@click.option(
+    "--goals", is_flag=True, help="The checklist, with the section to read for each unmet goal."
+)
 @click.option("--reset", is_flag=True, help="Erase your progress, if you confirm.")
 @click.pass_obj
-def progress(settings: Settings, as_json: bool, reset: bool) -> None:
+def progress(settings: Settings, as_json: bool, goals: bool, reset: bool) -> None:
     """Show where you stand and what to do next."""
     language = settings.language
     with open_study(settings) as study:
@@ -46,6 +49,8 @@ def progress(settings: Settings, as_json: bool, reset: bool) -> None:
             _reset(study, language)
         elif as_json:
             click.echo(json.dumps(study.as_json(language)))
+        elif goals:
+            click.echo("\n".join(_checklist(study, language)))
         else:
             click.echo("\n".join(_screen(study, language)))
 
@@ -79,6 +84,14 @@ def _screen(study: Study, language: Language) -> list[str]:
     )
     spaced = [line for block in blocks if block for line in (*block, "")][:-1]
     return spaced if len(spaced) < height else list(filter(None, spaced))
+
+
+def _checklist(study: Study, language: Language) -> list[str]:
+    rows = []
+    for goal in study.progress().goals:
+        link = None if goal.met else study.goal_link(goal)
+        rows.append((*_goal(goal, language), click.style(link.command if link else "", fg="cyan")))
+    return layout.table(rows, 1)
 
 
 def _assignment(assignment: AssignmentProgress) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from html import escape
 from pathlib import Path
 
@@ -13,6 +14,9 @@ _PASSED, _PARTLY, _FAILED, _QUIET = "#1a7f37", "#9a6700", "#c62828", "#59636e"
 _CODE = "font-family:ui-monospace,Menlo,Consolas,monospace;font-size:.9em"
 _WRAP = "white-space:pre-wrap;overflow-wrap:anywhere"
 
+Advice = Callable[[TaskResult], Text | None]
+"""It gives a last line for a task, such as what to read."""
+
 
 def points(score: float, maximum: float) -> str:
     return f"{score:g}/{maximum:g}" if maximum else f"{score:g}"
@@ -22,7 +26,7 @@ def sign(task: TaskResult) -> str:
     return "✗" if task.needs_work else "✓" if task.status == "passed" else "…"
 
 
-def task_html(task: TaskResult, language: Language) -> str:
+def task_html(task: TaskResult, language: Language, advice: Text | None = None) -> str:
     colours = {"passed": _PASSED, "unmarked": _QUIET}
     colour = colours.get(task.status, _PARTLY if task.score else _FAILED)
     parts = [
@@ -40,6 +44,10 @@ def task_html(task: TaskResult, language: Language) -> str:
         parts.append(f'<div{line} style="font-weight:bold;{_WRAP}">{found}</div>')
     elif place := task.location[language]:
         parts.append(f'<div{line} style="color:{_QUIET};font-size:.85em">{escape(place)}</div>')
+    if advice:
+        parts.append(
+            f'<div style="color:{_QUIET};font-size:.85em">{escape(advice[language])}</div>'
+        )
     style = f"border-left:4px solid {colour};background:#f6f8fa;color:#1f2328;padding:.7em 1em"
     # `tex2jax_ignore` keeps a notebook page's MathJax away from dollar signs in students' text.
     return (
@@ -48,7 +56,9 @@ def task_html(task: TaskResult, language: Language) -> str:
     )
 
 
-def report_html(report: Report, title: Text, language: Language) -> str:
+def report_html(
+    report: Report, title: Text, language: Language, advice: Advice = lambda task: None
+) -> str:
     """A whole page that needs no other file."""
     heading = escape(f"{title[language]} · {report.student}")
     notes = "".join(f"<li>{escape(note[language])}</li>" for note in report.notes)
@@ -61,7 +71,7 @@ def report_html(report: Report, title: Text, language: Language) -> str:
 <body style="font:16px/1.55 system-ui,sans-serif;max-width:46em;margin:2em auto;padding:0 1em">
 <h1 style="font-size:1.4em;{_WRAP}">{heading}</h1>
 <p style="font-size:2em;margin:.2em 0"><b>{points(report.score, report.max_score)}</b></p>
-{"".join(task_html(task, language) for task in report.tasks)}
+{"".join(task_html(task, language, advice(task)) for task in report.tasks)}
 <ul style="color:{_QUIET};overflow-wrap:anywhere">{notes}</ul>
 </body>
 </html>
@@ -71,8 +81,11 @@ def report_html(report: Report, title: Text, language: Language) -> str:
 class Pages:
     """A folder with one page per student, named after the student."""
 
-    def __init__(self, folder: Path, title: Text, language: Language) -> None:
+    def __init__(
+        self, folder: Path, title: Text, language: Language, advice: Advice = lambda task: None
+    ) -> None:
         self._folder, self._title, self._language = folder, title, language
+        self._advice = advice
         self._taken: set[str] = set()
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -86,7 +99,7 @@ class Pages:
         while stem.casefold() in self._taken:  # some file systems ignore case
             stem += "_"
         self._taken.add(stem.casefold())
-        page = report_html(report, self._title, self._language)
+        page = report_html(report, self._title, self._language, self._advice)
         path = os.fsencode(self._folder) + f"/{stem}.html".encode()  # UTF-8 in any locale
         try:
             Path(os.fsdecode(path)).write_text(page, encoding="utf-8", errors="replace")

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from nearbayes.course import Course, read_record
 from nearbayes.locale import tr
+from nearbayes.report import TaskResult
 from nearbayes.text import COMMA, LANGUAGES, Language, Text, UserError
 
 
@@ -104,6 +105,12 @@ class Lessons:
         ]
         links += [Link(lesson.name) for lesson in lessons if lesson.name in own]
         return next(iter(links), None)
+
+    def advice(self, task: TaskResult) -> Text | None:
+        """Return the line that says where the mistake that was named in a task is treated."""
+        named = task.mistake not in (None, "not-implemented")
+        link = self.for_task(task.name, task.mistake) if named else None
+        return link.advice if link else None
 
     def _read(self, name: str) -> Lesson:
         lesson = Lesson(self.folder, name)
