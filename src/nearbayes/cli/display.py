@@ -51,6 +51,7 @@ def print_report(report: Report, language: Language, next_first: bool = False) -
     upcoming = report.next_task
     waiting = any(task.status == "unmarked" for task in report.tasks)
     advice = _NEXT.format(task=upcoming.name) if upcoming else _WAITING if waiting else _DONE
+    advice = click.get_current_context().obj.with_course(advice)
     lead = click.style(advice[language], fg="cyan" if upcoming else "green", bold=True)
     heading = f"{report.file or report.assignment}  {points(report.score, report.max_score)}"
     lines = [click.style(printable(heading), bold=True)]
