@@ -138,12 +138,11 @@ def _task_lines(task: TaskResult, language: Language) -> Iterator[str]:
 
 def _reading(task: TaskResult) -> Text | None:
     """Return where the course's lessons treat the mistake that was named."""
-    if task.mistake in (None, "not-implemented"):
+    if not task.mistake:
         return None
     from nearbayes.learning.lessons import Lessons
 
-    link = Lessons(click.get_current_context().obj.course).for_task(task.name, task.mistake)
-    return link.advice if link else None
+    return Lessons(click.get_current_context().obj.course).advice(task)
 
 
 def _example_lines(example: Example, language: Language) -> Iterator[str]:

@@ -57,6 +57,7 @@ def grade(
 
     from nearbayes.cli import display
     from nearbayes.grading.pool import grade_upload, grade_uploads
+    from nearbayes.learning.lessons import Lessons
     from nearbayes.report import Fault
     from nearbayes.report.html import Pages
     from nearbayes.sandbox.confinement import require_confinement
@@ -67,7 +68,8 @@ def grade(
     reports = []
     with opened_uploads(path, assignment) as uploads:
         confined = require_confinement(trust)
-        pages = Pages(feedback, assignment.title, language) if feedback else None
+        advice = Lessons(course).advice
+        pages = Pages(feedback, assignment.title, language, advice) if feedback else None
         each = _grade_and_locate if locate and assignment.runner == "pytest" else grade_upload
         results = grade_uploads(course, assignment, uploads, seed, jobs, confined, each)
         with closing(results):
