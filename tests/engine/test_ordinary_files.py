@@ -194,10 +194,11 @@ def test_a_solution_that_fails_stops_the_grading(tmp_path):
 def test_a_callback_leads_nowhere_in_the_grader(tmp_path):
     tests = """
 import io
-from unittest import mock
+from unittest import TestCase, mock
 from reach import reach
 SECRET = 1
-class Own:
+class Own(TestCase):
+    __test__ = False
     def method(self): yield
 def test_reach():
     assert reach(lambda: SECRET, Own(), mock.Mock(), io.StringIO()) == []
@@ -207,6 +208,7 @@ def reach(function, own, mock, file):
     link = type(function).__link__
     wanted = [(function, "__globals__"), (own.method, "__self__"), (own.method(), "gi_frame")]
     wanted += [(mock, "configure_mock"), (mock, "_mock_parent"), (own, "__class__")]
+    wanted += [(own, "_cleanups")]
     requests = [("get", *pair) for pair in wanted]
     requests += [("call", type(file), ""), ("call", own, "__reduce__"), ("import", own, "os")]
     reached = []

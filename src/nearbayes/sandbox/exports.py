@@ -98,6 +98,8 @@ def allows(op: Any, target: Any, name: Any, args: Any) -> bool:
     kind = target if is_class else type(target)
     if is_mock(kind):  # a child, and none of the mock's own controls
         return not (is_class or name.startswith("_") or hasattr(kind, name))
+    if name.startswith("_") and any(base.__module__ == "unittest.case" for base in kind.__mro__):
+        return False  # such as the list of what to call after the test
     definers = [base for base in kind.__mro__ if name in vars(base)]
     if definers:
         return _is_the_tests(definers[0])
