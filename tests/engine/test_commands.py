@@ -165,7 +165,7 @@ def test_plain_pytest_takes_a_submission(course, tmp_path):
 
 
 def test_the_list_of_commands_is_translated():
-    listed = nearbayes("--lang", "zh", "--help").stdout.partition("Commands:\n")[2]
+    listed = nearbayes("--lang", "zh", "--help").stdout.partition("命令:\n")[2]
     entries = re.split(r"(?m)^  (?=\S)", listed)[1:]
     assert len(entries) == len(COMMANDS)
     assert all(re.search("[\u4e00-\u9fff]", entry) for entry in entries)
