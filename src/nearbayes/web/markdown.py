@@ -21,6 +21,7 @@ from nearbayes.learning.lessons.document import (
     join_chinese_lines,
     lesson_link,
     markdown,
+    prices_plugin,
     walk,
 )
 from nearbayes.learning.quiz import formulas
@@ -87,6 +88,7 @@ def prose_html(text: str) -> Markup:
 
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True).use(amsmath_plugin)
+    parser.use(prices_plugin)
     for kind in ("math_inline", "math_inline_double", "math_block", "amsmath"):
         parser.add_render_rule(kind, math)
     parser.add_render_rule("image", image)
