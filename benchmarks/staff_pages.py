@@ -8,6 +8,7 @@ student's result has changed in every assignment. Times are the server's process
 
 import argparse
 import gc
+import random
 import statistics
 import tempfile
 import time
@@ -21,6 +22,8 @@ from nearbayes.adapters.nbgrader.release import release
 from nearbayes.adapters.nbgrader.sync import open_class, open_record
 from nearbayes.classroom.changes import extend
 from nearbayes.classroom.folder import ClassFolder
+from nearbayes.classroom.marks import mark
+from nearbayes.learning.quiz.library import Library
 from nearbayes.store import logins
 from nearbayes.web.app import create_app
 from nearbayes.web.class_mode import ClassMode
@@ -28,7 +31,7 @@ from nearbayes.web.site import Site
 
 PAGES = (
     *("/class", "/class/rules", "/class/totals", "/class/log", "/students"),
-    *(f"/class/{page}/knn" for page in ("grades", "rules", "work", "similar")),
+    *(f"/class/{page}/knn" for page in ("grades", "rules", "work", "similar", "marking")),
     "/class/grades/knn/s0",
 )
 
@@ -44,6 +47,21 @@ def make_term(root, students, attempts):
         for name in book.releases():
             for student in list(book.people())[::10]:
                 extend(book, name, student, "benchmark", 2)
+
+
+def add_marks_and_quiz_answers(root):
+    """Give each student a mark in one assignment, and 100 answers to practice questions."""
+    with open_record(ClassFolder(root)) as book, book.database.transaction():
+        if book.database.run("SELECT 1 FROM answers LIMIT 1"):
+            return
+        banks = Library(book.folder.course).banks.values()
+        questions = [(bank.id, question.id) for bank in banks for question in bank.questions][:100]
+        for student in book.people():
+            mark(book, "knn", student, "k_nearest", "benchmark", score=1, comment="Why?")
+            for bank, question in questions:
+                answer = {"round": 1, "seed": 0, "reply": "", "correct": random.random() < 0.7}
+                key = {"learner": student, "bank": bank, "question": question}
+                book.database.add("answers", **key, **answer, at=DUE)
 
 
 def timed(action, *arguments):
@@ -83,6 +101,7 @@ def main():
         root = options.keep or Path(scratch, "class")
         if not root.exists():
             make_term(root, options.students, options.attempts)
+        add_marks_and_quiz_answers(root)
         measure(root)
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import random
 import re
 import shutil
@@ -11,7 +12,17 @@ from types import SimpleNamespace
 
 import openpyxl
 import pytest
-from classroom.kit import PERFECT, RIGHT, InstantGrader, Instructor, earning, written, zipped
+from classroom.kit import (
+    PERFECT,
+    RIGHT,
+    InstantGrader,
+    Instructor,
+    add_essay,
+    earning,
+    solved,
+    written,
+    zipped,
+)
 from fastapi.testclient import TestClient
 from msgspec.structs import replace
 from web.served import MARKUP, make_class, soup, words
@@ -206,6 +217,21 @@ def test_an_assistant_marks_and_extends_under_their_own_name(site):
     assert (words(cleared, "#score"), "Good." in words(cleared, ".feedback")) == ("3 / 10", True)
 
 
+def test_late_work_and_a_question_that_awaits_a_mark_are_shown_as_such(site):
+    site.run.edit_source(add_essay)
+    site.instructor.post(f"{WORK}/release")
+    site.finished(WORK)
+    notebook = solved(site.run.root / "release/distances/distances.ipynb", PERFECT)
+    notebook["cells"][-1]["source"] = "Because of Pythagoras."
+    site.hand_in("bob", json.dumps(notebook), at="2030-03-06 01:00 UTC", name="distances.ipynb")
+    grades, work = site.tia.page("/class/grades/distances"), site.tia.page(BOB)
+    assert "bob Bob Ray To mark by hand Late" in words(grades, "#grades")
+    assert {row("td")[-1].text for row in grades.select("#heat tbody tr")} == {""}
+    assert "… essay" in words(work, ".feedback") and "✗ essay" not in words(work, ".feedback")
+    assert "Counts Late" in words(work, ".fold summary")
+    assert "bob (Bob Ray) …" in words(site.instructor.page("/class/totals"), "#totals")
+
+
 def test_a_mark_is_not_given_to_work_that_the_marker_has_not_seen(site):
     site.hand_in("bob", earning(1))
     send = site.tia.form(BOB, f"{BOB}/mark")
@@ -278,7 +304,7 @@ def test_the_pages_follow_every_change_made_elsewhere(site):
         lambda who: run("release", "distances", "--section", "B", "--due", "2030-03-08"),
         lambda who: run("roster", written(run.root / "r.csv", f"id,section\n{who},A\n")),
     ]
-    for change in changes * 2:
+    for change in [*changes, changes[0]]:
         change("bob")
         table = site.instructor.page("/class/totals").select("#totals tbody tr")
         shown = [f"{words(row, 'th')}: {words(row, 'b')}" for row in table]

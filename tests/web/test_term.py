@@ -93,7 +93,7 @@ def test_a_term(server, browse, tmp_path):
     expect(teacher.get_by_role("alert").first).to_contain_text("number")
     teacher.fill("[name=id_column]", "")  # the file is still chosen
     press(teacher, "Upload the roster")
-    teacher.get_by_label("Id", exact=True).fill("tia")
+    teacher.get_by_label("An id of your choice").fill("tia")
     press(teacher, "Add the assistant")
     teacher.get_by_role("button", name="Make the missing links").dblclick()
     teacher.wait_for_url("**/students/links")
