@@ -58,6 +58,15 @@ def test_home_leads_from_lesson_to_lab_assignment_quiz_and_the_next_lesson(learn
     assert go() == "/lessons/knn"
 
 
+def test_a_lab_leads_on_in_the_lesson_that_was_read(learner):
+    def onward(path):
+        return learner.page(path).select_one(".onward a")["href"]
+
+    assert onward("/labs/bayes") == "/lessons/smoothing"
+    learner.page("/lessons/smoothing")
+    assert onward("/labs/bayes") == "/assignments/smoothing"
+
+
 def test_a_mistake_a_miss_and_a_goal_link_to_their_sections(learner):
     def links(page, place):
         return [link["href"] for link in page.select(f"{place} a.reading")]

@@ -63,6 +63,20 @@ class LessonLinks:
     def next_step(self, name: str) -> PathStep | None:
         return path.next_step(self.steps[name])
 
+    def step_after(self, kind: str, name: str) -> PathStep | None:
+        """Return the next step in a lesson that has this one, or else in the current lesson."""
+
+        def is_this(step: PathStep) -> bool:
+            return (step.kind, step.name) == (kind, name)
+
+        if not self.names:
+            return None
+        own = {lesson: steps for lesson, steps in self.steps.items() if any(map(is_this, steps))}
+        begun = {lesson: steps for lesson, steps in own.items() if steps[0].done}
+        lesson = path.current(begun) or path.current(own) or self.current
+        step = self.next_step(lesson) if own and lesson else None
+        return None if step is None or is_this(step) else step
+
     def describe(self, step: PathStep) -> tuple[str, Text | str]:
         """Return the address and the title of a step."""
         site, name = self._context.site, quote(step.name)
