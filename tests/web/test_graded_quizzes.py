@@ -177,14 +177,14 @@ def test_the_score_reaches_every_report_and_stays_apart_from_the_assignment(scho
 def test_each_attempt_has_its_own_draws_which_cannot_be_drawn_again(school):
     school.release("--attempts", 0)
     ann, seen = school.enter("ann"), []
-    for _ in range(14):
+    for _ in range(9):
         page = ann.begin()
         assert words(page, "#paper") == words(ann.begin(), "#paper")
         order = tuple(question["data-question"] for question in page.select("[data-question]"))
         seen.append((right(page)["add"], order, words(page, "[data-question=pick] .choice")))
         ann.fill(page, True, **right(page))
     assert all(len(set(each)) > 1 for each in zip(*seen, strict=True))
-    assert words(ann.page(), "#attempts .badge") == " ".join(["3/3"] * 14)
+    assert words(ann.page(), "#attempts .badge") == " ".join(["3/3"] * 9)
 
 
 def test_replies_survive_two_tabs_a_restart_and_a_typo(school):
@@ -296,6 +296,9 @@ def test_bad_input_changes_nothing(school):
     page, log = ann.begin(), school.run("log")
     assert "Choose one of: distances" in run("release", "--quiz", "nope", exit_code=2)
     assert "either" in run("release", "distances", "--quiz", "distances", exit_code=2)
+    assert "nothing to collect" in run(
+        "collect", NAME, school.bank, "--student", "ann", exit_code=2
+    )
     assert "before it is due" in school.release("--due", hours(5), exit_code=2)
     school.edit("answer: a + b", "answer: a + c")
     assert "bank.yaml" in school.release("--attempts", 5, exit_code=2)

@@ -53,6 +53,8 @@ class Collection:
     warnings: list[Text] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        if self.book.release(self.assignment).bank:
+            raise UserError(tr("Students take a quiz on the site, so there is nothing to collect."))
         before = attempts.select(self.book.database, assignment=self.assignment)
         self._had_work = {attempt.learner for attempt in before}
 

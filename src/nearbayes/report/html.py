@@ -29,10 +29,12 @@ def sign(task: TaskResult) -> str:
 def task_html(task: TaskResult, language: Language, advice: Text | None = None) -> str:
     colours = {"passed": _PASSED, "unmarked": _QUIET}
     colour = colours.get(task.status, _PARTLY if task.score else _FAILED)
+    waits = task.status == "unmarked"
+    score = f"–/{task.max_score:g}" if waits else points(task.score, task.max_score)
     parts = [
         f'<div><b style="color:{colour}">{sign(task)}</b> '
         f'<b style="{_CODE}">{escape(task.name)}</b>'
-        f'<b style="float:right;color:{colour}">{points(task.score, task.max_score)}</b></div>'
+        f'<b style="float:right;color:{colour}">{score}</b></div>'
     ]
     if explanation := task.explanation[language]:
         parts.append(f'<div style="margin-top:.4em;{_WRAP}">{escape(explanation)}</div>')
