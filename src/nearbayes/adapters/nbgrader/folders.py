@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 import msgspec
 from msgspec import Struct
@@ -14,6 +15,7 @@ from nearbayes.classroom.feedback import final_report, with_grades
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.people import Person
 from nearbayes.files.write import cannot_write, write_file
+from nearbayes.learning.lessons import Lessons
 from nearbayes.learning.results import Result, task_grades
 from nearbayes.report.html import report_html
 from nearbayes.store import attempts
@@ -21,6 +23,8 @@ from nearbayes.store.records import Attempt
 
 STOCK = "nbgrader"
 """The grader version of a report that was made from stock nbgrader's scores."""
+
+_lessons = lru_cache(1)(Lessons)
 
 
 class Shown(Struct, frozen=True):
@@ -135,7 +139,10 @@ def _write_graded(
     for file, data in made.items():
         write_file(autograded / file, data)
     page = report_html(
-        final_report(result, report, language, book.zone), assignment.title, language
+        final_report(result, report, language, book.zone),
+        assignment.title,
+        language,
+        _lessons(folder.course).advice,
     )
     for path in (feedback / f"{notebook}.html" for notebook in notebooks):
         if not (adopted and work.grader == STOCK and path.exists()):
