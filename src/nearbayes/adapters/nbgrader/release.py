@@ -60,6 +60,9 @@ def release(book: Gradebook, name: str, by: str, section: str = "", **rules: Any
         current = old.source == source and old.visible and folder.released(name).is_dir()
         if not (current and row and row.notebooks):
             _publish(book, name)
+            # The rules come first, since the sync would show the assignment without them.
+            shown = replace(old, visible=True)
+            changes.save_release(book, changes.with_policy(book, shown, section, **rules), by)
             sync(book, {})
         with book.database.transaction():
             new = replace(book.find_release(name) or old, source=source, visible=True)
