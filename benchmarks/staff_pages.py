@@ -30,7 +30,7 @@ from nearbayes.web.class_mode import ClassMode
 from nearbayes.web.site import Site
 
 PAGES = (
-    *("/class", "/class/rules", "/class/totals", "/class/log", "/students"),
+    *("/class", "/class/rules", "/class/questions", "/class/totals", "/class/log", "/students"),
     *(f"/class/{page}/knn" for page in ("grades", "rules", "work", "similar", "marking")),
     "/class/grades/knn/s0",
 )

@@ -40,7 +40,7 @@ DUE = datetime(2030, 3, 5, 12, tzinfo=UTC)
 RULES, WORK, BOB = "/class/rules/distances", "/class/work/distances", "/class/grades/distances/bob"
 
 # A new route under /class or /students is the instructor's alone unless it is listed here.
-FOR_ASSISTANTS = r"/class(/rules|/grades/.*|/marking/.*)?"
+FOR_ASSISTANTS = r"/class(/rules|/questions|/grades/.*|/marking/.*)?"
 
 
 @pytest.fixture(scope="module")
@@ -226,7 +226,7 @@ def test_late_work_and_a_question_that_awaits_a_mark_are_shown_as_such(site):
     site.hand_in("bob", json.dumps(notebook), at="2030-03-06 01:00 UTC", name="distances.ipynb")
     grades, work = site.tia.page("/class/grades/distances"), site.tia.page(BOB)
     assert "bob Bob Ray To mark by hand Late" in words(grades, "#grades")
-    assert {row("td")[-1].text for row in grades.select("#heat tbody tr")} == {""}
+    assert not grades.select("#heat")  # the question is no failure
     assert "… essay" in words(work, ".feedback") and "✗ essay" not in words(work, ".feedback")
     assert "Counts Late" in words(work, ".fold summary")
     assert "bob (Bob Ray) …" in words(site.instructor.page("/class/totals"), "#totals")

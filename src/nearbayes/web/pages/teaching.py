@@ -51,11 +51,16 @@ def dashboard(context: CurrentContext, book: StaffGradebook) -> Response:
         "class.html",
         book=book,
         summaries=summaries,
-        missed=list(islice(_missed_questions(context), QUESTIONS_SHOWN)),
         waiting=[attempt for result in results for attempt in result.waiting],
         lapsed=[result for result in results if result.lapsed],
         size=len(people),
     )
+
+
+@router.get("/class/questions")
+def missed_questions(context: CurrentContext, book: StaffGradebook) -> Response:
+    missed = list(islice(_missed_questions(context), QUESTIONS_SHOWN))
+    return context.page("missed.html", book=book, missed=missed)
 
 
 @router.get("/class/grades/{name}")
