@@ -336,3 +336,11 @@ def test_staff_release_a_bank_and_read_its_results_on_the_site(school):
     for path in ("", "/rules", "/totals", f"/grades/{NAME}", f"/work/{NAME}", f"/rules/{NAME}"):
         assert "Quiz: Sums" in owner.page(f"/class{path}").text
     assert words(ann.page("/total"), "#total") == "22.22%"  # (0 + 2/3 + 0) / 3
+
+
+def test_a_corrected_formula_is_applied_to_the_students_own_numbers(school):
+    ann = school.enter("ann")
+    first = int(re.search(r"What is (\d+)", ann.begin().text)[1])
+    ann.take(add=str(first + 2))
+    school.edit("answer: a + b", "answer: a + 2")  # which is also the listed mistake
+    assert "ann: the score moved from 2 to 3." in school.run("grade", NAME)
