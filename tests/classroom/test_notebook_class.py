@@ -87,6 +87,7 @@ def test_marking_is_not_done_yet_and_stock_feedback_has_no_secrets(run):
 def test_cells_added_to_one_of_our_notebooks_are_graded_once_released(enrolled):
     test = cell("assert manhattan([0, 0], [3, 4]) == 7", "extra", 2)
     enrolled.edit_source(lambda cells: cells.append(test))
+    written(enrolled.root / "source/distances/more.ipynb", notebook(cell("assert 1", "other", 1)))
     enrolled("release", "distances")
     work = solved(enrolled.root / "release/distances/distances.ipynb")
     enrolled.hand_in("00429", json.dumps(work), name="distances.ipynb")

@@ -68,7 +68,7 @@ def open_class_grader(
     if assignment.runner == "cells":
         whole = replace(assignment, tasks=source.tasks)
         return GraderWithCells(CellGrader(course, whole, *options, source), None, source)
-    tasks = tuple(t for t in source.tasks if t.name.removeprefix(f"{folder.name}/") not in own)
+    tasks = tuple(t for t in source.tasks if t.name not in own)
     added = Assignment(assignment.name, assignment.title, tasks, runner="cells")
     grader = open_grader(course, assignment, *options)
     try:

@@ -53,10 +53,7 @@ class SourceNotebook(Struct, frozen=True):
 
 
 def notebook_assignment(folder: Path) -> Assignment:
-    """The assignment in `source/NAME/`, with a task for each graded or hand-marked cell.
-
-    A task is named by its cell's grade_id, or `notebook/grade_id` if there are several notebooks.
-    """
+    """The assignment in `source/NAME/`, with a task for each graded or hand-marked cell."""
     tasks = notebook_tasks(source_notebooks(folder))
     return Assignment(folder.name, Text.verbatim(folder.name), tasks, runner="cells")
 
@@ -71,7 +68,12 @@ def source_notebooks(folder: Path) -> list[SourceNotebook]:
     paths = sorted(path for path in folder.glob("[!.]*.ipynb") if path.is_file())
     if not paths:
         raise UserError(tr("There is no notebook in {folder}.").format(folder=folder))
-    return [read_source_notebook(path, f"{path.stem}/" if len(paths) > 1 else "") for path in paths]
+    return [read_source_notebook(p, task_prefix(folder.name, p.stem, len(paths))) for p in paths]
+
+
+def task_prefix(assignment: str, notebook: str, notebooks: int) -> str:
+    """Return what precedes a cell's ID in its task's name: nothing in the main or only notebook."""
+    return "" if notebooks == 1 or notebook == assignment else f"{notebook}/"
 
 
 def nbgrader_settings(cell: Cell) -> dict[str, Any]:

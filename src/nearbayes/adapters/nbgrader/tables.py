@@ -17,6 +17,7 @@ from msgspec import Struct
 from nearbayes.classroom.added_cells import CHECK_PREFIX
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.people import Person
+from nearbayes.course.notebooks import task_prefix
 from nearbayes.learning.results import Result
 from nearbayes.locale import tr
 from nearbayes.store.database import Database
@@ -120,7 +121,7 @@ def read_assignment(book: Gradebook, name: str) -> AssignmentRow | None:
     cells = []
     for cell_id, notebook, cell, kind, points in rows:
         ours = assignment and assignment.runner == "pytest" and notebooks[notebook] == name
-        task = cell if ours or len(notebooks) == 1 else f"{notebooks[notebook]}/{cell}"
+        task = task_prefix(name, notebooks[notebook], len(notebooks)) + cell
         if ours and cell.removeprefix(CHECK_PREFIX) in tasks:
             task = cell.removeprefix(CHECK_PREFIX)
         manual = (notebook, cell) in answers

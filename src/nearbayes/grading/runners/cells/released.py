@@ -17,6 +17,7 @@ from nearbayes.course.notebooks import (
     SourceNotebook,
     read_source_notebook,
     source_notebooks,
+    task_prefix,
 )
 from nearbayes.locale import tr
 from nearbayes.text import UserError
@@ -64,7 +65,7 @@ def released_notebooks(folder: Path, released: Released) -> list[SourceNotebook]
     notebooks = []
     for path in sorted(folder / f"{stem}.ipynb" for stem in released):
         stored = released[path.stem]
-        notebook = read_source_notebook(path, f"{path.stem}/" if len(released) > 1 else "")
+        notebook = read_source_notebook(path, task_prefix(folder.name, path.stem, len(released)))
         cells = (_as_released(cell, stored.get(cell.name)) for cell in notebook.cells)
         notebooks.append(replace(notebook, cells=tuple(cells)))
     return notebooks
