@@ -40,13 +40,18 @@ class HandedIn(Struct, frozen=True):
 
 
 def handed_in(source: Source, files: dict[str, bytes], main: str) -> HandedIn:
-    """If there is no notebook, the script `main`, or the only script, is taken as one cell."""
+    """If there is no notebook, the script `main`, or the only script, is taken as one cell.
+
+    It stands for the only source notebook, or for the one that bears the assignment's name.
+    """
     notebooks, problems = _notebooks(files)
     scripts = [n for n in files if source_suffix(n) == ".py" and n not in source.files]
     scripts = [main] if main in scripts else scripts
-    if not notebooks and not problems and len(scripts) == len(source.cells) == 1:
-        notebooks = {scripts[0]: [Cell("code", decode(files[scripts[0]]))]}
     candidates: dict[str, list[Copy]] = {}
+    first = next(iter(source.cells)) if len(source.cells) == 1 else f"{source.folder.name}.ipynb"
+    if not notebooks and not problems and len(scripts) == 1 and first in source.cells:
+        cell = Cell("code", decode(files[scripts[0]]))
+        candidates[first] = [Copy(scripts[0], arranged(source.cells[first], [cell]))]
     for file, cells in notebooks.items():
         if name := _source_of(file, cells, source):
             candidates.setdefault(name, []).append(Copy(file, arranged(source.cells[name], cells)))
