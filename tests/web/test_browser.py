@@ -204,25 +204,27 @@ def test_a_code_lab_runs_edited_and_shows_its_figure(browse, student, expect):
 
 
 def test_the_dashboard(browse, school, student, expect):
-    student.submit("distances", solution("distances"))
     student.submit("distances", without_root())
+    student.submit("distances", "def euclidean(x, y):\n    return None\n")  # the best counts
     student.send_form("/quizzes/tiny/number?round=1&seed=1", reply="7")
 
     page = browse(school.server.link)
+    page.get_by_role("link", name="Missed questions").click()
     expect(page.locator("#missed")).to_contain_text("for c = 2, N = 10")
+    page.get_by_role("link", name="Overview").click()
     page.get_by_role("link", name="Distances").click()
     heat = page.locator("#heat tr", has_text="missing-root").locator("td")
     expect(heat).to_have_text([re.compile(r"^\d+$"), "", "", ""])
     row = page.locator("#grades tr", has_text=student.id)
     expect(row.locator("td")).to_have_text(["Graded", "0", "2", "3", "3", "", "8", "2"])
     row.get_by_role("link").click()
-    expect(page.locator("summary .badge")).to_have_text(["8/10", "10/10"])
+    expect(page.locator("summary .badge")).to_have_text(["0/10", "8/10"])
 
     page.get_by_role("link", name="Students").click()
     page.on("dialog", lambda dialog: dialog.accept())
     row = page.locator("tr", has_text=student.id)
     row.get_by_role("button", name="Revoke").click()
-    expect(row).to_contain_text("No link")
+    expect(row).to_contain_text("Revoked")
     assert student.get("/").status_code == 401
 
 

@@ -227,7 +227,7 @@ def test_late_work_and_a_question_that_awaits_a_mark_are_shown_as_such(site):
     grades, work = site.tia.page("/class/grades/distances"), site.tia.page(BOB)
     assert "bob Bob Ray To mark by hand Late" in words(grades, "#grades")
     assert not grades.select("#heat")  # the question is no failure
-    assert "… essay" in words(work, ".feedback") and "✗ essay" not in words(work, ".feedback")
+    assert "… essay" in words(work, ".feedback") and "0/5" not in words(work, ".feedback")
     assert "Counts Late" in words(work, ".fold summary")
     assert "bob (Bob Ray) …" in words(site.instructor.page("/class/totals"), "#totals")
 
