@@ -167,3 +167,10 @@ def test_textbook_mistakes_are_named_and_no_title_is_a_cause(course, name, cases
             assert "…" not in result.example.call
             titles = [check.title.en for check in grader.suite.checks[task]]
             assert not any(title in result.message("en") for title in titles)
+
+
+def test_an_unnamed_wrong_value_has_no_line_until_it_is_repaired(knn):
+    slip = "X_test[i]", "X_test[i - 1]"
+    (task,) = knn(slip).tasks
+    assert (task.status, task.mistake, task.line, task.location.en) == ("failed", None, None, "")
+    assert knn(slip, locate=True).tasks[0].line == line_of("gaps =")

@@ -1,5 +1,6 @@
 """The core of a task carries most of its points, and a leak is named whatever else is wrong."""
 
+import own_courses
 import pytest
 from samples import submission
 
@@ -110,3 +111,36 @@ def test_a_rounded_result_earns_about_the_same_on_every_draw(grade, course, deci
     source += f"\nexact = euclidean\neuclidean = lambda x, y: round(exact(x, y), {decimals})\n"
     tasks = [grade(f"{source}draw = {n}\n").tasks[0] for n in range(4)]
     assert all(0.75 <= task.score / task.max_score <= 0.9 for task in tasks)
+
+
+ONE_RANDOM_CHECK = """
+from nearbayes.grading.checks import expect, task
+
+@task("mean")
+def test_worked_example(student):
+    expect(student.mean([1, 2, 6]), 3.0)
+
+@task("mean", weight=2)
+def test_random_values(student, reference, rng):
+    for length in (1, 2, 7, 30):
+        values = rng.uniform(-10, 10, length).round(2).tolist()
+        expect(student.mean(values), reference.mean(values))
+"""
+
+
+def test_one_random_check_still_tells_a_partly_right_function_from_a_table(tmp_path):
+    mean = "def mean(v):\n    return {}\n".format
+    files = {
+        "solutions/stats.py": mean("sum(v) / len(v)"),
+        "graders/test_stats.py": ONE_RANDOM_CHECK,
+    }
+    shares = {
+        "sum(v[:10]) / len(v)": 0.33,
+        "sum(v) / len(v) if len(v) > 1 else 0": 0.33,
+        "3.0": 0.1,
+        "3.0 if v == [1, 2, 6] else v[0]": 0.1,
+    }
+    with own_courses.grader_of(own_courses.write(tmp_path, files), "stats") as grader:
+        for body, share in shares.items():
+            (task,) = own_courses.grade(grader, mean(body)).tasks
+            assert task.score / task.max_score == pytest.approx(share, abs=0.005), body

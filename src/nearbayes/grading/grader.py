@@ -168,10 +168,14 @@ class Grader:
             carried = _CARRIED.format(helpers=helpers)
             result = TaskResult(task.name, task.points, task.points, "passed", explanation=carried)
         else:
+            if run.may_be_a_table and sum(c.fresh for c in self.suite.checks[task.name]) == 1:
+                run.right_fresh_value = self._cases.is_partly_right(task.name, loaded)
             finding = self._diagnoser.diagnose(task.name, run, loaded)
             remark = [_MARKED_WITH.format(helpers=helpers)] if lent else []
             definitions = loaded.submission.bindings(task.name)
             line = finding.line or (definitions[-1].line if definitions else None)
+            if finding.status == "failed" and not finding.mistake:
+                line = None  # only a repair can say where an unnamed wrong value comes from
             result = TaskResult(
                 task.name,
                 math.floor(task.points * run.share * 100 + 1e-9) / 100,
