@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 
 from nearbayes.course import PUBLIC_SEED, Assignment, Course
 from nearbayes.grading.grader import open_grader
+from nearbayes.locale import tr
 from nearbayes.report import Fault, GraderError, Report
 from nearbayes.sandbox.processes import SandboxError, can_fork
 from nearbayes.submission.folders import Upload, read_upload
@@ -95,7 +96,7 @@ class Pool:
                 yield pending.pop(0).result()
                 pending += islice(started, 1)
         except BrokenExecutor:
-            raise SandboxError("a grading process was killed") from None
+            raise SandboxError(tr("a grading process was killed")) from None
 
     def close(self) -> None:
         for end in self._lifeline:
