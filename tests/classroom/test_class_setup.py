@@ -33,6 +33,13 @@ def test_a_source_notebook_passes_its_checks_and_releases_as_the_stub(assignment
     assert "nearbayes" not in code(release)
 
 
+@pytest.mark.parametrize(
+    "option", [("--late-penalty", "37"), ("--timezone", "Asia/Kabul"), ("--course-id", "other")]
+)
+def test_init_again_refuses_a_setting_that_it_would_not_apply(empty, option):
+    assert f"{option[0]} would change nothing" in empty("init", empty.root, *option, exit_code=2)
+
+
 def test_init_again_overwrites_nothing(empty):
     seed = (empty.root / "private/seed.txt").read_text()
     edited = written(empty.root / "source/knn/knn.ipynb", "{}")

@@ -46,6 +46,10 @@ late_percent_per_day = {late:g}
 trust = false
 """
 STUB = tr("# YOUR CODE HERE")
+ALREADY_A_CLASS = tr(
+    "{path} is a class already, so {options} would change nothing. Edit its nearbayes.toml or "
+    "nbgrader_config.py instead."
+)
 NAME_CLASH = tr(
     "source/ has its own {names}, and so has the course that you are adding. Rename one of them."
 )
@@ -78,6 +82,18 @@ def init_class(
             raise cannot_write(error.filename, error) from None
         write_file(folder.settings_path, text.encode())  # last, since it marks the folder as ready
         record_timezone(folder, timezone)
+    else:
+        settings, config = folder.settings, load_config(folder)
+        changes = {
+            "--course": course_root and course_root.resolve() not in folder.course.roots,
+            "--course-id": course_id and course_id != config.CourseDirectory.get("course_id"),
+            "--exchange": exchange and str(exchange.resolve()) != config.Exchange.get("root"),
+            "--late-penalty": late_percent and late_percent != settings.late_percent_per_day,
+            "--timezone": timezone and timezone != settings.timezone,
+            "--builtin": builtin and Course().root not in folder.course.roots,
+        }
+        if ignored := [option for option, differs in changes.items() if differs]:
+            raise UserError(ALREADY_A_CLASS.format(path=folder.root, options=COMMA.join(ignored)))
     with open_class(folder) as book:
         for name in folder.course.names:
             if not any(folder.source(name).glob("*.ipynb")):
