@@ -52,15 +52,15 @@ class NotebookQuiz:
 
     def next_question(self) -> None:
         with self._study() as study:
-            sitting = study.sitting(self.bank, self.round)
+            quiz_pass = study.quiz_pass(self.bank, self.round)
             right, total = study.bank_progress(self.bank).right, len(self.bank.questions)
-        if not sitting.remaining:
+        if not quiz_pass.remaining:
             self.round = None
             score = tr("{title}: {right} of {total} right.")
             heading = self._text(score.format(title=self.bank.title, right=right, total=total))
             self.box.children = [heading, self._button(tr("Take it again"), self.next_question)]
             return
-        self.round, question = sitting.round, sitting.remaining[0]
+        self.round, question = quiz_pass.round, quiz_pass.remaining[0]
         asked = self.library.ask(self.bank, question)
         place = tr("Question {n} of {total}").format(
             n=self.bank.questions.index(question) + 1, total=total

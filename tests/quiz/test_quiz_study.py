@@ -16,8 +16,8 @@ CARD = "cards: [{id: c, front: F, back: B}]\n"
 
 def answer(study, bank, *replies):
     for reply in replies:
-        sitting = study.sitting(bank)
-        study.answer(study.library.ask(bank, sitting.remaining[0]), reply, sitting.round)
+        quiz_pass = study.quiz_pass(bank)
+        study.answer(study.library.ask(bank, quiz_pass.remaining[0]), reply, quiz_pass.round)
 
 
 def review(study, reply):
@@ -26,7 +26,7 @@ def review(study, reply):
 
 
 def left(study, bank):
-    return "".join(question.id for question in study.sitting(bank).remaining)
+    return "".join(question.id for question in study.quiz_pass(bank).remaining)
 
 
 def due(study):

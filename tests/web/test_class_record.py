@@ -113,7 +113,7 @@ def test_work_that_is_collected_but_not_graded_shows_no_old_score(site):
     site.run("release", "distances", "--counts", "last")
     assert "Full marks" in words(site.submit(PERFECT), "#result")
     site.run.hand_in("bob", earning(1), at=(datetime.now(UTC) + timedelta(hours=1)).isoformat())
-    assert "10/10" not in words(site.page("/"), ".standing")
+    assert "10/10" not in words(site.page("/"), ".progress-row")
     assert "Full marks" not in words(site.page(), "#result")
     assert words(site.page(f"{PAGE}?wait=30"), "#score") == "1 / 10"
 

@@ -123,7 +123,7 @@ def test_a_student_sees_a_mark_by_hand(school, student):
     assert words(page, "#score") == "9 / 10"
     assert words(page, "#task-euclidean .badge") == "1/2"
     assert "Nearly there" in words(page, "#result")
-    assert "9/10" in words(student.page("/"), ".standing")
+    assert "9/10" in words(student.page("/"), ".progress-row")
     in_class(school.folder, "mark", "distances", student.id, "euclidean", 2)
     assert "euclidean" not in words(student.page("/"), ".next")
 

@@ -131,18 +131,18 @@ class Terminal:
             self.say(NO_BANKS)
 
     def take(self, bank: Bank) -> None:
-        total, sitting = len(bank.questions), self.study.sitting(bank)
+        total, quiz_pass = len(bank.questions), self.study.quiz_pass(bank)
         if not total:
             self.say(ONLY_CARDS)
             return
         with self.dialogue():
-            if len(sitting.remaining) < total:
+            if len(quiz_pass.remaining) < total:
                 self.say(RESUMING, dim=True)
-            while sitting.remaining:
-                number = f"{bank.questions.index(sitting.remaining[0]) + 1}/{total}"
+            while quiz_pass.remaining:
+                number = f"{bank.questions.index(quiz_pass.remaining[0]) + 1}/{total}"
                 self.heading(Text.verbatim(" · ").join([bank.title, number]))
-                self.ask(bank, sitting.remaining[0], sitting.round)
-                sitting = self.study.sitting(bank, sitting.round)
+                self.ask(bank, quiz_pass.remaining[0], quiz_pass.round)
+                quiz_pass = self.study.quiz_pass(bank, quiz_pass.round)
             right = self.study.bank_progress(bank).right
             self.heading(SCORE.format(title=bank.title, right=right, total=total))
             if right < total:

@@ -6,10 +6,10 @@ from functools import cache
 from hashlib import sha256
 
 from nearbayes.grading.cases import SolutionCases
+from nearbayes.grading.exchange import Exchange
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.mistake_matching import Answer
 from nearbayes.grading.notation import show
-from nearbayes.grading.proxy import Exchange
 from nearbayes.grading.scoring import TaskRun
 
 MAX_CALLS = 20

@@ -2,7 +2,6 @@
 
 import pickle
 import sys
-from collections.abc import Callable
 from contextlib import closing
 from functools import cache, cached_property
 from io import BytesIO
@@ -12,7 +11,7 @@ from typing import Any, NamedTuple, cast
 from nearbayes.course import Assignment, Course
 from nearbayes.grading.compare import same
 from nearbayes.grading.exchange import Exchange
-from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.loading import Load, LoadedSubmission, read_solution
 from nearbayes.grading.notation import PRINTED, show
 from nearbayes.grading.runners.suite import Suite
 from nearbayes.sandbox.client import Worker
@@ -22,8 +21,6 @@ from nearbayes.submission.reader import Submission, parse_submission
 
 MAX_BYTES, MAX_CASES, MAX_NEW_CALLS = 8000, 200, 20
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "pandas", "scipy"}
-
-Load = Callable[[Submission], LoadedSubmission]
 
 
 class Case(NamedTuple):
@@ -121,8 +118,7 @@ class SolutionCases:
 
     @cached_property
     def solution(self) -> Submission:
-        path = self._course.solution_path(self._assignment.name)
-        return parse_submission("", path.name, path.read_bytes(), self._assignment)
+        return read_solution(self._course, self._assignment)
 
     def load_solution(self) -> LoadedSubmission:
         return self._load(self.solution)

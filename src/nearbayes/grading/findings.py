@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from nearbayes.grading.checks import Failure, expect
+from nearbayes.grading.exchange import Exchange
 from nearbayes.grading.mistake_matching import BROKEN, Answer
 from nearbayes.grading.notation import show
-from nearbayes.grading.proxy import Exchange
 from nearbayes.grading.scoring import Miss
 from nearbayes.locale import tr
 from nearbayes.report import Example, Status

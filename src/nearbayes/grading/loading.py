@@ -3,7 +3,7 @@
 import builtins
 import symtable
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from hashlib import sha256
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from nearbayes.grading.wording import limit_phrase
 from nearbayes.locale import tr
 from nearbayes.sandbox.client import Lender, Sandbox, Worker
 from nearbayes.sandbox.protocol import Error, Reply
-from nearbayes.submission.reader import Submission
+from nearbayes.submission.reader import Submission, parse_submission
 from nearbayes.submission.statements import Statement, split
 from nearbayes.text import COMMA, Text
 
@@ -216,6 +216,15 @@ class LoadedSubmission:
                     replaced = statement.kind != "other"
                     uses[name] = used if replaced else used | uses.get(name, set())
         return uses
+
+
+Load = Callable[[Submission], LoadedSubmission]
+
+
+def read_solution(course: Course, assignment: Assignment) -> Submission:
+    """Return the model answer as a submission."""
+    path = course.solution_path(assignment.name)
+    return parse_submission("", path.name, path.read_bytes(), assignment)
 
 
 def _global_names(source: str) -> set[str]:

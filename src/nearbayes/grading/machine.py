@@ -3,10 +3,11 @@
 from collections.abc import Callable, Collection
 
 from nearbayes.course import Assignment, Course
+from nearbayes.grading.loading import read_solution
 from nearbayes.locale import tr
 from nearbayes.report import Report
 from nearbayes.sandbox.client import Sandbox
-from nearbayes.submission.reader import Submission, parse_submission
+from nearbayes.submission.reader import Submission
 from nearbayes.text import SPACE, Text, UserError
 
 # Homework may use NumPy's compiled libraries where the model answer does not.
@@ -46,8 +47,7 @@ class MachineCheck:
             return
         if not self._proved:
             self._try_numpy()
-        path = self._course.solution_path(self._assignment.name)
-        solution = parse_submission("", path.name, path.read_bytes(), self._assignment)
+        solution = read_solution(self._course, self._assignment)
         result = self._mark(solution, failed - self._proved)
         for task in result.tasks:
             if task.status != "passed" and task.mistake != "forbidden-library":

@@ -14,9 +14,10 @@ import numpy as np
 from nearbayes.catalogue import Catalogue, Implementation, Probes
 from nearbayes.course import Assignment, Course, run_module
 from nearbayes.grading.compare import is_sequence, plain, same
+from nearbayes.grading.exchange import Exchange
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.notation import show
-from nearbayes.grading.proxy import Exchange, Stopped, Student, StudentProxy
+from nearbayes.grading.proxy import Stopped, Student, StudentProxy
 from nearbayes.locale import tr
 from nearbayes.report import GraderError
 from nearbayes.text import UserError
@@ -82,16 +83,16 @@ class MistakeMatcher:
 
     def question(self, loaded: LoadedSubmission) -> list[Answer]:
         answers = []
-        examiner = StudentProxy(loaded, loaded.assignment.seconds)
-        function = getattr(Student(examiner), self._task)
+        proxy = StudentProxy(loaded, loaded.assignment.seconds)
+        function = getattr(Student(proxy), self._task)
         for index, args in enumerate(self.inputs):
             try:
                 value = self._observe(function, args)
             except Stopped:
                 return []
-            if examiner.last:
+            if proxy.last:
                 expected = self._outcome(self._reference, index)
-                answers.append(Answer(value, expected, examiner.last, self._lengths[index]))
+                answers.append(Answer(value, expected, proxy.last, self._lengths[index]))
         return answers
 
     def identify(self, answers: list[Answer]) -> tuple[str, list[Answer]] | None:

@@ -30,7 +30,7 @@ class CheckContext:
     """What the fixtures of one check are made from. `digest` is the submission's."""
 
     check: str
-    examiner: StudentProxy
+    proxy: StudentProxy
     reference: Reference
     seed: int
     digest: int
@@ -85,9 +85,9 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     try:
         yield
     except BaseException as error:
-        error.add_note(f"The last call was {check_context.examiner.last}")
+        error.add_note(f"The last call was {check_context.proxy.last}")
         raise
-    if check_context.examiner.mutation:
+    if check_context.proxy.mutation:
         raise Failure(COMMON_MISTAKES["mutates-input"])
     return None
 
@@ -109,11 +109,11 @@ def _context_of(request: pytest.FixtureRequest) -> Iterator[Callable[[pytest.Ite
         runner = CheckRunner(course, assignment, seed, load, reference) if given else None
 
         def context_of(item: pytest.Item) -> CheckContext:
-            examiner = StudentProxy(loaded, SOLUTION_SECONDS, reference, EVERY_PERMISSION)
+            proxy = StudentProxy(loaded, SOLUTION_SECONDS, reference, EVERY_PERMISSION)
             for check in chain(*runner.checks.values()) if runner else ():
                 if runner and _within_file(check.item) == _within_file(item):
-                    examiner = runner.examiner(check, loaded, runner.usage_of(check))
-            return CheckContext(item.name, examiner, reference, seed, submission.digest)
+                    proxy = runner.proxy(check, loaded, runner.usage_of(check))
+            return CheckContext(item.name, proxy, reference, seed, submission.digest)
 
         yield context_of
         loaded.close()
@@ -129,12 +129,12 @@ def check_context(request: pytest.FixtureRequest) -> CheckContext:
 
 @pytest.fixture
 def student(check_context: CheckContext) -> Student:
-    return Student(check_context.examiner)
+    return Student(check_context.proxy)
 
 
 @pytest.fixture
 def examiner(check_context: CheckContext) -> StudentProxy:
-    return check_context.examiner
+    return check_context.proxy
 
 
 @pytest.fixture

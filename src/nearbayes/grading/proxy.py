@@ -12,8 +12,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from nearbayes.course import Course, read_course_file, run_module
-from nearbayes.grading.exchange import Exchange as Exchange
 from nearbayes.grading.exchange import (
+    Exchange,
     History,
     as_it_is_now,
     describe,
@@ -43,7 +43,7 @@ class Stopped(BaseException):
 
 
 class StudentProxy:
-    """The `examiner` fixture. Most checks need only `student`, which calls through it.
+    """Sends a check's calls to the homework. The `student` and `examiner` fixtures use it.
 
     `allowed` are the permissions that the solution is known to need, and `needed` those that this
     code has needed. A check sees changes to its arguments only if they are allowed. An `ordinary`
@@ -225,18 +225,18 @@ class Student:
     A name that is a class or a variable in the solution is looked up at once.
     """
 
-    def __init__(self, examiner: StudentProxy) -> None:
-        self._examiner = examiner
+    def __init__(self, proxy: StudentProxy) -> None:
+        self._proxy = proxy
 
     def __getattr__(self, name: str) -> Any:
         __tracebackhide__ = True
         if name.startswith("_"):
             raise AttributeError(name)
-        reference = self._examiner.reference
+        reference = self._proxy.reference
         model = vars(reference.__solution__) if reference else {}
         if name not in model or isinstance(model[name], FunctionType):
-            return lambda *args, **kwargs: self._examiner.call(name, args, kwargs)
-        return self._examiner.get(name)
+            return lambda *args, **kwargs: self._proxy.call(name, args, kwargs)
+        return self._proxy.get(name)
 
 
 @cache

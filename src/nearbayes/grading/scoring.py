@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from nearbayes.grading.checks import Failure, Leak, Scoring
-from nearbayes.grading.proxy import Exchange
+from nearbayes.grading.exchange import Exchange
 from nearbayes.text import Text
 
 # The most that a task earns if it leaks, and if it is right only on inputs that anyone can look up.

@@ -4,9 +4,9 @@ from itertools import islice
 
 from nearbayes.grading.cases import Case
 from nearbayes.grading.compare import same
+from nearbayes.grading.exchange import Exchange
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.mistake_matching import BROKEN, Answer, is_sound
-from nearbayes.grading.proxy import Exchange
 from nearbayes.grading.variations import Contract
 
 MAX_CALLS = 80

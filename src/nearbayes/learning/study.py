@@ -26,7 +26,7 @@ from nearbayes.learning.quiz.library import Library
 from nearbayes.learning.quiz.marking import Verdict, mark
 from nearbayes.learning.quiz.numbers import Unreadable
 from nearbayes.learning.quiz.reader import read_bank
-from nearbayes.learning.quiz.schedule import Due, Recall, Sitting
+from nearbayes.learning.quiz.schedule import Due, QuizPass, Recall
 from nearbayes.locale import tr
 from nearbayes.store.history import REVIEW, Answer
 from nearbayes.store.learner import Store, now
@@ -40,9 +40,9 @@ NO_ITEM = tr("The quiz {bank!r} has no {item!r}.")
 class Study:
     """Asks, marks and saves. It keeps no state, so terminals and browsers can take turns.
 
-    sitting = study.sitting(bank)
-    asked = library.ask(bank, sitting.remaining[0])      # again later from asked.seed
-    verdict = study.answer(asked, reply, sitting.round)  # or round=REVIEW, for what is due()
+    quiz_pass = study.quiz_pass(bank)
+    asked = library.ask(bank, quiz_pass.remaining[0])  # again later from asked.seed
+    verdict = study.answer(asked, reply, quiz_pass.round)  # or round=REVIEW, for what is due()
 
     It knows nothing of the `withheld` banks, which are graded quizzes that are still open.
     """
@@ -97,14 +97,14 @@ class Study:
                     return candidate, found
         raise UserError(NO_ITEM.format(bank=bank, item=item))
 
-    def sitting(self, bank: Bank, round: int | None = None) -> Sitting:
+    def quiz_pass(self, bank: Bank, round: int | None = None) -> QuizPass:
         """What is left of `round`; by default of the unfinished pass, or else of a new one."""
-        return schedule.sitting(bank, self.store.rounds(bank.id), round)
+        return schedule.quiz_pass(bank, self.store.rounds(bank.id), round)
 
     def answered_in_pass(self, bank: Bank) -> int:
         """Return how many questions of the latest pass are answered: all, between two passes."""
-        sitting, total = self.sitting(bank), len(bank.questions)
-        return total - len(sitting.remaining) or (total if sitting.round > 1 else 0)
+        quiz_pass, total = self.quiz_pass(bank), len(bank.questions)
+        return total - len(quiz_pass.remaining) or (total if quiz_pass.round > 1 else 0)
 
     def answer(self, asked: Asked, reply: str, round: int) -> Verdict:
         """Mark a reply and commit it. An `Unreadable` one saves nothing.

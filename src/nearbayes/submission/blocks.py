@@ -1,4 +1,4 @@
-"""Cuts source into runs of lines that parse, and runs that do not."""
+"""Cuts source into blocks of lines that parse, and blocks that do not."""
 
 import ast
 import re
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from nearbayes.submission.ipython import repaired
 
-# How many characters may be read again and again before the rest is given up as one broken run.
+# How many characters may be read again and again before the rest is given up as one broken block.
 MAX_REREAD = 8 * 2**20
 _COST_OF_A_PARSE = 500
 
@@ -19,25 +19,25 @@ _UNFINISHED = re.compile(r"never closed|unterminated triple|unexpected EOF")
 _QUOTES = ('"""', "'''")
 
 
-class Run(NamedTuple):
-    """`lines` begin at index `start`. Line numbers in `parsed` count from there."""
+class Block(NamedTuple):
+    """Some lines from index `start` on, and their syntax tree, whose lines count from there."""
 
     start: int
     lines: list[str]
     parsed: ast.Module | SyntaxError
 
 
-def runs(text: str) -> Iterator[Run]:
+def blocks(text: str) -> Iterator[Block]:
     lines = text.split("\n")
     whole = _parse(text)
     if isinstance(whole, ast.Module):
-        yield Run(0, lines, whole)
+        yield Block(0, lines, whole)
         return
     cutter, start = _Cutter(lines), 0
     while start < len(lines):
-        run = cutter.run_from(start)
-        yield run
-        start += len(run.lines)
+        block = cutter.block_from(start)
+        yield block
+        start += len(block.lines)
 
 
 class _Cutter:
@@ -48,20 +48,20 @@ class _Cutter:
         starts = (i for i, line in enumerate(lines) if i and _BLOCK_START.match(line))
         self._ends = [*(i for i in starts if not lines[i - 1].startswith("@")), len(lines)]
 
-    def run_from(self, start: int) -> Run:
+    def block_from(self, start: int) -> Block:
         if self._read > MAX_REREAD:
-            return Run(start, self._lines[start:], SyntaxError("too many errors to read further"))
-        first = run = self._attempt(start, self._ends[bisect_right(self._ends, start)])
+            return Block(start, self._lines[start:], SyntaxError("too many errors to read further"))
+        first = block = self._attempt(start, self._ends[bisect_right(self._ends, start)])
         # A string or a bracket may span several blocks.
-        while isinstance(run.parsed, SyntaxError) and _UNFINISHED.search(run.parsed.msg):
-            if not (end := self._closing_block(start, len(run.lines))):
+        while isinstance(block.parsed, SyntaxError) and _UNFINISHED.search(block.parsed.msg):
+            if not (end := self._closing_block(start, len(block.lines))):
                 break
-            run = self._attempt(start, end)
-        if isinstance(run.parsed, ast.Module) or _is_commented_out(run):
-            return run
+            block = self._attempt(start, end)
+        if isinstance(block.parsed, ast.Module) or _is_commented_out(block):
+            return block
         return self._before_a_stray_line(first) or first
 
-    def _attempt(self, start: int, end: int) -> Run:
+    def _attempt(self, start: int, end: int) -> Block:
         while True:
             text = "\n".join(self._lines[start:end])
             self._read += len(text) + _COST_OF_A_PARSE
@@ -71,7 +71,7 @@ class _Cutter:
                 or self._read > MAX_REREAD
                 or not self._repair(min(start + (parsed.lineno or 1), end) - 1)
             ):
-                return Run(start, self._lines[start:end], parsed)
+                return Block(start, self._lines[start:end], parsed)
 
     def _repair(self, index: int) -> bool:
         line = self._lines[index]
@@ -98,26 +98,28 @@ class _Cutter:
                     return self._ends[bisect_left(self._ends, start + token.start[0])]
         return None
 
-    def _before_a_stray_line(self, run: Run) -> Run | None:
+    def _before_a_stray_line(self, block: Block) -> Block | None:
         """A wrongly indented line is no part of a statement that is complete without it."""
-        error = run.parsed
-        if not isinstance(error, IndentationError) or not 1 < (error.lineno or 0) <= len(run.lines):
+        error = block.parsed
+        if not isinstance(error, IndentationError) or not 1 < (error.lineno or 0) <= len(
+            block.lines
+        ):
             return None
         count = (error.lineno or 0) - 1
-        before = self._attempt(run.start, run.start + count)
+        before = self._attempt(block.start, block.start + count)
         if not isinstance(before.parsed, ast.Module):
             return None
         last = before.parsed.body[-1] if before.parsed.body else None
         body = getattr(last, "body", None)
         outdented = "unindent" in error.msg
-        is_definition = run.lines[count].lstrip().startswith("def ")
+        is_definition = block.lines[count].lstrip().startswith("def ")
         complete = not body or (outdented and (isinstance(body[-1], ast.Return) or is_definition))
         return before if complete else None
 
 
-def _is_commented_out(run: Run) -> bool:
+def _is_commented_out(block: Block) -> bool:
     """Old code between triple quotes stays dead, even if a docstring in it breaks the string."""
-    code = [line.rstrip() for line in run.lines if line.strip()[:1] not in ("", "#")]
+    code = [line.rstrip() for line in block.lines if line.strip()[:1] not in ("", "#")]
     return len(code) > 1 and code[0].startswith(_QUOTES) and code[-1] in _QUOTES
 
 

@@ -11,7 +11,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from nearbayes.submission.blocks import runs
+from nearbayes.submission.blocks import blocks
 from nearbayes.submission.ipython import PYLAB, CellMagic, cell_magic, exported_cell
 
 MAX_STATEMENTS = 5000
@@ -53,7 +53,7 @@ def _split(text: str, first_line: int) -> list[Statement]:
         text = textwrap.dedent(text)
 
     def statements() -> Iterator[Statement]:
-        for start, lines, parsed in runs(text):
+        for start, lines, parsed in blocks(text):
             if isinstance(parsed, SyntaxError):
                 yield _broken(parsed, lines, first_line + start)
             else:

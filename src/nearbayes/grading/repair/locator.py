@@ -7,8 +7,8 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from nearbayes.grading.cases import Load, RecordingSubmission, SolutionCases
-from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.cases import RecordingSubmission, SolutionCases
+from nearbayes.grading.loading import Load, LoadedSubmission
 from nearbayes.grading.repair.screening import Sample, Screen
 from nearbayes.grading.repair.search import MAX_LINES, Search, Version, edits_of, size
 from nearbayes.grading.repair.source import describe, edited_source, edited_submission, is_editable

@@ -9,13 +9,13 @@ import pytest
 from nearbayes.course import Assignment, Course
 from nearbayes.course.pytest_session import Session, comparisons, run_check
 from nearbayes.grading.checks import Failure
-from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.loading import Load, LoadedSubmission
 from nearbayes.grading.plugin import CHECK_CONTEXT, CheckContext, scoring
 from nearbayes.grading.proxy import Raised, Stopped, StudentProxy
 from nearbayes.grading.reference import Reference
 from nearbayes.grading.runners import usage
 from nearbayes.grading.runners.failures import Comparison, explain, title_of
-from nearbayes.grading.runners.usage import Load, Usage
+from nearbayes.grading.runners.usage import Usage
 from nearbayes.grading.scoring import Check, Miss, TaskRun
 from nearbayes.locale import tr
 from nearbayes.report import GraderError
@@ -51,19 +51,19 @@ class CheckRunner:
         checks = self.checks[task]
         run = TaskRun(sum(c.scoring.weight for c in checks), sum(c.fresh for c in checks))
         for check in checks:
-            examiner, miss = self._try(check, loaded, Usage())
-            if allowance := self._allowance(check, examiner):
+            proxy, miss = self._try(check, loaded, Usage())
+            if allowance := self._allowance(check, proxy):
                 loaded.close()
-                examiner, miss = self._try(check, loaded, allowance)
-            renamed |= examiner.renamed
-            if examiner.stop:
-                run.stop = examiner.stop
+                proxy, miss = self._try(check, loaded, allowance)
+            renamed |= proxy.renamed
+            if proxy.stop:
+                run.stop = proxy.stop
                 break
             if miss:
                 run.misses.append(miss)
             else:
-                run.add_pass(check, examiner.returned)
-            run.mutation = run.mutation or examiner.mutation
+                run.add_pass(check, proxy.returned)
+            run.mutation = run.mutation or proxy.mutation
         return run
 
     def usage_of(self, check: Check) -> Usage:
@@ -72,21 +72,21 @@ class CheckRunner:
             self._usages[check.item.nodeid] = self._measure(check)
         return self._usages[check.item.nodeid]
 
-    def examiner(self, check: Check, loaded: LoadedSubmission, allowed: Usage) -> StudentProxy:
+    def proxy(self, check: Check, loaded: LoadedSubmission, allowed: Usage) -> StudentProxy:
         seconds = allowed.time_limit(self._assignment, check.scoring)
         return StudentProxy(
             loaded, seconds, self._reference, allowed.permissions, max_bytes=allowed.max_bytes
         )
 
-    def _allowance(self, check: Check, examiner: StudentProxy) -> Usage | None:
+    def _allowance(self, check: Check, proxy: StudentProxy) -> Usage | None:
         """The solution's usage, if it excuses something that was held against the student."""
-        limit = examiner.stop.reply.limit if examiner.stop else None
-        if not examiner.needed and limit not in ("time", "size"):
+        limit = proxy.stop.reply.limit if proxy.stop else None
+        if not proxy.needed and limit not in ("time", "size"):
             return None
         found, usual = self.usage_of(check), Usage()
         times = [d.time_limit(self._assignment, check.scoring) for d in (found, usual)]
         excused = {"time": times[0] > times[1], "size": found.max_bytes > usual.max_bytes}
-        return found if found.permissions & examiner.needed or excused.get(limit or "") else None
+        return found if found.permissions & proxy.needed or excused.get(limit or "") else None
 
     def _measure(self, check: Check) -> Usage:
         """Run a check on the solution. Its changes to arguments are noted, and reach no check."""
@@ -94,28 +94,28 @@ class CheckRunner:
             permission for permission in EVERY_PERMISSION if permission != "changes arguments"
         ]
         with closing(usage.load_solution(self._course, self._assignment, self._load)) as loaded:
-            examiner = StudentProxy(
+            proxy = StudentProxy(
                 loaded, usage.SOLUTION_SECONDS, None, permissions, max_bytes=usage.SOLUTION_BYTES
             )
-            examiner.reference = self._reference
+            proxy.reference = self._reference
             with suppress(GraderError):
-                self._run(check, loaded, examiner)
-        return Usage.of(examiner)
+                self._run(check, loaded, proxy)
+        return Usage.of(proxy)
 
     def _try(
         self, check: Check, loaded: LoadedSubmission, allowed: Usage
     ) -> tuple[StudentProxy, Miss | None]:
-        examiner = self.examiner(check, loaded, allowed)
+        proxy = self.proxy(check, loaded, allowed)
         try:
-            return examiner, self._run(check, loaded, examiner)
+            return proxy, self._run(check, loaded, proxy)
         except GraderError:
-            if allowed == Usage() and self._allowance(check, examiner):
-                return examiner, None  # it did not see a change that it relies on: it is run again
+            if allowed == Usage() and self._allowance(check, proxy):
+                return proxy, None  # it did not see a change that it relies on: it is run again
             raise
 
-    def _run(self, check: Check, loaded: LoadedSubmission, examiner: StudentProxy) -> Miss | None:
+    def _run(self, check: Check, loaded: LoadedSubmission, proxy: StudentProxy) -> Miss | None:
         item, digest = check.item, loaded.submission.digest
-        context = CheckContext(item.name, examiner, self._reference, self._seed, digest)
+        context = CheckContext(item.name, proxy, self._reference, self._seed, digest)
         item.config.stash[CHECK_CONTEXT] = context
         compared: list[Comparison] = []
 
@@ -128,23 +128,23 @@ class CheckRunner:
             with comparisons(lambda *operands: compared.append(Comparison(*operands))):
                 run_check(item, given)
         except Stopped:
-            examiner.stop = examiner.stop or examiner.last
+            proxy.stop = proxy.stop or proxy.last
         except (Raised, AssertionError, pytest.fail.Exception) as error:
-            if not examiner.last:
+            if not proxy.last:
                 raise _fault(check) from None
             if isinstance(error, Raised):
-                return Miss(check, examiner.last)
+                return Miss(check, proxy.last)
             if isinstance(error, Failure):
-                return Miss(check, examiner.last, error.with_traceback(None))
+                return Miss(check, proxy.last, error.with_traceback(None))
             with suppress(Stopped):
                 return Miss(
-                    check, *explain(error, next(reversed(compared), None), examiner.recent, {})
+                    check, *explain(error, next(reversed(compared), None), proxy.recent, {})
                 )
         except SandboxError:
             raise
         except (Exception, pytest.skip.Exception):
             raise _fault(check) from None
-        if not examiner.last:
+        if not proxy.last:
             raise GraderError(f"{item.nodeid} never calls the student's code")
         return None
 

@@ -4,10 +4,10 @@ import re
 from weakref import WeakKeyDictionary
 
 from nearbayes.course import Assignment, Course, read_course_file
-from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.loading import Load, LoadedSubmission
 from nearbayes.grading.reference import Reference
 from nearbayes.grading.runners.checks import CheckRunner
-from nearbayes.grading.runners.usage import Load, renaming_notes
+from nearbayes.grading.runners.usage import renaming_notes
 from nearbayes.grading.scoring import TaskRun
 from nearbayes.locale import tr
 from nearbayes.text import Text, UserError

@@ -1,16 +1,14 @@
 """What the solution needs and does in one test, which sets what a student may need and do."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from nearbayes.course import Assignment, Course
 from nearbayes.grading.checks import Scoring
-from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.loading import Load, LoadedSubmission, read_solution
 from nearbayes.grading.proxy import StudentProxy
 from nearbayes.locale import tr
 from nearbayes.sandbox import wire
 from nearbayes.sandbox.protocol import Permission
-from nearbayes.submission.reader import Submission, parse_submission
 from nearbayes.text import COMMA, Text
 
 TIMES_SLOWER, TIMES_LARGER = 10, 4
@@ -18,7 +16,6 @@ TIMES_SLOWER, TIMES_LARGER = 10, 4
 SOLUTION_SECONDS, SOLUTION_BYTES = 120.0, 2**28
 _LEAST_PRINTING = 100_000
 
-Load = Callable[[Submission], LoadedSubmission]
 
 _RENAMED = tr(
     "{function} has renamed parameters: {names}. It costs nothing, but keep the given names, "
@@ -35,8 +32,8 @@ class Usage(NamedTuple):
     printed: int = 0
 
     @classmethod
-    def of(cls, examiner: StudentProxy) -> "Usage":
-        return cls(examiner.spent, examiner.largest, frozenset(examiner.needed), examiner.printed)
+    def of(cls, proxy: StudentProxy) -> "Usage":
+        return cls(proxy.spent, proxy.largest, frozenset(proxy.needed), proxy.printed)
 
     @property
     def max_bytes(self) -> int:
@@ -57,8 +54,7 @@ class Usage(NamedTuple):
 
 
 def load_solution(course: Course, assignment: Assignment, load: Load) -> LoadedSubmission:
-    path = course.solution_path(assignment.name)
-    return load(parse_submission("", path.name, path.read_bytes(), assignment))
+    return load(read_solution(course, assignment))
 
 
 def renaming_notes(renamed: dict[str, dict[str, str]]) -> list[Text]:

@@ -57,7 +57,7 @@ class Script:
     datasets: dict[str, Dataset] = field(default_factory=dict)
 
 
-class Run:
+class ScriptRun:
     """One thread calls `execute`. Any thread may call `blocks` and `stop` meanwhile."""
 
     def __init__(self, script: Script) -> None:

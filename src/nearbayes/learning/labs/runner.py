@@ -15,7 +15,7 @@ from nearbayes.course import Assignment, Course
 from nearbayes.grading.loading import Given, LoadedSubmission
 from nearbayes.learning.labs import recording
 from nearbayes.learning.labs.listing import script_labs
-from nearbayes.learning.labs.run import Run, Script, why_it_failed
+from nearbayes.learning.labs.run import Script, ScriptRun, why_it_failed
 from nearbayes.locale import tr
 from nearbayes.sandbox.client import Sandbox
 from nearbayes.sandbox.processes import SandboxError
@@ -44,7 +44,7 @@ UNWRITTEN = tr("It is not written yet.")
 class Job:
     """A run that a learner has started. `done` is resolved or cancelled when the run has ended."""
 
-    run: Run
+    run: ScriptRun
     done: Future[None]
     id: str = field(default_factory=secrets.token_hex)
     touched: float = field(default_factory=time.monotonic)
@@ -72,7 +72,7 @@ class LabRunner:
 
     def start(self, learner: str, script: Script) -> Job:
         """Queue a run. It replaces the learner's previous one, which is stopped."""
-        run = Run(script)
+        run = ScriptRun(script)
         with self._lock:
             if previous := self._jobs.pop(learner, None):
                 previous.stop()
@@ -144,7 +144,7 @@ class LabRunner:
         if unfinished + len(self._calls) >= MAX_IN_LINE:
             raise UserError(CROWDED)
 
-    def _execute(self, run: Run) -> None:
+    def _execute(self, run: ScriptRun) -> None:
         with self._sandbox(run.script.source) as sandbox:
             run.execute(sandbox)
 

@@ -40,7 +40,7 @@ MISSED = tr("Back for review")
 NAMED = tr("From a mistake in your {task}")
 
 
-class Sitting(Struct, frozen=True):
+class QuizPass(Struct, frozen=True):
     """One pass through a bank: its number, and the questions still to answer in it."""
 
     round: int
@@ -56,7 +56,7 @@ class Due(Struct, frozen=True):
     reason: Text
 
 
-def sitting(bank: Bank, rounds: Mapping[str, int], round: int | None = None) -> Sitting:
+def quiz_pass(bank: Bank, rounds: Mapping[str, int], round: int | None = None) -> QuizPass:
     """Go on with `round`; by default with the unfinished pass, or else a new one.
 
     `rounds` has the last pass in which each question was answered. It goes by id, so the bank
@@ -65,7 +65,7 @@ def sitting(bank: Bank, rounds: Mapping[str, int], round: int | None = None) -> 
     if round is None:
         answered = {rounds.get(question.id, 0) for question in bank.questions} or {0}
         round = max(answered) + (len(answered) == 1)
-    return Sitting(round, tuple(q for q in bank.questions if rounds.get(q.id, 0) < round))
+    return QuizPass(round, tuple(q for q in bank.questions if rounds.get(q.id, 0) < round))
 
 
 def parse_recall(reply: str, labels: Mapping[Recall, Text] = RECALL_LABELS) -> Recall:

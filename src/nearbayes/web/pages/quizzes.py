@@ -46,9 +46,9 @@ def sit(context: CurrentContext, bank_id: str, round: Round = 0) -> Response:
         return redirect(quote(f"/graded/{bank_id}"))
     if bank is None:
         raise Refusal(404)
-    sitting = context.study.sitting(bank, round or None)
-    if sitting.remaining:
-        return _ask(context, bank, sitting.remaining[0], sitting.round)
+    quiz_pass = context.study.quiz_pass(bank, round or None)
+    if quiz_pass.remaining:
+        return _ask(context, bank, quiz_pass.remaining[0], quiz_pass.round)
     return context.page("quiz_end.html", bank=bank, progress=context.study.bank_progress(bank))
 
 
@@ -73,7 +73,7 @@ def question(
         values |= {"workload": workload(due), "reason": entry.reason if entry else bank.title}
     else:
         number = [question.id for question in bank.questions].index(item) + 1
-        values |= {"number": number, "left": len(context.study.sitting(bank, round).remaining)}
+        values |= {"number": number, "left": len(context.study.quiz_pass(bank, round).remaining)}
     if asked.kind == "explain":
         values |= {"recalls": EXPLAINED_LABELS, "max_length": MAX_EXPLANATION}
     else:

@@ -16,14 +16,16 @@ from nbformat.v4 import new_code_cell, new_notebook
 from nearbayes.files.write import write_file
 from nearbayes.grading.runners.cells.capture import output_of
 from nearbayes.grading.runners.cells.outcome import Failure, Outcome, Output
-from nearbayes.grading.runners.cells.runs import Run, files_in
+from nearbayes.grading.runners.cells.runs import NotebookRun, files_in
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 
 _TIMED_OUT = {"ename": "CellTimeoutError", "evalue": "", "traceback": []}
 
 
-def run_in_kernel(kernel: str, texts: list[str], files: dict[str, bytes], seconds: float) -> Run:
+def run_in_kernel(
+    kernel: str, texts: list[str], files: dict[str, bytes], seconds: float
+) -> NotebookRun:
     """`seconds` is by the clock, as in nbgrader. If the kernel dies, the remaining cells fail."""
     notebook = new_notebook(cells=[new_code_cell(text) for text in texts])
     errors: dict[int, str | None] = {}
@@ -59,7 +61,7 @@ def run_in_kernel(kernel: str, texts: list[str], files: dict[str, bytes], second
     for index, text in enumerate(texts):
         if text.strip() and index not in errors:
             outcomes[index].limit = "crash"
-    return Run(outcomes, left)
+    return NotebookRun(outcomes, left)
 
 
 def _outcome(outputs: list[Any], error: str | None) -> Outcome:

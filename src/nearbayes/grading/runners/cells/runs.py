@@ -9,7 +9,7 @@ from nearbayes.files.walk import listed
 from nearbayes.grading.runners.cells.outcome import Outcome
 
 
-class Run(Struct, frozen=True):
+class NotebookRun(Struct, frozen=True):
     """One run of a notebook. As in nbgrader, the next notebook finds its `files`."""
 
     outcomes: list[Outcome]

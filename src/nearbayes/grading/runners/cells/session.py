@@ -7,7 +7,7 @@ import msgspec
 from nearbayes.grading.runners.cells.arrange import Step
 from nearbayes.grading.runners.cells.limits import Budget, Limits
 from nearbayes.grading.runners.cells.outcome import Outcome
-from nearbayes.grading.runners.cells.runs import Run, files_in
+from nearbayes.grading.runners.cells.runs import NotebookRun, files_in
 from nearbayes.grading.runners.cells.source import Source
 from nearbayes.locale import tr
 from nearbayes.sandbox.client import Sandbox, Worker
@@ -34,7 +34,7 @@ class Session:
         files: dict[str, bytes],
         limits: Limits,
         hidden: bool = False,
-    ) -> Run:
+    ) -> NotebookRun:
         """Run a version of the source notebook `name`, with or without its `hidden` tests."""
         texts = [(step.text if hidden else step.public) * (step.kind == "code") for step in steps]
         notebook = self._source.notebooks[name]
@@ -52,7 +52,7 @@ class Session:
         files: dict[str, bytes],
         limits: Limits,
         keeps_files: bool,
-    ) -> Run:
+    ) -> NotebookRun:
         """A cell that ends its worker is left out, and a new worker runs the others again."""
         outcomes: dict[int, Outcome] = {}
         pending = [position for position, text in enumerate(texts) if text.strip()]
@@ -76,7 +76,9 @@ class Session:
                     if keeps_files:
                         files = files | files_in(worker.folder)
                     break
-        return Run([outcomes.get(position, Outcome()) for position in range(len(steps))], files)
+        return NotebookRun(
+            [outcomes.get(position, Outcome()) for position in range(len(steps))], files
+        )
 
     def _worker(self, files: dict[str, bytes], limits: Limits) -> Worker:
         worker = self._sandbox.worker(megabytes=limits.megabytes, files=files)

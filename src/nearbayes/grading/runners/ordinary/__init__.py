@@ -11,14 +11,14 @@ from typing import Any
 from nearbayes.course import Assignment, Course
 from nearbayes.course.listing import Key, list_tests
 from nearbayes.grading.checks import Scoring
-from nearbayes.grading.loading import LoadedSubmission
+from nearbayes.grading.loading import Load, LoadedSubmission
 from nearbayes.grading.plugin import scoring
 from nearbayes.grading.reference import Reference
 from nearbayes.grading.runners import usage
 from nearbayes.grading.runners.failures import title_of
 from nearbayes.grading.runners.ordinary.file_run import FileRun, Limits, Outcome
 from nearbayes.grading.runners.ordinary.files import SharedFiles
-from nearbayes.grading.runners.usage import Load, Usage
+from nearbayes.grading.runners.usage import Usage
 from nearbayes.grading.scoring import Check, Miss, TaskRun
 from nearbayes.grading.wording import limit_phrase
 from nearbayes.locale import tr
@@ -67,7 +67,7 @@ class OrdinaryRunner:
             self._latest = loaded
             self._unread = {name: self._total(name, outcomes) for name in self.checks}
             for outcome in outcomes.values():
-                renamed |= outcome.examiner.renamed
+                renamed |= outcome.proxy.renamed
         return self._unread.pop(task)
 
     @cached_property
@@ -80,15 +80,13 @@ class OrdinaryRunner:
                 test, name = self._tests[key].item.nodeid, self._assignment.name
                 cause = self._cause(outcome)
                 raise UserError(_SOLUTION_FAILS.format(test=test, cause=cause, name=name))
-        if not any(
-            examiner.last for examiner in (self._importer, *(o.examiner for o in outcomes.values()))
-        ):
+        if not any(proxy.last for proxy in (self._importer, *(o.proxy for o in outcomes.values()))):
             name = self._assignment.name
             raise UserError(_UNUSED.format(path=self._course.grader_path(name), name=name))
         return outcomes
 
     def _cause(self, outcome: Outcome) -> Text:
-        if (stop := outcome.examiner.stop) and stop.reply.limit:
+        if (stop := outcome.proxy.stop) and stop.reply.limit:
             did = limit_phrase(stop.reply.limit, self._assignment)
             return tr("It {did}.").format(did=did)
         return Text.verbatim(f"{outcome.error}.")
@@ -104,7 +102,7 @@ class OrdinaryRunner:
         def limits(key: Key) -> Limits:
             if model is None:
                 return _FOR_THE_SOLUTION
-            found = Usage.of(model[key].examiner)
+            found = Usage.of(model[key].proxy)
             seconds = found.time_limit(self._assignment, self._tests[key].scoring, least)
             own = usage.TIMES_SLOWER * model[key].own_seconds
             return Limits(
@@ -140,8 +138,8 @@ class OrdinaryRunner:
             outcome = outcomes[key]
             if outcome.verdict == "passed":
                 run.add_pass(check, returned=True)
-            elif outcome.examiner.stop and outcome.examiner.stop.reply.uncallable is None:
-                stops.append(outcome.examiner.stop)
+            elif outcome.proxy.stop and outcome.proxy.stop.reply.uncallable is None:
+                stops.append(outcome.proxy.stop)
             else:
                 run.misses.append(Miss(check, outcome.exchange, outcome.failure))
         absent = [m.exchange for m in run.misses if m.exchange.reply.uncallable is not None]

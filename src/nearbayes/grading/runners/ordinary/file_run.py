@@ -29,7 +29,7 @@ from nearbayes.grading.proxy import Stopped
 from nearbayes.grading.reference import Reference
 from nearbayes.grading.runners.failures import Comparison, explain, outcome_of
 from nearbayes.grading.runners.ordinary.files import SharedFiles
-from nearbayes.grading.runners.ordinary.modules import Examiner, Missing, proxy_modules
+from nearbayes.grading.runners.ordinary.modules import Missing, ModuleProxy, proxy_modules
 from nearbayes.grading.runners.ordinary.surroundings import Surroundings
 from nearbayes.locale import tr
 from nearbayes.sandbox.processes import SandboxError
@@ -56,7 +56,7 @@ class Limits(NamedTuple):
 class Outcome:
     """How one test ended. For the solution, `results` has what its last few calls gave."""
 
-    examiner: Examiner
+    proxy: ModuleProxy
     exchange: Exchange
     verdict: Literal["passed", "failed", "skipped"] = "passed"
     failure: Failure | None = None
@@ -107,11 +107,9 @@ class FileRun:
         folder = self._worker.folder
         with ExitStack() as stack:
             self._surroundings = Surroundings(self._loaded, self._reference, self._path)
-            stack.enter_context(self._surroundings.watched(lambda: self._examiner))
+            stack.enter_context(self._surroundings.watched(lambda: self._proxy))
             self.importer = self._begin("import", limits)
-            modules = proxy_modules(
-                self._loaded, self._reference, self._files, lambda: self._examiner
-            )
+            modules = proxy_modules(self._loaded, self._reference, self._files, lambda: self._proxy)
             stack.enter_context(importing([self._path.parent], modules, folder))
             stack.enter_context(redirect_stdout(io.StringIO()))
             stack.enter_context(redirect_stderr(io.StringIO()))
@@ -129,8 +127,8 @@ class FileRun:
                 with suppress(Exception, Stopped):
                     session.close()
 
-    def _begin(self, name: str, limits: Limits) -> Examiner:
-        self._examiner = examiner = Examiner(
+    def _begin(self, name: str, limits: Limits) -> ModuleProxy:
+        self._proxy = proxy = ModuleProxy(
             self._loaded,
             limits.seconds,
             self._reference,
@@ -139,26 +137,26 @@ class FileRun:
             limits.max_bytes,
             limits.printing,
         )
-        examiner.begin(self._worker, self._surroundings, self._files)
+        proxy.begin(self._worker, self._surroundings, self._files)
         self._limits, self._comparison = limits, None
-        self._outcome = Outcome(examiner, Exchange(Call(0, name, op="import"), Reply(), text=name))
-        return examiner
+        self._outcome = Outcome(proxy, Exchange(Call(0, name, op="import"), Reply(), text=name))
+        return proxy
 
     def _run(self, item: pytest.Function, following: Any, limits: Limits) -> Outcome:
-        examiner, started = self._begin(item.name, limits), time.process_time()
+        proxy, started = self._begin(item.name, limits), time.process_time()
         outcome, digest = self._outcome, self._loaded.submission.digest
-        context = CheckContext(item.name, examiner, self._reference, self._seed, digest)
+        context = CheckContext(item.name, proxy, self._reference, self._seed, digest)
         item.config.stash[CHECK_CONTEXT] = context
         names = dict.fromkeys(global_names(item.function))
-        examiner.recent += (call for name, call in self.importer.imported.items() if name in names)
+        proxy.recent += (call for name, call in self.importer.imported.items() if name in names)
         with suppress(Stopped), self._own_time_limit(limits):
             run_test(item, following)
             if limits.model is None:
-                outcome.results = {str(call): outcome_of(call) for call in list(examiner.recent)}
-        if examiner.always_equal:
-            outcome.verdict, outcome.exchange = "failed", examiner.always_equal
+                outcome.results = {str(call): outcome_of(call) for call in list(proxy.recent)}
+        if proxy.always_equal:
+            outcome.verdict, outcome.exchange = "failed", proxy.always_equal
             outcome.failure = Failure(_ALWAYS_EQUAL)
-        if stop := examiner.stop:
+        if stop := proxy.stop:
             outcome.verdict, outcome.exchange = "failed", stop
             outcome.failure = Failure(_ABSENT.format(name=stop.call.name))
             outcome.error = outcome.error or outcome.failure.args[0]
@@ -167,11 +165,11 @@ class FileRun:
 
     def _not_collected(self, session: Session) -> Outcome:
         """The file, or this case of a test, could not be imported with the student's code."""
-        examiner = self.importer
-        exchange = examiner.stop or examiner.last or self._outcome.exchange
+        proxy = self.importer
+        exchange = proxy.stop or proxy.last or self._outcome.exchange
         error = tidy("".join(session.errors[:1]).strip().rpartition("\n")[2])
         said = tr("The tests cannot be imported with your code: {error}").format(error=error)
-        return Outcome(examiner, exchange, "failed", Failure(said), error)
+        return Outcome(proxy, exchange, "failed", Failure(said), error)
 
     @contextmanager
     def _own_time_limit(self, limits: Limits) -> Iterator[None]:
@@ -179,7 +177,7 @@ class FileRun:
         if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
             yield
             return
-        handler = signal.signal(signal.SIGVTALRM, lambda *_: self._examiner.give_up("time"))
+        handler = signal.signal(signal.SIGVTALRM, lambda *_: self._proxy.give_up("time"))
         signal.setitimer(signal.ITIMER_VIRTUAL, limits.own_seconds + 2 * limits.seconds + 3, 1)
         try:
             yield
@@ -207,14 +205,14 @@ class FileRun:
 
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
         self._comparison = Comparison(op, left, right)  # of `a and b`, the last one decides
-        self._recent = list(self._examiner.recent)
+        self._recent = list(self._proxy.recent)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
         self, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         """Called for the set-up, the test, each subtest and the teardown."""
-        recent = self._recent if self._comparison else list(self._examiner.recent)
+        recent = self._recent if self._comparison else list(self._proxy.recent)
         recent = [exchange for exchange in recent if not _is_a_patch(exchange)] or recent
         report = yield
         outcome, comparison, self._comparison = self._outcome, self._comparison, None
@@ -227,7 +225,7 @@ class FileRun:
             outcome.verdict, outcome.failure = "skipped", Failure(_SKIPPED)
             return report
         outcome.verdict = "failed"
-        if error is not None and not self._examiner.stop:
+        if error is not None and not self._proxy.stop:
             with suppress(Exception, Stopped):  # showing a value may run the student's code
                 comparison = comparison if isinstance(error, AssertionError) else None
                 model, calls = self._limits.model or {}, recent or [outcome.exchange]

@@ -19,8 +19,11 @@ if TYPE_CHECKING:
     from nearbayes.grading.runners.ordinary.surroundings import Surroundings
 
 
-class Examiner(StudentProxy):
-    """While the tests are `importing`, a call that raises costs only those that use its result."""
+class ModuleProxy(StudentProxy):
+    """Sends the calls of a test file that imports the homework.
+
+    While the tests are `importing`, a call that raises costs only those that use its result.
+    """
 
     importing = False
 
@@ -50,7 +53,7 @@ class Examiner(StudentProxy):
         kwargs = {k: self._files.within_reach(v, worker.folder) for k, v in (kwargs or {}).items()}
         with (
             self._turn,
-            self.surroundings.carried_over(lambda *r: super(Examiner, self).use(worker, *r)),
+            self.surroundings.carried_over(lambda *r: super(ModuleProxy, self).use(worker, *r)),
         ):
             try:
                 value = super().use(worker, op, owner, name, args, kwargs)
@@ -59,7 +62,7 @@ class Examiner(StudentProxy):
                     self.last and self.last.reply.value is error and self.last.call.op == "call"
                 )
                 if self.importing and self.last and is_call:
-                    return Missing(self.last, self.surroundings.examiner)
+                    return Missing(self.last, self.surroundings.proxy)
                 raise
             finally:
                 if worker.alive:
@@ -85,12 +88,12 @@ class Examiner(StudentProxy):
 class Missing:
     """Stands for a name that the homework lacks, or for the result of a call that failed."""
 
-    def __init__(self, cause: Exchange, examiner: Callable[[], Examiner]) -> None:
-        vars(self).update(_cause=cause, _examiner=examiner)
+    def __init__(self, cause: Exchange, proxy: Callable[[], ModuleProxy]) -> None:
+        vars(self).update(_cause=cause, _proxy=proxy)
 
     def __call__(self, *args: object, **kwargs: object) -> Any:
         __tracebackhide__ = True
-        return self if self._examiner().importing else self._fail()
+        return self if self._proxy().importing else self._fail()
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith(("_", "pytest")):
@@ -101,14 +104,14 @@ class Missing:
         return (type("Missing", (), {"__new__": lambda *_, **__: self()}),)
 
     def __iter__(self) -> Any:
-        return iter(()) if self._examiner().importing else self._fail()
+        return iter(()) if self._proxy().importing else self._fail()
 
     def __bool__(self) -> bool:
         return bool(self() is None)
 
     def _fail(self) -> NoReturn:
-        examiner: Examiner = self._examiner()
-        examiner.stop = examiner.last = self._cause
+        proxy: ModuleProxy = self._proxy()
+        proxy.stop = proxy.last = self._cause
         raise Stopped
 
 
@@ -120,31 +123,31 @@ def proxy_modules(
     loaded: LoadedSubmission,
     reference: Reference,
     files: SharedFiles,
-    examiner: Callable[[], Examiner],
+    proxy: Callable[[], ModuleProxy],
 ) -> dict[str, ModuleType]:
     """The homework's module, and those that are handed out, so that both ends mean one class."""
     modules = {
-        name: _proxy(name, name, {}, {**own}, examiner) for name, own in files.modules.items()
+        name: _proxy_module(name, name, {}, {**own}, proxy) for name, own in files.modules.items()
     }
     name = loaded.assignment.name
-    return modules | {name: _proxy(name, None, vars(reference.__solution__), {}, examiner)}
+    return modules | {name: _proxy_module(name, None, vars(reference.__solution__), {}, proxy)}
 
 
-def _proxy(
+def _proxy_module(
     name: str,
     remote: str | None,
     model: dict[str, Any],
     own: dict[str, Any],
-    examiner: Callable[[], Examiner],
+    proxy: Callable[[], ModuleProxy],
 ) -> ModuleType:
     """`model` has the solution's names, and `own` those that are not asked of the worker."""
     star = own.get("__all__", model.get("__all__", model))
 
     def use(op: Operation, attribute: str, *args: object) -> Any:
         __tracebackhide__ = True
-        worker = examiner().attach()
-        owner = examiner().use(worker, "import", None, remote) if remote else None
-        return examiner().use(worker, op, owner, attribute, args)
+        worker = proxy().attach()
+        owner = proxy().use(worker, "import", None, remote) if remote else None
+        return proxy().use(worker, op, owner, attribute, args)
 
     class Proxy(ModuleType):
         @property
@@ -159,7 +162,7 @@ def _proxy(
                 raise AttributeError(attribute)
             if attribute in own:
                 return own[attribute]
-            if not examiner().importing:
+            if not proxy().importing:
                 return use("get", attribute)
             if is_from_a_library(model.get(attribute)):
                 return model[attribute]
@@ -169,7 +172,7 @@ def _proxy(
                 if attribute not in model:
                     raise
             absent = Exchange(Call(0, attribute), Reply(uncallable=""), text=attribute)
-            return Missing(absent, examiner)
+            return Missing(absent, proxy)
 
         def __setattr__(self, attribute: str, value: object) -> None:
             if is_dunder(attribute):

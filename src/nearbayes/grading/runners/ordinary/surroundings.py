@@ -46,7 +46,7 @@ Use = Callable[..., Any]
 class Surroundings:
     """Notices a patch by comparing each library's names with those it had before the tests."""
 
-    examiner: Callable[[], Any]
+    proxy: Callable[[], Any]
 
     def __init__(self, loaded: LoadedSubmission, reference: Reference, tests: Path) -> None:
         self._loaded, self._solution = loaded, reference.__solution__
@@ -57,8 +57,8 @@ class Surroundings:
         self._busy = False
 
     @contextmanager
-    def watched(self, examiner: Callable[[], Any]) -> Iterator[None]:
-        self.examiner = examiner
+    def watched(self, proxy: Callable[[], Any]) -> Iterator[None]:
+        self.proxy = proxy
         with ExitStack() as stack:
             patch = stack.enter_context(pytest.MonkeyPatch.context())
             for module in (random, numpy.random):
