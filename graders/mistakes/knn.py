@@ -20,6 +20,8 @@ def tables(rng):
     yield ([[0.5, 9.0], [7.0, 2.0], [3.0, -4.5]],)
     for shape in (3, 3), (4, 2), (2, 4), (5, 3):
         yield (rng.permutation(np.arange(-40, 40, 3.5))[: np.prod(shape)].reshape(shape),)
+    yield ([[0, 5], [1, 9]],)  # these two have a deviation below 1
+    yield ([[1.5], [2.0], [3.25]],)
 
 
 @catalogue.probes("zscore_apply")
