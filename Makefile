@@ -4,6 +4,7 @@ BIN := .venv/bin
 # The sample class is our own, so the demo may run it where there is no confinement.
 TRUST = $(shell $(BIN)/python -c "from nearbayes.sandbox.confinement import why_unconfinable; print('--trust' * bool(why_unconfinable()))")
 
+CORPUS := tests/engine/test_corpus.py
 # The tests that also run in other environments, and what they import.
 QUICK := graders tests/engine/test_manual.py tests/engine/test_wire.py tests/engine/test_loading.py \
 	tests/engine/test_confinement.py tests/quiz
@@ -16,8 +17,9 @@ demo: .venv/.base
 	@printf '\nEach student now has a page in feedback/. This is what s02 reads:\n\n'
 	@$(BIN)/nearbayes grade knn examples/class/s02/knn.py $(TRUST)
 
+# One process more than there are cores, since the browser tests spend much of their time waiting.
 test: .venv/.dev
-	$(BIN)/pytest -q -n auto --dist worksteal
+	$(BIN)/pytest -q -n $$(($$(getconf _NPROCESSORS_ONLN) + 1)) --dist worksteal --ignore $(CORPUS)
 
 # The newest Python, with conda-forge's NumPy on MKL.
 test-newest: .venv/.dev
@@ -43,8 +45,9 @@ lint: .venv/.dev
 messages: .venv/.dev
 	$(BIN)/python tools/messages.py
 
-verify: .venv/.base
+verify: .venv/.dev
 	$(BIN)/nearbayes course verify
+	$(BIN)/pytest -q -n auto $(CORPUS)
 
 bench: .venv/.base
 	$(BIN)/pip install --quiet '-e.[nbgrader,bench]'
