@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from classroom.kit import RIGHT, Instructor, cell, notebook, solved, stock, written, zipped
@@ -68,6 +70,12 @@ def test_edits_to_the_source_count_only_once_they_are_released(run):
         "ann: the score moved from 3 to 0." in said and "bob: the score moved from 0 to 3." in said
     )
     assert "Your own solution fails the test test_f" in said and "still count" not in said
+    with closing(sqlite3.connect(run.root / "gradebook.db")) as book:
+        rows = book.execute(
+            "SELECT auto_score, needs_manual_grade FROM grade"
+            " JOIN base_cell ON base_cell.id = cell_id WHERE name = 'test_f'"
+        )
+        assert sorted(rows) == [(0, True), (3, False)]
 
 
 def test_marking_is_not_done_yet_and_stock_feedback_has_no_secrets(run):

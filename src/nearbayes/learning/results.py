@@ -176,6 +176,8 @@ def task_grades(
         if found and (name in answers or _is_for_staff(found, release)):
             found = None
         score = auto = _scaled(found, points) if found else None
+        if name in scores and not found and name not in release.manual:
+            auto = 0.0  # the model answer fails this test too: it has nbgrader's 0, and waits
         status, mistake = (found.status, found.mistake) if found else (None, None)
         manual, comment, extra, items = None, "", 0.0, tuple[RubricItem, ...]()
         if (mark := by_task.get(name)) and _applies(mark, release, attempt, ordered, answers):
