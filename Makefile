@@ -17,9 +17,8 @@ demo: .venv/.base
 	@printf '\nEach student now has a page in feedback/. This is what s02 reads:\n\n'
 	@$(BIN)/nearbayes grade knn examples/class/s02/knn.py $(TRUST)
 
-# One process more than there are cores, since the browser tests spend much of their time waiting.
 test: .venv/.dev
-	$(BIN)/pytest -q -n $$(($$(getconf _NPROCESSORS_ONLN) + 1)) --dist worksteal --ignore $(CORPUS)
+	$(BIN)/pytest -q -n auto --dist worksteal --ignore $(CORPUS)
 
 # The newest Python, with conda-forge's NumPy on MKL.
 test-newest: .venv/.dev
