@@ -1,9 +1,13 @@
-"""The checks of `newsgroups`. Each task's weights add up to 10."""
+"""The checks of `newsgroups`. Each task's weights add up to 10.
 
+The right results are worked out here: running the solution would import scikit-learn once more.
+"""
+
+from collections import Counter
 from contextlib import suppress
 
 import numpy as np
-from inputs import agree, as_kind, between, fraction, unroundable
+from inputs import as_kind, between, fraction, unroundable
 from labelled import hundredths
 from leaks import TEXTS, Trial, Watch, in_order
 from texts import UNTIDY, bayes_probabilities, many_words, scattered, short_texts
@@ -29,6 +33,17 @@ SEVERAL_WORDS = Watch(
 def expect_topics(student, *args, **named):
     got = student.topic_probabilities(*args, **named)
     expect(got, bayes_probabilities(*args, *named.values(), tfidf=True))
+
+
+def expect_confusions(student, true, predicted, labels):
+    pairs = Counter(zip(true, predicted, strict=True))
+    right = [[pairs[row, column] for column in labels] for row in labels]
+    expect(student.confusion_counts(true, predicted, labels), right)
+
+
+def expect_brier(student, true, probabilities, labels):
+    errors = np.array(probabilities) - [[label == other for other in labels] for label in true]
+    expect(student.brier_score(true, probabilities, labels), float(np.sum(errors**2)) / len(true))
 
 
 def labelled_rows(rng, labels, extra):
@@ -146,24 +161,24 @@ def test_confusion_worked_example(student):
 
 
 @task("confusion_counts", weight=5.5)
-def test_confusion_ordinary_labels(student, reference, rng):
+def test_confusion_ordinary_labels(student, rng):
     """Each pair of a true and a predicted label is counted, in lists and in arrays.
 
     每一对真实标签和预测标签都被计数，列表和数组均可。
     """
-    agree(student, reference, "confusion_counts", *confusions(rng, [0, 1, 2]))
-    agree(student, reference, "confusion_counts", *as_lists(*confusions(rng, [0, 1, 2])))
+    expect_confusions(student, *confusions(rng, [0, 1, 2]))
+    expect_confusions(student, *as_lists(*confusions(rng, [0, 1, 2])))
 
 
 @task("confusion_counts", weight=2.5)
-def test_confusion_any_labels(student, reference, rng):
+def test_confusion_any_labels(student, rng):
     """Any integer or string labels work, in any order and however often they occur.
 
     任意整数或字符串标签都能处理，顺序和出现次数不限。
     """
     for labels in LABEL_SETS:
-        agree(student, reference, "confusion_counts", *as_lists(*confusions(rng, labels)))
-    agree(student, reference, "confusion_counts", *confusions(rng, LABEL_SETS[-1]))
+        expect_confusions(student, *as_lists(*confusions(rng, labels)))
+    expect_confusions(student, *confusions(rng, LABEL_SETS[-1]))
     (b, a), count = np.cumsum(between(rng, 1, 99, 2)).tolist(), between(rng, 256, 400)
     got = student.confusion_counts(
         y_true=np.array([a] * (count + 1)), y_pred=[a] * count + [b], labels=[b, a]
@@ -172,7 +187,7 @@ def test_confusion_any_labels(student, reference, rng):
 
 
 @task("confusion_counts", weight=1.5)
-def test_confusion_absent_labels(student, reference, rng):
+def test_confusion_absent_labels(student, rng):
     """A label that is never true or never predicted keeps its row and its column.
 
     从未作为真实值或预测值出现的标签，也要保留它的行和列。
@@ -184,7 +199,7 @@ def test_confusion_absent_labels(student, reference, rng):
         (true, predicted, [0, 1, 2, between(rng, 3, 999)]),
         ([b] * between(rng, 1, 9),) * 2 + ([b],),
     ):
-        agree(student, reference, "confusion_counts", *args)
+        expect_confusions(student, *args)
 
 
 @task("brier_score", weight=0.5)
@@ -197,26 +212,26 @@ def test_brier_worked_example(student):
 
 
 @task("brier_score", weight=5.5)
-def test_brier_ordinary_rows(student, reference, rng):
+def test_brier_ordinary_rows(student, rng):
     """The score is the mean of the rows' summed squared errors, for lists and for arrays.
 
     得分是各行平方误差之和的平均值，列表和数组均可。
     """
     for form in as_lists, lambda *arrays: arrays:
         args = forecasts(rng, labelled_rows(rng, [0, 1, 2], 1), [0, 1, 2])
-        agree(student, reference, "brier_score", *form(*args))
+        expect_brier(student, *form(*args))
 
 
 @task("brier_score", weight=2.5)
-def test_brier_any_labels(student, reference, rng):
+def test_brier_any_labels(student, rng):
     """Any integer or string labels work, in any order. Two classes do not halve the score.
 
     任意整数或字符串标签、任意顺序都能处理；只有两个类别时得分也不减半。
     """
     for labels in LABEL_SETS:
         args = forecasts(rng, labelled_rows(rng, labels, 0), labels)
-        agree(student, reference, "brier_score", *as_lists(*args))
-    agree(student, reference, "brier_score", *args)
+        expect_brier(student, *as_lists(*args))
+    expect_brier(student, *args)
     a, b = new_words(rng, 2)
     expect(student.brier_score([a, b], np.array([[0, 1], [1, 0]]), [a, b]), 2.0)
     error = unroundable(rng) ** 0.5
@@ -227,10 +242,10 @@ def test_brier_any_labels(student, reference, rng):
 
 
 @task("brier_score", weight=1.5)
-def test_brier_absent_labels(student, reference, rng):
+def test_brier_absent_labels(student, rng):
     """The probability of a label that is never true counts as an error too.
 
     从未作为真实值出现的标签，它的概率同样计入误差。
     """
     for true, labels in ([2, 0], [0, 1, 2]), ([5, 5, 5], [3, 5]), ([1], [0, 1, 2, 3]):
-        agree(student, reference, "brier_score", *as_lists(*forecasts(rng, np.array(true), labels)))
+        expect_brier(student, *as_lists(*forecasts(rng, np.array(true), labels)))
