@@ -13,7 +13,7 @@ from nearbayes.learning.quiz.library import Library
 from nearbayes.learning.quiz.marking import Verdict
 from nearbayes.learning.quiz.numbers import Unreadable
 from nearbayes.learning.quiz.schedule import EXPLAINED_LABELS, Recall
-from nearbayes.learning.study import Study
+from nearbayes.learning.study import Study, read_explanation
 from nearbayes.locale import tr
 from nearbayes.store.learner import open_store
 from nearbayes.text import LANGUAGES, Language, Text, UserError
@@ -53,17 +53,16 @@ class NotebookQuiz:
     def next_question(self) -> None:
         with self._study() as study:
             quiz_pass = study.quiz_pass(self.bank, self.round)
-            right, total = study.bank_progress(self.bank).right, len(self.bank.questions)
+            progress = study.bank_progress(self.bank)
         if not quiz_pass.remaining:
             self.round = None
-            score = tr("{title}: {right} of {total} right.")
-            heading = self._text(score.format(title=self.bank.title, right=right, total=total))
-            self.box.children = [heading, self._button(tr("Take it again"), self.next_question)]
+            again = self._button(tr("Take it again"), self.next_question)
+            self.box.children = [self._text(progress.score), again]
             return
         self.round, question = quiz_pass.round, quiz_pass.remaining[0]
         asked = self.library.ask(self.bank, question)
         place = tr("Question {n} of {total}").format(
-            n=self.bank.questions.index(question) + 1, total=total
+            n=self.bank.questions.index(question) + 1, total=progress.total
         )
         self.box.children = [
             self._text(Text.verbatim(" · ").join([self.bank.title, place]), "font-weight: 600"),
@@ -110,8 +109,7 @@ class NotebookQuiz:
         self._show_after(fields, [*self._feedback(asked, verdict), go_on])
 
     def _feedback(self, asked: Asked, verdict: Verdict) -> Iterator[Any]:
-        wrong = tr("✗ Not quite. The answer is {solution}.").format(solution=asked.solution)
-        yield self._text(tr("✓ Right."), GOOD) if verdict.correct else self._text(wrong, BAD)
+        yield self._text(verdict.headline(asked), GOOD if verdict.correct else BAD)
         for remark in verdict.remarks:
             label = f"{remark.letter}) " if remark.letter else ""
             yield self._text(Text.verbatim("").join([label, remark.why]))
@@ -120,12 +118,11 @@ class NotebookQuiz:
             yield self._text(link.advice, "opacity: 0.7")
 
     def _reveal(self, asked: Asked, reply: str, fields: list[Any]) -> None:
-        if not reply.strip():
-            raise Unreadable(tr("Write your explanation first."))
+        words = read_explanation(reply)
 
         def rate(recall: Recall) -> None:
             with self._study() as study:
-                study.rate_explanation(asked, reply, recall, self.round or 1)
+                study.rate_explanation(asked, words, recall, self.round or 1)
             self.next_question()
 
         ratings = [self._button(label, partial(rate, n)) for n, label in EXPLAINED_LABELS.items()]

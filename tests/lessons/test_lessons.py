@@ -4,10 +4,9 @@ import re
 
 import pytest
 from bs4 import BeautifulSoup
-from click.testing import CliRunner
+from in_process import run
 
 from nearbayes.cli import layout
-from nearbayes.cli.main import nearbayes
 from nearbayes.course import Course
 from nearbayes.learning.lessons import Lessons, Link
 from nearbayes.learning.lessons.document import markdown, read_lesson, walk
@@ -46,10 +45,6 @@ def course_with(tmp_path, monkeypatch):
         return Course(tmp_path)
 
     return course_with
-
-
-def run(*args, input=""):
-    return CliRunner().invoke(nearbayes, list(map(str, args)), input, {"COLUMNS": "60"})
 
 
 def test_a_course_needs_no_lessons(course_with):
@@ -110,8 +105,8 @@ def test_a_page_has_formulas_and_links_and_keeps_html_and_prices_as_text(course_
 def test_the_terminal_prints_one_section_and_a_miss_names_it(course_with):
     root = course_with({"lessons/sums.md": LESSON, "quizzes/b.yaml": BANK % "sums#twice"}).root
     options = ("--lang", "en", "--course", root)
-    assert "nearbayes lesson sums twice" in run(*options, "quiz", "b", input="2\n").stdout
-    assert "nearbayes lesson" not in run(*options, "quiz", "b", input="1\n").stdout
+    assert f"--course {root} lesson sums twice" in run(*options, "quiz", "b", input="2\n").stdout
+    assert " lesson " not in run(*options, "quiz", "b", input="1\n").stdout
     shown = run(*options, "lesson", "sums", "twice").stdout
     assert shown.split() == ["Sums", "Doubling", "4/2", "=", "2", "A", "detail"]
     for wrong in (["nope"], ["sums", "nope"]):
@@ -121,9 +116,9 @@ def test_the_terminal_prints_one_section_and_a_miss_names_it(course_with):
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_built_in_lesson_fits_a_narrow_terminal(course_with, language):
-    shown = run("--lang", language, "lesson", "smoothing").stdout
+    shown = run("--lang", language, "lesson", "smoothing", columns=60).stdout
     assert "(2 + 1)/(10 + 1 × 5) = 3/15 = 0.2" in shown
-    assert "nearbayes check smoothing.py" in shown
+    assert re.search("nearbayes (--lang zh )?check smoothing.py", shown)
     assert max(map(layout.width, shown.splitlines())) <= 60
     assert not set(shown) & set("\\$\x1f")
 
@@ -163,13 +158,9 @@ def test_a_price_does_not_open_a_formula(text, formulas):
     assert [token.content for _, token in tokens if token.type == "math_inline"] == formulas
 
 
-def test_progress_links_every_unmet_goal_and_starts_with_the_first_lesson(tmp_path):
-    def run(*options):
-        command = ["--lang", "en", "progress", *options]
-        return CliRunner(env={"NEARBAYES_HOME": str(tmp_path)}).invoke(nearbayes, command).output
-
-    assert "nearbayes quiz distances" in run()
-    lines = run("--goals").splitlines()
+def test_progress_links_every_unmet_goal_and_starts_with_the_first_lesson():
+    assert "nearbayes quiz distances" in run("progress").stdout
+    lines = run("progress", "--goals").stdout.splitlines()
     assert len(lines) == 16 and all("nearbayes lesson " in line for line in lines)
 
 

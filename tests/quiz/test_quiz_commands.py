@@ -6,24 +6,18 @@ import sys
 
 import pexpect
 import pytest
-from click.testing import CliRunner
+from in_process import run
 from quiz_samples import EXAMPLE, bank_of, ones
 
 from nearbayes.cli import layout
-from nearbayes.cli.main import nearbayes
 from nearbayes.cli.quiz import Terminal
+from nearbayes.cli.settings import Settings
 from nearbayes.learning.quiz.bank import ExplainQuestion
 from nearbayes.learning.quiz.formulas import plain
 from nearbayes.report import Report, TaskResult
 from nearbayes.store.learner import open_store
 
 COMMAND = [sys.executable, "-m", "nearbayes"]
-
-
-def run(*args, input="", language="en"):
-    arguments = ["--lang", language, *map(str, args)]
-    screen = {"COLUMNS": "80", "LINES": "24"}
-    return CliRunner().invoke(nearbayes, arguments, input, screen, catch_exceptions=False)
 
 
 def marks(result):
@@ -77,7 +71,7 @@ def test_review_ends_when_nothing_is_due(root):
 def test_the_list_shows_your_progress():
     run("quiz", "smoothing", input="a\n3/15\n")
     assert re.search(
-        r"^smoothing +零概率与平滑 +\d/10 +2/10$", run("quiz", language="zh").stdout, re.M
+        r"^smoothing +零概率与平滑 +\d/10 +2/10$", run("--lang", "zh", "quiz").stdout, re.M
     )
     listed = [json.loads(line) for line in run("quiz", "--json").stdout.splitlines()]
     assert [bank["id"] for bank in listed if bank["answered"]] == ["smoothing"]
@@ -89,18 +83,19 @@ def test_bad_input_exits_2_with_the_cause(example, home):
         result = run("quiz", name)
         assert (result.exit_code, cause in result.stderr) == (2, True)
     (home / "progress.db").write_text("broken " * 99)
-    result = run("progress", "--reset", input="y\n", language="zh")
+    result = run("--lang", "zh", "progress", "--reset", input="y\n")
     assert (result.exit_code, "已损坏" in result.stderr) == (2, True)
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_progress_fits_one_screen(language, library):
     run("quiz", "smoothing", input="a\n0.3\n")
-    output = run("progress", language=language).stdout
+    output = run("--lang", language, "progress").stdout
     assert len(output.splitlines()) < 24
     assert max(map(layout.width, output.splitlines())) <= 80
     goals = [goal.text[language] for bank in library.banks.values() for goal in bank.goals]
-    steps = ["nearbayes review", "nearbayes start  ", "nearbayes quiz smoothing"]
+    command = "nearbayes --lang zh" if language == "zh" else "nearbayes"
+    steps = [f"{command} review", f"{command} start  ", f"{command} quiz smoothing"]
     assert all(part in output for part in [*library.course.assignments, *goals, *steps])
 
 
@@ -108,6 +103,17 @@ def test_the_next_task_is_in_the_assignment_that_was_begun():
     with open_store() as store:
         store.record_check(Report("me", "knn", (TaskResult("zscore_fit", 2, 2, "passed"),)), "")
     assert re.search(r"nearbayes check knn\.py +Work on zscore_apply", run("progress").stdout)
+
+
+@pytest.mark.parametrize("command", [["quiz"], ["quiz", "b"], ["progress"], ["lesson"]])
+def test_a_suggested_command_keeps_the_course_and_the_language(root, command):
+    (root / "quizzes/b.yaml").write_text(bank_of(*ones("a")))
+    (root / "lessons").mkdir()
+    (root / "lessons/sums.md").write_text("# Sums")
+    root.rename(root.with_name("my course"))
+    options = ["--lang", "zh", "--course", "my course"]
+    shown = run(*options, *command, input="2\n", cwd=root.parent).stdout
+    assert shown.count("nearbayes") == shown.count("nearbayes --lang zh --course 'my course' ") > 0
 
 
 def test_reset_needs_a_yes(example):
@@ -207,7 +213,7 @@ def test_choices_are_shuffled_only_in_a_terminal(
     study_of, monkeypatch, capsys, interactive, letters
 ):
     study, bank = study_of(EXAMPLE)
-    terminal = Terminal(study, "en")
+    terminal = Terminal(study, Settings("en", None))
     terminal.interactive = interactive
     monkeypatch.setattr(terminal, "line", lambda: "No")
     with study.store.database.transaction():

@@ -176,3 +176,20 @@ def test_multiple_choice_needs_the_exact_set(reply, remarks):
 def test_a_word_is_a_text_before_it_is_letters_and_a_lone_letter_is_a_label():
     question = choices("multiple", "b", "good", "*bad", "Good")
     assert [mark(question, r).picked for r in ("bad", "b", "Good")] == [(2,), (1,), (3,)]
+
+
+def test_the_letters_that_a_page_sends_are_labels_even_if_a_choice_reads_the_same():
+    question = choices("multiple", "*x", "*y", "A,B", "a, b")
+    assert [mark(question, reply).picked for reply in ("A,B", question.solution)] == [(0, 1)] * 2
+    assert mark(choices("single", "x", "y", "*A, B"), "a, b").correct
+
+
+@pytest.mark.parametrize("typed", ["1/2*10**3", "1/2×10^3", "1/2 x 10³"])
+def test_a_power_of_ten_after_a_fraction_is_not_guessed(typed):
+    with pytest.raises(Unreadable):
+        parse_number(typed)
+
+
+def test_an_authors_fraction_times_a_power_of_ten_is_read_as_python():
+    solutions = [number(f"answer: {a}").solution for a in ("1/2*10**3", "1/2e3", "2*10**3/10**2")]
+    assert solutions == ["500", "0.0005", "20"]

@@ -33,7 +33,7 @@ def mutants(source: str) -> Iterator[Mutant]:
 
 
 def survivors(course: Course, assignment: Assignment) -> tuple[int, list[str]]:
-    """How many mutants were tried, and the change in each one that no check noticed."""
+    """Return how many mutants were tried, and the change in each one that no check noticed."""
     made = list(mutants(read_course_file(course.solution_path(assignment.name))))
     with author_grader(course, assignment) as grader:
         return len(made), [
@@ -44,7 +44,7 @@ def survivors(course: Course, assignment: Assignment) -> tuple[int, list[str]]:
 
 
 def _mutable(node: libcst.CSTNode) -> Iterator[libcst.CSTNode]:
-    """Annotations and the wording of errors are no part of a task's contract."""
+    """Yield the nodes within this one, but for annotations and `raise` statements."""
     if not isinstance(node, libcst.Annotation | libcst.Raise):
         yield node
         for child in node.children:

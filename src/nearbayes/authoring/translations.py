@@ -9,7 +9,7 @@ from nearbayes.text import has_chinese
 
 
 def untranslated(course: Course, assignment: Assignment) -> list[str]:
-    """The places that have no Chinese. An assignment in a single language has none."""
+    """Return the places that have no Chinese. An assignment in a single language has none."""
     if assignment.runner != "pytest":
         return []
     # Each place, with its English and its Chinese.

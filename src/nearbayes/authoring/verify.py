@@ -54,7 +54,7 @@ _MISNAMED = tr(
 
 
 def problems(course: Course, assignment: Assignment) -> Iterator[Text]:
-    """What would give a wrong mark or wrong feedback. Tasks that staff mark are left out."""
+    """Yield what would give a wrong mark or wrong feedback, in the tasks that are autograded."""
     tasks = tuple(task for task in assignment.tasks if not task.manual)
     find = _notebook_problems if assignment.runner == "cells" else _pytest_problems
     try:
@@ -142,7 +142,7 @@ def _handout_problems(course: Course, assignment: Assignment) -> list[Text]:
 
 
 def _require_sound_probes(course: Course, assignment: Assignment, catalogue: Catalogue) -> None:
-    """Grading asks the probes, so nothing else can be verified until they work."""
+    """Raise unless the solution takes every probe. Nothing can be graded until it does."""
     name = assignment.name
     for task, probes in catalogue.probes_of.items():
         if task not in assignment.task_names:

@@ -80,7 +80,7 @@ class WrongSubmission(NamedTuple):
 def junk_submissions(
     course: Course, assignment: Assignment
 ) -> Iterator[tuple[str, list[str], str]]:
-    """Each junk result, the functions and classes, and a file in which they return it."""
+    """Yield each constant result, the tasks that can return it, and a file in which they do."""
     functions, classes = (_tasks(course, assignment, k) for k in (ast.FunctionDef, ast.ClassDef))
     forms = dict.fromkeys(functions, _JUNK_FUNCTION) | dict.fromkeys(classes, _JUNK_CLASS)
     for junk in _JUNK if forms else ():
@@ -117,7 +117,7 @@ def wrong_submissions(
 
 
 def _tasks(course: Course, assignment: Assignment, kind: type) -> list[str]:
-    """The tasks that the solution defines with this kind of statement."""
+    """Return the tasks that the solution defines with this kind of statement."""
     nodes = ast.parse(read_course_file(course.solution_path(assignment.name))).body
     names = {vars(node)["name"] for node in nodes if type(node) is kind}
     return [task for task in assignment.task_names if task in names]
@@ -126,7 +126,7 @@ def _tasks(course: Course, assignment: Assignment, kind: type) -> list[str]:
 def _common_mistakes(
     assignment: Assignment, catalogue: Catalogue, task: str, doc: str
 ) -> list[str]:
-    """Those that can occur on this task, going by its docstring and its probes."""
+    """Return the common mistakes that a task can have, going by its docstring and its probes."""
     probes = catalogue.probes_of.get(task)
     inputs = probes.inputs() if probes else []
     used = deepcopy(inputs)

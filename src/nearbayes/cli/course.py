@@ -8,7 +8,6 @@ import click
 
 from nearbayes.cli.display import say
 from nearbayes.cli.settings import Settings
-from nearbayes.course import Assignment, Course
 from nearbayes.locale import tr
 from nearbayes.text import COMMA, Text, UserError
 
@@ -71,9 +70,9 @@ def verify(settings: Settings, names: tuple[str, ...], mutants: bool) -> None:
         except UserError as error:
             if name not in course.names:
                 raise
-            found += _tell(name, [error.text])
+            found += _print_problems(name, [error.text])
             continue
-        if count := _tell(name, problems(course, assignment)):
+        if count := _print_problems(name, problems(course, assignment)):
             found += count
             continue
         if places := untranslated(course, assignment):
@@ -86,9 +85,9 @@ def verify(settings: Settings, names: tuple[str, ...], mutants: bool) -> None:
             said = tr("{n} of {tried} mutants survive").format(n=len(survived), tried=tried)
             say(_indented(said), *map(_indented, survived))
     if not names and (course.root / "quizzes").is_dir():
-        found += _tell(tr("quizzes"), quiz_problems(course))
+        found += _print_problems(tr("quizzes"), quiz_problems(course))
     if not names and (course.root / "lessons").is_dir():
-        found += _tell(tr("lessons"), lesson_problems(course))
+        found += _print_problems(tr("lessons"), lesson_problems(course))
     if found:
         raise SystemExit(1)
 
@@ -113,7 +112,7 @@ def export(
     from nearbayes.adapters.gradescope import export_gradescope
     from nearbayes.learning.quiz.export import export_quizzes
 
-    assignments = _chosen(settings.course, names)
+    assignments = [settings.course.assignment(n) for n in names or settings.course.assignments]
     quizzes = tuple(name for name in formats or FORMATS if name != "gradescope")
     written = export_quizzes(settings.course, folder, settings.language, quizzes) if quizzes else []
     if not formats or "gradescope" in formats:
@@ -121,10 +120,6 @@ def export(
             export_gradescope(settings.course, a, folder, settings.language) for a in assignments
         ]
     say(*_wrote(written))
-
-
-def _chosen(course: Course, names: tuple[str, ...]) -> list[Assignment]:
-    return [course.assignment(name) for name in names or course.assignments]
 
 
 def _wrote(paths: Iterable[Path]) -> list[Text]:
@@ -135,7 +130,7 @@ def _indented(line: Text | str) -> Text:
     return Text.verbatim("  {line}").format(line=line)
 
 
-def _tell(subject: Text | str, found: Iterable[Text]) -> int:
+def _print_problems(subject: Text | str, found: Iterable[Text]) -> int:
     problems = list(found)
     name = Text.verbatim(subject)[click.get_current_context().obj.language]
     click.secho(f"{'✗' if problems else '✓'} {name}", fg="red" if problems else "green")

@@ -14,7 +14,7 @@ from nearbayes.learning.lessons import Lessons
 from nearbayes.learning.lessons.document import Document, lesson_link, read_lesson, walk
 from nearbayes.learning.quiz.formulas import CONTROL, plain
 from nearbayes.locale import tr
-from nearbayes.text import COMMA, Language, UserError
+from nearbayes.text import COMMA, UserError
 
 MAX_COLUMNS = 100
 
@@ -33,18 +33,19 @@ def lesson(settings: Settings, name: str | None, section: str | None) -> None:
     elif name is None:
         rows = [(n, plain(read_lesson(one, language).title)) for n, one in lessons.by_name.items()]
         click.echo("\n".join([*layout.table(rows), ""]))
-        say(tr("Read one with: nearbayes lesson {name}").format(name=rows[0][0]))
+        advice = tr("Read one with: nearbayes lesson {name}").format(name=rows[0][0])
+        say(settings.with_options(advice[language]))
     elif section:
         document = read_lesson(lessons.named(name), language)
         if section not in document.sections:
             message = tr("This lesson has no section {id!r}. Choose one of: {known}.")
             raise UserError(message.format(id=section, known=COMMA.join(document.sections)))
-        _print(document, document.section(section), name, language)
+        _print(document, document.section(section), name, settings)
     else:
         document = read_lesson(lessons.named(name), language)
-        _print(document, document.tokens, name, language)
+        _print(document, document.tokens, name, settings)
         if commands := _commands_after(lessons, name):
-            say("", tr("Next:"), *(f"  nearbayes {command}" for command in commands))
+            say("", tr("Next:"), *(settings.with_options(f"  nearbayes {c}") for c in commands))
         with open_store() as store:
             store.record_visit(f"lesson/{name}")
 
@@ -60,17 +61,17 @@ def _commands_after(lessons: Lessons, name: str) -> list[str]:
     return commands + [f"quiz {bank}" for bank in read.quizzes]
 
 
-def _print(document: Document, tokens: list[Token], name: str, language: Language) -> None:
+def _print(document: Document, tokens: list[Token], name: str, settings: Settings) -> None:
     from rich.markdown import Markdown
 
     shown = Markdown("")
-    shown.parsed = _for_terminal(tokens, name, language)
+    shown.parsed = _for_terminal(tokens, name, settings)
     columns = min(shutil.get_terminal_size().columns, MAX_COLUMNS) - 1
     click.secho(plain(document.title), fg="cyan", bold=True)
     click.echo("\n".join(["", *layout.lines(shown, columns)]))
 
 
-def _for_terminal(original: list[Token], name: str, language: Language) -> list[Token]:
+def _for_terminal(original: list[Token], name: str, settings: Settings) -> list[Token]:
     """Turn formulas, figures and links into text, which is all that a terminal can show."""
     tokens: list[Token] = []
     for token in deepcopy(original):
@@ -85,7 +86,7 @@ def _for_terminal(original: list[Token], name: str, language: Language) -> list[
         if token.type == "math_inline":
             text = plain(rf"\({text}\)")
         elif token.type == "image":
-            text = tr("[Figure: {caption}]").format(caption=text)[language]
+            text = tr("[Figure: {caption}]").format(caption=text)[settings.language]
         elif token.type == "link_open":
             address = str(token.attrs["href"])
         elif token.type == "link_close":
@@ -93,6 +94,6 @@ def _for_terminal(original: list[Token], name: str, language: Language) -> list[
             text = CONTROL.sub("\ufffd", f" ({link.command if link else address})")
         if re.match("text|math_inline|image|link_", token.type):
             token.type, token.children, token.nesting = "text", None, 0
-            text = layout.breakable(text)
+            text = layout.breakable(settings.with_options(text))
         token.content = text
     return tokens

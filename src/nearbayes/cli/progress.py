@@ -43,16 +43,15 @@ DONE, FAILED, OPEN = click.style("✓", fg="green"), click.style("✗", fg="red"
 @click.pass_obj
 def progress(settings: Settings, as_json: bool, goals: bool, reset: bool) -> None:
     """Show where you stand and what to do next."""
-    language = settings.language
     with open_study(settings) as study:
         if reset:
-            _reset(study, language)
+            _reset(study, settings.language)
         elif as_json:
-            click.echo(json.dumps(study.as_json(language)))
+            click.echo(json.dumps(study.as_json(settings.language)))
         elif goals:
-            click.echo("\n".join(_checklist(study, language)))
+            click.echo("\n".join(_checklist(study, settings)))
         else:
-            click.echo("\n".join(_screen(study, language)))
+            click.echo("\n".join(_screen(study, settings)))
 
 
 def _reset(study: Study, language: Language) -> None:
@@ -64,7 +63,9 @@ def _reset(study: Study, language: Language) -> None:
     click.get_current_context().exit(0 if agreed else 1)
 
 
-def _screen(study: Study, language: Language) -> list[str]:
+def _screen(study: Study, settings: Settings) -> list[str]:
+    language = settings.language
+
     def section(title: Text, lines: list[str]) -> list[str]:
         return [click.style(title[language], bold=True), *lines] if lines else []
 
@@ -80,17 +81,19 @@ def _screen(study: Study, language: Language) -> list[str]:
     blocks = (
         layout.beside(section(TASKS, tasks), section(QUIZZES, quizzes), columns),
         section(CHECKLIST, checklist),
-        section(NEXT, _next(study, summary, language)),
+        section(NEXT, _next(study, summary, settings)),
     )
     spaced = [line for block in blocks if block for line in (*block, "")][:-1]
     return spaced if len(spaced) < height else list(filter(None, spaced))
 
 
-def _checklist(study: Study, language: Language) -> list[str]:
+def _checklist(study: Study, settings: Settings) -> list[str]:
     rows = []
     for goal in study.progress().goals:
         link = None if goal.met else study.goal_link(goal)
-        rows.append((*_goal(goal, language), click.style(link.command if link else "", fg="cyan")))
+        rows.append(
+            (*_goal(goal, settings.language), _styled(link.command, settings) if link else "")
+        )
     return layout.table(rows, 1)
 
 
@@ -103,14 +106,15 @@ def _goal(goal: GoalProgress, language: Language) -> tuple[str, ...]:
     return _tick(goal.met), plain(goal.text[language]), f"{goal.done}/{goal.total}"
 
 
-def _next(study: Study, summary: Progress, language: Language) -> list[str]:
+def _next(study: Study, summary: Progress, settings: Settings) -> list[str]:
+    language = settings.language
     if not summary.steps:
         later = [next_review(summary.next_due)] if summary.next_due else []
         return [text[language] for text in (ALL_DONE, *later)]
     rows = [(_command(step, summary), step.text) for step in summary.steps]
     if reading := _reading(study, summary):
         rows.insert(0, (reading[0].command, reading[1]))
-    return layout.table([(click.style(run, fg="cyan"), plain(why[language])) for run, why in rows])
+    return layout.table([(_styled(run, settings), plain(why[language])) for run, why in rows])
 
 
 def _reading(study: Study, summary: Progress) -> tuple[Link, Text] | None:
@@ -136,6 +140,10 @@ def _command(step: Step, summary: Progress) -> str:
     begun = any(assignment.begun for assignment in summary.assignments)
     suffix = ".ipynb" if Path(f"{step.target}.ipynb").is_file() else ".py"
     return f"nearbayes check {step.target}{suffix}" if begun else "nearbayes start"
+
+
+def _styled(command: str, settings: Settings) -> str:
+    return click.style(settings.with_options(command), fg="cyan")
 
 
 def _tick(done: bool) -> str:

@@ -25,7 +25,7 @@ from nearbayes.learning.quiz.schedule import (
 )
 from nearbayes.locale import tr
 from nearbayes.store.history import REVIEW
-from nearbayes.text import EMPTY, Language, Text
+from nearbayes.text import EMPTY, Text
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -43,9 +43,6 @@ ONLY_CARDS = tr("This bank holds only cards: nearbayes review")
 HOW_TO_STOP = tr("Every answer is saved. Type q to stop.")
 RESUMING = tr("Going on from where you stopped.")
 STOPPED = tr("Saved. Run the same command to go on.")
-RIGHT = tr("✓ Right.")
-WRONG = tr("✗ Not quite. The answer is {solution}.")
-SCORE = tr("{title}: {right} of {total} right.")
 TO_REVIEW = tr("Try what you missed again: nearbayes review")
 REVEAL = tr("Recall the answer, then press Enter.")
 NOTHING_DUE = tr("Nothing is due now.")
@@ -64,7 +61,7 @@ def quiz(settings: Settings, name: str | None, as_json: bool) -> None:
     two lines: your words, then your rating.
     """
     with open_study(settings) as study:
-        terminal = Terminal(study, settings.language, as_json)
+        terminal = Terminal(study, settings, as_json)
         if name is None:
             terminal.list_banks()
         else:
@@ -76,7 +73,7 @@ def quiz(settings: Settings, name: str | None, as_json: bool) -> None:
 def review(settings: Settings) -> None:
     """Go over the cards and questions that are due."""
     with open_study(settings) as study:
-        Terminal(study, settings.language).review()
+        Terminal(study, settings).review()
 
 
 @contextmanager
@@ -97,9 +94,9 @@ def next_review(due: datetime) -> Text:
 class Terminal:
     """Quizzes and review in a terminal. With `as_json`, all but the JSON goes to stderr."""
 
-    def __init__(self, study: Study, language: Language, as_json: bool = False) -> None:
+    def __init__(self, study: Study, settings: Settings, as_json: bool = False) -> None:
         self.study = study
-        self.language = language
+        self.settings, self.language = settings, settings.language
         self.as_json = as_json
         self.interactive = sys.stdin.isatty()
 
@@ -143,9 +140,9 @@ class Terminal:
                 self.heading(Text.verbatim(" · ").join([bank.title, number]))
                 self.ask(bank, quiz_pass.remaining[0], quiz_pass.round)
                 quiz_pass = self.study.quiz_pass(bank, quiz_pass.round)
-            right = self.study.bank_progress(bank).right
-            self.heading(SCORE.format(title=bank.title, right=right, total=total))
-            if right < total:
+            progress = self.study.bank_progress(bank)
+            self.heading(progress.score)
+            if progress.right < total:
                 self.say(TO_REVIEW)
 
     def review(self) -> None:
@@ -177,10 +174,7 @@ class Terminal:
 
     def answer(self, asked: Asked, round: int) -> bool:
         verdict = self.read(lambda reply: self.study.answer(asked, reply, round))
-        if verdict.correct:
-            self.say(RIGHT, fg="green", bold=True)
-        else:
-            self.say(WRONG.format(solution=asked.solution), fg="red", bold=True)
+        self.say(verdict.headline(asked), fg="green" if verdict.correct else "red", bold=True)
         for remark in verdict.remarks:
             self.say(remark.why, f"  {remark.letter}) " if remark.letter else "  ")
         if asked.explanation != EMPTY:
@@ -188,7 +182,7 @@ class Terminal:
         return verdict.correct
 
     def explain(self, asked: Asked, round: int) -> bool:
-        words = self.read(_written)
+        words = self.read(_explanation)
         self.say(tr("Model answer"), bold=True)
         self.say(asked.explanation, "  ")
         self.say(tr("How was your explanation?"), dim=True)
@@ -203,7 +197,7 @@ class Terminal:
         self.say(card.front)
         if self.interactive:
             self.say(REVEAL, dim=True)
-            self.read(_unless_quit)
+            self.read(_stop_if_asked)
         self.say(card.back, "  ")
         self.say(next_review(self.study.rate(bank, card, self.rating(RECALL_LABELS))), dim=True)
 
@@ -219,13 +213,13 @@ class Terminal:
             self.heading(STOPPED)
 
     def read(self, understand: Callable[[str], T]) -> T:
-        """Read lines until one is understood. Quitting is the end of the input."""
+        """Read lines until one is understood. Raises `EOFError` if the learner quits."""
         while True:
             reply = self.line()
             try:
                 return understand(reply)
             except Unreadable as error:
-                _unless_quit(reply)
+                _stop_if_asked(reply)
                 self.say(error.text, fg="yellow")
 
     def line(self) -> str:
@@ -251,7 +245,7 @@ class Terminal:
         bold: bool | None = None,
         dim: bool | None = None,
     ) -> None:
-        lines = plain(text[self.language])
+        lines = self.settings.with_options(plain(text[self.language]))
         if self.interactive:
             from nearbayes.cli.layout import wrap
 
@@ -261,13 +255,13 @@ class Terminal:
         click.secho(lines, fg=fg, bold=bold, dim=dim, err=self.as_json)
 
 
-def _written(reply: str) -> str:
-    _unless_quit(reply)
-    if not reply.strip():
-        raise Unreadable(tr("Write your explanation first."))
-    return reply
+def _explanation(reply: str) -> str:
+    from nearbayes.learning.study import read_explanation
+
+    _stop_if_asked(reply)
+    return read_explanation(reply)
 
 
-def _unless_quit(reply: str) -> None:
+def _stop_if_asked(reply: str) -> None:
     if reply.strip().lower() in QUIT:
         raise EOFError

@@ -1,12 +1,17 @@
 """What the options before a command chose. Commands receive it through `click.pass_obj`."""
 
+import os
+import re
 import shlex
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from nearbayes.cli.translation import locale_language
 from nearbayes.course import Course
 from nearbayes.text import Language, Text
+
+_SUGGESTION = re.compile("nearbayes(?= (?:lesson|start|check|hint|quiz|review|progress|lab)\\b)")
 
 
 @dataclass
@@ -18,9 +23,18 @@ class Settings:
     def course(self) -> Course:
         return Course(self.course_root)
 
+    def with_options(self, text: str) -> str:
+        """Give each command that `text` suggests the `--lang` and `--course` that it needs."""
+        options = ["--lang", self.language] if self.language != locale_language() else []
+        options += ["--course", str(self.course_root)] if self.course_root else []
+        return _SUGGESTION.sub(lambda _: " ".join(["nearbayes", *map(quoted, options)]), text)
+
     def with_course(self, advice: Text) -> Text:
-        """Add `--course` to the command that `advice` suggests, if this command was given it."""
-        if not self.course_root:
-            return advice
-        command = f"nearbayes --course {shlex.quote(str(self.course_root))} "
-        return Text(*(text.replace("nearbayes ", command, 1) for text in (advice.en, advice.zh)))
+        return Text(self.with_options(advice.en), self.with_options(advice.zh))
+
+
+def quoted(argument: str) -> str:
+    """Return an argument as it can be pasted into this system's shell."""
+    if os.name == "nt":
+        return f'"{argument}"' if " " in argument else argument
+    return argument if re.fullmatch(r"[\w./-]+", argument) else shlex.quote(argument)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from nearbayes.cli.display import say
-from nearbayes.cli.settings import Settings
+from nearbayes.cli.settings import Settings, quoted
 from nearbayes.locale import tr
 
 _WROTE = tr("wrote {path}")
@@ -27,7 +27,6 @@ def start(settings: Settings, folder: Path, notebook: bool) -> None:
     files = lay_out(settings.course, folder, settings.language, notebook)
     say(*((_WROTE if is_new else _KEPT).format(path=path) for path, is_new in files))
     if files:
-        first = str(files[0][0])
-        say(settings.with_course(_NEXT.format(path=f'"{first}"' if " " in first else first)))
+        say(settings.with_options(_NEXT.format(path=quoted(str(files[0][0])))[settings.language]))
     else:
         say(tr("This course has no stubs. Its notebooks are handed out by `class release`."))

@@ -1,7 +1,8 @@
-"""Puts a command's help into the user's language."""
+"""Finds the user's language, and puts a command's help into it."""
 
 import gettext
 import inspect
+import locale
 import os
 from copy import copy
 from typing import TypeVar
@@ -12,6 +13,12 @@ from nearbayes.locale import FOLDER, tr
 from nearbayes.text import Language
 
 AnyCommand = TypeVar("AnyCommand", bound=click.Command)
+
+
+def locale_language() -> Language:
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, names), None) or locale.getlocale()[0] or ""
+    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
 
 
 def translate_click(language: Language) -> None:

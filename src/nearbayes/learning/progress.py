@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from nearbayes.course import Assignment, Course
 from nearbayes.learning.quiz.bank import Bank, Goal
-from nearbayes.learning.quiz.schedule import agenda, due_now
+from nearbayes.learning.quiz.schedule import due_now, review_items
 from nearbayes.learning.results import Result, own_results
 from nearbayes.locale import tr
 from nearbayes.report import Status
@@ -22,7 +22,7 @@ CARDS = tr("Learn the new cards ({count}).")
 
 
 class TaskProgress(Struct, frozen=True):
-    """`status` is None until the task has been checked."""
+    """A task's result. Its `status` is None until it has been checked."""
 
     name: str
     score: float
@@ -43,7 +43,7 @@ class AssignmentProgress(Struct, frozen=True):
 
 
 class BankProgress(Struct, frozen=True):
-    """`right` counts the questions whose latest answer was right."""
+    """A learner's state in a bank. `right` counts the questions last answered correctly."""
 
     id: str
     title: Text
@@ -51,9 +51,14 @@ class BankProgress(Struct, frozen=True):
     answered: int
     total: int
 
+    @property
+    def score(self) -> Text:
+        said = tr("{title}: {right} of {total} right.")
+        return said.format(title=self.title, right=self.right, total=self.total)
+
 
 class GoalProgress(Struct, frozen=True):
-    """`done` of the goal's `total` tasks and questions; the rest are listed."""
+    """How many of a goal's tasks and questions are done, and which are still open."""
 
     bank: str
     text: Text
@@ -76,7 +81,7 @@ class Step(Struct, frozen=True):
 
 
 class Progress(Struct, frozen=True):
-    """`next_due` is when the next item falls due. `steps` start with the most pressing."""
+    """All that a learner has done, and the `steps` to take next, the most pressing first."""
 
     assignments: tuple[AssignmentProgress, ...]
     banks: tuple[BankProgress, ...]
@@ -101,7 +106,7 @@ def progress(
     quizzes = tuple(bank_progress(bank, history) for bank in banks if bank.questions)
     passed = _passed(course, assignments)
     goals = tuple(_goal(bank, goal, history, passed) for bank in banks for goal in bank.goals)
-    entries = agenda(banks, history)
+    entries = review_items(banks, history)
     new_cards = sum(entry.at is None for entry in entries)
     due = len(due_now(entries, now)) - new_cards
     next_due = next((entry.at for entry in entries if entry.at and entry.at > now), None)
@@ -135,7 +140,8 @@ def _passed(course: Course, assignments: Sequence[AssignmentProgress]) -> set[st
 
 
 def _goal(bank: Bank, goal: Goal, history: History, passed: set[str]) -> GoalProgress:
-    right = {q for (b, q), answer in history.answers.items() if b == bank.id and answer.correct}
+    answers = {name: history.answers.get((bank.id, name)) for name in goal.questions}
+    right = {name for name, answer in answers.items() if answer and answer.correct}
     tasks = tuple(name for name in goal.tasks if name not in passed)
     questions = tuple(name for name in goal.questions if name not in right)
     total = len(goal.tasks) + len(goal.questions)

@@ -38,7 +38,7 @@ NO_ITEM = tr("The quiz {bank!r} has no {item!r}.")
 
 
 class Study:
-    """Asks, marks and saves. It keeps no state, so terminals and browsers can take turns.
+    """Asks questions, and marks and saves the replies. All its state is in the store.
 
     quiz_pass = study.quiz_pass(bank)
     asked = library.ask(bank, quiz_pass.remaining[0])  # again later from asked.seed
@@ -66,7 +66,7 @@ class Study:
         banks = dict(self.library.banks)
         for path in self.store.bank_files():
             with suppress(UserError):
-                bank = self._outside(path)
+                bank = self._read_outside(path)
                 banks[bank.id] = bank
         return [bank for bank in banks.values() if bank.id not in self._withheld]
 
@@ -85,12 +85,12 @@ class Study:
         """Read a bank's file. Its answers are kept under its id, wherever the file moves."""
         if path.resolve() in map(Path.resolve, self.library.paths):
             return read_bank(path)
-        bank = self._outside(path)
+        bank = self._read_outside(path)
         self._opened[bank.id] = path.resolve()
         return bank
 
     def find(self, bank: str, item: str) -> tuple[Bank, Question | Card]:
-        """A question or card by its ids."""
+        """Return a question or card by its ids."""
         for candidate in (b for b in self.banks if b.id == bank):
             for _, found in candidate.items():
                 if found.id == item:
@@ -98,7 +98,7 @@ class Study:
         raise UserError(NO_ITEM.format(bank=bank, item=item))
 
     def quiz_pass(self, bank: Bank, round: int | None = None) -> QuizPass:
-        """What is left of `round`; by default of the unfinished pass, or else of a new one."""
+        """Return what is left of `round`: by default of the unfinished pass, or else a new one."""
         return schedule.quiz_pass(bank, self.store.rounds(bank.id), round)
 
     def answered_in_pass(self, bank: Bank) -> int:
@@ -127,12 +127,10 @@ class Study:
 
         As with `answer`, only the first reply to a draw is kept.
         """
-        if not reply.strip():
-            raise Unreadable(tr("Write your explanation first."))
+        words = read_explanation(reply)
         key, at, correct = (asked.bank, asked.id), self.clock(), recall != Recall.AGAIN
         with self.store.database.transaction(), self.store.readable():
             if self.store.reply(key, round, asked.seed) is None:
-                words = reply.strip()[:MAX_EXPLANATION]
                 self._record(Answer(*key, round, asked.seed, words, correct, at))
                 before = self.store.memory(key)
                 memory = schedule.after_explanation(before, recall, round == REVIEW, at)
@@ -140,8 +138,10 @@ class Study:
         return correct
 
     def due(self) -> list[Due]:
-        """What review should ask now, in order."""
-        return schedule.due_now(schedule.agenda(self.banks, self.store.history()), self.clock())
+        """Return what review should ask now, in order."""
+        return schedule.due_now(
+            schedule.review_items(self.banks, self.store.history()), self.clock()
+        )
 
     def rate(self, bank: Bank, card: Card, recall: Recall) -> datetime:
         """Commit how well a card was recalled, and return when it is due again."""
@@ -163,7 +163,7 @@ class Study:
         return self.library.lessons.link(written)
 
     def as_json(self, language: Language) -> dict[str, Any]:
-        """The public form of `progress`, with every saved answer."""
+        """Return the public form of `progress`, with every saved answer."""
         summary = _in_language(to_builtins(self.progress()), language)
         return {**summary, "answers": to_builtins(self.store.answers())}
 
@@ -172,12 +172,19 @@ class Study:
         if path := self._opened.get(answer.bank):
             self.store.record_bank_file(answer.bank, path)
 
-    def _outside(self, path: Path) -> Bank:
-        """A file that has a course bank's id is another bank, with answers of its own."""
+    def _read_outside(self, path: Path) -> Bank:
+        """Read a bank from outside the course. One with a course bank's id gets another id."""
         bank = read_bank(path)
         while bank.id in self.library.banks:
             bank = replace(bank, id=f"{bank.id}.file")
         return bank
+
+
+def read_explanation(reply: str) -> str:
+    """Return a learner's own words, as they are saved."""
+    if not reply.strip():
+        raise Unreadable(tr("Write your explanation first."))
+    return reply.strip()[:MAX_EXPLANATION]
 
 
 def _in_language(value: Any, language: Language) -> Any:

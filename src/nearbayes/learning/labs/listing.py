@@ -64,12 +64,6 @@ def interactive_labs(course: Course) -> dict[str, Lab]:
     return _labs(course.root / "labs" / "interactive")
 
 
-def lab_for(course: Course, assignment: str) -> Lab | None:
-    """Return the first lab that prepares for the assignment."""
-    labs = (*interactive_labs(course).values(), *script_labs(course).values())
-    return next((lab for lab in labs if assignment in lab.assignments), None)
-
-
 def script_lab(course: Course, name: str) -> Lab:
     labs = script_labs(course)
     if name not in labs:

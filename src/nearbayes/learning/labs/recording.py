@@ -40,7 +40,7 @@ CUT = tr("The rest of the output was left out.")
 _REAL_PRINT, _REAL_SLEEP = builtins.print, time.sleep
 
 
-def whereabouts() -> list[Any]:
+def pid_and_folder() -> list[Any]:
     """Return this process's id and folder. The owner asks before any untrusted code has run."""
     return [os.getpid(), str(Path.cwd())]
 

@@ -89,7 +89,7 @@ class ScriptRun:
         files = script.files | dict.fromkeys(names, b"")
         with sandbox.worker(megabytes=script.megabytes, files=files) as worker:
             worker.run(f"from {recording.__name__} import *", seconds=SPARE_SECONDS)
-            if not (place := worker.call("whereabouts", seconds=SPARE_SECONDS).value):
+            if not (place := worker.call("pid_and_folder", seconds=SPARE_SECONDS).value):
                 raise SandboxError(tr("a worker could not start"))
             pid, folder = place
             with (

@@ -24,8 +24,8 @@ from nearbayes.text import UserError
 
 T = TypeVar("T")
 
-SEATS = 4
-MAX_IN_LINE = 30
+MAX_RUNNING = 4
+MAX_UNFINISHED = 30
 KEPT_SECONDS = 120
 CALL_SECONDS = 10
 MAX_SOURCE = 50_000
@@ -33,7 +33,7 @@ ALWAYS_PRELOADED = (recording.__name__, "nearbayes.labs.kit")
 PLOTTING = {"matplotlib", "pylab", "seaborn"}
 
 ONE_AT_A_TIME = tr("Your last run has not finished yet.")
-CROWDED = tr("Many people are running code just now. Try again in a minute.")
+QUEUE_FULL = tr("Many people are running code just now. Try again in a minute.")
 NO_RESULT = tr("Your {task} gave no result. {cause}")
 UNDEFINED = tr("Your last submission does not define it.")
 TOO_LONG = tr("The lab runs submissions of up to {limit} characters.").format(limit=MAX_SOURCE)
@@ -51,15 +51,15 @@ class Job:
 
     def stop(self) -> None:
         self.run.stop()
-        self.done.cancel()  # which has an effect only while it is waiting in line
+        self.done.cancel()  # which has an effect only while it is queued
 
 
 class LabRunner:
-    """Runs `SEATS` pieces of code at once, and queues the rest. Any thread may use it."""
+    """Runs `MAX_RUNNING` pieces of code at once, and queues the rest. Any thread may use it."""
 
     def __init__(self, course: Course, confined: bool) -> None:
         self._course, self._confined = course, confined
-        self._threads = ThreadPoolExecutor(SEATS)
+        self._threads = ThreadPoolExecutor(MAX_RUNNING)
         self._lock = threading.Lock()
         self._sandboxes: dict[bool, Sandbox] = {}
         self._jobs: dict[str, Job] = {}
@@ -136,13 +136,13 @@ class LabRunner:
             sandbox.close()
 
     def _make_room(self) -> None:
-        """Forget finished work, and refuse more if the line is full."""
+        """Forget finished work, and refuse more if the queue is full."""
         old = time.monotonic() - KEPT_SECONDS
         self._calls = {who: call for who, call in self._calls.items() if not call.done()}
         self._jobs = {w: j for w, j in self._jobs.items() if j.touched > old or not j.done.done()}
         unfinished = sum(not job.done.done() for job in self._jobs.values())
-        if unfinished + len(self._calls) >= MAX_IN_LINE:
-            raise UserError(CROWDED)
+        if unfinished + len(self._calls) >= MAX_UNFINISHED:
+            raise UserError(QUEUE_FULL)
 
     def _execute(self, run: ScriptRun) -> None:
         with self._sandbox(run.script.source) as sandbox:

@@ -1,4 +1,4 @@
-"""What `course verify` asks of the lessons: that every link leads somewhere."""
+"""Finds the dead links and the broken formulas in a course's lessons."""
 
 from collections.abc import Iterator
 
@@ -28,7 +28,7 @@ def problems(course: Course) -> list[Text]:
     return list(dict.fromkeys(found))
 
 
-def _dead(lessons: Lessons, link: Link) -> Iterator[Text]:
+def _link_problems(lessons: Lessons, link: Link) -> Iterator[Text]:
     if link.lesson not in lessons.by_name:
         yield tr("the course has no lesson {name!r}. Correct the link.").format(name=link.lesson)
         return
@@ -43,7 +43,7 @@ def _in_bank(lessons: Lessons, bank: Bank) -> Iterator[Text]:
     links = {f"$.questions[{n}].lesson": q.lesson for n, q in enumerate(bank.questions)}
     links |= {f"$.goals[{n}].lesson": goal.lesson for n, goal in enumerate(bank.goals)}
     for path, written in links.items():
-        for cause in _dead(lessons, Link.parse(written)) if written else ():
+        for cause in _link_problems(lessons, Link.parse(written)) if written else ():
             yield located(bank.where(path), cause)
 
 
@@ -55,7 +55,7 @@ def _in_text(lessons: Lessons, lesson: Lesson) -> Iterator[Text]:
             if token.type.startswith("math_"):
                 causes += latex_problems(token.content)
             elif token.type == "link_open" and (link := lesson_link(address, lesson.name)):
-                causes += _dead(lessons, link)
+                causes += _link_problems(lessons, link)
             elif token.type == "image" and not document.figure(address):
                 causes.append(tr("the lessons' folder has no image {name!r}.").format(name=address))
             yield from (located(f"{document.path}:{line}", cause) for cause in causes)
@@ -69,7 +69,7 @@ def _in_settings(library: Library) -> Iterator[Text]:
         causes = [
             cause
             for section in (*lesson.tasks, *lesson.mistakes)
-            for cause in _dead(library.lessons, Link(lesson.name, section))
+            for cause in _link_problems(library.lessons, Link(lesson.name, section))
         ]
         for field, names, known in (
             ("quizzes", lesson.quizzes, {*library.banks}),

@@ -14,24 +14,24 @@ Names = Annotated[tuple[str, ...], Meta(max_length=200)]
 Expression = Annotated[str, Meta(min_length=1, max_length=500)]
 
 
-class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+class BankRecord(Struct, frozen=True, forbid_unknown_fields=True):
     """The base of every record in a bank's file. An unknown field is an error."""
 
 
-class Choice(Entry, frozen=True):
+class Choice(BankRecord, frozen=True):
     text: Text
     correct: bool = False
     why: Text = EMPTY
 
 
-class WrongAnswer(Entry, frozen=True):
+class WrongAnswer(BankRecord, frozen=True):
     """The number that a known mistake leads to."""
 
     answer: Expression
     why: Text
 
 
-class BaseQuestion(Entry, frozen=True, kw_only=True, tag_field="type"):
+class BaseQuestion(BankRecord, frozen=True, kw_only=True, tag_field="type"):
     """What every question has.
 
     `draw` makes it parameterised, `treats` lists the code mistakes that it is about, and `lesson`
@@ -69,13 +69,13 @@ class ExplainQuestion(BaseQuestion, frozen=True, kw_only=True, tag="explain"):
 Question = NumberQuestion | SingleQuestion | MultipleQuestion | ExplainQuestion
 
 
-class Card(Entry, frozen=True):
+class Card(BankRecord, frozen=True):
     id: Id
     front: Text
     back: Text
 
 
-class Goal(Entry, frozen=True):
+class Goal(BankRecord, frozen=True):
     """A line of the checklist, met by passing its tasks and answering its questions."""
 
     text: Text
@@ -84,7 +84,7 @@ class Goal(Entry, frozen=True):
     lesson: str = ""
 
 
-class Contents(Entry, frozen=True):
+class Contents(BankRecord, frozen=True):
     id: Id
     title: Text
     order: int = 0
@@ -106,7 +106,7 @@ class Bank(Contents, frozen=True, kw_only=True):
         return UserError(located(self.where(path), cause))
 
     def items(self) -> list[tuple[str, Question | Card]]:
-        """Every question and card, with its path."""
+        """Return every question and card, with its path."""
         questions = [(f"$.questions[{n}]", item) for n, item in enumerate(self.questions)]
         return [*questions, *((f"$.cards[{n}]", card) for n, card in enumerate(self.cards))]
 
@@ -117,5 +117,5 @@ def located(place: str, cause: Text) -> Text:
 
 
 def line_of(lines: dict[str, int], path: str) -> int:
-    """The line of a value or, for one inside an alias or a `draw`, of what holds it."""
+    """Return the line of a value or, for one inside an alias or a `draw`, of what holds it."""
     return next(lines[path[:end]] for end in range(len(path), 0, -1) if path[:end] in lines)

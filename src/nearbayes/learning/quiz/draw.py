@@ -72,7 +72,7 @@ class Asked(Struct, frozen=True):
 
     @property
     def instruction(self) -> Text:
-        """How to reply: show it with the prompt."""
+        """The sentence after the prompt that says how to reply."""
         if self.precision != EMPTY:
             return SPACE.join([ANY_FORM, self.precision])
         how = {"single": PICK_ONE, "multiple": PICK_ALL, "number": ANY_FORM, "explain": OWN_WORDS}
@@ -159,7 +159,7 @@ class _Draw:
         )
 
     def value(self, written: str) -> float:
-        """Anything that a learner could type, or else an expression."""
+        """Read an author's answer as a learner's number, or else as an expression."""
         try:
             return parse_number(written)
         except Unreadable:
@@ -188,7 +188,7 @@ def _target(question: NumberQuestion, value: float, why: Text = EMPTY) -> Target
 
 
 def _places(question: NumberQuestion, value: float) -> int | None:
-    """Where the author is silent, a long answer is rounded to about three significant digits."""
+    """Return the places to round to. By default a long answer keeps about three digits."""
     if question.places is not None or question.tolerance is not None:
         return question.places
     if value.is_integer() or float(f"{value:.4g}") == value:

@@ -1,4 +1,4 @@
-"""The banks as files for an LMS. A parameterised question is drawn a few times."""
+"""Writes the banks as files for an LMS. A parameterised question is drawn a few times."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -38,7 +38,7 @@ def export_quizzes(
 
 
 def _variants(library: Library, bank: Bank, question: Question) -> list[Asked]:
-    """Draws that differ, the same on every export."""
+    """Return draws that differ from each other, and are the same on every export."""
     found: dict[Text, Asked] = {}
     for seed in range(10 * VARIANTS if question.draw else 1):
         asked = library.ask(bank, question, seed, shuffle=False)

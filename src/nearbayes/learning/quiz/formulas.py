@@ -24,18 +24,18 @@ ATOM = re.compile(r"[\d.]+|[^\W\d]+|[^\W\d]\w?|\w*\([^()]*\)")
 
 
 def plain(text: str) -> str:
-    """For a terminal: Unicode on one line, such as (2 + α)/(10 + 5α), and no control codes."""
+    """Return text for a terminal, with formulas such as (2 + α)/(10 + 5α) and no control codes."""
     return CONTROL.sub("\ufffd", _render(text, str, _unicode))
 
 
 def html(text: str) -> str:
-    """For a page: escaped text, with MathML."""
-    return _render(text, _escaped, _mathml)
+    """Return escaped text for a page, with formulas as MathML."""
+    return _render(text, html_with_tex, _mathml)
 
 
 def html_with_tex(text: str) -> str:
-    """For a page that typesets LaTeX by itself."""
-    return _escaped(text)
+    """Return escaped text for a page that typesets LaTeX by itself."""
+    return escape(CONTROL.sub("\ufffd", text)).replace("\n", "<br>")
 
 
 def formula_problems(text: str) -> list[Text]:
@@ -71,10 +71,6 @@ def _render(text: str, words: Callable[[str], str], typeset: Callable[[str], str
     return "".join(formula(part) if n % 2 else words(part) for n, part in enumerate(parts))
 
 
-def _escaped(text: str) -> str:
-    return escape(CONTROL.sub("\ufffd", text)).replace("\n", "<br>")
-
-
 @lru_cache(maxsize=1024)
 def _mathml(formula: str) -> str:
     from xml.etree.ElementTree import tostring
@@ -106,7 +102,7 @@ def _unicode(formula: str) -> str:
 
 @cache
 def _contexts() -> tuple[Any, Any]:
-    """pylatexenc's rules, plus the brackets that keep a fraction or a power's meaning."""
+    """Return pylatexenc's rules, plus the brackets that keep a fraction or a power's meaning."""
     from pylatexenc import latex2text, latexwalker, macrospec
 
     parsing = latexwalker.get_default_latex_context_db()

@@ -1,4 +1,4 @@
-"""Moodle's GIFT format."""
+"""Exports a quiz in Moodle's GIFT format."""
 
 import re
 
@@ -9,7 +9,7 @@ from nearbayes.text import SPACE, Language, Text
 
 
 def gift(title: Text, questions: list[list[Asked]], language: Language) -> bytes:
-    """The draws of one question get a category of their own, for Moodle to pick from at random."""
+    """Return the file. The draws of one question form a category, from which Moodle picks one."""
     category = " ".join(plain(title[language]).split()).replace("/", "//")
     blocks = [f"$CATEGORY: {category}"]
     blocks += [_question(draws[0].id, draws[0], language) for draws in questions if not draws[1:]]

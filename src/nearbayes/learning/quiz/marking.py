@@ -34,6 +34,10 @@ class Verdict(Struct, frozen=True):
     remarks: tuple[Remark, ...] = ()
     picked: tuple[int, ...] = ()
 
+    def headline(self, asked: Asked) -> Text:
+        wrong = tr("✗ Not quite. The answer is {solution}.").format(solution=asked.solution)
+        return tr("✓ Right.") if self.correct else wrong
+
 
 def mark(asked: Asked, reply: str) -> Verdict:
     """Mark a number, or the letters or texts of choices: `B`, `a, c`, `AC`, `No`."""
@@ -56,7 +60,7 @@ def mark(asked: Asked, reply: str) -> Verdict:
 
 
 def _miswritten(answer: Target, number: float, reply: str) -> list[Text]:
-    """Why a reply is wrong although its working may have been right."""
+    """Say why a reply is wrong, although its working may have been right."""
     if 0 < answer.value < 1 < number and reply[-1].isdigit() and answer.admits(number / 100):
         return [NO_PERCENT_SIGN]
     roundings = (round_half_up(answer.value, places) for places in range(1, 16))
@@ -77,8 +81,12 @@ def _picked(asked: Asked, reply: str) -> tuple[int, ...]:
 
 
 def _named(asked: Asked, reply: str) -> list[int]:
-    """The one choice with this text. A lone letter is a label, even if a choice reads the same."""
-    if len(_lettered(asked, reply)) == 1:
+    """Return the one choice with this text.
+
+    Letters between commas are labels, even if a choice reads the same: a page sends them so.
+    """
+    labels = reply.split(",") if asked.kind == "multiple" else [reply]
+    if all(len(_lettered(asked, label)) == 1 for label in labels):
         return []
     for form in (str.strip, _folded):
         found = [

@@ -31,7 +31,8 @@ class Unreadable(UserError):
 def parse_number(typed: str) -> float:
     text = typed.translate(ASCII).strip().lower()
     terms = (text[:-1] if text[-1:] in SCALES else text).split("/")
-    if len(text) > MAX_LENGTH or len(terms) > 2:
+    # 1/2×10^3 is 500 to some, and 0.0005 to others.
+    if len(text) > MAX_LENGTH or len(terms) > 2 or re.search(r"/.*[*x] *10[^\d]", text):
         raise Unreadable(NOT_A_NUMBER)
     try:
         exact = _term(terms[0]) / (_term(terms[1]) if terms[1:] else 1)

@@ -38,7 +38,7 @@ def qti(title: Text, questions: list[list[Asked]], language: Language) -> bytes:
 
 def _question(asked: Asked, number: int, language: Language) -> list[str]:
     def text(start: str, value: Text, tag: str = "div") -> list[str]:
-        """A block of HTML passes through Markdown whole, but for these signs."""
+        """Write text as a block of HTML, with the signs escaped that Markdown would change."""
         body = re.sub(r"[$\\`\u2028\u2029]", lambda s: f"&#{ord(s[0])};", html(value[language]))
         return [f"{start} <{tag}>{body}</div>"] if body else []
 

@@ -1,4 +1,4 @@
-"""What to ask next: in a bank, and in review."""
+"""Decides what to ask next, in a bank and in review."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
@@ -14,7 +14,7 @@ from nearbayes.text import Text
 
 
 class Recall(IntEnum):
-    """How well a card came back, numbered as `fsrs.Rating` is."""
+    """How well a card was recalled, numbered as `fsrs.Rating` is."""
 
     AGAIN = 1
     HARD = 2
@@ -88,7 +88,7 @@ def remember(memory: Memory | None, recall: Recall, now: datetime) -> Memory:
 def after_answer(
     memory: Memory | None, correct: bool, reviewing: bool, now: datetime
 ) -> Memory | None:
-    """A question missed in a quiz is due at once; one never missed stays out of review."""
+    """Schedule a question. One missed in a quiz is due at once, and one never missed is not."""
     if correct:
         return remember(memory, Recall.GOOD, now) if memory or reviewing else None
     lapsed = remember(memory, Recall.AGAIN, now)
@@ -98,13 +98,13 @@ def after_answer(
 def after_explanation(
     memory: Memory | None, recall: Recall, reviewing: bool, now: datetime
 ) -> Memory:
-    """An explanation always enters review. One that was wrong in a quiz is due at once."""
+    """Schedule an explained question. One that was wrong in a quiz is due at once."""
     rated = remember(memory, recall, now)
     return Memory(now, rated.state) if recall == Recall.AGAIN and not reviewing else rated
 
 
-def agenda(banks: Sequence[Bank], history: History) -> list[Due]:
-    """Everything in review, soonest first, and then the new cards."""
+def review_items(banks: Sequence[Bank], history: History) -> list[Due]:
+    """Return everything in review, soonest first, and then the new cards."""
     entries: dict[Key, Due] = {}
     for bank in banks:
         for _, item in bank.items():
@@ -134,7 +134,7 @@ def workload(entries: Sequence[Due]) -> Text:
 def _treatments(
     banks: Sequence[Bank], mistakes: Iterable[TaskMark]
 ) -> Iterable[tuple[TaskMark, Bank, Question]]:
-    """The question for each named mistake: `task/mistake` in `treats` outranks `mistake`."""
+    """Yield the question that treats each named mistake. `task/mistake` outranks `mistake`."""
     treating = {
         name: (bank, question)
         for bank in reversed(banks)

@@ -1,4 +1,4 @@
-"""What `course verify` asks of the banks, beyond what reading them checks."""
+"""Finds the faults of a course's banks that reading them does not show."""
 
 from collections.abc import Iterable, Iterator
 from itertools import product
