@@ -4,7 +4,8 @@ import subprocess
 import sys
 
 import pytest
-from homework import nearbayes, reports, write
+from homework import reports, write
+from in_process import run
 
 from nearbayes.authoring.mutants import survivors
 from nearbayes.authoring.scaffold import new_assignment
@@ -32,15 +33,15 @@ def edit(path, old, new):
 
 def test_a_new_course_verifies_and_grades(tmp_path):
     course = ["--course", tmp_path / "course"]
-    assert nearbayes(*course, "course", "new", "stats").returncode == 0
-    verified = nearbayes(*course, "course", "verify")
-    assert verified.returncode == 0, verified.stdout
+    assert run(*course, "course", "new", "stats").exit_code == 0
+    verified = run(*course, "course", "verify")
+    assert verified.exit_code == 0, verified.stdout
     plain = subprocess.run(
         [sys.executable, "-m", "pytest", "graders"], cwd=course[1], capture_output=True
     )
     assert b"3 passed" in plain.stdout
     work = write(tmp_path / "class", {"a.py": RIGHT, "b.py": RIGHT.replace("/", "//")})
-    graded = reports(nearbayes(*course, "grade", "stats", work, "--json", "--trust"))
+    graded = reports(run(*course, "grade", "stats", work, "--json", "--trust", "--jobs=1"))
     assert graded["a"]["score"] == 10
     assert graded["b"]["tasks"][0]["mistake"] == "floor-division"
 
@@ -86,8 +87,8 @@ def test_a_broken_grader_gives_an_error_and_never_a_score(root, tmp_path, fault)
     check = "    expect(student.stats_mean([1, 2, 6]), 3.0)"
     edit(root / GRADER, check, f"    if student.stats_mean([1, 2]) == 1:\n        {fault}")
     work = write(tmp_path / "class", {"a.py": RIGHT.replace("/", "//"), "b.py": RIGHT})
-    result = nearbayes("--course", root, "grade", "stats", work, "--json", "--trust")
-    assert (result.returncode, list(reports(result))) == (1, ["b"])
+    result = run("--course", root, "grade", "stats", work, "--json", "--trust", "--jobs=1")
+    assert (result.exit_code, list(reports(result))) == (1, ["b"])
     assert "No score for 'a'" in result.stderr
 
 
@@ -113,9 +114,7 @@ def test_plain(student, pair, times):
         "c.py": RIGHT,
     }
     work = write(tmp_path / "class", files)
-    graded = reports(
-        nearbayes("--course", root, "grade", "stats", work, "--json", "--trust", "--jobs=1")
-    )
+    graded = reports(run("--course", root, "grade", "stats", work, "--json", "--trust", "--jobs=1"))
     assert [report["score"] for report in graded.values()] == [10, 8.33, 10]
 
 
@@ -154,12 +153,12 @@ def test_a_slip_is_a_problem_and_not_a_traceback(root, file, old, new, said):
 
 def test_build_refuses_a_stub_that_is_not_python(root):
     edit(root / SOLUTION, "-> float:", "-> float")
-    result = nearbayes("--course", root, "course", "build")
-    assert result.returncode == 2
+    result = run("--course", root, "course", "build")
+    assert result.exit_code == 2
     assert "its stub is not valid Python" in result.stderr
 
 
 def test_course_commands_take_the_course_that_they_are_run_in(root):
     edit(root / SOLUTION, "Return the mean", "Return the average")
-    assert nearbayes("course", "build", cwd=root).returncode == 0
+    assert run("course", "build", cwd=root).exit_code == 0
     assert "Return the average" in (root / "assignments/stats.py").read_text(encoding="utf-8")

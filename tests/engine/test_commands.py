@@ -1,4 +1,4 @@
-"""`start`, `check`, `hint` and `grade`, as real processes."""
+"""`start`, `check`, `hint` and `grade`. They run as real processes where that may matter."""
 
 import json
 import os
@@ -13,6 +13,7 @@ import time
 import psutil
 import pytest
 from homework import manhattan_that, nearbayes, needs_confinement, reports, script, write
+from in_process import run
 
 from nearbayes.cli.main import COMMANDS
 
@@ -30,15 +31,15 @@ def classroom(tmp_path):
 
 @pytest.mark.parametrize("options", [["start"], ["--lang", "zh", "start", "--notebook"]])
 def test_start_lays_out_stubs_and_keeps_work(course, tmp_path, options):
-    assert nearbayes(*options, cwd=tmp_path).returncode == 0
+    assert run(*options, cwd=tmp_path).exit_code == 0
     assert {path.stem for path in tmp_path.iterdir()} == set(course.assignments)
     (mine,) = tmp_path.glob("distances.*")
     assert ("欧氏距离" in mine.read_text(encoding="utf-8")) == ("zh" in options)
-    (report,) = reports(nearbayes("check", mine, "--json")).values()
+    (report,) = reports(run("check", mine, "--json")).values()
     assert {task["mistake"] for task in report["tasks"]} == {"not-implemented"}
     assert (report["score"], report["notes"]) == (0, [])
     mine.write_text("my work")
-    assert nearbayes(*options, cwd=tmp_path).returncode == 0
+    assert run(*options, cwd=tmp_path).exit_code == 0
     assert mine.read_text() == "my work"
 
 
@@ -48,7 +49,7 @@ def test_check_exits_0_only_on_full_marks(tmp_path):
     assert result.returncode == 1
     assert "✗ manhattan  0/2" in result.stdout
     assert "Next: manhattan" in result.stdout
-    assert nearbayes("check", "--task", "minkowski", cwd=tmp_path).returncode == 0
+    assert run("check", "--task", "minkowski", cwd=tmp_path).exit_code == 0
 
 
 @needs_confinement
@@ -58,14 +59,14 @@ def test_check_and_grade_agree_at_any_job_count_and_locale(classroom):
     assert {name: r["score"] for name, r in graded.items()} == {"007": 10, "empty": 0, "张三": 8}
     alone = nearbayes("grade", "distances", classroom, "--json", "--jobs", "1", env=ascii_locale)
     assert reports(alone) == graded
-    checked = reports(nearbayes("check", classroom / "张三" / "distances.py", "--json"))
+    checked = reports(run("check", classroom / "张三" / "distances.py", "--json"))
     assert checked["张三"] == graded["张三"]
 
 
 @needs_confinement
 def test_grade_ends_with_a_table_and_writes_pages(classroom, tmp_path):
-    result = nearbayes("grade", "distances", classroom, "--feedback", tmp_path / "out")
-    assert result.returncode == 0
+    result = run("grade", "distances", classroom, "--feedback", tmp_path / "out", "--jobs=1")
+    assert result.exit_code == 0
     rows = [line.split() for line in result.stdout.splitlines()]
     assert ["张三", "2", "0", "3", "3", "8/10", "missing-abs"] in rows
     assert {page.stem for page in (tmp_path / "out").iterdir()} == {"007", "empty", "张三"}
@@ -86,8 +87,8 @@ def test_grade_ends_with_a_table_and_writes_pages(classroom, tmp_path):
     ],
 )
 def test_bad_input_gets_one_line(tmp_path, args, said):
-    result = nearbayes(*args, cwd=tmp_path)
-    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    result = run(*args, cwd=tmp_path)
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert said in result.stderr
 
 
@@ -95,9 +96,8 @@ def test_without_confinement_grade_needs_trust_but_check_works(classroom):
     refused = nearbayes("grade", "distances", classroom, before=NO_CONFINEMENT)
     assert (refused.returncode, refused.stdout) == (2, "")
     assert "--trust" in refused.stderr
-    assert (
-        nearbayes("grade", "distances", classroom, "--trust", before=NO_CONFINEMENT).returncode == 0
-    )
+    trusting = ["grade", "distances", classroom, "--trust", "--jobs=1"]
+    assert nearbayes(*trusting, before=NO_CONFINEMENT).returncode == 0
     assert nearbayes("check", classroom / "007", before=NO_CONFINEMENT).returncode == 0
 
 
@@ -113,7 +113,7 @@ def test_workers_can_be_spawned_instead_of_forked(classroom):
 
 
 def test_hints_come_in_turn():
-    shown = [nearbayes("hint", "manhattan").stdout.count("Hint ") for _ in range(3)]
+    shown = [run("hint", "manhattan").stdout.count("Hint ") for _ in range(3)]
     assert shown == [1, 2, 2]
 
 
@@ -172,12 +172,12 @@ def test_the_list_of_commands_is_translated():
 
 
 def test_the_command_that_start_suggests_can_be_pasted(tmp_path):
-    advice = nearbayes("--lang", "en", "start", "my work", cwd=tmp_path).stdout
+    advice = run("start", "my work", cwd=tmp_path).stdout
     command = shlex.split(advice.partition("run: nearbayes ")[2])
-    assert "distances.py  0/10" in nearbayes(*command, cwd=tmp_path).stdout
+    assert "distances.py  0/10" in run(*command, cwd=tmp_path).stdout
 
 
 def test_check_takes_an_assignments_name(tmp_path):
     write(tmp_path, {"distances.py": script(), "knn.py": ""})
-    assert nearbayes("check", "distances", cwd=tmp_path).returncode == 0
-    assert nearbayes("check", "kdtree", cwd=tmp_path).returncode == 2
+    assert run("check", "distances", cwd=tmp_path).exit_code == 0
+    assert run("check", "kdtree", cwd=tmp_path).exit_code == 2

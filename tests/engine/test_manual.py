@@ -1,33 +1,33 @@
 """The manual's `sh` blocks run as written, its links lead somewhere, and its counts are true."""
 
-import os
 import re
+import shlex
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from in_process import run
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize("page", ["students.md", "students.zh.md", "authors.md"])
-def test_the_commands_run(page, tmp_path):
+def test_the_commands_run(page, tmp_path, monkeypatch):
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
-    # `check` on a stub exits 1, as it should.
-    script = re.sub(r"^(.* check [^#\n]*)", r"\1 || test $? = 1", "".join(blocks), flags=re.M)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    result = subprocess.run(
-        ["bash", "-ec", script],
-        cwd=tmp_path,
-        env={**os.environ, "PATH": path},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-    )
-    assert script.count("nearbayes") >= 3
-    assert (result.returncode, result.stderr) == (0, "")
+    steps = re.findall(r"^.*<<'END'\n(?s:.*?)^END\n|^.+\n", "".join(blocks), re.M)
+    monkeypatch.chdir(tmp_path)
+    for step in steps:
+        program, *args = shlex.split(step.splitlines()[0], comments=True)
+        if program == "nearbayes":
+            result = run(*args)
+            # `check` on a stub exits 1, as it should.
+            assert (result.exit_code, result.stderr) == (int("check" in args), ""), step
+        elif program == "cd":
+            monkeypatch.chdir(*args)
+        else:
+            subprocess.run(["bash", "-ec", step], check=True)
+    assert sum(step.startswith("nearbayes") for step in steps) >= 3
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -42,9 +42,9 @@ def test_the_links_lead_somewhere(page):
 
 
 def test_the_demo_class_scores_as_its_readme_says():
-    command = [sys.executable, "-m", "nearbayes", "grade", "knn", "examples/class", "--trust"]
-    table = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
-    rows = {line.split()[0]: line for line in table.splitlines()}
+    result = run("grade", "knn", "examples/class", "--trust", "--jobs=1", cwd=ROOT)
+    assert result.exit_code == 0
+    rows = {line.split()[0]: line for line in result.stdout.splitlines()}
     assert all("10/10" in rows[student] for student in ("s01", "s03"))
     assert "sample-std, farthest-first" in rows["s02"]
     assert "returns-none, error, not-implemented" in rows["s04"]
