@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn, Self
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from nearbayes.locale import tr
 from nearbayes.sandbox import exports, wire
@@ -140,13 +140,16 @@ class Worker:
         self.ask(Lend(_START_SECONDS, tuple(self._lenders)))
 
     def ask(self, message: Request) -> Reply:
-        if not isinstance(message, Call):
-            with self.link.using("values"):
-                return self._exchange(request(message), message.seconds)
-        data = self._written(message)
-        self.link.max_bytes = message.max_bytes
-        with self.link.using(message.mode):
+        link, outer = self.link, self.link.mode
+        if isinstance(message, Call):
+            data = self._written(message)
+            link.max_bytes, link.mode = message.max_bytes, message.mode
+        else:
+            data, link.mode = request(message), "values"
+        try:
             return self._exchange(data, message.seconds)
+        finally:
+            link.mode = outer
 
     def close(self) -> int:
         """End the process, if it still runs, and return its exit code."""
@@ -165,9 +168,9 @@ class Worker:
         self.close()
 
     def _written(self, call: Call) -> bytes:
-        """A call whose arguments are all copies is only a pickle, which is quickest."""
+        """A call is sent as a tuple. If its arguments are all copies, that is only a pickle."""
         if call.mode != "shared" and call.owner is None:
-            data, staying = pickled(call)
+            data, staying = pickled(astuple(call))
             if not staying:
                 return wire.frame(data)
         operands = (call.owner, call.args, tuple(call.kwargs.items()))
@@ -175,7 +178,7 @@ class Worker:
             packed = self._packed(operands, "shared")
         else:
             packed = self._packed(Pickled(operands), "copies")
-        return request(replace(call, owner=None, args=(), kwargs={}, packed=packed))
+        return request(astuple(replace(call, owner=None, args=(), kwargs={}, packed=packed)))
 
     def _packed(self, value: object, mode: Mode) -> bytes:
         limit, self.link.max_bytes = self.link.max_bytes, _MAX_REQUEST_BYTES
@@ -191,6 +194,18 @@ class Worker:
         self._watchdog = None
         self._next_look = time.monotonic() + POLL_SECONDS
         reply = self._send_and_wait(data, seconds)
+        if reply.borrow or reply.callback:
+            reply = self._answer_until_done(reply, seconds)
+        elif reply.output:
+            self.link.on_output(reply)
+        if not reply.limit and self._disk.is_full():
+            reply = Reply(limit="disk")
+        if reply.limit and self.close() >= 0 and reply.limit == "crash":
+            reply.limit = "exit"
+        return reply
+
+    def _answer_until_done(self, reply: Reply, seconds: float) -> Reply:
+        """Answer the worker's callbacks and borrowed calls, and return its final reply."""
         charged, callbacks, output = 0.0, 0, []
         while (reply.borrow or reply.callback) and not reply.limit:
             output += reply.output
@@ -207,10 +222,6 @@ class Worker:
         self.link.on_output(reply)
         reply.seconds += callbacks * _SECONDS_PER_CALLBACK
         reply.output = output + reply.output
-        if not reply.limit and self._disk.is_full():
-            reply = Reply(limit="disk")
-        if reply.limit and self.close() >= 0 and reply.limit == "crash":
-            reply.limit = "exit"
         return reply
 
     def _lend(self, wanted: Reply) -> tuple[bytes, Reply]:
@@ -256,18 +267,20 @@ class Worker:
             self._process.send(data)
         except OSError:
             return Reply(limit="crash")
+        buffer = self._buffer
         while True:
-            size = int.from_bytes(self._buffer[: wire.HEADER_BYTES], "big")
-            if size > self.link.max_bytes:
-                return Reply(limit="crash")
-            if len(self._buffer) >= (end := wire.HEADER_BYTES + size):
-                message = bytes(self._buffer[wire.HEADER_BYTES : end])
-                del self._buffer[:end]
-                return self._parse(message)
+            if buffer:
+                size = int.from_bytes(buffer[: wire.HEADER_BYTES], "big")
+                if size > self.link.max_bytes:
+                    return Reply(limit="crash")
+                if len(buffer) >= (end := wire.HEADER_BYTES + size):
+                    message = bytes(buffer[wire.HEADER_BYTES : end])
+                    del buffer[:end]
+                    return self._parse(message)
             chunk = self._process.receive()
             if chunk == b"":
                 return Reply(limit="crash")
-            self._buffer += chunk or b""
+            buffer += chunk or b""
             if time.monotonic() >= self._next_look and (limit := self._look(seconds, not chunk)):
                 return Reply(limit=limit)
 

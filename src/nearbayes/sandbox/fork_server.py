@@ -1,4 +1,4 @@
-"""The clean process that workers come from: `python -m nearbayes.sandbox.fork_server fork|spawn`.
+"""The clean process that workers come from: `python -m nearbayes.sandbox.fork_server [SOCKET]`.
 
 It imports the libraries once and then forks a worker per request. It never sees a submission, a
 grader or a solution, so a worker inherits none. Where there is no fork, it becomes the one worker.
@@ -16,15 +16,18 @@ import socket
 import sys
 import tempfile
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from io import BufferedReader, FileIO
 from pathlib import Path
-from typing import NoReturn
+from typing import BinaryIO, NoReturn
 
 import numpy.random
 
 from nearbayes.sandbox.confinement import Confinement, library_roots, prctl
 from nearbayes.sandbox.other_user import leave_root
-from nearbayes.sandbox.protocol import FILE_BYTES, Setup, Start
+from nearbayes.sandbox.protocol import FILE_BYTES, Call, Request, Run, Setup, Start
 from nearbayes.sandbox.worker import Server, receive
 
 if sys.platform == "linux":
@@ -34,19 +37,40 @@ if sys.platform == "linux":
 _COMMON = "numpy.ma numpy.typing collections copy heapq itertools math operator statistics"
 _OPEN_FILES = 32
 _PR_SET_PDEATHSIG = 1
+# Python and NumPy fill caches when code first runs. Filled here, they serve every worker.
+_USUAL_WORK = """
+import numpy as np
+def usual(rows, fails):
+    if fails:
+        raise ValueError
+    rows = np.asarray(rows, dtype=float)
+    gaps = np.abs(rows - rows[:, None]) ** 2 / 2
+    order = np.argsort(np.sqrt(np.sum(gaps, axis=2)), kind="stable")
+    return np.unique(order, return_counts=True), np.log(1 + rows.mean(axis=0)).max(), {"a": [1.0]}
+"""
+_REHEARSAL: list[Request] = [
+    Run(60, _USUAL_WORK),
+    *(Call(60, "usual", ([[1, 2], [3, 4]], n % 2), mode="copies") for n in range(20)),
+]
 
 
-def main(mode: str) -> None:
-    setup: Setup = receive(0)
+def main(control: int | None = None) -> None:
+    """Fork on each request to the `control` socket or, without one, become a worker."""
+    incoming = os.fdopen(os.dup(0), "rb")
+    setup: Setup = receive(incoming)
     gc.disable()  # imports make many objects to search, and little garbage
-    confinement = _warm_up(setup)
+    confinement, server = _warm_up(setup), Server()
+    if control is not None:
+        server.rehearse(_REHEARSAL)
     gc.freeze()  # or each worker's collector would touch, and so copy, every page
     gc.enable()
-    if mode == "fork":
-        _fork_on_request(socket.socket(fileno=0), confinement)
-        shutil.rmtree(setup.scratch, ignore_errors=True)  # an owner that was killed cannot
-        os._exit(0)
-    _become_worker(os.dup(0), os.dup(1), receive(0), confinement)
+    become_worker = partial(_become_worker, server, confinement)
+    if control is None:
+        become_worker(incoming, os.dup(1), receive(incoming))
+    incoming.close()
+    _fork_on_request(socket.socket(fileno=control), become_worker)
+    shutil.rmtree(setup.scratch, ignore_errors=True)  # an owner that was killed cannot
+    os._exit(0)
 
 
 def _warm_up(setup: Setup) -> Confinement | None:
@@ -69,7 +93,7 @@ def _warm_up(setup: Setup) -> Confinement | None:
     return Confinement(library_roots(folders), hidden, setup.scratch, setup.landlock_abi)
 
 
-def _fork_on_request(control: socket.socket, confinement: Confinement | None) -> None:
+def _fork_on_request(control: socket.socket, become_worker: Callable[..., NoReturn]) -> None:
     """A `Start` with a descriptor is answered by a pid; a pid, by that worker's exit code."""
     set_option = prctl()
     workers: set[int] = set()
@@ -83,10 +107,10 @@ def _fork_on_request(control: socket.socket, confinement: Confinement | None) ->
                 workers.add(answer)
                 os.close(descriptors[0])
             else:
-                control.detach()
+                control.close()
                 os.setpgid(0, 0)
                 set_option(_PR_SET_PDEATHSIG, signal.SIGKILL)
-                _become_worker(descriptors[0], descriptors[0], message, confinement)
+                become_worker(BufferedReader(FileIO(descriptors[0])), descriptors[0], message)
             control.sendall(answer.to_bytes(4, "big", signed=True))
     for pid in workers:
         _reap(pid)
@@ -100,7 +124,7 @@ def _reap(pid: int) -> int:
 
 
 def _become_worker(
-    incoming: int, outgoing: int, start: Start, confinement: Confinement | None
+    server: Server, confinement: Confinement | None, incoming: BinaryIO, outgoing: int, start: Start
 ) -> NoReturn:
     try:
         os.chdir(start.scratch)
@@ -112,13 +136,12 @@ def _become_worker(
             confinement.apply(start.scratch)
         else:
             leave_root(start.scratch)
-        server = Server(incoming, outgoing, start)
         nothing = os.open(os.devnull, os.O_RDWR)
         for descriptor in (0, 1, 2):
             os.dup2(nothing, descriptor)
-        server.serve()
+        server.serve(incoming, outgoing, start)
     except BaseException:
-        traceback.print_exc()
+        traceback.print_exc(file=sys.__stderr__)
     os._exit(1)
 
 
@@ -148,4 +171,4 @@ def _limit_resources(megabytes: int) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*map(int, sys.argv[1:]))

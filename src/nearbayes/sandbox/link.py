@@ -78,9 +78,13 @@ class Link:
         return _Using(self, mode)
 
     def encode(self, value: object, about: object = None) -> bytes:
-        """Write `[value, about, changes]`. Nothing in `about` is shared."""
+        """Write `[value, about, *changes]`. Nothing in `about` is shared."""
         try:
-            message = [self._pack(value), about, self._changes() if self.mode == "shared" else []]
+            message = [
+                self._pack(value),
+                about,
+                *(self._changes() if self.mode == "shared" else ()),
+            ]
         except RecursionError as error:
             raise wire.WireError("too deeply nested") from error
         return wire.encode(message, self._reduce, self.max_bytes, self.mode != "values")

@@ -48,18 +48,24 @@ class _Pickler(pickle.Pickler):
 
     def reducer_override(self, item: Any) -> Any:
         if type(item) is ndarray:
-            return _reduce_array(item)
+            return reduce_array(item)
         if item is ndarray or item is inner_object or not exports.stays_here(item):
             return NotImplemented
         self.inner.append(item)
         return inner_object, (len(self.inner) - 1,)
 
 
-def _reduce_array(array: ndarray) -> Any:
+def reduce_array(array: ndarray) -> Any:
     """NumPy's own pickle of a small array takes several times as long to write and to read."""
     dtype, flags = array.dtype, array.flags
-    if dtype.kind in "biuf" and not dtype.metadata and flags.carray and array.size:
-        return ndarray, (array.shape, dtype.str, bytearray(array.tobytes()))
+    if (
+        dtype.kind in "biuf"
+        and dtype.isnative
+        and not dtype.metadata
+        and flags.carray
+        and array.size
+    ):
+        return ndarray, (array.shape, dtype.char, bytearray(array.data))
     return NotImplemented
 
 

@@ -10,7 +10,7 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from nearbayes.locale import tr
 from nearbayes.sandbox import wire
@@ -70,17 +70,23 @@ def can_fork() -> bool:
     return sys.platform == "linux" and hasattr(os, "fork")
 
 
-def _launch(mode: str, setup: Setup, **streams: Any) -> subprocess.Popen[bytes]:
+def _launch(setup: Setup, *control: int, stdout: int) -> subprocess.Popen[bytes]:
+    """Start `fork_server`, and send it the setup. Without a `control` socket it is a worker."""
     inherited = {k: v for k, v in os.environ.items() if k in _INHERITED or not setup.confined}
     # The current folder may hold homework that is named like a library.
     search_path = [path for path in sys.path if path not in ("", str(Path.cwd()))]
     search_path.append(str(Path(__file__).parents[2]))
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "nearbayes.sandbox.fork_server", mode],
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", "nearbayes.sandbox.fork_server", *map(str, control)],
         env={**inherited, **_ENVIRONMENT, "PYTHONPATH": os.pathsep.join(search_path)},
         start_new_session=True,  # Ctrl-C is for the owner, who then closes the connection
-        **streams,
+        stdin=subprocess.PIPE,
+        stdout=stdout,
+        pass_fds=control,
     )
+    assert process.stdin
+    process.stdin.write(request(setup))
+    return process
 
 
 class ForkServer:
@@ -90,8 +96,9 @@ class ForkServer:
         self._control, theirs = socket.socketpair()
         self._warm, self._lock = False, threading.Lock()
         with theirs:
-            self._process = _launch("fork", setup, stdin=theirs, stdout=subprocess.DEVNULL)
-        self._control.sendall(request(setup))
+            self._process = _launch(setup, theirs.fileno(), stdout=subprocess.DEVNULL)
+        assert self._process.stdin
+        self._process.stdin.close()
 
     def fork(self, start: Start) -> Process:
         ours, theirs = socket.socketpair()
@@ -157,12 +164,11 @@ class Spawned:
     """
 
     def __init__(self, setup: Setup, start: Start) -> None:
-        pipe = subprocess.PIPE
-        self._process = _launch("spawn", setup, stdin=pipe, stdout=pipe)
+        self._process = _launch(setup, stdout=subprocess.PIPE)
         self.pid = self._process.pid
         self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=wire.MAX_BYTES // _CHUNK)
         threading.Thread(target=self._read, daemon=True).start()
-        self.send(request(setup) + request(start))
+        self.send(request(start))
 
     def _read(self) -> None:
         assert self._process.stdout

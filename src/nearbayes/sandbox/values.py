@@ -135,6 +135,8 @@ TYPES = frozenset({*NATIVE, *_KINDS, np.ndarray, object})
 def reduce(item: Any, limit: int = MAX_BYTES) -> Reduced | None:
     """Take a value apart, or return None for any other object, a subclass's instance included."""
     kind = type(item)
+    if kind is np.float64:  # the commonest result, and quicker so than as an array
+        return "float64", float(item)
     if kind is range and item[_MAX_LENGTH:]:
         return None
     if kind in _KINDS:
@@ -185,15 +187,16 @@ def imported(module: str, name: str) -> Any:
 
 def _reduce_array(array: np.ndarray, is_array: bool, limit: int) -> Reduced | None:
     check_size(array.nbytes, limit)
-    if array.dtype.kind in "OT":
+    dtype = array.dtype
+    if dtype.kind in "OT":
         return "objects", array.shape, *array.ravel().tolist()
-    if not _DTYPE.fullmatch(array.dtype.str):
+    if not _DTYPE.fullmatch(name := dtype.str):
         return None
-    return "array", array.dtype.str, array.tobytes(), is_array, *array.shape
+    return "array", name, array.tobytes(), is_array, *array.shape
 
 
 def _array(dtype: str, content: bytes, is_array: bool, *shape: int) -> Any:
-    check_size(prod(max(length, 1) for length in shape), max(len(content), MAX_BYTES))
+    check_size(prod(filter(None, shape)), max(len(content), MAX_BYTES))
     if not _DTYPE.fullmatch(dtype):
         raise WireError("not a dtype")
     if dtype[1] == "U" and np.frombuffer(content, dtype[0] + "u4").max(initial=0) > sys.maxunicode:
@@ -203,7 +206,7 @@ def _array(dtype: str, content: bytes, is_array: bool, *shape: int) -> Any:
 
 
 def _objects(shape: tuple[int, ...], *items: Any) -> np.ndarray:
-    check_size(prod(max(length, 1) for length in shape), max(len(items), MAX_BYTES))
+    check_size(prod(filter(None, shape)), max(len(items), MAX_BYTES))
     return np.fromiter(items, object, len(items)).reshape(shape)
 
 
@@ -211,6 +214,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     **{kind.__name__: build for kind, (_, build) in _KINDS.items()},
     **frames.BUILDERS,
     "same": lambda value: value,
+    "float64": lambda number: np.float64(float(number)),
     "array": _array,
     "objects": _objects,
 }

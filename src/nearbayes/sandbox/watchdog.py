@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from nearbayes.sandbox.processes import POLL_SECONDS
@@ -21,7 +20,7 @@ class Scratch:
     """
 
     def __init__(self, folder: Path, given: Mapping[str, bytes]) -> None:
-        self._folder = folder
+        self._folder = str(folder)
         self._given_bytes = sum(map(len, given.values()))
         self._given_entries = len({p for name in given for p in (Path(name), *Path(name).parents)})
         self._empty_since = None if given else int(time.time()) - 60
@@ -29,11 +28,13 @@ class Scratch:
             os.utime(folder, (self._empty_since, self._empty_since))
 
     def is_full(self) -> bool:
-        with suppress(OSError):
-            if self._folder.stat().st_mtime == self._empty_since:
+        try:  # after every call, so without pathlib
+            if os.stat(self._folder).st_mtime == self._empty_since:  # noqa: PTH116
                 return False
+        except OSError:
+            pass
         size, entries = -self._given_bytes, -self._given_entries
-        folders = [str(self._folder)]
+        folders = [self._folder]
         while folders:
             try:
                 with os.scandir(folders.pop()) as listing:

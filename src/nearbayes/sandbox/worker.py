@@ -13,16 +13,16 @@ import signal
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from inspect import signature
-from os import _exit, read, write
+from os import _exit, devnull, write
 from pickle import loads
 from threading import RLock
 from time import process_time
 from traceback import walk_tb
 from types import FrameType, ModuleType
-from typing import Any, NoReturn
+from typing import Any, BinaryIO, NoReturn
 
 from numpy import ndarray
 
@@ -54,10 +54,9 @@ Fields = dict[str, Any]
 
 
 class Server:
-    """Answers the owner's requests until the owner has gone."""
+    """Answers the owner's requests. The fork server makes it, and each worker inherits a copy."""
 
-    def __init__(self, incoming: int, outgoing: int, start: Start) -> None:
-        self._incoming, self._outgoing = incoming, outgoing
+    def __init__(self) -> None:
         self._link = WorkerLink()
         self._link.ask = self._call_back
         self._turn = RLock()
@@ -68,16 +67,28 @@ class Server:
         self._names = vars(self._module)
         self._names.update(__file__="submission.py", __builtins__=builtins)
         self._output = Output()
-        self._prepare_interpreter(start)
+        self._prepare_interpreter()
 
-    def serve(self) -> NoReturn:
-        self._send(None, {})
-        while True:
-            self._answer(self._receive())
-
-    def _prepare_interpreter(self, start: Start) -> None:
+    def serve(self, incoming: BinaryIO, outgoing: int, start: Start) -> NoReturn:
+        """Answer until the owner has gone."""
+        self._incoming, self._outgoing = incoming, outgoing
         fake_modules.install(start.forbidden, start.inert)
         random.seed(0)
+        self._send(None, {})
+        while True:
+            self._answer(receive(incoming))
+
+    def rehearse(self, requests: Iterable[Request]) -> None:
+        """Answer requests of our own, and leave no name behind."""
+        names = dict(self._names)
+        with open(devnull, "wb") as nowhere:  # noqa: PTH123
+            self._outgoing = nowhere.fileno()
+            for request in requests:
+                self._answer(loads(pickle.dumps(request)))
+        self._names.clear()
+        self._names.update(names)
+
+    def _prepare_interpreter(self) -> None:
         warnings.simplefilter("ignore")
         sys.argv = ["submission.py"]
         notebook = fake_modules.Fake("IPython", inert=True)
@@ -89,42 +100,44 @@ class Server:
         if sys.platform != "win32":
             signal.signal(signal.SIGPROF, self._out_of_time)
 
-    def _answer(self, request: Request) -> None:
+    def _answer(self, message: Request | tuple[Any, ...]) -> None:
         """Carry out a request, which may have come during a callback of another, and reply."""
+        request = Call(*message) if isinstance(message, tuple) else message
         fake_modules.touched.clear()
-        call = request if isinstance(request, Call) else _NO_CALL
-        outer = (self._may_sleep, self._output.room, self._link.max_bytes)
-        self._may_sleep, self._output.room = request.seconds, call.printing
-        self._link.max_bytes = call.max_bytes
+        link, output = self._link, self._output
         reply: Fields = {}
-        with self._link.using(call.mode):
-            started = process_time() - self._output.seconds
-            self._refunded = self._output.seconds
-            _set_timer(request.seconds)
-            try:
-                value = self._carry_out(request, reply)
-            except BaseException as error:
-                reply["error"] = _describe(error)
-                value = None if call.mode == "values" else error
-                if isinstance(error, MemoryError):
-                    reply.update(limit="memory", line=(reply["error"]["lines"] or [None])[-1])
-            _set_timer(0)
-            reply["seconds"] = process_time() - self._output.seconds - started
-            if fake_modules.touched:
-                reply["touched"] = sorted(fake_modules.touched)
-            self._send(value, reply)
-        self._may_sleep, self._output.room, self._link.max_bytes = outer
+        value = None
+        call = request if isinstance(request, Call) else _NO_CALL
+        outer = (self._may_sleep, output.room, link.max_bytes, link.mode)
+        self._may_sleep, output.room = request.seconds, call.printing
+        link.max_bytes, link.mode = call.max_bytes, call.mode
+        started, self._refunded = process_time() - output.seconds, output.seconds
+        _set_timer(request.seconds)
+        try:
+            if call is request:
+                value = self._call(call, reply)
+            else:
+                self._carry_out(request)
+        except BaseException as error:
+            reply["error"] = _describe(error)
+            value = None if call.mode == "values" else error
+            if isinstance(error, MemoryError):
+                reply.update(limit="memory", line=(reply["error"]["lines"] or [None])[-1])
+        _set_timer(0)
+        reply["seconds"] = process_time() - output.seconds - started
+        if fake_modules.touched:
+            reply["touched"] = sorted(fake_modules.touched)
+        self._send(value, reply)
+        self._may_sleep, output.room, link.max_bytes, link.mode = outer
 
-    def _carry_out(self, request: Request, reply: Fields) -> Any:
+    def _carry_out(self, request: Request) -> None:
         match request:
-            case Call():
-                return self._call(request, reply)
             case Run():
                 self._run(request)
             case Lend():
+                self._names.update({k: v for k, v in self._replaced.items() if k in self._lent})
                 self._lent = {name: self._borrower(name) for name in request.names}
-                self._names.update(self._lent)
-        return None
+                self._put_in_the_lent()
 
     def _run(self, request: Run) -> None:
         source = "\n" * (request.line - 1) + request.source
@@ -135,10 +148,13 @@ class Server:
                 self._names.setdefault(name, fake_modules.Fake(str(error), inert=False))
             raise
         finally:
-            for name, borrowed in self._lent.items():
-                if self._names.get(name) is not borrowed:
-                    self._replaced[name] = self._names.get(name)
-            self._names.update(self._lent)
+            self._put_in_the_lent()
+
+    def _put_in_the_lent(self) -> None:
+        for name, borrowed in self._lent.items():
+            if self._names.get(name) is not borrowed:
+                self._replaced[name] = self._names.get(name)
+        self._names.update(self._lent)
 
     def _call(self, request: Call, reply: Fields) -> Any:
         args: Any
@@ -146,7 +162,8 @@ class Server:
         if request.packed:
             with self._link.using("copies" if request.mode == "values" else request.mode):
                 (owner, args, pairs), _ = self._link.decode(request.packed)
-        args = [self._link.objects[a.number] if type(a) is values.Remote else a for a in args]
+        if values.Remote in map(type, args):
+            args = [self._link.objects[a.number] if type(a) is values.Remote else a for a in args]
         kwargs, name = dict(pairs), request.name
         if request.op == "keep":
             return values.Remote(
@@ -166,7 +183,8 @@ class Server:
         sent = [*args, *kwargs.values()]
         before = list(map(_snapshot, sent)) if request.mode != "shared" else []
         value = function(*args, **kwargs)
-        reply["changed"] = [i for i, old in enumerate(before) if old != _snapshot(sent[i])]
+        if before and before != (after := list(map(_snapshot, sent))):
+            reply["changed"] = [i for i, old in enumerate(before) if old != after[i]]
         return pickle.dumps(value) if request.pickled else value
 
     def _call_back(
@@ -178,7 +196,7 @@ class Server:
             left, touched = _set_timer(0), set(fake_modules.touched)
             wanted = (op, target, name, tuple(args), tuple((kwargs or {}).items()))
             self._send(wanted, {"callback": link.mode})
-            while not isinstance(message := self._receive(), Answer):
+            while not isinstance(message := receive(self._incoming), Answer):
                 self._answer(message)
             value, _ = link.decode(message.packed)
             fake_modules.touched.update(touched)
@@ -196,7 +214,7 @@ class Server:
             listed = [list(arg) if isinstance(arg, Iterator) else arg for arg in args]
             with self._link.using("values"):
                 self._send([listed, kwargs], {"borrow": name})
-            result, error = self._receive()
+            result, error = receive(self._incoming)
             if error:
                 raise (ValueError if "ValueError" in error.kinds else TypeError)(error.message)
             return loads(result)
@@ -237,20 +255,11 @@ class Server:
         while data:
             data = data[write(self._outgoing, data) :]
 
-    def _receive(self) -> Any:
-        return receive(self._incoming)
 
-
-def receive(descriptor: int) -> Any:
-    """The next request from the owner. When the owner has gone, so does this process."""
-
-    def exactly(size: int) -> bytes:
-        data = b""
-        while len(data) < size:
-            data += read(descriptor, size - len(data)) or _exit(0)
-        return data
-
-    return loads(exactly(int.from_bytes(exactly(wire.HEADER_BYTES), "big")))
+def receive(incoming: BinaryIO) -> Any:
+    """Return the owner's next message. When the owner has gone, so does this process."""
+    size = int.from_bytes(incoming.read(wire.HEADER_BYTES) or _exit(0), "big")
+    return loads(incoming.read(size))
 
 
 def _own_line(frame: FrameType | None) -> int | None:
