@@ -20,6 +20,9 @@ ROUNDING = 0.005 + ABSOLUTE  # the most that rounding to two decimals changes a 
 _SEQUENCES = (list, tuple, range, deque, MappingView)
 _AXES: tuple[Literal["columns", "index"], ...] = ("columns", "index")
 _NUMBERS = (int, float, Fraction, Decimal)
+_SCALARS = frozenset({int, float, str, bool, type(None)})
+_NUMPY = frozenset({np.ndarray, np.float64, np.int64, np.str_})
+_SMALL = 32  # elements, up to which Python compares an array sooner than NumPy does
 
 
 class Difference(NamedTuple):
@@ -57,7 +60,10 @@ def difference(
     """
     exact = atol is None and rtol is None
     atol, rtol = ABSOLUTE if atol is None else atol, RELATIVE if rtol is None else rtol
-    return _Comparison(atol, rtol, exact, extra_keys).difference(got, expected)
+    comparison = _Comparison(atol, rtol, exact, extra_keys)
+    if comparison.plainly_agree(got, expected):
+        return None
+    return comparison.difference(got, expected)
 
 
 def is_rounded(got: Any, expected: Any) -> bool:
@@ -118,6 +124,24 @@ class _Comparison(NamedTuple):
     exact: bool
     extra_keys: bool
 
+    def plainly_agree(self, got: Any, expected: Any) -> bool:
+        """The quick way to a yes, for the usual kinds of value. A no settles nothing."""
+        if type(got) in _NUMPY and got.size <= _SMALL and got.dtype.kind in "iufU":
+            got = got.tolist()
+        if type(expected) in _NUMPY and expected.size <= _SMALL and expected.dtype.kind in "iufU":
+            expected = expected.tolist()
+        kind = type(expected)
+        if kind is float and type(got) is float:
+            error: float = abs(got - expected) - self.rtol * abs(expected)
+            return got == expected or error <= self.atol
+        if kind in _SCALARS:
+            return type(got) in _SCALARS and got == expected
+        if kind in (list, tuple) and type(got) in (list, tuple):
+            return len(got) == len(expected) and all(map(self.plainly_agree, got, expected))
+        if kind is dict and type(got) is dict and len(got) == len(expected):
+            return all(k in got and self.plainly_agree(got[k], v) for k, v in expected.items())
+        return self._arrays_agree(got, expected)
+
     def difference(self, got: Any, expected: Any) -> Difference | None:
         if is_table(expected):
             return self._of_tables(got, expected)
@@ -162,7 +186,7 @@ class _Comparison(NamedTuple):
         return None
 
     def _arrays_agree(self, got: Any, expected: Any) -> bool:
-        """The quick way to a yes. A no is looked at element by element."""
+        """A no is looked at again, element by element."""
         if not (type(got) is np.ndarray and isinstance(expected, np.ndarray)):
             return False
         if got.shape != expected.shape or not {got.dtype.kind, expected.dtype.kind} <= set("iuf"):

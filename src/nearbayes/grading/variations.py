@@ -5,7 +5,7 @@ labels as rows, or a k no larger than its table, then so has every input made he
 """
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import combinations, pairwise, permutations
 from typing import Any
@@ -24,13 +24,17 @@ class Contract:
 
     def __init__(self, valid: Iterable[Case]) -> None:
         self._valid = list(valid)
-        known = [(case.args, _facts(case.args)) for case in self._valid]
-        seen = {fact for _, facts in known for fact in facts}
-        self._needed = {fact for fact in seen if all(_holds(fact, *pair) for pair in known)}
+        self._needed = {find: self._common(find) for find in (_shape_facts, _value_facts)}
 
     def allows(self, case: Case) -> bool:
-        facts = _facts(case.args)
-        return all(_holds(fact, case.args, facts) for fact in self._needed)
+        """Most cuts break a fact about shapes, and those are the quicker to find."""
+        found = ((find(case.args), needed) for find, needed in self._needed.items())
+        return all(_holds(fact, case.args, facts) for facts, needed in found for fact in needed)
+
+    def _common(self, find: Callable[[tuple[Any, ...]], set[Fact]]) -> set[Fact]:
+        known = [(case.args, find(case.args)) for case in self._valid]
+        seen = {fact for _, facts in known for fact in facts}
+        return {fact for fact in seen if all(_holds(fact, *pair) for pair in known)}
 
     def smaller(self, case: Case) -> Iterator[Case]:
         """Yield valid calls with fewer items or lower numbers, the largest cuts first."""
@@ -93,9 +97,12 @@ def _changed(
 
 def _axes(args: tuple[Any, ...]) -> dict[tuple[int, int], int]:
     """Return the length of each axis of each argument that is a flat sequence or a table."""
-    axes = {}
+    axes: dict[tuple[int, int], int] = {}
     for index, value in enumerate(args):
         if not is_sequence(value) or hasattr(value, "_fields"):
+            continue
+        if type(value) is np.ndarray and value.size and not value.dtype.hasobject:
+            axes |= {(index, axis): n for axis, n in enumerate(value.shape) if value.ndim <= 2}
             continue
         rows = [row for row in value if is_sequence(row)]
         if not any(is_sequence(item) for row in rows for item in row):
@@ -121,11 +128,13 @@ def _holds(fact: Fact, args: tuple[Any, ...], facts: set[Fact]) -> bool:
     return is_about_items and is_sequence(value := args[fact[0][0]]) and len(value) == 0
 
 
-def _facts(args: tuple[Any, ...]) -> set[Fact]:
+def _value_facts(args: tuple[Any, ...]) -> set[Fact]:
+    return {((i,), fact) for i, value in enumerate(args) for fact in _facts_of(value)}
+
+
+def _shape_facts(args: tuple[Any, ...]) -> set[Fact]:
     axes = _axes(args)
     facts: set[Fact] = set()
-    for i, value in enumerate(args):
-        facts |= {((i,), fact) for fact in _facts_of(value)}
     for (i, axis), length in axes.items():
         facts |= {((i,), axis, "length", n) for n in (1, 2) if length >= n}
         if axis:
