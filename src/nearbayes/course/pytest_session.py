@@ -109,29 +109,39 @@ def run_test(item: pytest.Function, following: pytest.Function | None) -> None:
     item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
 
 
-def run_check(item: pytest.Function, given: Callable[[str, Any], Any]) -> None:
-    """Set up, call and tear down, and raise whatever the check raises.
+class CheckCall:
+    """Sets up, calls and tears down one check, as often as needed.
 
-    `given(name, function)` returns a fixture's value, or `NotImplemented` to leave it to pytest,
-    for whom resolving one costs more than a call of the student's code does.
+    The caller gives the values of the fixtures in `given`, which are those that the `module`
+    defines: for pytest, resolving one costs more than a call of the student's code does.
     """
-    fixtures = {name: found[-1].func for name, found in item._fixtureinfo.name2fixturedefs.items()}
-    values = {name: given(name, function) for name, function in fixtures.items()}
-    values = {name: value for name, value in values.items() if value is not NotImplemented}
-    if _needs_no_set_up(item, fixtures.keys() - values.keys()):
-        values |= item.callspec.params if hasattr(item, "callspec") else {}
-        item.obj(**{name: values[name] for name in item._fixtureinfo.argnames})
-        return
-    item._initrequest()
-    item.funcargs.update(values)
-    item.funcargs["request"] = item._request
-    hook = item.ihook
-    try:
-        hook.pytest_runtest_setup(item=item)
-        item.runtest()
-    finally:
-        # Naming the module as what comes next keeps its wider-scoped fixtures alive.
-        hook.pytest_runtest_teardown(item=item, nextitem=item.parent)
+
+    def __init__(self, item: pytest.Function, module: str) -> None:
+        self._item = item
+        fixtures = {n: found[-1].func for n, found in item._fixtureinfo.name2fixturedefs.items()}
+        self.given = {
+            n: function for n, function in fixtures.items() if function.__module__ == module
+        }
+        self._parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        self._is_plain = _needs_no_set_up(item, fixtures.keys() - self.given.keys())
+
+    def __call__(self, values: dict[str, Any]) -> None:
+        """Raise whatever the check raises."""
+        item = self._item
+        if self._is_plain:
+            values = values | self._parameters
+            item.obj(**{name: values[name] for name in item._fixtureinfo.argnames})
+            return
+        item._initrequest()
+        item.funcargs.update(values)
+        item.funcargs["request"] = item._request
+        hook = item.ihook
+        try:
+            hook.pytest_runtest_setup(item=item)
+            item.runtest()
+        finally:
+            # Naming the module as what comes next keeps its wider-scoped fixtures alive.
+            hook.pytest_runtest_teardown(item=item, nextitem=item.parent)
 
 
 def _needs_no_set_up(item: pytest.Function, unresolved: set[str]) -> bool:

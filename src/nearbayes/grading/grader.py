@@ -56,9 +56,11 @@ class Grader:
             # pytest is imported only now, while the sandbox warms up on another core.
             from nearbayes.grading.cases import SolutionCases
             from nearbayes.grading.diagnosis import Diagnoser
+            from nearbayes.grading.follow_through import FollowThrough
             from nearbayes.grading.runners.suite import Suite
 
             self.suite = Suite(course, assignment, seed, self.load)
+            self._follow_through = FollowThrough(self.suite, self._lender)
             self._cases = SolutionCases(course, assignment, self.suite, self.load)
             self._diagnoser = Diagnoser(course, assignment, self._cases)
         except BaseException:
@@ -114,9 +116,10 @@ class Grader:
         return LoadedSubmission(self.sandbox, self._assignment, submission, self._given)
 
     def passes(self, submission: Submission) -> bool:
-        """Whether it earns full marks. Stops at the first task that fails, and explains nothing."""
+        """Whether it earns full marks. This stops at the first check that fails."""
         with closing(self.load(submission)) as loaded:
-            return all(self.suite.run(t, loaded).flawless for t in self._assignment.task_names)
+            names = self._assignment.task_names
+            return all(self.suite.run(t, loaded, until_a_fault=True).flawless for t in names)
 
     def close(self) -> None:
         try:
@@ -158,60 +161,39 @@ class Grader:
         return [results[task.name] for task in wanted]
 
     def _mark(self, task: Task, loaded: LoadedSubmission, failed: list[str]) -> TaskResult:
-        run = self.suite.run(task.name, loaded)
+        run, lent = self._follow_through.run(task.name, loaded, failed)
         if run.flawless:
-            return TaskResult(task.name, task.points, task.points, "passed")
-        loaded.errors += filter(None, (miss.exchange.reply.error for miss in run.misses))
-        run, lent = self._follow_through(task.name, run, loaded, failed)
-        helpers = COMMA.join(lent)
-        if run.flawless:
-            carried = _CARRIED.format(helpers=helpers)
+            carried = _CARRIED.format(helpers=COMMA.join(lent)) if lent else EMPTY
             result = TaskResult(task.name, task.points, task.points, "passed", explanation=carried)
         else:
-            if run.may_be_a_table and sum(c.fresh for c in self.suite.checks[task.name]) == 1:
-                run.right_fresh_value = self._cases.is_partly_right(task.name, loaded)
-            finding = self._diagnoser.diagnose(task.name, run, loaded)
-            remark = [_MARKED_WITH.format(helpers=helpers)] if lent else []
-            definitions = loaded.submission.bindings(task.name)
-            line = finding.line or (definitions[-1].line if definitions else None)
-            if finding.status == "failed" and not finding.mistake:
-                line = None  # only a repair can say where an unnamed wrong value comes from
-            result = TaskResult(
-                task.name,
-                math.floor(task.points * run.share * 100 + 1e-9) / 100,
-                task.points,
-                finding.status,
-                finding.mistake,
-                SPACE.join([finding.explanation, *remark]),
-                finding.example,
-                loaded.submission.place(line) if line else EMPTY,
-                line,
-                behaviour=finding.behaviour,
-            )
-        loaded.restart()  # what a wrong function left behind must not cost the next task
+            result = self._failed(task, run, lent, loaded)
+        if lent or not run.flawless:
+            loaded.taint()
         return result
 
-    def _follow_through(
-        self, task: str, run: "TaskRun", loaded: LoadedSubmission, failed: list[str]
-    ) -> tuple["TaskRun", list[str]]:
-        """Try again with right versions of the earlier, failed tasks that this one calls.
-
-        Returns the run that counts and the helpers that it was lent, which `loaded` keeps.
-        """
-        if not failed or run.disqualified:
-            return run, []
-        calls = loaded.reaches(task)
-        lendable = (name for name in failed if name in self.suite.lendable and name in calls)
-        helpers = [name for name in lendable if task not in loaded.reaches(name)]
-        if not helpers:
-            return run, []
-        loaded.restart((helpers, self._lender))
-        retry = self.suite.run(task, loaded)
-        # On a tie the retry shows the task's own mistake, unless our helper did not suit it.
-        if (retry.share, not retry.raised) >= (run.share, not run.raised):
-            return retry, helpers
-        loaded.restart()
-        return run, []
+    def _failed(
+        self, task: Task, run: "TaskRun", lent: tuple[str, ...], loaded: LoadedSubmission
+    ) -> TaskResult:
+        if run.may_be_a_table and sum(c.fresh for c in self.suite.checks[task.name]) == 1:
+            run.right_fresh_value = self._cases.is_partly_right(task.name, loaded)
+        finding = self._diagnoser.diagnose(task.name, run, loaded)
+        remark = [_MARKED_WITH.format(helpers=COMMA.join(lent))] if lent else []
+        definitions = loaded.submission.bindings(task.name)
+        line = finding.line or (definitions[-1].line if definitions else None)
+        if finding.status == "failed" and not finding.mistake:
+            line = None  # only a repair can say where an unnamed wrong value comes from
+        return TaskResult(
+            task.name,
+            math.floor(task.points * run.share * 100 + 1e-9) / 100,
+            task.points,
+            finding.status,
+            finding.mistake,
+            SPACE.join([finding.explanation, *remark]),
+            finding.example,
+            loaded.submission.place(line) if line else EMPTY,
+            line,
+            behaviour=finding.behaviour,
+        )
 
 
 def _may_need_its_main_guard(report: Report, loaded: LoadedSubmission) -> bool:

@@ -69,6 +69,7 @@ class LoadedSubmission:
         self.given = given
         self.errors: list[Error] = []
         self._worker: Worker | None = None
+        self._tainted: Worker | None = None
         self._loan: tuple[Collection[str], Lender] | None = None
         self._fatal: set[Statement] = set()
         self._unrun: dict[str, int] = {}
@@ -95,6 +96,16 @@ class LoadedSubmission:
         """Forget all state. With a `loan`, the lender answers calls of those names instead."""
         self.close()
         self._loan = loan
+
+    def taint(self) -> None:
+        """Note that wrong code has run in the worker. One that was loaded with a loan is ended."""
+        self._tainted = self._worker
+        if self._loan:
+            self.restart()
+
+    @property
+    def is_tainted(self) -> bool:
+        return bool(self._tainted and self._tainted.alive)
 
     def close(self) -> None:
         if self._worker:

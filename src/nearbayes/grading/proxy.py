@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cache, cached_property, partial
 from pathlib import Path
 from threading import RLock
-from types import FunctionType
 from typing import Any
 
 from msgspec.structs import replace
@@ -23,7 +22,7 @@ from nearbayes.grading.exchange import (
 )
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.notation import PRINTED, tidy
-from nearbayes.grading.reference import Reference, parameters_of
+from nearbayes.grading.reference import Reference, is_function, parameters_of
 from nearbayes.sandbox import wire
 from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.mirrors import is_dunder, is_mirror
@@ -115,9 +114,7 @@ class StudentProxy:
                     return None
                 raise Stopped
             history = history_of(worker)
-            call = self._request(
-                worker, history, Call(0, name, tuple(args), kwargs or {}, owner, op=op)
-            )
+            call = self._request(worker, history, op, owner, name, tuple(args), kwargs or {})
             before, text = as_it_is_now(call) if self._shared else (call, "")
             reply = worker.ask(call)
             exchange = history.record(before, reply, text)
@@ -159,24 +156,36 @@ class StudentProxy:
     def _instruments(self) -> object:
         return _instruments_module().Instruments(self)
 
-    def _request(self, worker: Worker, history: History, call: Call) -> Call:
-        """Complete a request. A function or method that was looked up earlier is called by name."""
-        if (call.op, call.name) in (("special", "__call__"), ("call", "")):
-            origin, args = history.origin(call.owner), call.args[call.op == "special" :]
-            if origin and origin.call.op == "get" and is_fixed(call.owner, origin, history):
-                call = replace(
-                    call, op="call", owner=origin.call.owner, name=origin.call.name, args=args
-                )
-        elif call.op in ("set", "delete") and call.owner is None:
-            history.rebound.add(call.name)
+    def _request(
+        self,
+        worker: Worker,
+        history: History,
+        op: Operation,
+        owner: Any,
+        name: str,
+        args: tuple[Any, ...],
+        kwargs: dict[str, Any],
+    ) -> Call:
+        """Make a request. A function or method that was looked up earlier is called by name."""
+        if (op, name) in (("special", "__call__"), ("call", "")):
+            origin = history.origin(owner)
+            if origin and origin.call.op == "get" and is_fixed(owner, origin, history):
+                args = args[op == "special" :]
+                op, owner, name = "call", origin.call.owner, origin.call.name
+        elif op in ("set", "delete") and owner is None:
+            history.rebound.add(name)
         room = self._printing - self.printed
         parameters: tuple[str, ...] = ()
-        if call.kwargs and call.op == "call" and self.reference:
-            of_class = "" if call.owner is None else type(call.owner).__name__
-            parameters = parameters_of(self.reference, call.name, of_class)
-        return replace(
-            call,
-            seconds=max(self._seconds - self.spent, _LEAST_SECONDS),
+        if kwargs and op == "call" and self.reference:
+            of_class = "" if owner is None else type(owner).__name__
+            parameters = parameters_of(self.reference, name, of_class)
+        return Call(
+            max(self._seconds - self.spent, _LEAST_SECONDS),
+            name,
+            args,
+            kwargs,
+            owner,
+            op=op,
             mode="shared" if self._shared and not worker.link.reading else "copies",
             parameters=parameters,
             printing=room if self._ordinary else min(room, PRINTED + 2),
@@ -233,8 +242,11 @@ class Student:
         if name.startswith("_"):
             raise AttributeError(name)
         reference = self._proxy.reference
-        model = vars(reference.__solution__) if reference else {}
-        if name not in model or isinstance(model[name], FunctionType):
+        if (
+            not reference
+            or is_function(reference, name)
+            or name not in vars(reference.__solution__)
+        ):
             return lambda *args, **kwargs: self._proxy.call(name, args, kwargs)
         return self._proxy.get(name)
 

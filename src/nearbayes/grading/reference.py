@@ -1,16 +1,20 @@
 """Runs the reference solution, for the checks and on behalf of a student's worker."""
 
+import ast
 import pickle
-from contextlib import nullcontext, redirect_stdout, suppress
+from contextlib import nullcontext, redirect_stdout
 from copy import deepcopy
 from functools import cached_property, lru_cache
 from inspect import signature
-from io import StringIO
+from io import BytesIO, StringIO
 from types import FunctionType, ModuleType
 from typing import Any
 
+from numpy import ndarray
+
 from nearbayes.course import Assignment, Course, read_course_file
 from nearbayes.sandbox.client import Sandbox, Worker
+from nearbayes.sandbox.owner_link import reduce_array
 from nearbayes.sandbox.protocol import Call, Reply
 
 _UNPICKLABLE = (pickle.PicklingError, AttributeError, TypeError)
@@ -32,6 +36,13 @@ class Reference:
         with redirect_stdout(StringIO()):
             return self._course.solution(self._assignment.name)
 
+    @cached_property
+    def __functions__(self) -> dict[str, tuple[str, ...]]:
+        """The parameters of each plain function, found without importing any library."""
+        tree = ast.parse(read_course_file(self._course.solution_path(self._assignment.name)))
+        plain = (n for n in tree.body if isinstance(n, ast.FunctionDef) and not n.decorator_list)
+        return {node.name: _parameter_names(node.args) for node in plain}
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
@@ -41,7 +52,7 @@ class Reference:
 
         def call(*args: object, **kwargs: object) -> Any:
             try:
-                key = pickle.dumps((name, args, kwargs))
+                key = _pickled((name, args, kwargs))
             except _UNPICKLABLE:
                 return self._call(name, *deepcopy((args, kwargs)))
             result = self._compute(key)
@@ -51,9 +62,10 @@ class Reference:
 
     def _compute_afresh(self, call: bytes) -> bytes | None:
         result = self._call(*pickle.loads(call))
-        with suppress(*_UNPICKLABLE):
-            return pickle.dumps(result)
-        return None
+        try:
+            return _pickled(result)
+        except _UNPICKLABLE:
+            return None
 
     def _call(self, name: str, args: Any, kwargs: Any) -> Any:
         beside = self._has_handouts and self._course.beside_handouts(self._assignment.name)
@@ -61,9 +73,36 @@ class Reference:
             return getattr(self.__solution__, name)(*args, **kwargs)
 
 
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, item: Any) -> Any:
+        if type(item) is not ndarray:
+            return NotImplemented
+        quick = reduce_array(item)
+        return item.__reduce__() if quick is NotImplemented else quick  # a copy that is writable
+
+
+def _pickled(value: object) -> bytes:
+    _Pickler(file := BytesIO(), pickle.HIGHEST_PROTOCOL).dump(value)
+    return file.getvalue()
+
+
+def _parameter_names(spec: ast.arguments) -> tuple[str, ...]:
+    parameters = (*spec.posonlyargs, *spec.args, spec.vararg, *spec.kwonlyargs, spec.kwarg)
+    return tuple(parameter.arg for parameter in parameters if parameter)
+
+
+def is_function(reference: Reference, name: str) -> bool:
+    """Whether the solution has a function of this name."""
+    return name in reference.__functions__ or isinstance(
+        vars(reference.__solution__).get(name), FunctionType
+    )
+
+
 @lru_cache(maxsize=256)
 def parameters_of(reference: Reference, name: str, of_class: str = "") -> tuple[str, ...]:
     """The names of the parameters of a function, class or method of the solution."""
+    if not of_class and name in reference.__functions__:
+        return reference.__functions__[name]
     owner = getattr(reference.__solution__, of_class, None) if of_class else reference.__solution__
     try:
         names = tuple(signature(getattr(owner, name)).parameters)

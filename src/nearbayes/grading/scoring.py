@@ -1,6 +1,7 @@
 """What the checks of one task found, and the share of its points that this earns."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import pytest
 
@@ -22,7 +23,7 @@ class Check:
     scoring: Scoring
     title: Text
 
-    @property
+    @cached_property
     def fresh(self) -> bool:
         """Whether it tests values on inputs from `rng`, which no earlier source was given."""
         return "rng" in self.item.fixturenames and not self.scoring.property_only

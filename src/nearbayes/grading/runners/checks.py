@@ -7,7 +7,7 @@ from typing import Any
 import pytest
 
 from nearbayes.course import Assignment, Course
-from nearbayes.course.pytest_session import Session, comparisons, run_check
+from nearbayes.course.pytest_session import CheckCall, Session, comparisons
 from nearbayes.grading.checks import Failure
 from nearbayes.grading.loading import Load, LoadedSubmission
 from nearbayes.grading.plugin import CHECK_CONTEXT, CheckContext, scoring
@@ -38,6 +38,7 @@ class CheckRunner:
         if session.errors:
             problem = tr("The grader {path} cannot be loaded:\n{error}")
             raise UserError(problem.format(path=path, error=session.errors[0]))
+        self._calls = {item: CheckCall(item, CheckContext.__module__) for item in session.items}
         self.checks: dict[str, list[Check]] = {name: [] for name in assignment.task_names}
         for item in session.items:
             rules = scoring(item)
@@ -47,7 +48,13 @@ class CheckRunner:
                 raise UserError(problem.format(path=path, test=item.name, tasks=tasks))
             self.checks[rules.task].append(Check(item, rules, title_of(item)))
 
-    def run(self, task: str, loaded: LoadedSubmission, renamed: dict[str, Any]) -> TaskRun:
+    def run(
+        self,
+        task: str,
+        loaded: LoadedSubmission,
+        renamed: dict[str, Any],
+        until_a_fault: bool = False,
+    ) -> TaskRun:
         checks = self.checks[task]
         run = TaskRun(sum(c.scoring.weight for c in checks), sum(c.fresh for c in checks))
         for check in checks:
@@ -64,6 +71,8 @@ class CheckRunner:
             else:
                 run.add_pass(check, proxy.returned)
             run.mutation = run.mutation or proxy.mutation
+            if until_a_fault and not run.flawless:
+                break
         return run
 
     def usage_of(self, check: Check) -> Usage:
@@ -118,15 +127,11 @@ class CheckRunner:
         context = CheckContext(item.name, proxy, self._reference, self._seed, digest)
         item.config.stash[CHECK_CONTEXT] = context
         compared: list[Comparison] = []
-
-        def given(name: str, fixture: Any) -> Any:
-            if fixture.__module__ != CheckContext.__module__:
-                return NotImplemented
-            return context if name == "check_context" else fixture(context)
-
+        call = self._calls[item]
+        values = {n: context if n == "check_context" else f(context) for n, f in call.given.items()}
         try:
             with comparisons(lambda *operands: compared.append(Comparison(*operands))):
-                run_check(item, given)
+                call(values)
         except Stopped:
             proxy.stop = proxy.stop or proxy.last
         except (Raised, AssertionError, pytest.fail.Exception) as error:

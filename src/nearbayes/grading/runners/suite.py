@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from nearbayes.course import Assignment, Course, read_course_file
 from nearbayes.grading.loading import Load, LoadedSubmission
-from nearbayes.grading.reference import Reference
+from nearbayes.grading.reference import Reference, is_function
 from nearbayes.grading.runners.checks import CheckRunner
 from nearbayes.grading.runners.usage import renaming_notes
 from nearbayes.grading.scoring import TaskRun
@@ -14,7 +14,7 @@ from nearbayes.text import Text, UserError
 
 
 class Suite:
-    """The tests of one assignment. `lendable` are the tasks that others may borrow when wrong."""
+    """The tests of one assignment."""
 
     def __init__(self, course: Course, assignment: Assignment, seed: int, load: Load) -> None:
         self.reference = Reference(course, assignment)
@@ -36,16 +36,16 @@ class Suite:
         self._renamed: WeakKeyDictionary[LoadedSubmission, dict[str, dict[str, str]]]
         self._renamed = WeakKeyDictionary()
 
-    @property
-    def lendable(self) -> set[str]:
-        solution = vars(self.reference.__solution__)
-        functions = {
-            name for name in self.checks if type(solution.get(name)).__name__ == "function"
-        }
-        return set() if self.is_ordinary else functions
+    def is_lendable(self, task: str) -> bool:
+        """Whether other tasks may borrow the solution's version of a task that is wrong."""
+        return not self.is_ordinary and is_function(self.reference, task)
 
-    def run(self, task: str, loaded: LoadedSubmission) -> TaskRun:
-        return self._runner.run(task, loaded, self._renamed.setdefault(loaded, {}))
+    def run(self, task: str, loaded: LoadedSubmission, until_a_fault: bool = False) -> TaskRun:
+        """Run a task's tests. With `until_a_fault`, only whether the run is flawless is known."""
+        renamed = self._renamed.setdefault(loaded, {})
+        if until_a_fault and isinstance(self._runner, CheckRunner):
+            return self._runner.run(task, loaded, renamed, until_a_fault)
+        return self._runner.run(task, loaded, renamed)
 
     def notes(self, loaded: LoadedSubmission) -> list[Text]:
         """What the runs so far have found that costs no marks."""
