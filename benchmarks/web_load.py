@@ -1,21 +1,24 @@
-"""A class at its deadline: does the web app keep up, and does it lose anything?
+"""Puts a real server under the load of a class at its deadline, and counts what is lost.
 
-    python benchmarks/web_load.py [--students 300] [--seconds 60]
+    python benchmarks/web_load.py [--students 1000] [--seconds 60] [--killed 100]
 
-A real `nearbayes serve` runs on loopback, on a synthetic class. The client shares its machine.
+`nearbayes serve` runs on loopback, on a synthetic class. The clients share its machine.
 
-1. Drag: one student drags the kNN lab's test point on an idle server.
-2. Rush: each student opens the assignment and submits, at a random moment within `--seconds`.
-   A score's time runs from sending the form to holding the page that shows it. Meanwhile one
-   student keeps dragging.
-3. Kill: everyone submits again at once, the server gets SIGKILL as soon as the last is
+1. Rush: each student opens the assignment and submits, at a random moment within `--seconds`, and
+   then asks for what a browser would. Half of the work is wrong. A score's time runs from sending
+   the form to holding the page that shows it. Meanwhile one student presses Run every second, and
+   another drags the kNN lab's test point for one second in ten.
+2. Kill: `--killed` students submit again at once, the server gets SIGKILL as soon as the last is
    acknowledged, and a new server must grade what was left.
 
-Exits 1 if a submission is lost or wrongly scored, or a target is missed.
+It exits with 1 if a submission is lost or wrongly scored, or a target is missed.
 """
 
 import argparse
+import html
+import json
 import random
+import re
 import signal
 import statistics
 import sys
@@ -23,123 +26,191 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from web.served import Server, User, make_class, solution
+from web.served import Server, make_class, solution
 
-from nearbayes.adapters.nbgrader.sync import open_class
+from nearbayes.adapters.nbgrader.sync import open_record
 from nearbayes.course import Course
-from nearbayes.store import attempts
-from nearbayes.store.database import Database
+from nearbayes.store import attempts, logins
 
 ASSIGNMENT = "knn"
 PAGE = f"/assignments/{ASSIGNMENT}"
-SCORE_TARGET, DRAG_TARGET = 1.0, 0.05
+SCORE_TARGET, RUN_TARGET, DRAG_TARGET = 1.0, 1.0, 0.05
 RIGHT = solution(ASSIGNMENT)
 FLAWS = [("X.std(axis=0)", "X.std(axis=0, ddof=1)"), ("1 / distances", "distances")]
-# Half of the class is right. The rest each make a mistake, which takes longer to diagnose.
 WORK = [RIGHT, RIGHT, *(RIGHT.replace(*flaw) for flaw in FLAWS)]
 
 
-def drag(user: User, going: Callable[[int], bool]) -> list[float]:
-    times: list[float] = []
-    while going(len(times)):
-        point = {"age": 20 + len(times) % 50, "income": 60_000}
+class Student:
+    """A signed-in client. It uses `http.client`, which takes little of the server's processor."""
+
+    def __init__(self, url: str, token: str) -> None:
+        self.host, self.headers = urlsplit(url).netloc, {"x-fetch": "1"}
+        self.headers["cookie"] = self.send(f"/signin?token={token}")[0]["set-cookie"].split(";")[0]
+
+    def send(self, path: str, body: str | None = None, kind: str = "x-www-form-urlencoded"):
+        with closing(HTTPConnection(self.host, timeout=120)) as connection:
+            headers = self.headers | {"content-type": f"application/{kind}"}
+            connection.request("GET" if body is None else "POST", path, body, headers)
+            response = connection.getresponse()
+            assert response.status < 400, f"{path}: {response.status} {response.read()}"
+            return response.headers, response.read().decode()
+
+    def open(self, path: str) -> None:
+        self.headers["x-csrf"] = re.search(r'data-csrf="(\w+)"', self.send(path)[1])[1]
+
+    def submit(self, code: str) -> str:
+        """Return the address to which the server sends the browser."""
+        return self.send(f"{PAGE}/submit", urlencode({"code": code}))[0]["location"]
+
+    def follow(self, page: str, attribute: str, until: str | None = None) -> str:
+        """Ask for the address in this attribute, as the page's script does, while there is one."""
+        while not (until and until in page) and (at := re.search(f'{attribute}="(.*?)"', page)):
+            page = self.send(html.unescape(at[1]))[1]
+        return page
+
+
+def submit_at(moment: float, student: Student, code: str, scores: list[float]) -> None:
+    time.sleep(max(moment - time.perf_counter(), 0))
+    student.open(PAGE)
+    started = time.perf_counter()
+    page = student.follow(student.send(student.submit(code))[1], "data-pending", 'id="score"')
+    assert 'id="score"' in page
+    scores.append(time.perf_counter() - started)
+    with suppress(OSError):  # the server may be killed before it has found the mistake's line
+        student.follow(page, "data-pending")
+
+
+def press_run(student: Student) -> list[float]:
+    started, form = time.perf_counter(), urlencode({"code": f"{RIGHT}\nprint(6 * 7)"})
+    assert "42" in student.follow(student.send(f"{PAGE}/run", form)[1], "data-running")
+    return [time.perf_counter() - started]
+
+
+def drag(student: Student) -> list[float]:
+    times = []
+    for step in range(60):
+        point = {"k": 5, "p": 2, "scaled": True, "age": 20 + step % 50, "income": 60_000}
         started = time.perf_counter()
-        user.act("/labs/knn/vote", k=5, p=2, scaled=True, **point).raise_for_status()
+        student.send("/labs/knn/vote", json.dumps(point), "json")
         times.append(time.perf_counter() - started)
         time.sleep(1 / 60)
     return times
 
 
-def submit_at(moment: float, user: User, code: str) -> float:
-    time.sleep(max(moment - time.perf_counter(), 0))
-    user.get(PAGE).raise_for_status()
-    started = time.perf_counter()
-    page = user.send_form(f"{PAGE}/submit", code=code).raise_for_status().text
-    while "data-pending" in page:
-        page = user.get(f"{PAGE}?wait=25").raise_for_status().text
-    assert 'id="score"' in page
-    return time.perf_counter() - started
+def repeat(action: Callable, student: Student, pause: float, going: Callable) -> list[float]:
+    times = []
+    while going():
+        times += action(student)
+        time.sleep(pause)
+    return times
+
+
+def processor_times(server: Server) -> list[float]:
+    """Return the processor time so far of the server, of all that it has started, and our own."""
+    process, started = psutil.Process(server.process.pid), 0.0
+    for child in process.children(recursive=True):
+        with suppress(psutil.Error):
+            started += sum(child.cpu_times()[:4])
+    times = process.cpu_times()
+    return [sum(times[:2]), started + sum(times[2:4]), time.process_time()]
 
 
 def lost(folder, sent: dict[str, str]) -> int:
     """Count the students whose last work is not in the record, or is wrongly scored."""
     full, sound = Course().assignment(ASSIGNMENT).points, 0
-    with open_class(folder, ASSIGNMENT) as book:
-        for student, result in book.results(ASSIGNMENT).items():
-            for last in result.attempts[-1:]:
-                code, score = sent[student], sum(task.score for task in last.scores)
+    with open_record(folder) as book:
+        results = book.results(ASSIGNMENT)
+        for student, code in sent.items():
+            for last in results[student].attempts[-1:]:
+                score = sum(task.score for task in last.scores)
                 if attempts.source(book.database, last) == code:
                     sound += score == full if code.startswith(RIGHT) else 0 < score < full
     return len(sent) - sound
 
 
 def waiting(folder) -> int:
-    with Database(folder.store_path) as database:
-        return sum(not (attempt.report or attempt.fault) for attempt in attempts.select(database))
+    with open_record(folder) as book:
+        return sum(not (each.report or each.fault) for each in attempts.select(book.database))
 
 
 def show(label: str, times: list[float]) -> float:
     p95 = statistics.quantiles(times, n=20, method="inclusive")[-1]
-    median, worst = statistics.median(times), max(times)
-    figures = {"median": median, "p95": p95, "max": worst}
+    figures = {"median": statistics.median(times), "p95": p95, "max": max(times)}
     print(f"{label:<24}", *(f"  {name} {value * 1e3:5.0f} ms" for name, value in figures.items()))
     return p95
 
 
-def run(root: Path, students: int, seconds: float) -> bool:
-    ids = [f"{n:05}" for n in range(students)]
-    folder = make_class(
-        root, dict.fromkeys(ids, ""), {ASSIGNMENT: datetime.now(UTC) + timedelta(1)}
-    )
-    first, second = (
-        {s: f"{WORK[(n + shift) % 4]}# {s}\n" for n, s in enumerate(ids)} for shift in (0, 1)
-    )
-    with Server(root) as server, ThreadPoolExecutor(students) as pool:
-        links = User(server.link).make_links()
-        users = {student: User(link) for student, link in links.items()}
-        dragger = User(links[ids[0]])
-        idle = show("drag, idle server", drag(dragger, lambda done: done < 200))
+def rush(server, pool, clients: dict[str, Student], work: dict[str, str], seconds: float) -> bool:
+    """Return whether the targets for time were met."""
+    runner, dragger, *_ = clients.values()
+    for client in (runner, dragger):  # before a deadline, a server has been in use for a while
+        client.open(PAGE)
+    time.sleep(5)
+    press_run(runner)
+    show("drag, idle server", drag(dragger))
+    show("Run, idle server", [*press_run(runner), *press_run(runner), *press_run(runner)])
 
-        rng, started = random.Random(0), time.perf_counter()
-        rush = [
-            pool.submit(submit_at, started + rng.uniform(0, seconds), users[s], first[s])
-            for s in ids
-        ]
-        busy = show(
-            "drag, during the rush", drag(dragger, lambda _: not all(f.done() for f in rush))
-        )
-        score = show(f"score, {students} in {seconds:g} s", [future.result() for future in rush])
-        losses = lost(folder, first)
-        print(f"lost in the rush: {losses} of {students}")
+    rng, before, started, scores = random.Random(0), processor_times(server), time.perf_counter(), []
+    sent = [
+        pool.submit(submit_at, started + rng.uniform(0, seconds), clients[s], code, scores)
+        for s, code in work.items()
+    ]
 
+    def going() -> bool:
+        return len(scores) < len(sent) and not any(f.done() and f.exception() for f in sent)
+
+    drags = pool.submit(repeat, drag, dragger, 9, going)
+    runs = repeat(press_run, runner, 1, going)
+    spent = [(b - a) / len(work) * 1e3 for a, b in zip(before, processor_times(server), strict=True)]
+    searching = sum(not future.done() or bool(future.result()) for future in sent)
+    met = show(f"score, {len(work)} in {seconds:g} s", scores) <= SCORE_TARGET
+    met &= show("Run, during the rush", runs) <= RUN_TARGET
+    met &= show("drag, during the rush", drags.result()) <= DRAG_TARGET
+    line = "processor time for each: server {:.0f} ms, its workers {:.0f} ms, clients {:.0f} ms"
+    print(line.format(*spent))
+    print(f"still waiting for the line of their mistake at the last score: {searching}")
+    return met
+
+
+def run(root: Path, students: int, seconds: float, killed: int) -> bool:
+    ids, due = [f"{n:05}" for n in range(students)], datetime.now(UTC) + timedelta(1)
+    folder = make_class(root, dict.fromkeys(ids, ""), {ASSIGNMENT: due})
+    with open_record(folder) as book:
+        tokens = logins.issue(book.database, ids)
+    first = {s: f"{WORK[n % 4]}mine = {n}\n" for n, s in enumerate(ids)}
+    second = {s: f"{WORK[(n + 1) % 4]}again = {n}\n" for n, s in enumerate(ids[:killed])}
+    with ThreadPoolExecutor(students + killed + 1) as pool, Server(root) as server:
+        clients = {student: Student(server.url, token) for student, token in tokens.items()}
+        met = rush(server, pool, clients, first, seconds)
+        print(f"lost in the rush: {(losses := lost(folder, first))} of {students}")
         started = time.perf_counter()
-        acks = pool.map(
-            lambda s: users[s].send_form(f"{PAGE}/submit", follow=False, code=second[s]), ids
-        )
-        acknowledged = sum(ack.status_code == 303 for ack in acks)
+        list(pool.map(lambda student: clients[student].submit(second[student]), second))
         server.stop(signal.SIGKILL)
-    print(f"all at once: {acknowledged} acknowledged in {time.perf_counter() - started:.1f} s")
+    print(f"all at once: {len(second)} acknowledged in {time.perf_counter() - started:.1f} s")
     left, started = waiting(folder), time.perf_counter()
     with Server(root):
         while waiting(folder) and time.perf_counter() - started < 300:
             time.sleep(0.5)
-        print(
-            f"killed with {left} waiting; done in {time.perf_counter() - started:.1f} s on restart"
-        )
-    after_kill = lost(folder, second)
-    print(f"lost to the kill: {after_kill} of {students}")
-    return not (losses or after_kill) and score <= SCORE_TARGET and max(idle, busy) <= DRAG_TARGET
+        print(f"killed with {left} waiting; graded {time.perf_counter() - started:.1f} s later")
+    print(f"lost to the kill: {(after_kill := lost(folder, second))} of {len(second)}")
+    return met and not (losses or after_kill)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--students", type=int, default=300)
+    parser.add_argument("--students", type=int, default=1000)
     parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--killed", type=int, default=100)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(0 if run(Path(scratch, "class"), options.students, options.seconds) else 1)
+        sys.exit(0 if run(Path(scratch, "class"), **vars(options)) else 1)
