@@ -92,7 +92,7 @@ def site(template, tmp_path, monkeypatch):
     app = create_app(state)
 
     def finished(page):
-        state.jobs.on(page)[0].outcome.result(60)
+        state.mode.jobs._queue.submit(int).result(60)  # jobs run one after another
         return people["instructor"].page(page)
 
     def hand_in(student, source, **options):

@@ -26,7 +26,6 @@ def create_app(site: Site) -> FastAPI:
         try:
             yield
         finally:
-            site.jobs.close()
             site.queue.close()
             site.mode.close()
             site.lab_runner.close()

@@ -1,7 +1,7 @@
 """Gathers what one learner may see of one assignment, and leaves out what is withheld."""
 
 import ast
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from nearbayes.classroom.feedback import attempt_report, final_report, shown_report
@@ -145,7 +145,7 @@ class AssignmentView:
         return self.hints[task][: self.context.store.hints_taken(self.name, task)]
 
 
-@cache
+@lru_cache(256)
 def _handout(course: Course, assignment: Assignment, language: Language) -> Handout:
     if assignment.runner == "cells":
         return Handout("", "", {})

@@ -8,6 +8,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from nearbayes.locale import tr
+from nearbayes.store.records import now
 from nearbayes.text import UserError
 from nearbayes.web.context import FORGED, RequestContext
 from nearbayes.web.refusal import UNREADABLE, Refusal
@@ -75,15 +76,14 @@ class AuthMiddleware:
         path, headers = request.scope["path"], request.headers
         if context.session or path == "/signin":
             await to_thread.run_sync(context.identify)
+            context.waited = now() - context.received
         if context.viewer:
             site.rates.count("lab" if path.startswith("/labs/") else "request", context.learner)
         elif path != "/signin":
             count_stranger(context)
             raise Refusal(401, STRANGER)
-        if request.method == "POST" and headers.get("sec-fetch-site") in (
-            "cross-site",
-            "same-site",
-        ):
+        is_from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if request.method == "POST" and is_from_elsewhere:
             raise Refusal(403, FORGED)
         if "transfer-encoding" in headers:  # browsers always state a form's length
             raise Refusal(411, UNREADABLE)

@@ -1,38 +1,29 @@
 """The slow actions on a class, as `jobs` runs them. Each does what its `class` command does."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from nearbayes.adapters.nbgrader import release as releasing
 from nearbayes.adapters.nbgrader.sync import open_class
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.grading import grade_class
 from nearbayes.classroom.lines import grading_lines, policy_lines
-from nearbayes.classroom.similarity.ranking import Pair
 from nearbayes.classroom.similarity.report import compared_code, describe_pair, pairs_in_class
 from nearbayes.locale import tr
 from nearbayes.text import Text
+from nearbayes.web.jobs import Outcome, ShownPair
 
 PAIRS_SHOWN = 30
 
 
-class ShownPair(NamedTuple):
-    """A pair with its description, and each side's code by file as it was compared."""
-
-    pair: Pair
-    who: Text
-    evidence: Text
-    code: list[dict[str, str]]
-
-
-def release(root: Path, name: str, by: str, rules: dict[str, Any]) -> list[Text]:
+def release(root: Path, name: str, by: str, rules: dict[str, Any]) -> Outcome:
     with open_class(ClassFolder(root), name) as book:
         warnings = releasing.release(book, name, by, **rules)
         policy = book.release(name).policy
-        return [tr("Students can see it now."), *policy_lines(book, policy), *warnings]
+        return Outcome([tr("Students can see it now."), *policy_lines(book, policy), *warnings])
 
 
-def grade(root: Path, name: str, force: bool) -> list[Text]:
+def grade(root: Path, name: str, force: bool) -> Outcome:
     with open_class(ClassFolder(root), name) as book:
         run = grade_class(book, name, force=force)
     lines = list(grading_lines(name, run))
@@ -41,21 +32,22 @@ def grade(root: Path, name: str, force: bool) -> list[Text]:
     for fault in run.faults:
         lines.append(tr("{student} was not graded:").format(student=fault.student))
         lines.append(Text.verbatim(fault.detail))
-    return lines
+    return Outcome(lines)
 
 
-def return_feedback(root: Path, name: str, by: str) -> list[Text]:
+def return_feedback(root: Path, name: str, by: str) -> Outcome:
     with open_class(ClassFolder(root), name) as book:
         count = releasing.return_feedback(book, name, by)
         lines = [tr("Feedback returned: {count}.").format(count=count)]
         if not book.release(name).policy.closes:
             lines.append(tr("It is now closed: later work does not count without an extension."))
-    return lines
+    return Outcome(lines)
 
 
-def similar(root: Path, name: str) -> list[ShownPair]:
+def similar(root: Path, name: str) -> Outcome:
     with open_class(ClassFolder(root), name) as book:
-        return [
-            ShownPair(pair, *describe_pair(pair, book), compared_code(book, name, pair))
-            for pair in pairs_in_class(book, name, PAIRS_SHOWN)
+        pairs = [
+            ShownPair(p.students, p.passages, *describe_pair(p, book), compared_code(book, name, p))
+            for p in pairs_in_class(book, name, PAIRS_SHOWN)
         ]
+    return Outcome(pairs=pairs)

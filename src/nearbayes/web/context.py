@@ -1,11 +1,12 @@
 """One request: who makes it, in which language, and the page that answers it."""
 
 import hmac
+from datetime import timedelta
 from functools import cached_property
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
-from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from fastapi.responses import HTMLResponse, JSONResponse, Response
 
 from nearbayes.course import Assignment
 from nearbayes.learning.policy import feedback_shown
@@ -19,7 +20,8 @@ from nearbayes.store.database import Database
 from nearbayes.store.learner import Store
 from nearbayes.store.records import Release, now
 from nearbayes.text import LANGUAGES, Language, Text
-from nearbayes.web.refusal import Refusal
+from nearbayes.web.forms import unix_lines
+from nearbayes.web.refusal import Refusal, without_commands
 from nearbayes.web.rendering import render
 from nearbayes.web.site import Notice, Site
 from nearbayes.web.site_mode import Viewer
@@ -30,13 +32,18 @@ FORGED = tr("This form is out of date, or came from another site. Reload the pag
 
 
 class RequestContext:
-    """What a page needs to know about its request. `viewer` is None for a stranger."""
+    """What a page needs to know about its request. `viewer` is None for a stranger.
+
+    `received` is when all of the request had come in, less the time that it `waited` for us, so
+    that a busy server makes no work late.
+    """
 
     def __init__(self, request: Request, site: Site) -> None:
         self.request, self.site = request, site
         self.session = request.cookies.get(site.cookie, "")
         self.viewer: Viewer | None = None
         self.form: dict[str, str] = {}
+        self.received, self.waited = now(), timedelta(0)
         # Browsers ask for English by default, so only a wish for Chinese overrules the class's.
         browser = "zh" if request.headers.get("accept-language", "").startswith("zh") else None
         asked = (request.query_params.get("lang"), request.cookies.get(LANGUAGE_COOKIE), browser)
@@ -132,15 +139,13 @@ class RequestContext:
 
     def result(self, name: str) -> Result:
         """Read the viewer's result afresh, with nothing withheld. Show it through `as_shown`."""
-        return self.site.mode.results(self.database, self._signed_in, [self.assignment(name).name])[
-            name
-        ]
+        self.assignment(name)
+        return self.site.mode.results(self.database, self._signed_in, [name])[name]
 
     def is_withheld(self, name: str) -> bool:
         """Whether the viewer may not be told, for now, what is wrong with their work."""
-        return (
-            name not in self.results or feedback_shown(self.results[name].policy, now()) != "full"
-        )
+        result = self.results.get(name)
+        return not result or feedback_shown(result.policy, now()) != "full"
 
     @property
     def _signed_in(self) -> Viewer:
@@ -155,8 +160,8 @@ class RequestContext:
 
     def refuse(self, status: int, message: Text) -> Response:
         if "x-fetch" in self.request.headers:
-            return JSONResponse({"error": message[self.language]}, status)
-        return self.page("refusal.html", status, code=status, message=message)
+            return JSONResponse({"error": without_commands(message)[self.language]}, status)
+        return self.page("refusal.html", status, code=status, message=without_commands(message))
 
     def set_cookie(self, response: Response, name: str, value: str, seconds: int = YEAR) -> None:
         secure = self.site.url.startswith("https:")
@@ -167,20 +172,19 @@ class RequestContext:
             self.database.close()
 
 
-def redirect(url: str) -> Response:
-    return RedirectResponse(url, 303)
-
-
 async def _current(request: Request) -> RequestContext:
     """Check a form's token. Every route takes a `CurrentContext`, so none goes without."""
     context: RequestContext = request.state.context
     context.request = request  # unlike the middleware's, this one can read the body
     if request.method == "POST" and context.viewer:
         form = await request.form()
+        context.received = now() - context.waited
         sent = request.headers.get("x-csrf") or form.get("csrf")
         if not hmac.compare_digest(str(sent).encode(errors="replace"), context.csrf.encode()):
             raise Refusal(403, FORGED)
-        context.form = {name: text for name, text in form.items() if isinstance(text, str)}
+        context.form = {
+            name: unix_lines(text) for name, text in form.items() if isinstance(text, str)
+        }
     return context
 
 

@@ -13,7 +13,6 @@ from nearbayes.learning.policy import LateRule, days_late
 from nearbayes.learning.results import Outlook, Result, outlook
 from nearbayes.locale import tr
 from nearbayes.store import attempts
-from nearbayes.store.records import now
 from nearbayes.submission.archive import read_entries
 from nearbayes.submission.reader import MAX_CODE_BYTES, parse_submission, source_suffix
 from nearbayes.text import Text
@@ -61,7 +60,7 @@ def hand_in(
     beside: dict[str, bytes] | None = None,
 ) -> bool:
     """Store the work and queue it. Return False if the learner must first be told what it costs."""
-    site, learner, at = context.site, context.learner, now()
+    site, learner, at = context.site, context.learner, context.received
     assignment, database = context.assignment(name), context.database
     site.rates.count("submission", learner)
     site.rates.count("megabyte", learner, len(data) >> 20)
@@ -76,10 +75,8 @@ def hand_in(
             return False
         if needs_consent(result, ahead, site.mode.late_rule) and not consent.to_replace:
             return False
-        if (
-            sum(not (a.report or a.fault) for a in result.attempts if a.origin == "site")
-            >= MAX_WAITING
-        ):
+        waiting = [a for a in result.attempts if a.origin == "site" and not (a.report or a.fault)]
+        if len(waiting) >= MAX_WAITING:
             raise Refusal(429, STILL_WAITING)
         if assignment.runner == "cells" and result.attempts and source_suffix(filename):
             files = attempts.files(database, result.attempts[-1]) | files  # one notebook at a time

@@ -1,6 +1,7 @@
 """Runs staff's slow actions one after another, each in a process of its own.
 
-nbgrader changes the working directory, and graders must never run in the server's process.
+nbgrader changes the working directory, and graders must never run in the server's process. The
+class's record keeps each page's latest jobs, so that their outcomes outlast the server.
 """
 
 import multiprocessing
@@ -8,63 +9,103 @@ import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
 from datetime import datetime
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from nearbayes.classroom.folder import ClassFolder
+from nearbayes.classroom.similarity.evidence import Passage
+from nearbayes.locale import tr
+from nearbayes.store.database import Database
 from nearbayes.store.records import now
 from nearbayes.text import Text, UserError
 from nearbayes.web.refusal import BROKEN
 
 JOBS_KEPT = 5
+INTERRUPTED = tr("The server stopped before this had finished. Nothing is lost: start it again.")
 
 
-@dataclass
-class Job:
-    """One action. Its `outcome` is what the function returned, or the error that it raised."""
+class ShownPair(Struct, frozen=True):
+    """Two students whose work is alike, with each one's code by file as it was compared."""
+
+    students: tuple[str, str]
+    passages: tuple[tuple[Passage, Passage], ...]
+    who: Text
+    evidence: Text
+    code: list[dict[str, str]]
+
+
+class Outcome(Struct, frozen=True):
+    """What a job has to say, or the `error` that stopped it."""
+
+    lines: list[Text] = []
+    pairs: list[ShownPair] = []
+    error: Text | None = None
+
+
+class Job(Struct, frozen=True):
+    """One action, known by the time `at` which it was asked for. It ends with an outcome."""
 
     label: Text
-    call: tuple[Any, ...]
-    outcome: Future[Any]
-    at: datetime = field(default_factory=now)
+    at: datetime
+    outcome: Outcome | None = None
 
-    @property
-    def error(self) -> Text | None:
-        if error := self.outcome.done() and self.outcome.exception():
-            return error.text if isinstance(error, UserError) else BROKEN
-        return None
+
+class _Page(Struct):
+    jobs: list[Job] = []
 
 
 class Jobs:
-    def __init__(self) -> None:
-        self._by_page: dict[str, list[Job]] = {}
+    def __init__(self, folder: ClassFolder) -> None:
+        self._folder, self._closed = folder, False
         self._queue, self._lock = ThreadPoolExecutor(1), threading.Lock()
+        self._started: dict[datetime, tuple[object, Future[Outcome]]] = {}
         self._process: BaseProcess | None = None
 
-    def on(self, page: str) -> list[Job]:
+    def on(self, database: Database, page: str) -> list[Job]:
         """Return the latest jobs that this page shows, newest first."""
-        return self._by_page.get(page, [])
-
-    def start(self, page: str, label: Text, function: Callable[..., Any], *arguments: Any) -> Job:
-        """Queue a call, unless the same one is still waiting for its turn."""
-        call = function, *arguments
+        lost = Outcome(error=INTERRUPTED)
         with self._lock:
-            for job in self.on(page)[:1]:
-                if job.call == call and not (job.outcome.running() or job.outcome.done()):
-                    return job
-            job = Job(label, call, self._queue.submit(self._run, *call))
-            self._by_page[page] = [job, *self.on(page)][:JOBS_KEPT]
-        return job
+            return [
+                job if job.outcome or job.at in self._started else replace(job, outcome=lost)
+                for job in _stored(database, page)
+            ]
+
+    def start(
+        self, page: str, label: Text, function: Callable[..., Outcome], *arguments: Any
+    ) -> Future[Outcome]:
+        """Queue `function(root, *arguments)`, unless the same call is still waiting."""
+        call = function, self._folder.root, *arguments
+        with self._lock:
+            for other, future in self._started.values():
+                if other == call and not (future.running() or future.done()):
+                    return future
+            self._save(page, job := Job(label, now()))
+            future = self._queue.submit(self._finish, page, job, call)
+            self._started[job.at] = call, future
+        return future
 
     def close(self) -> None:
         """Stop at once. Every action can be run again after an interruption."""
+        self._closed = True
         self._queue.shutdown(wait=False, cancel_futures=True)
         if self._process:
             self._process.terminate()
 
-    def _run(self, *call: Any) -> Any:
+    def _finish(self, page: str, job: Job, call: tuple[Any, ...]) -> Outcome:
+        try:
+            outcome = self._run(*call)
+            self._save(page, replace(job, outcome=outcome))
+            return outcome
+        finally:
+            with self._lock:
+                del self._started[job.at]
+
+    def _run(self, *call: Any) -> Outcome:
         context = multiprocessing.get_context("spawn")
         receiver, sender = context.Pipe(duplex=False)
         with receiver:
@@ -73,19 +114,30 @@ class Jobs:
                 process.start()
             self._process = process
             try:
-                outcome = receiver.recv()
-            finally:
-                process.join()
-        if isinstance(outcome, UserError):
-            raise outcome
+                outcome: Outcome = receiver.recv()
+            except EOFError:
+                outcome = Outcome(error=INTERRUPTED if self._closed else BROKEN)
+            process.join()
         return outcome
 
+    def _save(self, page: str, job: Job) -> None:
+        with Database(self._folder.store_path, create=False) as database, database.transaction():
+            jobs = {each.at: each for each in (*_stored(database, page), job)}
+            latest = [jobs[at] for at in sorted(jobs, reverse=True)[:JOBS_KEPT]]
+            database.put("state", key=f"jobs{page}", value=_Page(latest))
 
-def _answer(sender: Connection, function: Callable[..., Any], *arguments: Any) -> None:
+
+def _stored(database: Database, page: str) -> list[Job]:
+    return [
+        job for each in database.records(_Page, "state", key=f"jobs{page}") for job in each.jobs
+    ]
+
+
+def _answer(sender: Connection, function: Callable[..., Outcome], *arguments: Any) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up, as on Ctrl-C
     try:
         sender.send(function(*arguments))
     except UserError as error:
-        sender.send(UserError(error.text))
+        sender.send(Outcome(error=error.text))
     except KeyboardInterrupt:
-        pass
+        sender.send(Outcome(error=INTERRUPTED))

@@ -6,6 +6,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 from copy import deepcopy
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
@@ -38,6 +39,7 @@ def formula(latex: str, display: str = "block") -> Markup:
     return Markup(typeset.replace('display="inline"', f'display="{display}"'))
 
 
+@lru_cache(1024)
 def docstring_html(docstring: str) -> Markup:
     """Render paragraphs, lists and code. A docstring's `*`, `_` and `>>>` are Python, not style."""
     blocks = [

@@ -25,6 +25,7 @@ from nearbayes.report.html import points, task_html
 from nearbayes.text import Language, Text
 from nearbayes.web.lesson_links import LessonLinks
 from nearbayes.web.markdown import docstring_html, formula
+from nearbayes.web.refusal import without_commands
 
 if TYPE_CHECKING:
     from nearbayes.web.context import RequestContext
@@ -78,7 +79,11 @@ def _environment(course: Path, language: Language) -> Environment:
         tr=translate, t=choose, language=language, points=points, formula=formula
     )
     environment.filters.update(
-        typeset=typeset, feedback=feedback, time=_time, contract=docstring_html
+        for_site=without_commands,
+        typeset=typeset,
+        feedback=feedback,
+        time=_time,
+        contract=docstring_html,
     )
     environment.filters.update(
         number="{:g}".format, segment=lambda text: quote(text, safe=""), svg=_svg, base64=_base64
@@ -87,14 +92,14 @@ def _environment(course: Path, language: Language) -> Environment:
 
 
 def _time(moment: datetime, zone: bool = False) -> Markup:
-    """In the server's zone, until the page's script puts it into the reader's."""
+    """Show a time in the server's zone, until the page's script puts it into the reader's."""
     shown = f"{moment.astimezone():%Y-%m-%d %H:%M %Z}"
     tag = Markup('<time datetime="{}"{}>{}</time>')
     return tag.format(moment.isoformat(timespec="seconds"), " data-zone" * zone, shown)
 
 
 def _svg(image: bytes) -> str:
-    """For an `<img>`, where a browser runs none of an SVG's scripts and follows no link."""
+    """Return an address for `<img>`, in which a browser runs none of an SVG's scripts."""
     return f"data:image/svg+xml;base64,{_base64(image)}"
 
 

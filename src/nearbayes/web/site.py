@@ -14,7 +14,6 @@ from nearbayes.store.database import Database
 from nearbayes.store.records import OWNER
 from nearbayes.text import Text
 from nearbayes.web.grading_queue import GradingQueue
-from nearbayes.web.jobs import Jobs
 from nearbayes.web.rates import Rates
 from nearbayes.web.site_mode import SiteMode, Viewer
 
@@ -39,7 +38,6 @@ class Site:
         mode.open_database().close()  # so that a damaged file stops the start, not a page
         self.new_links: dict[str, dict[str, str]] = {}
         self.notices: dict[tuple[str, str], Notice] = {}
-        self.jobs = Jobs()
         self.library = Library(self.course)
         self.scripts = script_labs(self.course)
         self.interactives = interactive_labs(self.course)

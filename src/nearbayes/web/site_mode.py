@@ -27,13 +27,20 @@ class SiteMode:
     """One learner, for whom every assignment is open and nothing is due."""
 
     is_class = False
-    late_rule = LateRule()
 
     def __init__(
         self, course: Course, store_path: Path, seed: int, confined: bool, language: Language
     ) -> None:
-        self.course, self.store_path, self.seed = course, store_path, seed
+        self._course, self.store_path, self.seed = course, store_path, seed
         self.confined, self.language = confined, language
+
+    @property
+    def course(self) -> Course:
+        return self._course
+
+    @property
+    def late_rule(self) -> LateRule:
+        return LateRule()
 
     def open_database(self) -> Database:
         return Database(self.store_path)

@@ -15,7 +15,8 @@ from nearbayes.files.table import MAX_BYTES
 from nearbayes.locale import tr
 from nearbayes.text import Text, UserError
 from nearbayes.web.class_mode import ClassMode
-from nearbayes.web.context import CurrentContext, RequestContext, redirect
+from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.forms import redirect
 from nearbayes.web.refusal import Refusal
 from nearbayes.web.site import Notice
 

@@ -23,14 +23,19 @@ class Worker:
     def version(self, name: str) -> str:
         return grader_version(self._mode.course, name, self._mode.seed)
 
-    def run(self, name: str, job: Job[T]) -> T:
-        mode = self._mode
-        if any(self.version(loaded) != version for loaded, version in self._versions.items()):
+    def has_loaded(self, name: str) -> bool:
+        return name in self._versions
+
+    def run(self, name: str, version: str, job: Job[T]) -> T:
+        """Run a job with the grader of `name`, which is at this `version` now."""
+        mode, loaded = self._mode, self._versions
+        if name in loaded:
+            is_current = loaded[name] == version
+        else:  # it may import a helper module that another grader has loaded already
+            is_current = name in self._names and all(self.version(n) == loaded[n] for n in loaded)
+        if not is_current:
             self.close()
-        if name not in self._versions:
-            if self._pool and name not in self._names:
-                self.close()
-            self._versions[name] = self.version(name)
+        self._versions[name] = version
         if not (pool := self._pool):
             course = Course(*mode.course.roots)
             self._names = course.names

@@ -13,14 +13,14 @@ from nearbayes.learning.results import as_shown, outlook
 from nearbayes.locale import tr
 from nearbayes.store.records import now
 from nearbayes.text import Text, UserError
-from nearbayes.web.context import CurrentContext, RequestContext, redirect
+from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.forms import Field, Flag, redirect
 from nearbayes.web.markdown import answer_html, picture_address, prose_html
 from nearbayes.web.refusal import Refusal
 from nearbayes.web.staff import class_mode
 
 router = APIRouter(prefix="/assignments/{name}")
 
-Field = Annotated[str, Form()]
 
 CHANGED = tr(
     "Nothing was saved yet: the answer, or what saving it means, has changed since you opened "
@@ -85,9 +85,8 @@ def save(
     text: Field = "",
     keep: Annotated[tuple[int, ...], Form()] = (),
     picture: Annotated[tuple[UploadFile, ...], File()] = (),
-    late: Annotated[bool, Form()] = False,
+    late: Flag = False,
 ) -> Response:
-    text = text.replace("\r\n", "\n")
     added = [each.file.read() for each in picture if each.filename]
     with context.database.transaction():
         view = AnswerView(context, name, task)

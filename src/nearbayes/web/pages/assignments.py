@@ -7,23 +7,21 @@ from typing import Annotated, Literal
 from urllib.parse import quote
 
 from anyio import to_thread
-from fastapi import APIRouter, Form, Query, UploadFile
+from fastapi import APIRouter, Query, UploadFile
 from fastapi.responses import Response
 
 from nearbayes.course.handout import notebook_source, stub_source
 from nearbayes.store import attempts
 from nearbayes.web.assignment_view import AssignmentView
 from nearbayes.web.auth import MAX_FILE_BYTES, TOO_LARGE
-from nearbayes.web.context import CurrentContext, RequestContext, redirect
+from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.forms import Field, Flag, attachment, redirect
 from nearbayes.web.hand_in import Consent, hand_in
 from nearbayes.web.markdown import prose_html
 from nearbayes.web.own_files import own_files
 from nearbayes.web.refusal import Refusal
 
 router = APIRouter(prefix="/assignments/{name}")
-
-Late = Annotated[bool, Form()]
-Field = Annotated[str, Form()]
 
 
 @router.get("")
@@ -51,21 +49,18 @@ def download(context: CurrentContext, name: str, suffix: Literal["py", "ipynb", 
         raise Refusal(404)
     if suffix == "zip":
         stub = {f"{name}.py": view.stub.encode()} if view.has_editor else {}
-        return _attachment(file, _zipped(name, stub | view.handed_out))
+        return attachment(file, _zipped(name, stub | view.handed_out))
     if file in view.handed_out:
-        return _attachment(file, view.handed_out[file])
+        return attachment(file, view.handed_out[file])
     source = stub_source if suffix == "py" else notebook_source
-    return _attachment(
-        file, source(context.site.course, view.assignment, context.language).encode()
-    )
+    return attachment(file, source(context.site.course, view.assignment, context.language).encode())
 
 
 @router.post("/submit")
 def submit(
-    context: CurrentContext, name: str, code: Field = "", late: Late = False, cost: Field = ""
+    context: CurrentContext, name: str, code: Field = "", late: Flag = False, cost: Field = ""
 ) -> Response:
-    code = code.replace("\r\n", "\n")
-    data, beside = code.encode(errors="replace"), own_files(context, name, code)
+    data, beside = code.encode(), own_files(context, name, code)
     if hand_in(context, name, f"{name}.py", data, Consent(late, cost), beside):
         return redirect(f"/assignments/{name}?wait=1")
     return _render(AssignmentView(context, name), code, 409)
@@ -73,7 +68,7 @@ def submit(
 
 @router.post("/upload")
 def upload(
-    context: CurrentContext, name: str, file: UploadFile, late: Late = False, cost: Field = ""
+    context: CurrentContext, name: str, file: UploadFile, late: Flag = False, cost: Field = ""
 ) -> Response:
     if (file.size or 0) > MAX_FILE_BYTES:
         raise Refusal(413, TOO_LARGE)
@@ -105,16 +100,17 @@ def download_attempt(context: CurrentContext, name: str, number: int) -> Respons
     """Send the file that was handed in, or a zip if there were several."""
     files = attempts.files(context.database, AssignmentView(context, name).attempt(number))
     if len(files) != 1:
-        return _attachment(f"{name}.zip", _zipped(name, files))
+        return attachment(f"{name}.zip", _zipped(name, files))
     ((path, data),) = files.items()
-    return _attachment(PurePosixPath(path).name, data)
+    return attachment(PurePosixPath(path).name, data)
 
 
 def _page(context: RequestContext, name: str, reopen: int | Literal["stub"] | None) -> Response:
     view, queue = AssignmentView(context, name), context.site.queue
     if view.ungraded:
         queue.request(context.learner, name)
-    queue.warm_up(name)
+    else:
+        queue.warm_up(context.learner, name)
     if view.has_editor:
         context.site.lab_runner.warm_up(view.stub)
     if isinstance(reopen, int):
@@ -127,11 +123,6 @@ def _render(view: AssignmentView, opened: str | None, status: int = 200) -> Resp
     return view.context.page(
         "assignment.html", status, view=view, opened=opened, refused=status == 409, **more
     )
-
-
-def _attachment(filename: str, data: bytes) -> Response:
-    headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(filename, safe='')}"}
-    return Response(data, headers=headers, media_type="application/octet-stream")
 
 
 def _zipped(folder: str, files: dict[str, bytes]) -> bytes:

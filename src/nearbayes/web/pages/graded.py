@@ -17,7 +17,8 @@ from nearbayes.locale import tr
 from nearbayes.store.records import now
 from nearbayes.text import Text
 from nearbayes.web.class_mode import ClassMode
-from nearbayes.web.context import CurrentContext, RequestContext, redirect
+from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.forms import Flag, redirect
 from nearbayes.web.refusal import Refusal
 
 router = APIRouter(prefix="/graded/{bank}")
@@ -62,7 +63,7 @@ def save(
     bank: str,
     form: SentForm,
     paper: Annotated[int, Form()],
-    submit: Annotated[bool, Form()] = False,
+    submit: Flag = False,
 ) -> Response:
     """Save the replies that differ from what the page was given, so that no tab undoes another."""
     name, student = quiz_name(bank), context.learner

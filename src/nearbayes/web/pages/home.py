@@ -6,7 +6,8 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 
 from nearbayes.store.records import now
-from nearbayes.web.context import CurrentContext, RequestContext, redirect
+from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.forms import redirect
 
 router = APIRouter()
 

@@ -1,7 +1,7 @@
 """The staff's pages for marking one question across the class, and for a sheet of marks."""
 
 from typing import Annotated
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, UploadFile
 from fastapi.responses import Response
@@ -16,6 +16,7 @@ from nearbayes.locale import tr
 from nearbayes.store.records import Answer
 from nearbayes.text import UserError
 from nearbayes.web.context import CurrentContext
+from nearbayes.web.forms import Field, Flag, attachment
 from nearbayes.web.markdown import answer_html, prose_html
 from nearbayes.web.refusal import Refusal
 from nearbayes.web.staff import (
@@ -30,7 +31,6 @@ from nearbayes.web.staff import (
 
 router = APIRouter(prefix="/class/marking/{name}")
 
-Field = Annotated[str, Form()]
 
 CHANGED = tr(
     "Your mark was not saved: this answer or its mark changed after you opened it. "
@@ -47,7 +47,7 @@ def overview(context: CurrentContext, book: StaffGradebook, name: str) -> Respon
         for task in release.points
         if task in release.manual
     ]
-    return context.page("marking.html", release=release, title=book.title(name), asked=asked)
+    return context.page("marking.html", book=book, name=name, asked=asked)
 
 
 @router.get("/answer")
@@ -68,6 +68,7 @@ def show(
     at = order.index(student)
     return context.page(
         "mark_answer.html",
+        book=book,
         release=book.release(name),
         title=book.title(name),
         task=task,
@@ -111,7 +112,7 @@ def save(
             score=parse_points(score),
             items=item,
             bonus=parse_points(bonus),
-            comment=comment.replace("\r\n", "\n").strip(),
+            comment=comment.strip(),
             clear=True,
         )
     context.site.mode.changed(name, student)
@@ -132,7 +133,7 @@ def change_rubric(
     seen: Field = "",
     text: Field = "",
     points: Field = "",
-    remove: Annotated[bool, Form()] = False,
+    remove: Flag = False,
 ) -> Response:
     with book.database.transaction():
         for old in marks.rubric(book, released(book, name), task).items:
@@ -149,9 +150,7 @@ def change_rubric(
 @router.get("/sheet")
 def sheet(book: StaffGradebook, name: str) -> Response:
     data = rows_bytes(blank_sheet(book, released(book, name)), ".xlsx")
-    file = quote(f"{name}-marks.xlsx", safe="")
-    headers = {"content-disposition": f"attachment; filename*=UTF-8''{file}"}
-    return Response(data, headers=headers, media_type="application/octet-stream")
+    return attachment(f"{name}-marks.xlsx", data)
 
 
 @router.post("/upload")

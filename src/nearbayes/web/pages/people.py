@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, UploadFile
+from fastapi import APIRouter, Depends, UploadFile
 from fastapi.responses import Response
 
 from nearbayes.classroom import changes
@@ -14,6 +14,7 @@ from nearbayes.locale import tr
 from nearbayes.store import logins
 from nearbayes.text import UserError
 from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.forms import Field, Flag
 from nearbayes.web.refusal import Refusal
 from nearbayes.web.staff import InstructorGradebook, author, done, uploaded
 
@@ -25,8 +26,6 @@ def _people(book: InstructorGradebook) -> dict[str, Person]:
 
 
 People = Annotated[dict[str, Person], Depends(_people)]
-Field = Annotated[str, Form()]
-Flag = Annotated[bool, Form()]
 
 
 @router.get("")

@@ -20,7 +20,8 @@ from nearbayes.locale import tr
 from nearbayes.store.history import REVIEW
 from nearbayes.store.records import now
 from nearbayes.text import Text, UserError
-from nearbayes.web.context import CurrentContext, RequestContext, redirect
+from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.forms import redirect
 from nearbayes.web.refusal import Refusal
 
 router = APIRouter()

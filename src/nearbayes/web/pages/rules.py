@@ -4,7 +4,7 @@ from concurrent.futures import wait
 from datetime import datetime, tzinfo
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
 from fastapi.responses import Response
 from msgspec.structs import replace
 
@@ -25,6 +25,7 @@ from nearbayes.web.staff import (
     StaffGradebook,
     address,
     author,
+    class_mode,
     done,
     number,
 )
@@ -35,7 +36,12 @@ PATIENCE_SECONDS = 15
 CHOICES = {"counts": ("best", "last"), "feedback": ("full", "score", "none")}
 
 
-@router.get("")
+def _find_new_assignments(context: CurrentContext) -> None:
+    if context.is_staff:
+        class_mode(context).mirror.find_new_assignments()
+
+
+@router.get("", dependencies=[Depends(_find_new_assignments)])
 def what_is_open(context: CurrentContext, book: StaffGradebook) -> Response:
     releases, people, at = book.releases(), book.people().values(), now()
     rows = []
@@ -89,11 +95,10 @@ def save(context: CurrentContext, book: InstructorGradebook, name: str) -> Respo
         context.site.mode.changed(name, None)
         lines = tr("Students can see it now."), *policy_lines(book, policy), *warnings
         return done(context, address("rules", name), *lines)
-    page, call = address("work", name), (book.folder.root, name, by, new)
-    job = context.site.jobs.start(page, tr("Release"), class_jobs.release, *call)
-    wait([job.outcome], PATIENCE_SECONDS)
-    if job.error:
-        raise UserError(job.error)
+    page = address("work", name)
+    job = class_mode(context).jobs.start(page, tr("Release"), class_jobs.release, name, by, new)
+    if wait([job], PATIENCE_SECONDS).done and (error := job.result().error):
+        raise UserError(error)
     return done(context, page)
 
 

@@ -1,10 +1,9 @@
 """Run: starts the editor's code, shows its output so far, and stops it. A run is no attempt."""
 
 import asyncio
-from typing import Annotated
 
 from anyio import to_thread
-from fastapi import APIRouter, Form
+from fastapi import APIRouter
 from fastapi.responses import Response
 
 from nearbayes.learning.labs.data import read_datasets
@@ -12,6 +11,7 @@ from nearbayes.learning.labs.run import Script
 from nearbayes.learning.labs.runner import Job
 from nearbayes.locale import tr
 from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.forms import Field
 from nearbayes.web.own_files import own_files
 from nearbayes.web.refusal import Refusal
 
@@ -22,20 +22,18 @@ CHECKS_PER_RUN = 5  # a whole file may take as long as this many checks of one f
 POLL_SECONDS = 0.6
 GONE = tr("This run was replaced by a newer one, or the server has restarted. Run it again.")
 
-Code = Annotated[str, Form()]
-
 
 @router.post("/labs/code/{name}")
-async def run_lab(context: CurrentContext, name: str, code: Code = "") -> Response:
+async def run_lab(context: CurrentContext, name: str, code: Field = "") -> Response:
     if not (lab := context.site.scripts.get(name)):
         raise Refusal(404)
     datasets = await to_thread.run_sync(read_datasets, lab.data_folder, context.language)
-    script = Script(_unix(code), lab.path.name, context.language, LAB_SECONDS, datasets=datasets)
+    script = Script(code, lab.path.name, context.language, LAB_SECONDS, datasets=datasets)
     return await _start(context, script)
 
 
 @router.post("/assignments/{name}/run")
-async def run_homework(context: CurrentContext, name: str, code: Code = "") -> Response:
+async def run_homework(context: CurrentContext, name: str, code: Field = "") -> Response:
     return await _start(context, await to_thread.run_sync(_homework, context, name, code))
 
 
@@ -53,14 +51,8 @@ async def stop(context: CurrentContext, job_id: str) -> Response:
 def _homework(context: RequestContext, name: str, code: str) -> Script:
     assignment = context.assignment(name)
     seconds = max(assignment.seconds, min(CHECKS_PER_RUN * assignment.seconds, LAB_SECONDS))
-    code = _unix(code)
     files = own_files(context, name, code) | context.site.course.handout_files(name)
     return Script(code, f"{name}.py", context.language, seconds, assignment.megabytes, files)
-
-
-def _unix(code: str) -> str:
-    """A browser sends a form's text with CRLF line ends."""
-    return code.replace("\r\n", "\n").encode(errors="replace").decode()
 
 
 def _job(context: RequestContext, job_id: str) -> Job:

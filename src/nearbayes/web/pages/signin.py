@@ -1,14 +1,13 @@
 """Signing in and out. A personal link starts a session, and the cookie names only that session."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form
+from fastapi import APIRouter
 from fastapi.responses import Response
 
 from nearbayes.locale import tr
 from nearbayes.store import logins
 from nearbayes.web.auth import count_stranger
-from nearbayes.web.context import CurrentContext, RequestContext, redirect
+from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.forms import Field, redirect
 from nearbayes.web.refusal import Refusal
 from nearbayes.web.site_mode import Viewer
 
@@ -32,7 +31,7 @@ def open_link(context: CurrentContext, token: str = "") -> Response:
 
 
 @router.post("/signin")
-def switch(context: CurrentContext, token: Annotated[str, Form()]) -> Response:
+def switch(context: CurrentContext, token: Field) -> Response:
     _holder(context, token)
     _end_session(context)
     return _sign_in(context, token)

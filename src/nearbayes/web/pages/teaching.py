@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import APIRouter
 from fastapi.responses import Response
 
 from nearbayes.classroom import changes, marks
@@ -22,6 +21,7 @@ from nearbayes.store import attempts, overview
 from nearbayes.store.records import Extension, Mark
 from nearbayes.text import UserError
 from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.forms import Field
 from nearbayes.web.refusal import Refusal
 from nearbayes.web.staff import StaffGradebook, address, author, done, number, released
 
@@ -38,8 +38,6 @@ OTHER_MARK = tr(
     "The mark or the answer of {task} has changed since the page was opened, so nothing was saved. "
     "Open the page again."
 )
-
-Field = Annotated[str, Form()]
 
 
 @router.get("/class")
@@ -66,7 +64,8 @@ def missed_questions(context: CurrentContext, book: StaffGradebook) -> Response:
 @router.get("/class/grades/{name}")
 def grades(context: CurrentContext, book: StaffGradebook, name: str) -> Response:
     figures = summary(book, released(book, name))
-    tasks = [task for result in figures.results if result.has_score for task in result.tasks]
+    scored = (result for result in figures.results if result.has_score)
+    tasks = [task for result in scored for task in result.tasks if not task.by_hand]
     heat = Counter((t.mistake, t.name) for t in tasks if t.status not in ("passed", None))
     groups = common_mistakes(book, figures.results)
     alike = [group for group in groups if not group.mistake and len(group.students) > 1]
@@ -128,9 +127,8 @@ def mark(
             raise UserError(OTHER_WORK)
         for task in book.release(name).points:
             old = next((m for m in result.marks if m.task == task), Mark(student, task, None, None))
-            typed, comment = edited.get(f"score:{task}"), edited.get(f"comment:{task}")
+            typed, comment = edited.get(f"score:{task}"), edited.get(f"comment:{task}", old.comment)
             score = old.score if typed is None else parse_points(typed)
-            comment = old.comment if comment is None else comment.replace("\r\n", "\n")
             if (score, comment) == (old.score, old.comment):
                 continue
             if context.form.get(f"seen:{task}") != marks.version(result, task):

@@ -2,9 +2,8 @@
 
 from pathlib import PurePath
 from typing import Annotated, Literal
-from urllib.parse import quote
 
-from fastapi import APIRouter, Form, Query, UploadFile
+from fastapi import APIRouter, Query, UploadFile
 from fastapi.responses import Response
 
 from nearbayes.adapters.nbgrader.sync import sync
@@ -17,17 +16,14 @@ from nearbayes.learning.results import Result, as_shown, course_total
 from nearbayes.locale import tr
 from nearbayes.store.records import now
 from nearbayes.text import UserError
-from nearbayes.web.context import CurrentContext, RequestContext, redirect
+from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.forms import Field, attachment, redirect
 from nearbayes.web.staff import InstructorGradebook, author, class_mode, done, released, uploaded
 
 router = APIRouter()
 
 CHANGES_SHOWN = 200
 TOTAL_ONLY = "/total"  # a choice that no assignment's name can equal
-MEDIA_TYPES = {
-    "csv": "text/csv",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
 
 
 @router.get("/total")
@@ -63,12 +59,8 @@ def export(
 ) -> Response:
     """Give one assignment's grades or, by default, all of them with the course total."""
     book, names = _up_to_date(context, name)
-    filename = quote(f"{name}-grades.{kind}" if name else f"grades.{kind}")
-    return Response(
-        rows_bytes(grade_rows(book, names, total=not name), f".{kind}"),
-        headers={"content-disposition": f"attachment; filename*=UTF-8''{filename}"},
-        media_type=MEDIA_TYPES[kind],
-    )
+    data = rows_bytes(grade_rows(book, names, total=not name), f".{kind}")
+    return attachment(f"{name}-grades.{kind}" if name else f"grades.{kind}", data)
 
 
 @router.post("/class/totals/upload")
@@ -76,8 +68,8 @@ def fill(
     context: CurrentContext,
     _: InstructorGradebook,
     file: UploadFile | None = None,
-    name: Annotated[str, Form()] = "",
-    column: Annotated[str, Form()] = "",
+    name: Field = "",
+    column: Field = "",
 ) -> Response:
     filename, data = uploaded(file)
     book, names = _up_to_date(context, "" if name == TOTAL_ONLY else name)

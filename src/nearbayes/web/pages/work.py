@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
-from typing import Annotated
 
-from fastapi import APIRouter, Form, UploadFile
+from fastapi import APIRouter, UploadFile
 from fastapi.responses import Response
 
 from nearbayes.adapters.nbgrader.exchange import collect_exchange
@@ -23,18 +22,24 @@ from nearbayes.locale import tr
 from nearbayes.text import Text, UserError
 from nearbayes.web import class_jobs
 from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.forms import Field, Flag
 from nearbayes.web.refusal import Refusal
-from nearbayes.web.staff import InstructorGradebook, address, author, done, released, uploaded
+from nearbayes.web.staff import (
+    InstructorGradebook,
+    address,
+    author,
+    class_mode,
+    done,
+    released,
+    uploaded,
+)
 
 router = APIRouter(prefix="/class")
-
-Flag = Annotated[bool, Form()]
-Field = Annotated[str, Form()]
 
 
 @router.get("/work/{name}")
 def work(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
-    jobs = context.site.jobs.on(address("work", name))
+    jobs = class_mode(context).jobs.on(book.database, address("work", name))
     release = book.releases().get(name)
     if not (release or jobs):
         raise Refusal(404)
@@ -70,45 +75,45 @@ def collect(
             correct_time=correct_time,
             enrol=enrol,
         ).lines()
-    return _grade(context, book, name, *lines)
+    return _grade(context, name, *lines)
 
 
 @router.post("/work/{name}/exchange")
 def exchange(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
-    return _grade(context, book, name, *collect_exchange(book, _assignment(book, name)).lines())
+    return _grade(context, name, *collect_exchange(book, _assignment(book, name)).lines())
 
 
 @router.post("/work/{name}/grade")
 def regrade(
     context: CurrentContext, book: InstructorGradebook, name: str, force: Flag = False
 ) -> Response:
-    return _grade(context, book, released(book, name), force=force)
+    return _grade(context, released(book, name), force=force)
 
 
 @router.post("/work/{name}/release")
 def release_again(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
-    page, call = address("work", released(book, name)), (book.folder.root, name, author(context))
-    context.site.jobs.start(page, tr("Release"), class_jobs.release, *call, {})
+    page, call = address("work", released(book, name)), (name, author(context))
+    class_mode(context).jobs.start(page, tr("Release"), class_jobs.release, *call, {})
     return done(context, page)
 
 
 @router.post("/work/{name}/return")
 def return_feedback(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
-    page, call = address("work", released(book, name)), (book.folder.root, name, author(context))
-    context.site.jobs.start(page, tr("Return feedback"), class_jobs.return_feedback, *call)
+    page, call = address("work", released(book, name)), (name, author(context))
+    class_mode(context).jobs.start(page, tr("Return feedback"), class_jobs.return_feedback, *call)
     return done(context, page)
 
 
 @router.get("/similar/{name}")
 def similar(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
-    jobs = context.site.jobs.on(address("similar", _assignment(book, name)))
+    jobs = class_mode(context).jobs.on(book.database, address("similar", _assignment(book, name)))
     return context.page("similar.html", book=book, name=name, jobs=jobs[:1])
 
 
 @router.post("/similar/{name}")
 def compare(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
     page = address("similar", _assignment(book, name))
-    context.site.jobs.start(page, tr("Compare"), class_jobs.similar, book.folder.root, name)
+    class_mode(context).jobs.start(page, tr("Compare"), class_jobs.similar, name)
     return done(context, page)
 
 
@@ -116,13 +121,12 @@ def compare(context: CurrentContext, book: InstructorGradebook, name: str) -> Re
 def pair(
     context: CurrentContext, book: InstructorGradebook, name: str, one: str = "", other: str = ""
 ) -> Response:
-    jobs = context.site.jobs.on(address("similar", _assignment(book, name)))
-    finished = (job.outcome.result() for job in jobs if job.outcome.done() and not job.error)
-    pairs = (shown for outcome in finished for shown in outcome)
-    if not (shown := next((each for each in pairs if each.pair.students == (one, other)), None)):
+    jobs = class_mode(context).jobs.on(book.database, address("similar", _assignment(book, name)))
+    pairs = (shown for job in jobs if job.outcome for shown in job.outcome.pairs)
+    if not (shown := next((each for each in pairs if each.students == (one, other)), None)):
         return done(context, address("similar", name), tr("Compare the work again to see a pair."))
     matched: list[dict[tuple[str, int], int]] = [{}, {}]
-    for number, passages in enumerate(shown.pair.passages, 1):
+    for number, passages in enumerate(shown.passages, 1):
         for side, passage in zip(matched, passages, strict=True):
             side |= {(passage.file, n): number for n in range(passage.first, passage.last + 1)}
     students = [None if student == MODEL_ANSWER else student for student in (one, other)]
@@ -155,9 +159,7 @@ def _saved(file: UploadFile | None, folder: Path) -> Iterator[Path]:
             raise UserError(Text(en, zh)) from None
 
 
-def _grade(
-    context: RequestContext, book: Gradebook, name: str, *lines: Text, force: bool = False
-) -> Response:
+def _grade(context: RequestContext, name: str, *lines: Text, force: bool = False) -> Response:
     page = address("work", name)
-    context.site.jobs.start(page, tr("Grade"), class_jobs.grade, book.folder.root, name, force)
+    class_mode(context).jobs.start(page, tr("Grade"), class_jobs.grade, name, force)
     return done(context, page, *lines)

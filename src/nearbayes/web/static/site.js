@@ -1,7 +1,7 @@
 // What every page shares. Forms and links work without it; this saves them a reload.
 const toast = document.getElementById("toast");
 const PATIENCE_SECONDS = 20;
-const SLOWEST_UPLOAD = 20_000; // bytes a second
+export const SLOWEST_UPLOAD = 20_000; // bytes a second
 
 export function complain(message) {
   toast.textContent = message ?? "";

@@ -1,9 +1,7 @@
 // Sends a staff form without leaving its page, so that a refusal keeps all that was typed or chosen.
-import { pause, request } from "./site.js";
+import { SLOWEST_UPLOAD, complain, pause, request } from "./site.js";
 
-const SLOWEST_UPLOAD = 20_000; // bytes a second
-
-function complain(form, submitter, message) {
+function showRefusal(form, submitter, message) {
   const notice = Object.assign(document.createElement("p"), { className: "notice bad refused", role: "alert", textContent: message });
   (submitter?.closest(".row, .scroll") ?? form.lastElementChild).before(notice);
   notice.scrollIntoView({ block: "nearest" });
@@ -23,7 +21,7 @@ document.addEventListener("submit", async (event) => {
     const { text } = await request(url, { method: "POST", body, extraSeconds: 30 + bytes / SLOWEST_UPLOAD });
     location.assign(JSON.parse(text).go);
   } catch (error) {
-    complain(form, submitter, error.message);
+    showRefusal(form, submitter, error.message);
     form.ariaBusy = "false";
   }
 });
@@ -34,7 +32,11 @@ addEventListener("pageshow", () => document.querySelectorAll("[data-act]").forEa
 // While a job runs, replace only the list of jobs, so that the forms keep their values.
 while (document.querySelector("#jobs .spinner")) {
   await pause(1);
-  const answer = await request(location.href).catch(() => null);
-  const jobs = answer && new DOMParser().parseFromString(answer.text, "text/html").getElementById("jobs");
-  if (jobs) document.getElementById("jobs").replaceWith(jobs);
+  try {
+    const { text } = await request(location.href);
+    document.getElementById("jobs").replaceWith(new DOMParser().parseFromString(text, "text/html").getElementById("jobs"));
+    complain();
+  } catch (error) {
+    complain(error.message);
+  }
 }
