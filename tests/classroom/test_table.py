@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from nearbayes.files.table import read_table
+from nearbayes.files.text import decode
 from nearbayes.text import UserError
 
 WANTED = {"id": ["Student ID", "学号"], "name": ["Name", "姓名"]}
@@ -62,6 +63,12 @@ def test_whatever_csv_writes_is_read_back(tmp_path_factory, names, separator):
     csv.writer(text, delimiter=separator).writerows([("Student ID", "Name"), *rows])
     path = written(tmp_path_factory.getbasetemp() / "round-trip.csv", text.getvalue())
     assert [row.cells for row in read_table(path, WANTED).rows] == rows
+
+
+@pytest.mark.parametrize("name", ["方超", "王辉", "刘婷", "李洁"])
+def test_letters_after_a_chinese_name_do_not_make_it_western(name):
+    path = f"{name}_32_assignsubmission_file/knn.py"
+    assert decode(path.encode("gbk")) == path
 
 
 def test_a_formatted_cell_in_the_last_row_and_column_is_no_data(tmp_path):

@@ -13,7 +13,7 @@ _MARKS = {
     codecs.BOM_UTF8: "utf-8",
 }
 _LEGACY = ["gb18030", "cp1252"]
-_WORD_BEYOND_ASCII = re.compile(rb"[A-Za-z]{0,20}+[\x80-\xff][0-9@-\xff]*")
+_WORD_BEYOND_ASCII = re.compile(rb"[A-Za-z]{0,20}+(?:[\x80-\xff][0-9@-\xff]?)++[A-Za-z]*")
 
 
 def decode(data: bytes) -> str:
