@@ -1,88 +1,117 @@
-"""Times the class record alone, on a synthetic term whose reports are made up.
+"""Times the `class` commands on a synthetic term whose reports are made up.
 
-    python benchmarks/record.py [--students 1000] [--attempts 5]
+    python benchmarks/record.py [--students 200 2000] [--attempts 2]
 
 Every student has that many attempts at each built-in assignment. Times are processor time.
 """
 
 import argparse
+import os
 import random
-import resource
+import shutil
 import subprocess
 import sys
 import tempfile
-import time
+import zipfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+
+from classes import sources
+from timing import use_our_environment
 
 from nearbayes.adapters.nbgrader.creation import init_class
 from nearbayes.adapters.nbgrader.release import release
 from nearbayes.adapters.nbgrader.sync import open_class, open_record
-from nearbayes.classroom.changes import enrol
-from nearbayes.classroom.people import Person
+from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.sources import grader_version
-from nearbayes.classroom.summary import summary
 from nearbayes.report import Report, TaskResult
 from nearbayes.store import attempts
 
 DUE = datetime(2030, 3, 5, tzinfo=UTC)
+STEPS = {
+    "writing nbgrader's files": "report knn",
+    "grade, nothing new": "grade knn",
+    "report": "report knn",
+    "mark": "mark knn s0 k_nearest 1",
+    "extend": "extend knn s0 --days 1",
+    "import a mark for everyone": "marks knn marks.csv",
+    "export": "export knn -o grades.xlsx",
+    "fill an LMS's sheet": "export knn --into roster.csv",
+    "similar": "similar knn",
+    "log": "log",
+    "drop": "drop s1",
+    "return": "return knn",
+    "collect an LMS's zip": "collect knn download.zip",
+}
 
 
-def fill(book, students, count):
+def fill(book, work, count):
     rng, course = random.Random(0), book.folder.course
-    enrol(book, map(Person, students))
     for name, assignment in course.assignments.items():
         version = grader_version(course, name, book.folder.seed)
-        for student in students:
+        for student, source in work.items():
             for number in range(count):
-                tasks = tuple(
-                    TaskResult(
-                        t.name, rng.choice([0, t.points]), t.points, "failed", answer="0" * 16
-                    )
-                    for t in assignment.tasks
-                )
-                files, at = {f"{name}.py": b"#%d" % number}, DUE + timedelta(rng.uniform(-9, 1))
+                scores = ((task, rng.choice([0, task.points])) for task in assignment.tasks)
+                tasks = (TaskResult(t.name, n, t.points, "failed", answer="0") for t, n in scores)
+                report = Report(student, name, tuple(tasks), file=f"{name}.py")
+                files = {report.file: f"{source}#{number}".encode()}
+                at = DUE + timedelta(rng.uniform(-9, 1))
                 attempt = attempts.insert(book.database, student, name, files, at, "site")
-                attempts.save_report(
-                    book.database, attempt, Report(student, name, tasks), "", version
-                )
+                attempt = attempts.save_report(book.database, attempt, report, source, version)
+                attempts.update(book.database, attempt, located=attempt.report)
+
+
+def write_inputs(root, work):
+    rows = (f"Name{n} Family,{n + 1000},{student},{student},A\n" for n, student in enumerate(work))
+    (root / "roster.csv").write_text(
+        "Student,ID,SIS User ID,SIS Login ID,Section\n" + "".join(rows)
+    )
+    (root / "marks.csv").write_text("id,k_nearest\n" + "".join(f"{s},0.5\n" for s in work))
+    with zipfile.ZipFile(root / "download.zip", "w") as archive:
+        for n, source in enumerate(work.values()):
+            archive.writestr(f"familyname{n}_{n + 1000}_{n + 9000}_knn.py", source)
 
 
 def processor_time(*command, cwd):
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    before = sum(os.times()[2:4])
     subprocess.run([sys.executable, *command], cwd=cwd, check=True, stdout=subprocess.DEVNULL)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return sum(os.times()[2:4]) - before
+
+
+def time_class(root, size, count):
+    def timed(command):
+        return processor_time("-m", "nearbayes", "class", *command.split(), cwd=root)
+
+    folder = ClassFolder(root)
+    written = sources(folder.course, folder.course.assignment("knn"), size, 0.5)
+    work = {f"s{n}": source for n, (_, source) in enumerate(written)}
+    write_inputs(root, work)
+    times = {"roster": timed("roster roster.csv")}
+    with open_record(folder) as book, book.database.transaction():
+        fill(book, work, count)
+    times |= {label: timed(command) for label, command in STEPS.items()}
+    folder.store_path.unlink()
+    return times | {"adopt nbgrader's files": timed("init . --rebuild")}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=1000)
-    parser.add_argument("--attempts", type=int, default=5)
+    parser.add_argument("--students", type=int, nargs="+", default=[200, 2000], metavar="N")
+    parser.add_argument("--attempts", type=int, default=2)
     options = parser.parse_args()
+    use_our_environment()
     with tempfile.TemporaryDirectory() as scratch:
-        folder = init_class(Path(scratch), None, "en", late_percent=10)
+        folder = init_class(Path(scratch, "template"), None, "en", late_percent=10)
         with open_class(folder) as book:
             for name in folder.course.names:
                 release(book, name, "benchmark", due=DUE)
-        with open_record(folder) as book:
-            with book.database.transaction():
-                fill(book, [f"s{n}" for n in range(options.students)], options.attempts)
-            started, people = time.process_time(), book.people()
-            for name in book.releases():
-                summary(book, name, people)
-            print(f"every assignment's summary: {time.process_time() - started:.2f} s")
-        print(
-            f"import nbgrader.api: {processor_time('-c', 'import nbgrader.api', cwd=scratch):.2f} s"
-        )
-        for label, *command in (
-            ("first writing of nbgrader's files", "report", "knn"),
-            ("class grade, nothing new", "grade", "knn"),
-            ("class report", "report", "knn"),
-            ("class mark", "mark", "knn", "s0", "k_nearest", "1"),
-            ("class extend", "extend", "knn", "s0", "--days", "1"),
-        ):
-            seconds = processor_time("-m", "nearbayes", "class", *command, cwd=scratch)
-            print(f"{label}: {seconds:.2f} s")
+        bare = min(processor_time("-c", "import nbgrader.api", cwd=scratch) for _ in range(2))
+        copies = {n: shutil.copytree(folder.root, Path(scratch, str(n))) for n in options.students}
+        columns = [time_class(root, size, options.attempts) for size, root in copies.items()]
+    print(f"import nbgrader.api: {bare:.2f} s")
+    print(f"{'students':28}", *(f"{size:7}" for size in copies))
+    for label in columns[0]:
+        print(f"{label:28}", *(f"{column[label]:7.2f}" for column in columns))
 
 
 if __name__ == "__main__":

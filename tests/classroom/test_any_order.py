@@ -19,16 +19,23 @@ WORK = {1: (1, 2), 2: (2, 0), 3: (None, None), 4: (1, 1), 6: (2, 2), 8: (2, 1.5)
 KILLS = st.none() | st.integers(0, 150)
 
 
-def expected(days, mark, extension, counts):
-    """Work out the score and the day that counts by hand. The mark is on the first task."""
+def expected(days, marks, extension, counts):
+    """Work out the score and the day that counts by hand.
+
+    `marks` are on the first task: a day and a score each, the newest last, and one to an answer.
+    """
     real = sorted(day for day in days if WORK[day][0] is not None) or sorted(days)
 
     def score(day):
         first, second = (points or 0 for points in WORK[day])
-        if mark and WORK[day][0] == WORK[mark[0]][0]:
-            first = mark[1]
-        elif mark and day < mark[0]:
-            first = min(first, mark[1])
+        if marks and WORK[day][0] == WORK[marks[-1][0]][0]:
+            first = marks[-1][1]
+        else:
+            for marked, given in marks:
+                if given < (WORK[marked][0] or 0) and (
+                    day < marked or WORK[day][0] == WORK[marked][0]
+                ):
+                    first = min(first, given)
         return round((first + second) * (1 - 0.1 * max(day - 5 - extension, 0)), 2)
 
     return max((score(day), day) for day in (real if counts == "best" else real[-1:]))
@@ -64,7 +71,7 @@ def test_any_order(run, tmp_path_factory, counts):
         def __init__(self):
             super().__init__()
             self.run = copy_of(run.root, tmp_path_factory.mktemp("term"))
-            self.days, self.mark, self.extension = set(), None, 0
+            self.days, self.marks, self.extension = set(), [], 0
 
         def do(self, kill, action):
             """Whoever sees a command die runs it again."""
@@ -92,7 +99,9 @@ def test_any_order(run, tmp_path_factory, counts):
                     killed_at(kill, lambda: self.run(*command))
                 if self.run("log") == before:
                     self.run(*command)
-                self.mark = expected(self.days, self.mark, self.extension, counts)[1], score
+                _, day = expected(self.days, self.marks, self.extension, counts)
+                others = [mark for mark in self.marks if WORK[mark[0]][0] != WORK[day][0]]
+                self.marks = [*others, (day, score)]
 
         @rule(days=st.integers(0, 3), kill=KILLS)
         def extend(self, days, kill):
@@ -102,7 +111,7 @@ def test_any_order(run, tmp_path_factory, counts):
         @invariant()
         def the_record_and_nbgraders_files_agree_with_hand_arithmetic(self):
             if self.days:
-                score, day = expected(self.days, self.mark, self.extension, counts)
+                score, day = expected(self.days, self.marks, self.extension, counts)
                 bob = self.run.report()["bob"]
                 assert (bob["score"], bob["attempts"]) == (score, len(self.days))
                 ((stored,),) = self.run.sql(

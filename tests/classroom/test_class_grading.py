@@ -83,6 +83,45 @@ def test_lowering_a_score_by_hand_does_not_bring_back_an_earlier_attempt(run):
     assert run.scores()["bob"] == run.nbgrader_scores()["bob"] == 1
 
 
+@pytest.mark.parametrize("given", [("-m", "Better"), (2,)])
+def test_marking_a_mended_task_does_not_give_back_what_was_taken_from_the_old_answer(run, given):
+    run.hand_in("bob", earning(2.0, 2))
+    run("grade", "distances")
+    run("mark", "distances", "bob", "euclidean", 0)
+    run.hand_in("bob", earning(2, 2), at="2030-03-06 UTC")  # another answer, two days late
+    run("grade", "distances")
+    run("mark", "distances", "bob", "euclidean", *given)
+    assert run.scores()["bob"] == run.nbgrader_scores()["bob"] == 3.2
+    run("mark", "distances", "bob", "euclidean", "--clear")
+    assert run.scores()["bob"] == 4
+
+
+def test_a_comment_leaves_a_score_that_a_mark_on_another_attempt_has_lowered(run):
+    run.hand_in("bob", earning(1, 2))
+    run.hand_in("bob", earning(2, 1.5), at="2030-03-02 UTC")
+    run("grade", "distances")
+    run("mark", "distances", "bob", "euclidean", 0.5)  # so the first counts, with 0.5 for its 1
+    run("mark", "distances", "bob", "euclidean", "-m", "See me")
+    assert run.scores()["bob"] == run.nbgrader_scores()["bob"] == 2.5
+    assert "See me" in run.feedback("bob")
+
+
+def test_feedback_is_written_while_others_are_still_being_graded(run, instant, monkeypatch):
+    monkeypatch.setattr("nearbayes.classroom.grading.BATCH_SECONDS", -1)
+    pages, grade = [], instant.grade
+
+    def counting_pages(submission):
+        pages.append(len(list(run.root.glob("feedback/*/*/*.html"))))
+        return grade(submission)
+
+    instant.grade = counting_pages
+    for student in ("00429", "2021003", "bob"):
+        run.hand_in(student, PERFECT)
+    run("grade", "distances")
+    assert pages == [0, 1, 2]
+    assert run.nbgrader_scores() == dict.fromkeys(("00429", "2021003", "bob"), FULL)
+
+
 def test_a_mark_does_not_hold_down_a_mended_task_that_has_no_time(run):
     run.hand_in("bob", earning(1.5))
     run("grade", "distances")
@@ -178,7 +217,7 @@ def test_what_is_changed_through_nbgrader_is_honoured(graded):
     assert graded.scores() == expected | {"2021003": 0, "cy": 0}
     assert graded.nbgrader_scores() == expected
     assert "Seen" in graded.feedback("bob")
-    assert "nbgrader  distances bob manhattan score: null → 1.0" in graded("log", "distances")
+    assert "nbgrader  distances bob  manhattan: Score: – → 1" in graded("log", "distances")
     graded.sql("UPDATE grade SET manual_score = NULL")
     assert graded.scores()["bob"] == WITHOUT_MANHATTAN
 

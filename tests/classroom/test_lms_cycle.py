@@ -65,4 +65,6 @@ def test_similar_lists_copies_of_a_classmate_and_of_the_model_answer(empty, tmp_
     model, copy = map(json.loads, lines[:2])
     assert (model["students"], copy["students"]) == (["cy", "<model answer>"], ["ann", "bob"])
     assert copy["passages"] == [[{"file": f, "lines": [1, 4]} for f in ("ann.py", "bob.py")]]
-    assert "ann and bob: 4 lines match, as at ann.py:1 ~ bob.py:1" in empty("similar", "distances")
+    assert "ann and bob: 4 lines match, as at [ann.py:1 ~ bob.py:1]" in empty(
+        "similar", "distances"
+    )

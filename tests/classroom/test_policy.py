@@ -44,7 +44,7 @@ def test_work_after_closing_is_kept_and_an_extension_lets_it_count(run):
 def test_returning_feedback_closes_an_assignment(run):
     run.hand_in("bob", earning(1), at="2998-01-01")  # even a time ahead of ours is not shut out
     run("grade", "distances")
-    assert "now closed" in run("return", "distances")
+    assert "closes only at 2998-01-01" in run("return", "distances")
     run.hand_in("bob", PERFECT, at="2999-01-01")
     run("release", "distances", "--due", "none")
     assert score(run) == 1
@@ -59,6 +59,17 @@ def test_a_section_has_its_own_dates(run):
         run.hand_in(student, PERFECT, at="2030-03-07 11:00")
     assert (score(run), score(run, "00429")) == (FULL, 8)
     assert run.nbgrader_scores() == {"bob": FULL, "00429": 8}
+
+
+def test_returning_feedback_closes_no_section_before_its_own_due_date(run):
+    run("roster", written(run.root / "r.csv", "id,section\nbob,B\n00429,A\n"))
+    run("release", "distances", "--due", "2020-03-05")
+    run("release", "distances", "--section", "B", "--due", "2999-03-07 12:00")
+    said = run("return", "distances")
+    assert "now closed" in said and "B: Closes 2999-03-07 12:00" in said
+    for student in ("bob", "00429"):
+        run.hand_in(student, PERFECT, at="2999-03-07 11:00")
+    assert (score(run), score(run, "00429")) == (FULL, 0)
 
 
 def test_dropped_students_and_assistants_are_in_no_export(run):
@@ -78,10 +89,14 @@ def test_every_change_of_a_mark_or_a_date_says_who_made_it(run):
     run("extend", "distances", "bob", "--days", 2)
     run("release", "distances", "--due", "2030-03-06 12:00")
     assert [line.split("  ")[1:] for line in run("log", "distances").splitlines()[-3:]] == [
-        [getpass.getuser(), "distances bob euclidean score: null → 1.0"],
-        [getpass.getuser(), "distances bob extension: 0 → 2.0"],
-        [getpass.getuser(), 'distances due: "2030-03-05T12:00:00Z" → "2030-03-06T12:00:00Z"'],
+        [getpass.getuser(), "distances bob", "euclidean: Score: – → 1"],
+        [getpass.getuser(), "distances bob", "Extension: – → 2 days"],
+        [getpass.getuser(), "distances", "Due: 2030-03-05 12:00 → 2030-03-06 12:00"],
     ]
+
+
+def test_the_points_of_a_release_are_logged_as_the_releasers(empty):
+    assert {line.split("  ")[1] for line in empty("log").splitlines()} == {getpass.getuser()}
 
 
 def test_the_course_total_follows_the_weights(run):

@@ -55,7 +55,7 @@ def test_the_same_files_are_one_attempt_whose_time_changes_only_on_purpose(run, 
     run("collect", "distances", file, "--student", "bob", "--at", LATE, "--correct-time")
     run.hand_in("bob", PERFECT)
     assert bobs(run) == 8
-    assert 'bob handed in: "2030-03-05T13:00:00Z" → "2030-03-06T13:00:00Z"' in run("log")
+    assert "bob  Hand-in time: 2030-03-05 13:00 → 2030-03-06 13:00" in run("log")
 
 
 def test_days_are_calendar_days_in_the_classs_zone(run):

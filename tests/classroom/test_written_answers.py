@@ -12,6 +12,8 @@ from notebook_samples import answer, cell, graded, notebook
 from written_class import BUNDLE, PNG, QUESTION, make_course, new_class, notebook_with, save_answer
 
 from nearbayes.classroom.export.table import rows_bytes
+from nearbayes.classroom.feedback import final_report
+from nearbayes.classroom.lines import lateness
 from nearbayes.cli.main import nearbayes
 from nearbayes.course import Course
 from nearbayes.learning.policy import LateRule
@@ -64,6 +66,17 @@ def test_what_a_student_wrote_last_before_closing_counts(steps, counts, last_day
     policy = Policy(counts=counts, closes=START + timedelta(last_day), attempts=2)
     found = result("s", RELEASE, policy, reversed(attempts), saved=answers).answers.get("why")
     assert (found and found.digest) == expected
+
+
+@pytest.mark.parametrize("code", [[], [attempt(0, 7)]])
+def test_a_late_answer_is_charged_and_dated_on_the_page_too(code):
+    marks = [Mark("s", "why", None, 4, answer="x")]
+    policy = Policy(due=START + timedelta(1))
+    found = result("s", RELEASE, policy, code, marks, LateRule(10), saved=[saved(4, "x")])
+    page = final_report(found, None, "en", UTC)
+    assert page.score == found.score == 2.8 + 7 * len(code)
+    assert "Handed in 2030-01-05" in page.tasks[-1].explanation.en
+    assert lateness(found).en == "3.0 days late, penalty 1.2"
 
 
 def test_an_answer_alone_uses_no_attempt_and_displaces_no_code():
@@ -169,7 +182,7 @@ def test_changing_an_item_changes_every_mark(run):
     assert "would give bob more than the 3 points" in refusal
     run("rubric", "distances", "why", "-i", 1, "--remove")
     assert (run.grades()["ann"]["status"], run.scores()["bob"]) == ("unmarked", 0)
-    assert "ann why score: 2.0 → 3.0" in run("log", "distances")
+    assert "ann  why: Score: 2 → 3" in run("log", "distances")
 
 
 def test_a_bonus_is_given_only_on_purpose(run):

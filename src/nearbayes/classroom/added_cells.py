@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from nearbayes.course import Assignment, Course
-from nearbayes.grading.grader import open_grader
 from nearbayes.grading.runners.cells.released import released_cells
 from nearbayes.report import Report
 
@@ -54,6 +53,8 @@ def open_class_grader(
 
     The course's last root is the class folder.
     """
+    from nearbayes.grading.grader import open_grader  # it imports NumPy
+
     folder, options = course.roots[-1] / "source" / assignment.name, (seed, confined, hidden)
     own = {CHECK_PREFIX + task for task in assignment.task_names}
     own |= {task.name for task in assignment.written}

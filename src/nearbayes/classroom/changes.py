@@ -21,7 +21,9 @@ from nearbayes.text import COMMA, UserError
 if TYPE_CHECKING:
     from nearbayes.classroom.roster.reader import RosterChange
 
-NO_DUE_DATE = tr("{name} has no due date. Set one: nearbayes class release {name} --due TIME")
+NO_DUE_DATE = tr(
+    "{name} has no due date. Set one first (nearbayes class release {name} --due TIME)."
+)
 NO_SUCH_SECTION = tr("Nobody on the roster is in the section {section!r}. Sections: {known}.")
 
 
@@ -64,7 +66,7 @@ def set_assistant(book: Gradebook, person: Person, by: str, active: bool = True)
         if not is_student_id(person.id):
             raise UserError(tr("{id!r} cannot be used as an id.").format(id=person.id))
         if user and user.role == "student" and not user.dropped and active:
-            message = tr("{id} is a student. Drop them first: nearbayes class drop {id}")
+            message = tr("{id} is a student. Drop them first (nearbayes class drop {id}).")
             raise UserError(message.format(id=person.id))
         was = bool(user and user.role == "assistant" and not user.dropped)
         if not (was or active):
@@ -82,7 +84,7 @@ def with_policy(book: Gradebook, release: Release, section: str = "", **rules: A
         if section not in known:
             raise UserError(NO_SUCH_SECTION.format(section=section, known=COMMA.join(known or "–")))
         if rules.keys() - {"due", "closes"}:
-            raise UserError(tr("A section can have only its own --due and --closes."))
+            raise UserError(tr("A section can have only its own due date and closing time."))
         dates = replace(policy.sections.get(section, Dates()), **rules)
         policy = replace(policy, sections={**policy.sections, section: dates})
     else:
@@ -137,11 +139,10 @@ def extend(book: Gradebook, name: str, student: str, by: str, time: datetime | f
 def save_extension(book: Gradebook, name: str, new: Extension, by: str) -> None:
     key = {"assignment": name, "learner": new.learner}
     with book.database.transaction():
-        old = next(iter(book.database.records(Extension, "extensions", **key)), Extension(""))
-        log_change(
-            book, by, name, new.learner, "extension", old.until or old.days, new.until or new.days
-        )
-        if new.until or new.days:
+        old = book.database.record(Extension, "extensions", **key) or Extension("")
+        before, after = old.until or old.days, new.until or new.days
+        log_change(book, by, name, new.learner, "extension", before, after)
+        if after:
             book.database.put("extensions", **key, value=new)
         else:
             book.database.remove("extensions", **key)

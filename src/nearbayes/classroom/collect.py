@@ -25,15 +25,18 @@ from nearbayes.text import Text, UserError
 
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
-BOOKKEEPING = (TIMESTAMP, SECRET, "~stand-in.ipynb", "late_in_lms.txt", "left_out.json")
+STAND_IN = "~stand-in.ipynb"
+BOOKKEEPING = (TIMESTAMP, SECRET, STAND_IN, "late_in_lms.txt", "left_out.json")
 
 HEADLINE = tr("{name}: {new} new, {updated} updated, {unchanged} collected before.")
 UNDATED = tr(
     "No hand-in time for {count}, so they are neither late nor shut out. To give one, collect that "
-    "student's file with --student ID --at TIME, or name Moodle's worksheet with --sheet."
+    "student's file with its time (--student ID --at TIME), or add Moodle's worksheet "
+    "(--sheet FILE)."
 )
 TIME_KEPT = tr(
-    "these files were handed in before, and that time stands. To change it, add --correct-time."
+    "these files were handed in before, and that time stands unless you correct it "
+    "(--correct-time)."
 )
 EXCLUDED = {
     "closed": tr("kept, but it came after the assignment closed, and does not count."),

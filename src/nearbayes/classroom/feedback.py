@@ -38,9 +38,9 @@ def final_report(result: Result, report: Report | None, language: Language, zone
         if mark.comment and mark.task not in names
     ]
     tasks = list(report.tasks)
-    if result.penalty and result.attempt and result.attempt.at and result.policy.due:
-        times = show_time(result.attempt.at, zone), show_time(result.policy.due, zone)
-        why = LATE.format(submitted=times[0], due=times[1])
+    at, due = replace(result, waiting=()).last_handed_in, result.policy.due
+    if result.penalty and at and due:
+        why = LATE.format(submitted=show_time(at, zone), due=show_time(due, zone))
         tasks.append(TaskResult(PENALTY[language], -result.penalty, 0, "failed", explanation=why))
     return replace(report, tasks=tuple(tasks), notes=(*notes, *report.notes))
 

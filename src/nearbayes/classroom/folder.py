@@ -133,13 +133,13 @@ class ClassFolder:
         return self.root / "release" / assignment
 
     def submitted(self, student: str, assignment: str) -> Path:
-        return self.root / "submitted" / student / assignment
+        return self.root.joinpath("submitted", student, assignment)
 
     def autograded(self, student: str, assignment: str) -> Path:
-        return self.root / "autograded" / student / assignment
+        return self.root.joinpath("autograded", student, assignment)
 
     def feedback(self, student: str, assignment: str) -> Path:
-        return self.root / "feedback" / student / assignment
+        return self.root.joinpath("feedback", student, assignment)
 
     def earlier(self, student: str, assignment: str) -> Path:
         """Return where folders that we did not write are kept when an attempt replaces them."""

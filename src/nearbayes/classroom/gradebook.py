@@ -18,7 +18,9 @@ from nearbayes.text import Text, UserError
 
 T = TypeVar("T", Answer, Attempt, Mark, Extension)
 
-NOT_RELEASED = tr("{name} has not been released. Run: nearbayes class release {name}")
+NOT_RELEASED = tr(
+    "{name} has not been released. Release it first (nearbayes class release {name})."
+)
 
 
 class Gradebook:
@@ -35,7 +37,7 @@ class Gradebook:
         self.late_rule = LateRule(self.settings.late_percent_per_day, self.zone, late_plugin)
 
     def user(self, name: str) -> User | None:
-        return next(iter(self.database.records(User, "users", learner=name)), None)
+        return self.database.record(User, "users", learner=name)
 
     def people(self, role: Role = "student", dropped: bool = False) -> dict[str, Person]:
         """Return the students, or the assistants, or those who have been dropped, by id."""
@@ -51,13 +53,13 @@ class Gradebook:
         user = self.user(name)
         if user and user.role == "student" and user.dropped:
             message = tr(
-                "{id} has been dropped. To take them back: nearbayes class drop {id} --undo"
+                "{id} has been dropped. Take them back first (nearbayes class drop {id} --undo)."
             )
             raise UserError(message.format(id=name))
         return person_of(user) if user and user.role == "student" else self.roster().person(name)
 
     def find_release(self, name: str) -> Release | None:
-        return next(iter(self.database.records(Release, "releases", assignment=name)), None)
+        return self.database.record(Release, "releases", assignment=name)
 
     def releases(self) -> dict[str, Release]:
         """Return the assignments that have been generated, hidden ones too, then the quizzes."""
@@ -120,7 +122,7 @@ class Gradebook:
     def _by_student(
         self, kind: type[T], table: str, name: str, people: Collection[Person]
     ) -> dict[str, list[T]]:
-        only = next(iter(people)).id if len(people) == 1 else None
+        only = [person.id for person in people]
         grouped: dict[str, list[T]] = defaultdict(list)
         for record in self.database.records(kind, table, assignment=name, learner=only):
             grouped[record.learner].append(record)

@@ -7,7 +7,6 @@ from nearbayes.classroom.export.table import Value
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.learning.results import course_total
 from nearbayes.locale import tr
-from nearbayes.text import Text
 
 HEADER = (
     *("student_id", "name", "email", "assignment", "status", "score", "max_score"),
@@ -63,8 +62,6 @@ def sheet_column(book: Gradebook, name: str) -> Scores:
 
 def total_column(book: Gradebook) -> Scores:
     every = totals(book)
-    unscored: dict[str, Text] = {
-        s: UNSCORED["ungraded"] for s, total in every.items() if total is None
-    }
+    unscored = {student: UNSCORED["ungraded"] for student in every if every[student] is None}
     scores = {student: total for student, total in every.items() if total is not None}
     return Scores(TOTAL, 100, scores, unscored=unscored)

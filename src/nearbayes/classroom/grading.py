@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.util import find_spec
@@ -24,7 +24,8 @@ from nearbayes.store.records import Attempt
 from nearbayes.submission.pick import read_files
 from nearbayes.text import COMMA, Text, UserError
 
-BATCH_SECONDS = 1.0
+BATCH_SECONDS = 0.5
+MAX_STEPS = 10
 
 Outcome = tuple[Report, str] | Fault
 """A report with the code that it is about, or the reason why there is none."""
@@ -95,8 +96,12 @@ def grade_class(
     trust: bool = False,
     warm: Graders | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    meanwhile: Callable[[set[str]], None] = lambda students: None,
 ) -> GradingRun:
-    """Grade an assignment for these students, or for all. Pass `warm` graders to reuse them."""
+    """Grade an assignment for these students, or for all. Pass `warm` graders to reuse them.
+
+    While others are being graded, `meanwhile` is called a few times with those who are done.
+    """
     folder, database = book.folder, book.database
     people = [book.student(student) for student in students] or None
     before = book.results(name, people)
@@ -115,31 +120,37 @@ def grade_class(
     if not pending:
         return run
 
-    def save(pool: Any) -> None:
+    with ExitStack() as stack:
+        pool = warm or open_pool(class_graders(book, trust), jobs, len(pending))
+        if not warm:
+            stack.callback(pool.close)
         outcomes = pool.map(name, (grading_job(database, attempt) for attempt in pending))
-        done = 0
+        done, passed_on = 0, 0
         for batch in _batches(zip(pending, outcomes, strict=True)):
-            with database.transaction():
-                for attempt, outcome in batch:
-                    save_outcome(database, attempt, outcome, version)
-                    if isinstance(outcome, Fault):
-                        run.faults.append(outcome)
-                    else:
-                        run.graded.add(attempt.learner)
+            _save_batch(database, batch, version, run)
             progress(done := done + len(batch), len(pending))
+            if done < len(pending) <= (done - passed_on) * MAX_STEPS:
+                meanwhile({attempt.learner for attempt in pending[passed_on:done]})
+                passed_on = done
         run.warnings += pool.run(name, _warnings)
-
-    if warm:
-        save(warm)
-    else:
-        with closing(open_pool(class_graders(book, trust), jobs, len(pending))) as pool:
-            save(pool)
     return run.finish(book.results(name, people))
 
 
 def class_graders(book: Gradebook, trust: bool = False) -> Graders:
     folder, confined = book.folder, require_confinement(trust or book.settings.trust)
     return Graders(folder.course, folder.seed, confined, folder.course.roots, open_class_grader)
+
+
+def _save_batch(
+    database: Database, batch: Iterable[tuple[Attempt, Outcome]], version: str, run: GradingRun
+) -> None:
+    with database.transaction():
+        for attempt, outcome in batch:
+            save_outcome(database, attempt, outcome, version)
+            if isinstance(outcome, Fault):
+                run.faults.append(outcome)
+            else:
+                run.graded.add(attempt.learner)
 
 
 def _warnings(grader: Any, assignment: Assignment) -> tuple[Text, ...]:

@@ -1,4 +1,4 @@
-"""A policy, a result and a grading run as lines for staff to read."""
+"""Describes a policy, a result or a grading run in lines for staff to read."""
 
 import math
 from collections import Counter
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.times import show_time
+from nearbayes.learning.policy import own_policy
 from nearbayes.learning.results import Result
 from nearbayes.locale import tr
 from nearbayes.store.records import Policy, now
@@ -26,6 +27,10 @@ COUNTS = {"best": tr("The best attempt counts."), "last": tr("The last attempt c
 WITHHELD = {
     "score": tr("Until it closes, students see only their scores."),
     "none": tr("Until it closes, students see neither scores nor feedback."),
+}
+UNFINISHED = {
+    "ungraded": tr("{name}: {count} ungraded, with no score. Run: nearbayes class grade {name}"),
+    "unmarked": tr("{name}: {count} with tasks to mark by hand, which add nothing until then."),
 }
 MOVED = tr("{student}: the score moved from {old:g} to {new:g}.")
 LAPSED = tr("{student}: the mark on {task} has lapsed, because the answer changed.")
@@ -60,10 +65,30 @@ def policy_lines(book: Gradebook, policy: Policy) -> Iterator[Text]:
         yield tr("Weight: {weight:g}.").format(weight=policy.weight)
 
 
+def closing_lines(book: Gradebook, policy: Policy) -> Iterator[Text]:
+    """Say what returning the feedback has closed, and what it has not."""
+    if policy.closes or not policy.returned:
+        return
+    if policy.returned > now():
+        later = tr("Some work is dated in the future, so it closes only at {time}.")
+        yield later.format(time=show_time(policy.returned, book.zone))
+    else:
+        yield tr("It is now closed: later work does not count without an extension.")
+    for section in policy.sections:
+        closes = own_policy(policy, section, None, book.zone).closes
+        if closes and closes > policy.returned:
+            yield COLON.join(
+                [section, tr("Closes {time}.").format(time=show_time(closes, book.zone))]
+            )
+
+
 def result_line(book: Gradebook, name: str, student: str) -> Text:
     result = book.result(name, student)
     score = f"{result.score:g}/{result.max_score:g}"
     parts = [score if result.has_score else WAITING[result.status]]
+    if result.status == "unmarked":
+        waiting = sum(task.score is None for task in result.tasks)
+        parts.append(tr("tasks to mark by hand: {count}").format(count=waiting))
     if result.late:
         parts.append(lateness(result))
     if result.policy.due:
@@ -72,9 +97,10 @@ def result_line(book: Gradebook, name: str, student: str) -> Text:
 
 
 def lateness(result: Result) -> Text:
-    if not (result.submitted and result.policy.due):
+    at, due = result.last_handed_in, result.policy.due
+    if not (at and due and at > due):
         return tr("late, says the LMS")
-    hours = (result.submitted - result.policy.due).total_seconds() / 3600
+    hours = (at - due).total_seconds() / 3600
     if hours > 48:
         late = tr("{days:.1f} days late").format(days=hours / 24)
     elif hours >= 1:
@@ -95,6 +121,22 @@ def mark_warnings(results: Iterable[Result]) -> Iterator[Text]:
             if task.manual and round(task.manual - extra.get(task.name, 0), 2) > task.max_score:
                 values = {"task": task.name, "score": task.manual, "points": task.max_score}
                 yield ABOVE_MAXIMUM.format(student=result.student, **values)
+
+
+def unmarked_lines(results: Iterable[Result]) -> Iterator[Text]:
+    """Name each task that waits for marks, with its number of students."""
+    unmarked = (result for result in results if result.status == "unmarked")
+    waiting = Counter(t.name for result in unmarked for t in result.tasks if t.score is None)
+    for task, count in waiting.items():
+        yield COLON.join([WAITING["unmarked"], f"{task} ({count})"])
+
+
+def unfinished_lines(name: str, statuses: Iterable[object]) -> Iterator[Text]:
+    """Say how many of an assignment's results, given their statuses, are not final."""
+    counts = Counter(statuses)
+    for status, message in UNFINISHED.items():
+        if counts[status]:
+            yield message.format(name=name, count=counts[status])
 
 
 def roster_lines(change: "RosterChange") -> list[Text]:
@@ -121,9 +163,8 @@ def run_lines(book: Gradebook, name: str, run: "GradingRun") -> Iterator[Text]:
     if run.has_files and (run.graded or run.unchanged):
         yield tr("Feedback: {path}").format(path=book.folder.feedback("STUDENT", name))
     elif run.has_files and not run.faults:
-        yield tr("Nothing has been collected. Run: nearbayes class collect {name}").format(
-            name=name
-        )
+        nothing = tr("Nothing has been handed in or collected (nearbayes class collect {name}).")
+        yield nothing.format(name=name)
     yield from rest
 
 
@@ -138,11 +179,7 @@ def grading_lines(name: str, run: "GradingRun") -> Iterator[Text]:
     counts = {"graded": len(run.graded), "unchanged": len(run.unchanged)}
     yield tr("{name}: {graded} graded, {unchanged} unchanged.").format(name=name, **counts)
     yield from notices(run)
-    unmarked = (r for r in run.results.values() if r.status == "unmarked")
-    for task, count in Counter(
-        t.name for r in unmarked for t in r.tasks if t.score is None
-    ).items():
-        yield COLON.join([WAITING["unmarked"], f"{task} ({count})"])
+    yield from unmarked_lines(run.results.values())
     yield from mark_warnings(run.results.values())
     for package, students in run.missing_packages.items():
         yield MISSING_PACKAGE.format(package=package, students=COMMA.join(students))

@@ -1,9 +1,10 @@
-"""A line of the audit trail in words."""
+"""Puts a line of the audit trail into words."""
 
 from contextlib import suppress
 from datetime import datetime, tzinfo
 from typing import Any
 
+from nearbayes.classroom.lines import COLON
 from nearbayes.locale import tr
 from nearbayes.store.records import Change
 from nearbayes.text import COMMA, Text
@@ -40,7 +41,6 @@ CHOICES = {
     "score": tr("Scores only"),
     "none": tr("Neither scores nor feedback"),
 }
-COLON = Text(": ", "：")
 
 
 def describe(change: Change, zone: tzinfo) -> tuple[Text | str, Text | str, Text | str]:

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 
 from nearbayes.classroom.changes import log_change
 from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.learning.answers import answers_in
 from nearbayes.learning.results import Result
 from nearbayes.locale import tr
+from nearbayes.store import attempts
 from nearbayes.store.records import Mark, Release, Rubric, RubricItem
 from nearbayes.text import COMMA, UserError
 
@@ -52,14 +54,7 @@ def mark(
     with book.database.transaction():
         release, result = book.release(name), result or book.result(name, student)
         points = task_points(release, task)
-        work = result.work.id if result.work else None
-        current = (*result.marks, *(old for old in result.lapsed if _is_for_waiting(old, result)))
-        kept = (old for old in current if old.task == task and not clear)
-        new = replace(next(kept, Mark(student, task, work, None)), attempt=work, answer="")
-        if answer := result.answers.get(task):
-            new = replace(
-                new, attempt=answer.attempt, answer="" if answer.attempt else answer.digest
-            )
+        new = _current_mark(result, task, clear)
         if score is not None and not abs(score) <= points:
             raise UserError(OUT_OF_RANGE.format(task=task, points=points, score=score))
         if items:
@@ -89,7 +84,8 @@ def save_mark(book: Gradebook, name: str, new: Mark, by: str, marker: str = "") 
     """
     key = {"assignment": name, "learner": new.learner, "task": new.task}
     with book.database.transaction():
-        old = next(iter(book.database.records(Mark, "marks", **key)), Mark("", "", None, None))
+        old = book.database.record(Mark, "marks", **key) or Mark("", "", None, None)
+        new = replace(new, replaced=_replaced(book, name, old, new) if old.task else ())
         before, after = _logged(old), _logged(new)
         is_changed = old != replace(new, by=old.by)
         if old.task and is_changed and before == after:  # the same mark, for other work
@@ -120,8 +116,7 @@ def task_points(release: Release, task: str) -> float:
 
 
 def rubric(book: Gradebook, name: str, task: str) -> Rubric:
-    found = book.database.records(Rubric, "rubrics", assignment=name, task=task)
-    return found[0] if found else Rubric()
+    return book.database.record(Rubric, "rubrics", assignment=name, task=task) or Rubric()
 
 
 def change_rubric(
@@ -169,12 +164,38 @@ def change_rubric(
     return [each.learner for each in marks]
 
 
+def _current_mark(result: Result, task: str, clear: bool) -> Mark:
+    """Return the task's mark, or an empty one, as a mark for the work that staff now see."""
+    current = (*result.marks, *(old for old in result.lapsed if _is_for_waiting(old, result)))
+    kept = (old for old in current if old.task == task and not clear)
+    found = next(kept, Mark(result.student, task, None, None))
+    if answer := result.answers.get(task):
+        digest = "" if answer.attempt else answer.digest
+        return replace(found, attempt=answer.attempt, answer=digest)
+    return replace(found, attempt=result.work.id if result.work else None, answer="")
+
+
 def _with_items(old: Mark, items: Iterable[RubricItem]) -> Mark:
     """Return the mark with these items and their sum. With nothing left, it has no score."""
     if not (items := tuple(items)):
         return replace(old, items=(), adjustment=0, score=None)
     total = sum(item.points for item in items) + old.adjustment
     return replace(old, items=items, score=max(round(total, 2), 0))
+
+
+def _replaced(book: Gradebook, name: str, old: Mark, new: Mark) -> tuple[tuple[int, float], ...]:
+    """List the earlier scores that still stand, because `new` gives their answers no other."""
+    if new.task in book.release(name).manual:  # the latest answer counts, whatever its mark
+        return ()
+    own = attempts.select(book.database, learner=new.learner, assignment=name)
+    answers = {attempt.id: answers_in(attempt).get(new.task) for attempt in own}
+    others = {number for number in answers if answers[number] != answers.get(new.attempt or 0)}
+    kept = {
+        number: score for number, score in old.replaced if number in others or new.score is None
+    }
+    if old.attempt and old.attempt in others and old.score is not None:
+        kept[old.attempt] = old.score
+    return tuple(kept.items())
 
 
 def _is_for_waiting(lapsed: Mark, result: Result) -> bool:

@@ -46,7 +46,7 @@ def find_bank(library: Library, bank: str) -> Bank:
 
 def open_paper(book: Gradebook, name: str, student: str) -> Paper | None:
     """Return the paper that the student has begun and not submitted."""
-    return next(iter(book.database.records(Paper, "state", key=f"paper/{name}/{student}")), None)
+    return book.database.record(Paper, "state", key=f"paper/{name}/{student}")
 
 
 def paper_of(book: Gradebook, attempt: Attempt) -> Paper:
@@ -105,17 +105,18 @@ def submit(book: Gradebook, library: Library, name: str, student: str, paper: Pa
     book.database.remove("state", key=f"paper/{name}/{student}")
 
 
-def hand_in_closed(book: Gradebook) -> dict[str, set[str]]:
+def hand_in_closed(book: Gradebook, only: str | None = None) -> dict[str, set[str]]:
     """Hand in the replies that were left when a quiz closed, and return whose, by quiz.
 
-    Such a paper stays open, so that a student who is then given more time goes on with it.
+    It looks at everyone's papers, or `only` at one student's. Such a paper stays open, so that a
+    student who is then given more time goes on with it.
     """
     database, done = book.database, defaultdict(set)
-    if not any(_left_at_closing(book)):
+    if not any(_left_at_closing(book, only)):
         return {}
     library = Library(book.folder.course)
     with database.transaction():
-        for release, student in list(_left_at_closing(book)):
+        for release, student in list(_left_at_closing(book, only)):
             paper = open_paper(book, release.name, student)
             assert paper
             if paper.replies or paper.attempt:
@@ -151,10 +152,15 @@ def _hand_in(
     return paper
 
 
-def _left_at_closing(book: Gradebook) -> Iterator[tuple[Release, str]]:
+def _left_at_closing(book: Gradebook, only: str | None) -> Iterator[tuple[Release, str]]:
+    if only is None:
+        rows = book.database.run("SELECT value FROM state WHERE key GLOB 'unsent/*'")
+        found = [msgspec.json.decode(value, type=_Unsent) for (value,) in rows]
+    else:
+        keys = [f"unsent/{name}/{only}" for name in book.quizzes()]
+        found = book.database.records(_Unsent, "state", key=keys)
     students = defaultdict(list)
-    for (value,) in book.database.run("SELECT value FROM state WHERE key GLOB 'unsent/*'"):
-        unsent = msgspec.json.decode(value, type=_Unsent)
+    for unsent in found:
         students[unsent.assignment].append(unsent.learner)
     for name, ids in students.items():
         release = book.release(name)

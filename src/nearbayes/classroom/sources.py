@@ -1,4 +1,4 @@
-"""The files that decide an assignment's scores, and the version of its grader that they make."""
+"""Lists the files that decide an assignment's scores, and digests them into a grader's version."""
 
 import hashlib
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from nearbayes.course import Course
 from nearbayes.grading.runners.cells.released import released_cells
 
 PACKAGE = Path(__file__).parents[1]
-GRADING_PACKAGES = ("submission", "sandbox", "grading")
+GRADING_PACKAGES = ("files", "course", "submission", "sandbox", "grading")
 
 
 def engine_files(*parts: str) -> list[Path]:

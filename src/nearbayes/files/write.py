@@ -19,18 +19,29 @@ def write_file(path: Path, data: bytes, *, private: bool = False) -> None:
     Missing folders are made. Only its owner can read a `private` file. A file that already
     holds `data` keeps its modification time.
     """
-    draft = path.parent / f".{os.urandom(8).hex()}.part"
     try:
-        if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            mode = 0o600 if private else 0o666
-            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-                file.write(data)
-            draft.replace(path)
+        if not _holds(path, data):
+            _replace(path, data, 0o600 if private else 0o666)
         elif private:
             path.chmod(0o600)
     except OSError as error:
         raise cannot_write(path, error) from None
-    finally:
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+
+
+def _replace(path: Path, data: bytes, mode: int) -> None:
+    folder = path.parent
+    if not folder.is_dir():
+        folder.mkdir(parents=True, exist_ok=True)
+    draft = folder / f".{os.urandom(8).hex()}.part"
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+        draft.replace(path)
+    except BaseException:
         with suppress(OSError):
             draft.unlink()
+        raise

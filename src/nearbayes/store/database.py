@@ -1,7 +1,7 @@
 """One SQLite file: opened only if it is ours and sound, and changed only in whole transactions."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 VERSION = len(MIGRATIONS)
 WAIT_SECONDS = 30
+AMONG = "IN (SELECT value FROM json_each(?))"
+"""Follows a column in a condition, and takes a list of any length."""
 
 DAMAGED = tr(
     "The database {path} is damaged, or is not ours ({cause}). It has been left as it is."
@@ -41,6 +43,8 @@ FAILURES = {
     sqlite3.SQLITE_FULL: UNUSABLE,
     sqlite3.SQLITE_IOERR: UNUSABLE,
 }
+
+_AS_JSON = (msgspec.Struct, list)
 
 # Files that this process has read through and found sound.
 _sound: set[Path] = set()
@@ -88,8 +92,16 @@ class Database:
 
     def run(self, sql: str, *values: object) -> list[Any]:
         """Run one statement, and return its rows."""
-        with self._explained():
+        try:
             return self._connection.execute(sql, [*map(_stored, values)]).fetchall()
+        except sqlite3.Error:
+            with self._explained():
+                raise
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        """Run one statement for each row of plain values."""
+        with self.transaction(), self._explained():
+            self._connection.executemany(sql, rows)
 
     def add(self, table: str, **columns: object) -> int:
         """Insert a row, and return its id."""
@@ -105,13 +117,21 @@ class Database:
             self.run(f"DELETE FROM {table} WHERE {conditions}", *where.values())
 
     def records(self, kind: type[T], table: str, **where: object) -> list[T]:
-        """Decode the `value` column of the rows that match. A condition of None is left out."""
+        """Decode the `value` column of the rows that match.
+
+        A condition of None is left out, and a list matches any of its items.
+        """
         where = {column: value for column, value in where.items() if value is not None}
-        conditions = " AND ".join(f"{column} = ?" for column in where) or "1"
+        tests = (f"{c} {AMONG if isinstance(v, list) else '= ?'}" for c, v in where.items())
+        conditions = " AND ".join(tests) or "1"
         sql = f"SELECT CAST(group_concat(value) AS BLOB) FROM {table} WHERE {conditions}"
         ((joined,),) = self.run(sql, *where.values())
         with self.readable():
             return msgspec.json.decode(b"[%b]" % (joined or b""), type=list[kind])  # type: ignore[valid-type]
+
+    def record(self, kind: type[T], table: str, **where: object) -> T | None:
+        """Decode the `value` of the row with this key, if there is one."""
+        return next(iter(self.records(kind, table, **where)), None)
 
     def _write(self, verb: str, table: str, columns: dict[str, object]) -> int:
         sql = f"{verb} INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
@@ -204,4 +224,4 @@ def back_up(path: Path, target: Path) -> None:
 def _stored(value: object) -> object:
     if isinstance(value, datetime):
         return value.isoformat()
-    return msgspec.json.encode(value).decode() if isinstance(value, msgspec.Struct) else value
+    return msgspec.json.encode(value).decode() if isinstance(value, _AS_JSON) else value

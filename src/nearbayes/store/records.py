@@ -103,6 +103,7 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     """What staff gave one task of an attempt, an `answer` from the site, or work on paper.
 
     With rubric `items`, the score is their sum plus the `adjustment`. `extra` is a bonus.
+    `replaced` has the attempt and the score of each earlier mark that was for another answer.
     """
 
     learner: str
@@ -115,6 +116,7 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     items: tuple[RubricItem, ...] = ()
     adjustment: float = 0
     by: str = ""
+    replaced: tuple[tuple[int, float], ...] = ()
 
 
 class Extension(Struct, frozen=True, omit_defaults=True):

@@ -39,40 +39,30 @@ def adopt(book: Gradebook, release: Release) -> None:
     database, folder, name = book.database, book.folder, release.name
     if not (row := tables.read_assignment(book, name)):
         return
-    submissions, scores = (
-        tables.read_submissions(database, row),
-        defaultdict[str, dict[str, float]](dict),
-    )
+    submissions = tables.read_submissions(database, row)
+    scores: dict[str, dict[str, float]] = defaultdict(dict)
     for student, task, score in tables.read_column(database, row, "grade", "auto_score"):
         scores[student][task] = score
     for student in sorted({*submitters(book), *scores}):
-        path = folder.submitted(student, name)
-        if listing := submitted.listing(path):
-            if not book.user(student):
-                changes.enrol(book, [Person(student)])
-            attempt = _attempts(book, student, name)
-            save_shown(book, name, Shown(student, attempt.id, listing, foreign=True))
-            source = attempts.source(database, attempt)
-            graded_at, _ = submissions.get(student, (None, None))
-            if report := _stored_report(folder.autograded(student, name) / f"{name}.ipynb"):
-                _keep(book, release, attempt, report, source, "format 1")
-            elif (
-                student in scores
-                and folder.autograded(student, name).is_dir()
-                and graded_at == attempt.at
-            ):
-                report = _stock_report(student, release, scores[student])
-                _keep(book, release, attempt, report, source, STOCK)
-        else:  # the work is gone, and its scores cannot be earned again
-            for task, score in scores.get(student, {}).items():
+        if not (listing := submitted.listing(folder.submitted(student, name))):
+            for task, score in scores.get(student, {}).items():  # they cannot be earned again
                 save_mark(book, name, Mark(student, task, None, score), BY)
+            continue
+        if not book.user(student):
+            changes.enrol(book, [Person(student)])
+        attempt, graded = _attempts(book, student, name), folder.autograded(student, name)
+        save_shown(book, name, Shown(student, attempt.id, listing, foreign=True))
+        graded_at, _ = submissions.get(student, (None, None))
+        if report := _stored_report(graded / f"{name}.ipynb"):
+            _keep(book, release, attempt, report, "format 1")
+        elif student in scores and graded.is_dir() and graded_at == attempt.at:
+            _keep(book, release, attempt, _stock_report(student, release, scores[student]), STOCK)
 
 
-def _keep(
-    book: Gradebook, release: Release, attempt: Attempt, report: Report, source: str, grader: str
-) -> None:
+def _keep(book: Gradebook, release: Release, attempt: Attempt, report: Report, grader: str) -> None:
     """Store the report that has been counting. Even a stub's counts until staff regrade it."""
     database = book.database
+    source = attempts.source(database, attempt)
     attempt = attempts.save_report(database, attempt, report, source, grader)
     own = attempts.select(database, learner=attempt.learner, assignment=release.name)
     if attempt.is_blank and len(own) > 1:

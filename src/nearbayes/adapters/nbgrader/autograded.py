@@ -1,4 +1,4 @@
-"""The notebook under `autograded/`, which formgrader and `nbgrader generate_feedback` show.
+"""Makes the notebook under `autograded/`, which formgrader and nbgrader's feedback show.
 
 It is built afresh from the release, so no damage to the student's copy can reach nbgrader.
 Only the text of their cells comes across, and none of it as HTML.
@@ -8,6 +8,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+
+from msgspec import Struct
 
 from nearbayes.classroom.added_cells import CHECK_PREFIX
 from nearbayes.course.handout import Json, new_cell, notebook_bytes
@@ -25,6 +27,17 @@ ELSEWHERE = tr("(no cell of its own)")
 MAX_SHOWN = 100_000
 
 
+class _ReleasedCell(Struct, frozen=True):
+    """A cell of the release. It has a `name` if nbgrader knows it."""
+
+    kind: str
+    text: str
+    metadata: Json
+    name: str
+    is_answer: bool
+    is_test: bool
+
+
 def graded_notebook(release: bytes, handed_in: bytes, report: Report, language: Language) -> bytes:
     """Put the student's cells, and each task's result, into the released notebook."""
     released = _released_cells(release)
@@ -32,14 +45,13 @@ def graded_notebook(release: bytes, handed_in: bytes, report: Report, language: 
     answers, extras, kept = _arranged(released, _cells(report.file, handed_in), list(results))
     cells = []
     for index, cell in enumerate(released):
-        name = _name(cell)
-        if _is(cell, "solution"):
-            text = answers[name].text if name in answers else f"# {ELSEWHERE[language]}"
-            cells.append(_shown(cell.cell_type, text, cell.metadata))
-        elif name or cell.cell_type != "code" or index in kept:
-            cells.append(new_cell(cell.cell_type, cell.text, cell.metadata))
-            result = results.get(name.removeprefix(CHECK_PREFIX)) or results.get(name)
-            if result and _is(cell, "grade") and cell.cell_type == "code":
+        if cell.is_answer:
+            text = answers[cell.name].text if cell.name in answers else f"# {ELSEWHERE[language]}"
+            cells.append(_shown(cell.kind, text, cell.metadata))
+        elif cell.name or cell.kind != "code" or index in kept:
+            cells.append(new_cell(cell.kind, cell.text, cell.metadata))
+            result = results.get(cell.name.removeprefix(CHECK_PREFIX)) or results.get(cell.name)
+            if result and cell.is_test:
                 cells[-1]["outputs"] = _outputs(result, language)
         cells += [_shown(extra.cell_type, extra.text) for extra in extras[index]]
     if report.notes:
@@ -48,17 +60,19 @@ def graded_notebook(release: bytes, handed_in: bytes, report: Report, language: 
 
 
 @lru_cache(1)
-def _released_cells(release: bytes) -> list[Cell]:
-    return read_notebook(release).cells
+def _released_cells(release: bytes) -> list[_ReleasedCell]:
+    cells = []
+    for cell in read_notebook(release).cells:
+        name, kind = _name(cell), cell.cell_type
+        flags = nbgrader_settings(cell) if name else {}
+        roles = bool(flags.get("solution")), bool(flags.get("grade")) and kind == "code"
+        cells.append(_ReleasedCell(kind, cell.text, cell.metadata, name, *roles))
+    return cells
 
 
 def _name(cell: Cell) -> str:
     name = nbgrader_settings(cell).get("grade_id")
     return name if isinstance(name, str) else ""
-
-
-def _is(cell: Cell, kind: str) -> bool:
-    return bool(_name(cell) and nbgrader_settings(cell).get(kind))
 
 
 def _outputs(result: TaskResult, language: Language) -> list[Json]:
@@ -97,15 +111,15 @@ def _pieces(script: str) -> Iterator[str]:
 
 
 def _arranged(
-    released: list[Cell], written: list[Cell], tasks: list[str]
+    released: list[_ReleasedCell], written: list[Cell], tasks: list[str]
 ) -> tuple[dict[str, Cell], dict[int, list[Cell]], set[int]]:
     """Match the student's cells to the released ones.
 
     Returns their answer to each answer cell; their other cells, by the released cell that they
     follow; and the released cells that they left as they were.
     """
-    slots = {_name(cell): index for index, cell in enumerate(released) if _is(cell, "solution")}
-    fixed = {cell.text: index for index, cell in enumerate(released) if not _is(cell, "solution")}
+    slots = {cell.name: index for index, cell in enumerate(released) if cell.is_answer}
+    fixed = {cell.text: index for index, cell in enumerate(released) if not cell.is_answer}
     answers = {name: cell for cell in written if (name := _name(cell)) in slots}
     for cell in written:  # as in Python, the last definition counts
         defined = re.findall(r"^def\s+(\w+)", cell.text if cell.cell_type == "code" else "", re.M)

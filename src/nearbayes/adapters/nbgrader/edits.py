@@ -51,10 +51,8 @@ def snapshot(book: Gradebook, outbound: Path | None) -> Snapshot:
     found = Snapshot(serial, tables.read_students(database))
     quizzes = book.quizzes()
     for (name,) in database.run("SELECT name FROM nb.assignment"):
-        if not (
-            row := (name in book.folder.course.names or name in quizzes)
-            and tables.read_assignment(book, name)
-        ):
+        is_ours = name in book.folder.course.names or name in quizzes
+        if not (row := is_ours and tables.read_assignment(book, name)):
             continue
         graded = [(cell, cell.points) for cell in row.cells if cell.points is not None]
         submissions = tables.read_submissions(database, row)
@@ -83,12 +81,12 @@ def take_students(book: Gradebook, old: Snapshot, new: Snapshot) -> None:
         changes.drop(book, student, BY)
 
 
-def take_releases(book: Gradebook, old: Snapshot, new: Snapshot, first: bool) -> set[str]:
+def take_releases(book: Gradebook, old: Snapshot, new: Snapshot, by: str, first: bool) -> set[str]:
     """Take dates, points and what is in the exchange. Return the assignments that changed."""
     changed = set()
     for name in old.assignments.keys() - new.assignments.keys():
         if release := book.find_release(name):
-            changes.save_release(book, replace(release, visible=False), BY)
+            changes.save_release(book, replace(release, visible=False), by)
     for name, now in new.assignments.items():
         before, stored = old.assignments.get(name, Editable()), book.find_release(name)
         policy = Policy(counts="last" if first and now.points else "best")
@@ -101,7 +99,7 @@ def take_releases(book: Gradebook, old: Snapshot, new: Snapshot, first: bool) ->
         if now.points and differ and not release.bank:
             release = replace(release, points=now.points, manual=now.manual)
         if release != stored:
-            changes.save_release(book, release, BY)
+            changes.save_release(book, release, by)
             changed.add(name)
     return changed
 
@@ -117,10 +115,8 @@ def take_marks(book: Gradebook, name: str, before: Editable, now: Editable) -> s
     for student in tables.read_submissions(book.database, row).keys() & people.keys():
         extension = now.extensions.get(student, timedelta(0))
         if extension != before.extensions.get(student, timedelta(0)):
-            days, usual = (
-                extension / timedelta(1),
-                own_policy(policy, people[student].section, None, book.zone).due,
-            )
+            days = extension / timedelta(1)
+            usual = own_policy(policy, people[student].section, None, book.zone).due
             if extension and usual and now.due:
                 days = days_between(usual, now.due + extension, book.zone)
             changes.save_extension(book, name, Extension(student, days=max(days, 0)), BY)

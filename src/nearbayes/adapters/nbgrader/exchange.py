@@ -17,6 +17,9 @@ from nearbayes.text import UserError
 NO_EXCHANGE = tr(
     "This machine has no exchange that you can read. Name a zip or a folder to collect."
 )
+NOT_IN_EXCHANGE = tr(
+    "{name} is not in the exchange. Release it first, or name a zip or a folder to collect."
+)
 
 
 def collect_exchange(
@@ -29,6 +32,8 @@ def collect_exchange(
     try:
         if not inbound:
             raise FileNotFoundError
+        if not inbound.exists() and not book.release(name).visible:
+            raise UserError(NOT_IN_EXCHANGE.format(name=name))
         paths = sorted(inbound.iterdir())
     except OSError:
         raise UserError(NO_EXCHANGE) from None

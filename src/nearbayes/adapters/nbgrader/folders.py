@@ -17,6 +17,7 @@ from nearbayes.classroom.people import Person
 from nearbayes.files.write import cannot_write, write_file
 from nearbayes.learning.lessons import Lessons
 from nearbayes.learning.results import Result, task_grades
+from nearbayes.report import Report
 from nearbayes.report.html import report_html
 from nearbayes.store import attempts
 from nearbayes.store.records import Attempt
@@ -41,8 +42,9 @@ class Shown(Struct, frozen=True):
     result: str = ""
 
 
-def read_shown(book: Gradebook, name: str) -> dict[str, Shown]:
-    return {s.learner: s for s in book.database.records(Shown, "mirror", assignment=name)}
+def read_shown(book: Gradebook, name: str, students: list[str]) -> dict[str, Shown]:
+    found = book.database.records(Shown, "mirror", assignment=name, learner=students)
+    return {shown.learner: shown for shown in found}
 
 
 def save_shown(book: Gradebook, name: str, shown: Shown) -> None:
@@ -55,8 +57,9 @@ def submitters(book: Gradebook) -> list[str]:
 
 def take_folders(book: Gradebook, name: str, students: Collection[str] | None) -> None:
     """Make an attempt of each folder in `submitted/` that someone else has written."""
-    known = read_shown(book, name)
-    for student in submitters(book) if students is None else students:
+    students = submitters(book) if students is None else list(students)
+    known = read_shown(book, name, students)
+    for student in students:
         path, shown = book.folder.submitted(student, name), known.get(student, Shown(student))
         if (listing := submitted.listing(path)) == shown.listing:
             continue
@@ -73,79 +76,89 @@ def write_folders(
     book: Gradebook, name: str, results: Mapping[str, Result], notebooks: Collection[str]
 ) -> None:
     """Write the folders of those students whose result is not the one that they show."""
-    folder, known, written = book.folder, read_shown(book, name), []
-    path = folder.released(name) / f"{name}.ipynb"
-    release = path.read_bytes() if path.is_file() else b""
-    common = hashlib.sha256(release + f"{book.settings.language} {book.settings.timezone}".encode())
+    known, written = read_shown(book, name, list(results)), []
+    writer = _Writer(book, name, notebooks)
     try:
         for student, result in results.items():
-            shown, digest = known.get(student, Shown(student)), common.copy()
-            parts = result.work, result.status, result.tasks, result.marks, result.penalty
-            digest.update(msgspec.json.encode((*parts, result.policy.due if result.penalty else 0)))
+            shown, digest = known.get(student, Shown(student)), writer.digest(result)
             graded = result.attempt and not result.waiting
-            gone = graded and not folder.autograded(student, name).is_dir()
-            if (result.work or shown.result) and (gone or digest.hexdigest()[:16] != shown.result):
-                shown = _write(book, result, shown, release, notebooks)
-                written.append(replace(shown, result=digest.hexdigest()[:16]))
+            gone = graded and not book.folder.autograded(student, name).is_dir()
+            if (result.work or shown.result) and (gone or digest != shown.result):
+                written.append(replace(writer.write(result, shown), result=digest))
     except OSError as error:
-        raise cannot_write(error.filename or folder.root, error) from None
+        raise cannot_write(error.filename or book.folder.root, error) from None
     with book.database.transaction():
         for shown in written:
             save_shown(book, name, shown)
 
 
-def _write(
-    book: Gradebook, result: Result, shown: Shown, release: bytes, notebooks: Collection[str]
-) -> Shown:
-    folder, work, where = book.folder, result.work, (result.student, result.assignment)
-    earlier = folder.earlier(*where) if shown.foreign else None
-    if result.waiting or not work:  # stock `autograde` passes over a student who has these
-        submitted.remove(folder.autograded(*where), earlier)
-        submitted.remove(folder.feedback(*where), earlier)
-    if not work:
-        return shown
-    if shown.attempt != work.id:
-        files = attempts.files(book.database, work)
-        submitted.write_work(folder.submitted(*where), files, work, earlier)
-        shown = Shown(result.student, work.id)
-    submitted.complete(folder.submitted(*where), work)
-    if not result.waiting:
-        _write_graded(book, result, work, release, notebooks, adopted=not shown.result)
-    return replace(shown, listing=submitted.listing(folder.submitted(*where)))
+class _Writer:
+    """Writes students' folders for one assignment, which has these `notebooks`."""
 
+    def __init__(self, book: Gradebook, name: str, notebooks: Collection[str]) -> None:
+        self._book, self._name, self._notebooks = book, name, notebooks
+        self._release, self._assignment = book.release(name), book.folder.course.assignment(name)
+        path = book.folder.released(name) / f"{name}.ipynb"
+        self._handout = path.read_bytes() if path.is_file() else b""
+        settings = f"{book.settings.language} {book.settings.timezone}"
+        self._common = hashlib.sha256(self._handout + settings.encode())
 
-def _write_graded(
-    book: Gradebook,
-    result: Result,
-    work: Attempt,
-    release: bytes,
-    notebooks: Collection[str],
-    adopted: bool,
-) -> None:
-    folder, name, language = book.folder, result.assignment, book.settings.language
-    report, assignment = attempts.report(book.database, work), folder.course.assignment(name)
-    autograded, feedback = (
-        path(result.student, name) for path in (folder.autograded, folder.feedback)
-    )
-    made = (
-        {file: text.encode(errors="replace") for file, text in report.notebooks.items()}
-        if report
-        else {}
-    )
-    if report and release and assignment.runner == "pytest" and work.grader != STOCK:
-        automatic = with_grades(report, task_grades(book.release(name), work))
-        handed_in = attempts.files(book.database, work).get(report.file, b"")
-        made[f"{name}.ipynb"] = graded_notebook(release, handed_in, automatic, language)
-    for file, data in made.items():
-        write_file(autograded / file, data)
-    page = report_html(
-        final_report(result, report, language, book.zone),
-        assignment.title,
-        language,
-        _lessons(folder.course).advice,
-    )
-    for path in (feedback / f"{notebook}.html" for notebook in notebooks):
-        if not (adopted and work.grader == STOCK and path.exists()):
-            write_file(path, page.encode(errors="replace"))
-    for path in (autograded, feedback):
+    def digest(self, result: Result) -> str:
+        """Return a digest of all that the folders are made from."""
+        parts = result.work, result.status, result.tasks, result.marks, result.penalty
+        digest = self._common.copy()
+        digest.update(msgspec.json.encode((*parts, result.policy.due if result.penalty else 0)))
+        return digest.hexdigest()[:16]
+
+    def write(self, result: Result, shown: Shown) -> Shown:
+        folder, work, where = self._book.folder, result.work, (result.student, self._name)
+        earlier = folder.earlier(*where) if shown.foreign else None
+        if result.waiting or not work:  # stock `autograde` passes over a student who has these
+            submitted.remove(folder.autograded(*where), earlier)
+            submitted.remove(folder.feedback(*where), earlier)
+        if not work:
+            return shown
+        path = folder.submitted(*where)
+        if shown.attempt != work.id:
+            submitted.write_work(path, attempts.files(self._book.database, work), work, earlier)
+            shown = Shown(result.student, work.id)
+        submitted.complete(path, work)
+        if not result.waiting:
+            report = attempts.report(self._book.database, work)
+            self._write_autograded(work, report)
+            self._write_feedback(result, work, report, adopted=not shown.result)
+        return replace(shown, listing=submitted.listing(path))
+
+    def _write_autograded(self, work: Attempt, report: Report | None) -> None:
+        book, name = self._book, self._name
+        path = book.folder.autograded(work.learner, name)
+        texts = report.notebooks if report else {}
+        made = {file: text.encode(errors="replace") for file, text in texts.items()}
+        if (
+            report
+            and self._handout
+            and self._assignment.runner == "pytest"
+            and work.grader != STOCK
+        ):
+            automatic = with_grades(report, task_grades(self._release, work))
+            handed_in = attempts.files(book.database, work).get(report.file, b"")
+            language = book.settings.language
+            made[f"{name}.ipynb"] = graded_notebook(self._handout, handed_in, automatic, language)
+        for file, data in made.items():
+            write_file(path / file, data)
         submitted.write_receipts(path, work)
+
+    def _write_feedback(
+        self, result: Result, work: Attempt, report: Report | None, adopted: bool
+    ) -> None:
+        """Write the student's page. Stock nbgrader's own stays until the result changes."""
+        book, language = self._book, self._book.settings.language
+        final = final_report(result, report, language, book.zone)
+        page = report_html(
+            final, self._assignment.title, language, _lessons(book.folder.course).advice
+        )
+        folder = book.folder.feedback(result.student, self._name)
+        for path in (folder / f"{notebook}.html" for notebook in self._notebooks):
+            if not (adopted and work.grader == STOCK and path.exists()):
+                write_file(path, page.encode(errors="replace"))
+        submitted.write_receipts(folder, work)

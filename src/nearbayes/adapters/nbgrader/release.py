@@ -63,7 +63,7 @@ def release(book: Gradebook, name: str, by: str, section: str = "", **rules: Any
             # The rules come first, since the sync would show the assignment without them.
             shown = replace(old, visible=True)
             changes.save_release(book, changes.with_policy(book, shown, section, **rules), by)
-            sync(book, {})
+            sync(book, {}, by)
         with book.database.transaction():
             new = replace(book.find_release(name) or old, source=source, visible=True)
             changes.save_release(book, changes.with_policy(book, new, section, **rules), by)

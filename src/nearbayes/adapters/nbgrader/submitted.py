@@ -13,7 +13,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from nearbayes.classroom.collect import SECRET, TIMESTAMP, own_files, parse_timestamp
+from nearbayes.classroom.collect import SECRET, STAND_IN, TIMESTAMP, own_files, parse_timestamp
 from nearbayes.course.handout import new_cell, notebook_bytes
 from nearbayes.files.walk import listed
 from nearbayes.files.write import write_file
@@ -21,8 +21,6 @@ from nearbayes.locale import tr
 from nearbayes.store.records import Attempt
 from nearbayes.submission.archive import read_entries
 from nearbayes.text import Text, UserError
-
-STAND_IN = "~stand-in.ipynb"
 
 
 class Work(Struct, frozen=True):

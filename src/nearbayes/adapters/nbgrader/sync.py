@@ -19,8 +19,10 @@ from nearbayes.adapters.nbgrader.config import (
 )
 from nearbayes.adapters.nbgrader.edits import Editable, Snapshot
 from nearbayes.adapters.nbgrader.quizzes import write_quiz
+from nearbayes.adapters.nbgrader.result_rows import write_results
 from nearbayes.classroom.folder import ClassFolder, record_timezone
 from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.learning.results import Result
 from nearbayes.locale import tr
 from nearbayes.store.database import Database, back_up
 from nearbayes.text import UserError
@@ -87,36 +89,48 @@ def keep_private(folder: ClassFolder, config: Config) -> None:
                 path.chmod(mode & allowed)
 
 
-def sync(book: Gradebook, scope: Scope) -> None:
-    """Take in what nbgrader has changed, and then write the results in `scope` to its files."""
+def sync(book: Gradebook, scope: Scope, by: str = edits.BY) -> None:
+    """Take in what nbgrader has changed, and then write the results in `scope` to its files.
+
+    The audit trail says that a release's changes were made `by` this person.
+    """
     database, folder = book.database, book.folder
     config = load_config(folder)
     outbound = exchange_folder(config, "outbound")
-    shown, changes_before = [], database.changes
+    changes_before = database.changes
     with folder.lock():
         with tables.attached(book), database.transaction():
-            old = next(iter(database.records(Snapshot, "state", key="nbgrader")), None)
+            old = database.record(Snapshot, "state", key="nbgrader")
             new = edits.snapshot(book, outbound)
             _require_same_age(folder, old or Snapshot(), new)
-            scope = {**_take(book, old, new, scope), **_changed_quizzes(book, scope)}
-            people = book.people()
-            tables.write_students(database, people)
-            for name, students in scope.items():
-                if (release := book.find_release(name)) and release.bank:
-                    write_quiz(database, config.CourseDirectory.get("course_id", ""), release)
-                row = tables.read_assignment(book, name)
-                if row and row.notebooks and release and (release.points or release.visible):
-                    chosen = people if students is None else people.keys() & students
-                    results = book.results(name, [people[student] for student in chosen])
-                    tables.write_results(database, row, release, results)
-                    if not release.bank:
-                        shown.append((name, results, list(row.notebooks.values())))
+            scope = {**_take(book, old, new, scope, by), **_changed_quizzes(book, scope)}
+            shown = _write_rows(book, scope, config.CourseDirectory.get("course_id", ""))
             new = edits.snapshot(book, outbound)
             if new != old or database.changes != changes_before:
                 database.run(f"PRAGMA nb.user_version = {new.serial + 1}")
                 database.put("state", key="nbgrader", value=replace(new, serial=new.serial + 1))
         for name, results, notebooks in shown:
             folders.write_folders(book, name, results, notebooks)
+
+
+def _write_rows(
+    book: Gradebook, scope: Scope, course_id: str
+) -> list[tuple[str, dict[str, Result], list[str]]]:
+    """Write the gradebook's rows. Return the name, results and notebooks of all but quizzes."""
+    database, people, with_folders = book.database, book.people(), []
+    tables.write_students(database, people)
+    for name, students in scope.items():
+        if not ((release := book.find_release(name)) and (release.points or release.visible)):
+            continue
+        if release.bank:
+            write_quiz(database, course_id, release)
+        if (row := tables.read_assignment(book, name)) and row.notebooks:
+            chosen = people if students is None else people.keys() & students
+            results = book.results(name, [people[student] for student in chosen])
+            write_results(database, row, release, results)
+            if not release.bank:
+                with_folders.append((name, results, list(row.notebooks.values())))
+    return with_folders
 
 
 def _require_same_age(folder: ClassFolder, old: Snapshot, new: Snapshot) -> None:
@@ -126,11 +140,11 @@ def _require_same_age(folder: ClassFolder, old: Snapshot, new: Snapshot) -> None
         raise UserError(OLD_RECORD.format(path=folder.store_path, root=folder.root))
 
 
-def _take(book: Gradebook, last: Snapshot | None, new: Snapshot, scope: Scope) -> Scope:
+def _take(book: Gradebook, last: Snapshot | None, new: Snapshot, scope: Scope, by: str) -> Scope:
     """Take in every edit, and return the scope with the students whom they concern added."""
     old, wider = last or Snapshot(), dict(scope)
     edits.take_students(book, old, new)
-    wider |= dict.fromkeys(edits.take_releases(book, old, new, first=not last))
+    wider |= dict.fromkeys(edits.take_releases(book, old, new, by, first=not last))
     if not last:
         record_timezone(book.folder)
         guard_feedback(book.folder)

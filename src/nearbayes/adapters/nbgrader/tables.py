@@ -1,4 +1,4 @@
-"""Reads and writes the rows of nbgrader's `gradebook.db` in bulk.
+"""Reads the rows of nbgrader's `gradebook.db` in bulk, and writes those of its students.
 
 The file is attached to our own database as `nb`, so that one commit changes both or neither. Its
 `user_version`, which nbgrader does not use, counts our changes, and so gives away an old copy.
@@ -10,7 +10,6 @@ from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from msgspec import Struct
 
@@ -18,10 +17,8 @@ from nearbayes.classroom.added_cells import CHECK_PREFIX
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.people import Person
 from nearbayes.course.notebooks import task_prefix
-from nearbayes.learning.results import Result
 from nearbayes.locale import tr
 from nearbayes.store.database import Database
-from nearbayes.store.records import Release
 from nearbayes.text import UserError
 
 SCHEMA = "e43177bfe90b"  # nbgrader 0.6 to 0.9
@@ -35,7 +32,7 @@ UNUSABLE = tr(
 OLD_SCHEMA = tr("{path} comes from another version of nbgrader. Run: nbgrader db upgrade")
 
 
-class Cell(Struct, frozen=True):
+class CellRow(Struct, frozen=True):
     """A cell that takes a grade, a comment or both. `name` is its task's, if it has one."""
 
     id: str
@@ -52,7 +49,7 @@ class AssignmentRow(Struct, frozen=True):
     id: str
     due: datetime | None
     notebooks: dict[str, str]
-    cells: list[Cell]
+    cells: list[CellRow]
 
 
 @contextmanager
@@ -125,7 +122,7 @@ def read_assignment(book: Gradebook, name: str) -> AssignmentRow | None:
         if ours and cell.removeprefix(CHECK_PREFIX) in tasks:
             task = cell.removeprefix(CHECK_PREFIX)
         manual = (notebook, cell) in answers
-        cells.append(Cell(cell_id, notebook, task, points, kind != "GradeCell", manual))
+        cells.append(CellRow(cell_id, notebook, task, points, kind != "GradeCell", manual))
     cells.sort(key=lambda cell: tasks.index(cell.name) if cell.name in tasks else len(tasks))
     return AssignmentRow(number, _time(due), notebooks, cells)
 
@@ -157,86 +154,11 @@ def read_column(
             yield student, names[cell], value
 
 
-def write_results(
-    database: Database, row: AssignmentRow, release: Release, results: Mapping[str, Result]
-) -> None:
-    """Make the assignment's rows show these results. Rows that already do are left alone."""
-    due = release.policy.due
-    if due != row.due:
-        database.run("UPDATE nb.assignment SET duedate = ? WHERE id = ?", _text(due), row.id)
-    tables = _Rows(database)
-    for student, result in results.items():
-        marked = result.attempt or result.marks
-        key = {"assignment_id": row.id, "student_id": student}
-        if not (
-            marked or result.work or result.extended or tables.find("submitted_assignment", key)
-        ):
-            continue
-        extension = result.policy.due - due if due and result.policy.due else None
-        submission = tables.set(
-            "submitted_assignment",
-            key,
-            timestamp=_text(result.submitted),
-            extension=_text(EPOCH + extension) if extension else None,
-        )
-        owed = result.penalty
-        for notebook in row.notebooks:
-            key = {"notebook_id": notebook, "assignment_id": submission}
-            if marked or tables.find("submitted_notebook", key):
-                cells = [cell for cell in row.cells if cell.notebook == notebook]
-                names = {cell.name for cell in cells}
-                share = min(owed, sum(t.score or 0 for t in result.tasks if t.name in names))
-                owed = round(owed - share, 2)
-                number = tables.set(
-                    "submitted_notebook", key, late_submission_penalty=share or None
-                )
-                _write_cells(tables, number, cells, result)
-
-
-def _write_cells(tables: "_Rows", notebook: str, cells: list[Cell], result: Result) -> None:
-    grades, marks = {t.name: t for t in result.tasks}, {m.task: m for m in result.marks}
-    lapsed = {mark.task for mark in result.lapsed}
-    for cell in cells:
-        key, mark = {"cell_id": cell.id, "notebook_id": notebook}, marks.get(cell.name)
-        if grade := cell.points is not None and grades.get(cell.name):
-            tables.set(
-                "grade",
-                key,
-                auto_score=grade.auto,
-                manual_score=mark.score if mark else grade.manual,
-                extra_credit=(mark and mark.extra) or None,
-                needs_manual_grade=grade.score is None or cell.name in lapsed,
-            )
-        if cell.takes_comment:
-            tables.set("comment", key, manual_comment=(mark and mark.comment) or None)
-
-
-class _Rows:
-    """Finds rows by their unique keys, and changes only those that differ."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    def find(self, table: str, key: dict[str, str], *columns: str) -> tuple[Any, ...] | None:
-        where = " AND ".join(f"{column} = ?" for column in key)
-        sql = f"SELECT {', '.join(('id', *columns))} FROM nb.{table} WHERE {where}"
-        return next(iter(self._database.run(sql, *key.values())), None)
-
-    def set(self, table: str, key: dict[str, str], **values: object) -> str:
-        if not (found := self.find(table, key, *values)):
-            defaults = {"flagged": False} if table == "submitted_notebook" else {}
-            self._database.add(f"nb.{table}", id=(new := uuid4().hex), **key, **values, **defaults)
-            return new
-        if found[1:] != tuple(values.values()):
-            sql = f"UPDATE nb.{table} SET {', '.join(f'{c} = ?' for c in values)} WHERE id = ?"
-            self._database.run(sql, *values.values(), found[0])
-        return str(found[0])
-
-
 def _time(text: str | None) -> datetime | None:
     """Read a time as SQLAlchemy stores it. An interval is stored as that long after 1970."""
     return datetime.fromisoformat(text).replace(tzinfo=UTC) if text else None
 
 
-def _text(moment: datetime | None) -> str | None:
+def time_text(moment: datetime | None) -> str | None:
+    """Write a time as SQLAlchemy stores it."""
     return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f}" if moment else None

@@ -137,7 +137,7 @@ class _Filler:
         self.values[self.header.line][at] = heading
         if self.points_row:
             self.values[self.points_row.line][at] = maximum
-        note = tr("Added the column {heading!r}. To fill another, use --column.")
+        note = tr("Added the column {heading!r}. To fill another, name it (--column HEADING).")
         self.notes.append(note.format(heading=heading))
         if self.system == "Blackboard":
             note = tr("Blackboard imports a new column as text. Make it a score out of {maximum}.")

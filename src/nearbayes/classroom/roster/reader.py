@@ -58,7 +58,7 @@ def read_roster(
         message = tr(
             "{path}: these ids differ from ids on the roster only by case or leading zeros, so "
             "nothing was imported:\n  {pairs}\nA spreadsheet may have dropped the zeros. If they "
-            "really are other people, add --distinct."
+            "really are other people, add them as distinct (--distinct)."
         )
         raise UserError(message.format(path=name, pairs=Text.verbatim("\n  ").join(clashes)))
     change.warnings += _doubts(people, change.added, known)

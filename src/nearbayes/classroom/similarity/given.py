@@ -23,9 +23,8 @@ def stub_and_model(course: Course, assignment: Assignment) -> tuple[Submission, 
         stub = course.handout_files(assignment.name)
         stub[graded] = stub_source(course, assignment, "en").encode()
         model = {graded: read_course_file(course.solution_path(assignment.name)).encode()}
-    return read_files("", stub, assignment, graded=graded), read_files(
-        "", model, assignment, graded=graded
-    )
+    given, solved = (read_files("", files, assignment, graded=graded) for files in (stub, model))
+    return given, solved
 
 
 def _notebook(cells: list[tuple[str, str]]) -> bytes:

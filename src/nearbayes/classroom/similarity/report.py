@@ -11,6 +11,7 @@ from nearbayes.submission.pick import read_files
 from nearbayes.text import COMMA, Text
 
 MAX_PASSAGES = 3
+PLACES = Text.verbatim("[{one} ~ {other}]")
 
 
 def pairs_in_class(book: Gradebook, name: str, limit: int) -> list[Pair]:
@@ -60,12 +61,12 @@ def pair_line(pair: Pair, book: Gradebook) -> Text:
 def describe_pair(pair: Pair, book: Gradebook) -> tuple[Text, Text]:
     """Name the two, and say what they share, with their longest passages."""
     one, other = (None if s == MODEL_ANSWER else book.student(s) for s in pair.students)
-    names = (person.label if person else tr("the model answer") for person in (one, other))
-    who = tr("{one} and {other}").format(**dict(zip(("one", "other"), names, strict=True)))
+    first, second = (person.label if person else tr("the model answer") for person in (one, other))
+    who = tr("{one} and {other}").format(one=first, other=second)
     longest = sorted(pair.passages, key=lambda sides: -_length(sides[0]))[:MAX_PASSAGES]
     evidence = []
     if longest:
-        places = COMMA.join(Text.verbatim(" ~ ").join([a.place, b.place]) for a, b in longest)
+        places = COMMA.join(PLACES.format(one=a.place, other=b.place) for a, b in longest)
         lines = sum(_length(ours) for ours, _ in pair.passages)
         evidence.append(
             tr("{lines} lines match, as at {places}").format(lines=lines, places=places)

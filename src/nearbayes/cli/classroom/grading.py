@@ -85,6 +85,7 @@ def grade(
             click.echo(f"\r{done}/{total}" if done < total else "\r\x1b[K", nl=False, err=True)
 
     with opened(assignment, students=students or None) as book:
+        from nearbayes.adapters.nbgrader.sync import sync
         from nearbayes.classroom.grading import grade_class
         from nearbayes.classroom.lines import run_lines
 
@@ -96,6 +97,7 @@ def grade(
             jobs=jobs,
             trust=trust,
             progress=progress,
+            meanwhile=lambda done: sync(book, {assignment: done}),
         )
     say(*run_lines(book, assignment, run))
     for fault in run.faults:

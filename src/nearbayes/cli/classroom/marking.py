@@ -40,13 +40,13 @@ def mark(
     if (score, bonus, comment) == (None, None, None) and not (clear or items):
         raise UserError(tr("Give a SCORE, an --item, a --bonus, a --comment or --clear."))
     with opened(assignment, students=[student]) as book:
-        from nearbayes.classroom.lines import result_line
+        from nearbayes.classroom.lines import mark_warnings, result_line
         from nearbayes.classroom.marks import mark
 
         given = book, assignment, student, task, account()
         mark(*given, score=score, items=items, bonus=bonus, comment=comment, clear=clear)
-        line = result_line(book, assignment, student)
-    say(line)
+        line, result = result_line(book, assignment, student), book.result(assignment, student)
+    say(line, *mark_warnings([result]))
 
 
 @click.command()

@@ -8,7 +8,7 @@ import click
 from nearbayes.cli.classroom.shared import FILE, account, opened
 from nearbayes.cli.display import say
 from nearbayes.locale import tr
-from nearbayes.text import Text
+from nearbayes.text import Text, UserError
 
 if TYPE_CHECKING:
     from nearbayes.classroom.gradebook import Gradebook
@@ -49,6 +49,8 @@ def staff(assistant: str | None, name: str, remove: bool) -> None:
 
     Make an assistant's sign-in link on the site's Students page.
     """
+    if (name or remove) and not assistant:
+        raise UserError(tr("Give the assistant's ID."))
     with opened() as book:
         from nearbayes.classroom import changes
         from nearbayes.classroom.people import Person, split_name

@@ -36,19 +36,26 @@ def init(settings: Settings, /, directory: Path, rebuild: bool, **options: Any) 
     """Make a class folder, or adopt an existing nbgrader course."""
     require_nbgrader()
     from nearbayes.adapters.nbgrader import creation
+    from nearbayes.adapters.nbgrader.sync import open_record
     from nearbayes.classroom.folder import ClassFolder
+    from nearbayes.store.overview import assignments_with_work
 
     if rebuild:
         creation.rebuild(ClassFolder.open(directory))
     folder = creation.init_class(directory, settings.course_root, settings.language, **options)
     names = list(folder.course.assignments)
-    say(
-        tr("{path} is ready, with these assignments: {names}.").format(
-            path=folder.root, names=COMMA.join(names)
-        ),
-        tr("Next, in that folder:"),
-        f"  nearbayes class release {next(iter(names), 'ASSIGNMENT')} --due 'YYYY-MM-DD HH:MM'",
-    )
+    ready = tr("{path} is ready, with these assignments: {names}.")
+    say(ready.format(path=folder.root, names=COMMA.join(names)))
+    with open_record(folder) as book:
+        students, worked = len(book.people()), sorted(assignments_with_work(book.database))
+    if worked:
+        found = tr("It has {count} students, and their work on {names}.")
+        say(found.format(count=students, names=COMMA.join(worked)))
+        step = f"report {worked[0]}"
+    else:
+        step = f"release {next(iter(names), 'ASSIGNMENT')} --due 'YYYY-MM-DD HH:MM'"
+    say(tr("Next, in that folder:"), f"  nearbayes class {step}")
+    say(tr("Or, to run the class in a browser:"), "  nearbayes serve")
 
 
 @click.command()
@@ -123,11 +130,12 @@ def return_(assignment: str) -> None:
     """
     with opened(assignment) as book:
         from nearbayes.adapters.nbgrader.release import return_feedback
+        from nearbayes.classroom.lines import closing_lines, unfinished_lines
 
         count = return_feedback(book, assignment, account())
         released = book.release(assignment)
+        statuses = [result.status for result in book.results(assignment).values()]
     done = tr("Feedback returned: {count}. Students run: nbgrader fetch_feedback {name}")
     on_site = tr("The answers are shown once the quiz has closed for everyone.")
     say(on_site if released.bank else done.format(count=count, name=assignment))
-    if not released.policy.closes:
-        say(tr("It is now closed: later work does not count without an extension."))
+    say(*unfinished_lines(assignment, statuses), *closing_lines(book, released.policy))

@@ -1,7 +1,6 @@
 """`class report`, `class export`, `class total` and `class log`."""
 
 import json
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -90,26 +89,33 @@ def total(as_json: bool) -> None:
 def log(assignment: str | None, student: str | None) -> None:
     """Show who changed which mark, date or rule, and when."""
     with opened() as book:
+        from nearbayes.classroom.lines import COLON
+        from nearbayes.classroom.log import describe
         from nearbayes.classroom.times import show_time
 
-        for change in book.changes(assignment, student):
-            subject = " ".join(filter(None, (change.assignment, change.learner, change.what)))
-            old, new = (json.dumps(value, ensure_ascii=False) for value in (change.old, change.new))
-            say(f"{show_time(change.at, book.zone)}  {change.by}  {subject}: {old} → {new}")
+        changes = book.changes(assignment, student)
+        for change in changes:
+            what, old, new = describe(change, book.zone)
+            subject = " ".join(filter(None, (change.assignment, change.learner)))
+            columns = show_time(change.at, book.zone), change.by, subject
+            changed = COLON.join([what, Text.verbatim(" → ").join([old, new])])
+            say(Text.verbatim("  ").join([*columns, changed]))
+    if not changes:
+        say(tr("No such change is on record."))
 
 
 def _write(book: "Gradebook", names: list[str], total: bool, output: Path) -> list[Text]:
     from nearbayes.classroom.export.table import rows_bytes
     from nearbayes.classroom.grades import grade_rows
+    from nearbayes.classroom.lines import unfinished_lines
     from nearbayes.files.write import write_file
 
     rows = grade_rows(book, names, total)
     write_file(output, rows_bytes(rows, output.suffix), private=True)
-    ungraded = Counter(row[3] for row in rows if row[4] == "ungraded" and row[3] in names)
-    advice = tr("{name}: {count} ungraded, with no score. Run: nearbayes class grade {name}")
+    statuses = [(name, [row[4] for row in rows if row[3] == name]) for name in names]
     return [
         tr("Wrote {path}. Rows: {count}.").format(path=output, count=len(rows) - 1),
-        *(advice.format(name=name, count=count) for name, count in ungraded.items()),
+        *(line for each in statuses for line in unfinished_lines(*each)),
     ]
 
 
