@@ -32,9 +32,9 @@ CASES = {
 }
 
 
-def fill(home, answers):
+def fill(home, answers, course):
     """Save whole passes through the banks. Every fourth answer is a miss."""
-    banks = Library(Course()).banks.values()
+    banks = Library(course).banks.values()
     keys = [(bank.id, question.id) for bank in banks for question in bank.questions]
     passes = -(-answers // len(keys))
     tries = ((key, round) for round in count(1) for key in keys)
@@ -75,7 +75,7 @@ def main():
     for answers in (0, options.answers):
         with tempfile.TemporaryDirectory() as folder:
             home = Path(folder)
-            saved = fill(home, answers)
+            saved = fill(home, answers, Course())
             bare = [sys.executable, "-c", "import numpy; print('ready', flush=True)"]
             yardstick = median(bare, b"ready", home, options.runs)
             print(f"{saved:,} saved answers (importing NumPy takes {yardstick:.2f} s)")

@@ -8,12 +8,11 @@ from types import SimpleNamespace
 from urllib.error import URLError
 
 import pytest
-from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from in_process import run
 from threadpoolctl import threadpool_limits
 
-from nearbayes.cli.main import nearbayes
 from nearbayes.course import Course
 
 PETS = [("the cat purrs", "cats"), ("a dog barks", "dogs")] * 4
@@ -23,12 +22,12 @@ PETS = [("the cat purrs", "cats"), ("a dog barks", "dogs")] * 4
 def lab(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def run(*arguments, language="en", exit_code=0):
-        result = CliRunner().invoke(nearbayes, ["--lang", language, "lab", *arguments])
+    def lab(*arguments, language="en", exit_code=0):
+        result = run("--lang", language, "lab", *arguments)
         assert result.exit_code == exit_code, result.output
         return " ".join(result.output.split())
 
-    return run
+    return lab
 
 
 def write_csv(path, rows):

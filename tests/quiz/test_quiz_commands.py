@@ -228,3 +228,8 @@ def test_the_next_step_names_the_notebook_that_is_here(tmp_path, monkeypatch):
     with open_store() as store:
         store.record_check(Report("me", "knn", (TaskResult("zscore_fit", 2, 2, "passed"),)), "")
     assert "nearbayes check knn.ipynb" in run("progress").stdout
+
+
+def test_whoever_has_the_stubs_is_not_told_to_start_again(tmp_path):
+    (tmp_path / "distances.py").touch()
+    assert "nearbayes check distances.py" in run("progress", cwd=tmp_path).stdout

@@ -79,16 +79,13 @@ def lab(settings: Settings, name: str | None, data: Path | None, full: bool, out
 
 
 def _list(labs: "dict[str, Lab]", language: Language) -> None:
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text as Plain
+    from nearbayes.cli import layout
 
-    table = Table.grid(padding=(0, 2))
-    table.add_column(style="bold", no_wrap=True)
-    table.add_column(overflow="fold")
+    indent = max(map(len, labs), default=0) + 2
     for each in labs.values():
-        table.add_row(Plain(each.name), Plain(each.summary[language]))
-    Console().print(table)
+        click.echo(layout.wrap(each.summary[language], layout.columns(), each.name.ljust(indent)))
+    if not labs:
+        click.echo(tr("This course has no labs.")[language])
 
 
 def _datasets(

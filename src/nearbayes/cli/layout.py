@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 from collections.abc import Sequence
 
 from rich.cells import cell_len
@@ -9,10 +10,16 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text as Styled
 
+MAX_COLUMNS = 100
 # rich breaks lines only at white space, and Chinese has none. This is white space of no width.
 BREAK = "\x1f"
 _CHINESE, _CLOSING = "[\u2e80-\ud7ff\uff01-\uff60]", "[，。、；：？！）”]"
 _BREAKABLE = re.compile(rf"(?:(?<={_CHINESE})|(?={_CHINESE}))(?<![（“\s])(?!{_CLOSING}|\s)")
+
+
+def columns() -> int:
+    """Return the width that prose is wrapped to."""
+    return min(shutil.get_terminal_size().columns, MAX_COLUMNS) - 1
 
 
 def breakable(text: str) -> str:

@@ -1,7 +1,6 @@
 """`lesson`: list the lessons, or print one."""
 
 import re
-import shutil
 from copy import deepcopy
 
 import click
@@ -15,8 +14,6 @@ from nearbayes.learning.lessons.document import Document, lesson_link, read_less
 from nearbayes.learning.quiz.formulas import CONTROL, plain
 from nearbayes.locale import tr
 from nearbayes.text import COMMA, UserError
-
-MAX_COLUMNS = 100
 
 
 @click.command()
@@ -66,9 +63,8 @@ def _print(document: Document, tokens: list[Token], name: str, settings: Setting
 
     shown = Markdown("")
     shown.parsed = _for_terminal(tokens, name, settings)
-    columns = min(shutil.get_terminal_size().columns, MAX_COLUMNS) - 1
     click.secho(plain(document.title), fg="cyan", bold=True)
-    click.echo("\n".join(["", *layout.lines(shown, columns)]))
+    click.echo("\n".join(["", *layout.lines(shown, layout.columns())]))
 
 
 def _for_terminal(original: list[Token], name: str, settings: Settings) -> list[Token]:

@@ -137,9 +137,10 @@ def _reading(study: Study, summary: Progress) -> tuple[Link, Text] | None:
 def _command(step: Step, summary: Progress) -> str:
     if step.kind != "task":
         return f"nearbayes {step.kind} {step.target}".strip()
-    begun = any(assignment.begun for assignment in summary.assignments)
-    suffix = ".ipynb" if Path(f"{step.target}.ipynb").is_file() else ".py"
-    return f"nearbayes check {step.target}{suffix}" if begun else "nearbayes start"
+    script, notebook = (Path(step.target + suffix) for suffix in (".py", ".ipynb"))
+    file = notebook if notebook.is_file() else script
+    begun = file.is_file() or any(assignment.begun for assignment in summary.assignments)
+    return f"nearbayes check {file}" if begun else "nearbayes start"
 
 
 def _styled(command: str, settings: Settings) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -247,9 +246,9 @@ class Terminal:
     ) -> None:
         lines = self.settings.with_options(plain(text[self.language]))
         if self.interactive:
-            from nearbayes.cli.layout import wrap
+            from nearbayes.cli import layout
 
-            lines = wrap(lines, min(shutil.get_terminal_size().columns, 100) - 1, label)
+            lines = layout.wrap(lines, layout.columns(), label)
         else:
             lines = label + lines.replace("\n", "\n" + " " * len(label))
         click.secho(lines, fg=fg, bold=bold, dim=dim, err=self.as_json)
