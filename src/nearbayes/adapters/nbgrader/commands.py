@@ -4,13 +4,12 @@
 
 import glob
 import logging
-import os
 import re
 import shutil
+import sqlite3
 import sys
-import sysconfig
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -38,11 +37,15 @@ from sqlalchemy import URL
 
 
 def create_gradebook(path: Path, course_id: str) -> None:
-    # nbgrader runs `alembic` by name, even if our environment was never activated.
-    scripts, search = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
-    if scripts not in search.split(os.pathsep):
-        os.environ["PATH"] = os.pathsep.join([scripts, search])
+    from alembic.script import ScriptDirectory
+    from nbgrader.dbutil import ALEMBIC_DIR
+
+    # Given an empty file, nbgrader would take seconds to ask the `alembic` command for this.
+    revision = ScriptDirectory(ALEMBIC_DIR).get_current_head()
     path.touch(mode=0o600)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
+        database.execute("INSERT INTO alembic_version VALUES (?)", [revision])
     Gradebook(URL.create("sqlite", database=str(path)), course_id).close()
 
 
