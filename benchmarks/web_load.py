@@ -160,7 +160,12 @@ def rush(server, pool, clients: dict[str, Student], work: dict[str, str], second
     show("drag, idle server", drag(dragger))
     show("Run, idle server", [*press_run(runner), *press_run(runner), *press_run(runner)])
 
-    rng, before, started, scores = random.Random(0), processor_times(server), time.perf_counter(), []
+    rng, before, started, scores = (
+        random.Random(0),
+        processor_times(server),
+        time.perf_counter(),
+        [],
+    )
     sent = [
         pool.submit(submit_at, started + rng.uniform(0, seconds), clients[s], code, scores)
         for s, code in work.items()
@@ -171,7 +176,9 @@ def rush(server, pool, clients: dict[str, Student], work: dict[str, str], second
 
     drags = pool.submit(repeat, drag, dragger, 9, going)
     runs = repeat(press_run, runner, 1, going)
-    spent = [(b - a) / len(work) * 1e3 for a, b in zip(before, processor_times(server), strict=True)]
+    spent = [
+        (b - a) / len(work) * 1e3 for a, b in zip(before, processor_times(server), strict=True)
+    ]
     searching = sum(not future.done() or bool(future.result()) for future in sent)
     met = show(f"score, {len(work)} in {seconds:g} s", scores) <= SCORE_TARGET
     met &= show("Run, during the rush", runs) <= RUN_TARGET

@@ -40,6 +40,13 @@ cards:
 goals:
   - {text: Smooth a count, questions: [number]}
 """
+# Half of what a new window costs goes to Chromium's own toolbar and to spare processes. This list
+# takes the place of Playwright's, so its last line keeps the browser from calling its makers.
+UNUSED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,"
+    "PreloadTopChromeWebUI,SpareRendererForSitePerProcess,RenderDocument,PaintHolding,"
+    "AimEnabled,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch"
+)
 
 
 @pytest.fixture(scope="session")
@@ -100,7 +107,16 @@ def chromium():
         absent("playwright is not installed")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(
+            executable_path=program, args=[f"--disable-features={UNUSED}"]
+        )
+
+
+@pytest.fixture
+def expect(chromium):
+    from playwright.sync_api import expect
+
+    return expect
 
 
 @pytest.fixture
@@ -113,8 +129,11 @@ def browse(chromium):
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda m: "Security Policy" in m.text and errors.append(m.text))
-        page.goto(link)
-        page.goto(path)
+        if path == "/":
+            page.goto(link)
+        else:
+            page.request.get(link, max_redirects=0)
+            page.goto(path)
         return page
 
     yield open_link

@@ -7,13 +7,6 @@ import pytest
 from web.served import eventually, set_due, solution, without_root
 
 
-@pytest.fixture
-def expect(chromium):
-    from playwright.sync_api import expect
-
-    return expect
-
-
 def test_submit_take_a_hint_then_upload_the_fix(browse, student, expect, tmp_path):
     page = browse(student.link, "/assignments/distances")
     editor = page.get_by_role("textbox")

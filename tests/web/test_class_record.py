@@ -6,14 +6,12 @@ from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
 import pytest
-from classroom.kit import PERFECT, InstantGrader, Instructor, add_essay, earning, set_points
+from classroom.kit import PERFECT, Instructor, add_essay, earning, set_points
 from fastapi.testclient import TestClient
-from web.served import make_class, soup, words
+from web.in_process import ClassSite, grade_instantly
+from web.served import eventually, make_class, soup, words
 
 from nearbayes.classroom.folder import ClassFolder
-from nearbayes.store import logins
-from nearbayes.web.app import create_app
-from nearbayes.web.site import Site
 
 pytest.importorskip("nbgrader")
 
@@ -29,21 +27,15 @@ def template(tmp_path_factory):
 @pytest.fixture
 def site(template, tmp_path, monkeypatch):
     """The site in this process, with Bob signed in and a grader that takes no time."""
-    from nearbayes.web.class_mode import ClassMode
-
-    grader, run = InstantGrader(), Instructor(shutil.copytree(template, tmp_path / "c"))
-    for module in ("classroom.grading", "web.worker"):
-        monkeypatch.setattr(f"nearbayes.{module}.open_class_grader", lambda *_: grader)
-    monkeypatch.setattr("nearbayes.grading.pool.available_cores", lambda: 1)
-    monkeypatch.setattr("nearbayes.web.worker.Pool", lambda graders, size: graders)
-    mode = ClassMode(ClassFolder(run.root))
-    with mode.open_database() as database:
-        token = logins.issue(database, ["bob"])["bob"]
-    with TestClient(create_app(Site(mode, "http://testserver", "owner"))) as client:
-        csrf = soup(client.get(f"/signin?token={token}")).body["data-csrf"]
+    grader, run = (
+        grade_instantly(monkeypatch),
+        Instructor(shutil.copytree(template, tmp_path / "c")),
+    )
+    served = ClassSite(run.root)
+    with served.enter("bob") as client:
 
         def submit(code):
-            response = client.post(f"{PAGE}/submit", data={"csrf": csrf, "code": code})
+            response = client.send_form(f"{PAGE}/submit", code=code)
             return page(f"{PAGE}?wait=30") if response.is_success else soup(response)
 
         def page(path=PAGE):
@@ -135,3 +127,24 @@ def test_a_class_that_is_moved_while_served_gives_a_plain_error(site):
     assert (response.status_code, "may have been moved" in response.text) == (503, True)
     assert str(root) not in response.text
     assert not root.exists()
+
+
+def test_a_wait_for_the_server_makes_no_work_late(site, monkeypatch):
+    from nearbayes.web.context import RequestContext
+
+    identify, clock = RequestContext.identify, [datetime.now(UTC)]
+
+    def slowly(context):
+        clock[0] += timedelta(days=2)
+        identify(context)
+
+    for module in ("context", "auth"):
+        monkeypatch.setattr(f"nearbayes.web.{module}.now", lambda: clock[0])
+    monkeypatch.setattr(RequestContext, "identify", slowly)
+    assert words(site.submit(PERFECT), "#score") == "10 / 10"
+
+
+def test_collected_work_that_an_earlier_server_left_is_graded(site):
+    site.run.hand_in("bob", PERFECT, at=datetime.now(UTC).isoformat())
+    with TestClient(ClassSite(site.run.root).app):
+        eventually(lambda: site.run.scores() == {"bob": 10})

@@ -1,18 +1,10 @@
 """The editor, Run and the drafts, in real Chromium."""
 
-import pytest
 from notebook_samples import cell, notebook
 from web.served import solution, without_root
 
 PAGE = "/assignments/distances"
 LOOP = "import time\nprint('before')\nfor _ in range(8):\n    time.sleep(1)\n"
-
-
-@pytest.fixture
-def expect(chromium):
-    from playwright.sync_api import expect
-
-    return expect
 
 
 def press(page, name):

@@ -9,13 +9,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from classroom.kit import Instructor
 from fastapi.testclient import TestClient
+from web.in_process import ClassSite, Client
 from web.served import make_class, soup, words
 
-from nearbayes.classroom.folder import ClassFolder
 from nearbayes.course import Course
-from nearbayes.store import logins
-from nearbayes.web.app import create_app
-from nearbayes.web.site import Site
 
 pytest.importorskip("nbgrader")
 
@@ -79,10 +76,8 @@ class School:
         self.restart()
 
     def restart(self):
-        from nearbayes.web.class_mode import ClassMode
-
-        self.mode = ClassMode(ClassFolder(self.run.root))
-        self.app = create_app(Site(self.mode, "http://testserver", "owner"))
+        self.site = ClassSite(self.run.root)
+        self.app = self.site.app
 
     def release(self, *options, **outcome):
         return self.run("release", "--quiz", "distances", *options, **outcome)
@@ -96,25 +91,19 @@ class School:
         self.bank.write_text(text.replace(old, new))
 
     def enter(self, user):
-        with self.mode.open_database() as database:
-            token = logins.issue(database, [user])[user] if user else "owner"
-        return Tab(self.app, token)
+        return self.site.enter(user, Tab)
 
     def scores(self):
         students = json.loads(self.run("report", NAME, "--json"))["students"]
         return {s["student"]: s["score"] for s in students if s["status"] != "missing"}
 
 
-class Tab(TestClient):
-    def __init__(self, app, token):
-        super().__init__(app)
-        self.csrf = soup(self.get(f"/signin?token={token}")).body["data-csrf"]
-
+class Tab(Client):
     def page(self, path=QUIZ):
-        return soup(self.get(path).raise_for_status())
+        return super().page(path)
 
     def begin(self):
-        return soup(self.post(f"{QUIZ}/begin", data={"csrf": self.csrf}))
+        return soup(self.send_form(f"{QUIZ}/begin"))
 
     def fill(self, page, submit=False, **replies):
         """Send the form as a browser does. Choices are given by their texts."""

@@ -6,6 +6,7 @@ import json
 import random
 import re
 import shutil
+import threading
 from base64 import b64decode
 from datetime import UTC, datetime
 from types import SimpleNamespace
@@ -15,23 +16,22 @@ import pytest
 from classroom.kit import (
     PERFECT,
     RIGHT,
-    InstantGrader,
     Instructor,
     add_essay,
+    cell,
     earning,
+    notebook,
     solved,
     written,
     zipped,
 )
 from fastapi.testclient import TestClient
 from msgspec.structs import replace
+from web.in_process import ClassSite, Client, grade_instantly
 from web.served import MARKUP, make_class, soup, words
 
-from nearbayes.classroom.folder import ClassFolder
 from nearbayes.report import Example
-from nearbayes.store import logins
-from nearbayes.web.app import create_app
-from nearbayes.web.site import Site
+from nearbayes.web.jobs import Outcome
 
 pytest.importorskip("nbgrader")
 
@@ -53,46 +53,27 @@ def template(tmp_path_factory):
     return root
 
 
-class Person:
-    """A browser without scripts, signed in by a token."""
-
-    def __init__(self, app, token=None):
-        self.client = TestClient(app)
-        self.get = self.client.get
-        self.csrf = soup(self.get(f"/signin?token={token}")).body["data-csrf"]
-
-    def page(self, path):
-        return soup(self.get(path).raise_for_status())
-
-    def post(self, path, files=None, **fields):
-        return self.client.post(path, data={"csrf": self.csrf, **fields}, files=files)
-
+class Person(Client):
     def form(self, path, action):
         """Open a page, and return a function that sends its form with some fields edited."""
         form = self.page(path).select_one(f'form[action="{action}"]')
         shown = {field["name"]: field.get("value", "") for field in form.select("input")}
         shown |= {area["name"]: area.text.removeprefix("\n") for area in form.select("textarea")}
         shown |= {s["name"]: s.select_one("[selected]")["value"] for s in form.select("select")}
-        return lambda edits: self.post(action, **shown | edits)
+        return lambda edits: self.send_form(action, **shown | edits)
 
 
 @pytest.fixture
 def site(template, tmp_path, monkeypatch):
-    from nearbayes.web.class_mode import ClassMode
-
-    grader, run = InstantGrader(), Instructor(shutil.copytree(template, tmp_path / "c"))
-    for module in ("classroom.grading", "web.worker"):
-        monkeypatch.setattr(f"nearbayes.{module}.open_class_grader", lambda *_: grader)
-    monkeypatch.setattr("nearbayes.grading.pool.available_cores", lambda: 1)
-    monkeypatch.setattr("nearbayes.web.worker.Pool", lambda graders, size: graders)
-    monkeypatch.setattr("nearbayes.web.jobs.Jobs._run", lambda _, job, *arguments: job(*arguments))
-    state = Site(ClassMode(ClassFolder(run.root)), "http://testserver", "owner")
-    with state.mode.open_database() as database:
-        tokens = logins.issue(database, ["bob", "gone", "tia"]) | {"instructor": "owner"}
-    app = create_app(state)
+    grader, run = (
+        grade_instantly(monkeypatch),
+        Instructor(shutil.copytree(template, tmp_path / "c")),
+    )
+    served = ClassSite(run.root)
+    app = served.app
 
     def finished(page):
-        state.mode.jobs._queue.submit(int).result(60)  # jobs run one after another
+        served.mode.jobs._queue.submit(int).result(60)  # jobs run one after another
         return people["instructor"].page(page)
 
     def hand_in(student, source, **options):
@@ -100,10 +81,12 @@ def site(template, tmp_path, monkeypatch):
         run("grade", "distances")
 
     with TestClient(app):
-        people = {who: Person(app, token) for who, token in tokens.items()}
+        people = {
+            who or "instructor": served.enter(who, Person) for who in ("bob", "gone", "tia", "")
+        }
         run("drop", "gone")
         tools = {"app": app, "run": run, "grader": grader, "finished": finished, "hand_in": hand_in}
-        yield SimpleNamespace(**people, **tools)
+        yield SimpleNamespace(**people, **tools, mode=served.mode)
 
 
 def routes(app):
@@ -121,7 +104,7 @@ def test_every_route_against_every_role(site):
 
     def status(person, method, path):
         form = {"csrf": person.csrf, "student": "ann"} if method == "POST" else None
-        return person.client.request(method, path, data=form, follow_redirects=False).status_code
+        return person.request(method, path, data=form, follow_redirects=False).status_code
 
     stranger, log = Person(site.app), site.run("log")
     for route in every:
@@ -133,7 +116,7 @@ def test_every_route_against_every_role(site):
     assert site.run("log") == log
     for method, path in every:
         if method == "POST":
-            assert site.instructor.client.post(path).status_code == 403, path  # it has no token
+            assert site.instructor.post(path).status_code == 403, path  # it has no token
     for route in staff:
         assert status(site.instructor, *route) in (200, 303, 400, 404), route
     site.finished(WORK)
@@ -160,7 +143,7 @@ def test_a_class_and_a_section_can_move_together_and_a_returned_assignment_reope
     site.instructor.form(RULES, RULES)({"closes:A": "2030-03-06T00:00"})
     later = {"due": "2030-04-01T00:00", "closes:A": "2030-04-02T00:00"}
     assert site.instructor.form(RULES, RULES)(later).status_code == 200
-    site.instructor.post(f"{WORK}/return")
+    site.instructor.send_form(f"{WORK}/return")
     assert "It is now closed" in words(site.finished(WORK), "#jobs")
     assert "Other students Closed" in words(site.tia.page("/class/rules"), "#open")
     site.instructor.form(RULES, RULES)({"closes": ""})
@@ -189,8 +172,8 @@ def test_bad_input_is_explained_changes_nothing_and_is_shown_back(site):
         assert (response.status_code, cause in words(soup(response), "main")) == (400, True), edits
         assert all(text in words(soup(response), "#sent") for text in edits.values())
     for action in ("/students/upload", f"{WORK}/upload", "/class/totals/upload"):
-        assert "Choose a file" in site.instructor.post(action).text
-        response = site.instructor.post(action, {"file": ("x.zip", b"PK\x03\x04 cut off")})
+        assert "Choose a file" in site.instructor.send_form(action).text
+        response = site.instructor.send_form(action, {"file": ("x.zip", b"PK\x03\x04 cut off")})
         assert (response.status_code, str(site.run.root) in response.text) == (400, False), action
     assert site.run("log") == log
 
@@ -219,17 +202,19 @@ def test_an_assistant_marks_and_extends_under_their_own_name(site):
 
 def test_late_work_and_a_question_that_awaits_a_mark_are_shown_as_such(site):
     site.run.edit_source(add_essay)
-    site.instructor.post(f"{WORK}/release")
+    site.instructor.send_form(f"{WORK}/release")
     site.finished(WORK)
-    notebook = solved(site.run.root / "release/distances/distances.ipynb", PERFECT)
-    notebook["cells"][-1]["source"] = "Because of Pythagoras."
-    site.hand_in("bob", json.dumps(notebook), at="2030-03-06 01:00 UTC", name="distances.ipynb")
-    grades, work = site.tia.page("/class/grades/distances"), site.tia.page(BOB)
+    work = solved(site.run.root / "release/distances/distances.ipynb", PERFECT)
+    work["cells"][-1]["source"] = "Because of Pythagoras."
+    site.hand_in("bob", json.dumps(work), at="2030-03-06 01:00 UTC", name="distances.ipynb")
+    grades, own = site.tia.page("/class/grades/distances"), site.tia.page(BOB)
     assert "bob Bob Ray To mark by hand Late" in words(grades, "#grades")
     assert not grades.select("#heat")  # the question is no failure
-    assert "… essay" in words(work, ".feedback") and "0/5" not in words(work, ".feedback")
-    assert "Counts Late" in words(work, ".fold summary")
+    assert "… essay" in words(own, ".feedback") and "0/5" not in words(own, ".feedback")
+    assert "Counts Late" in words(own, ".fold summary")
     assert "bob (Bob Ray) …" in words(site.instructor.page("/class/totals"), "#totals")
+    site.tia.form(BOB, f"{BOB}/mark")({"score:essay": "4"}).raise_for_status()
+    assert not site.tia.page("/class/grades/distances").select("#heat")  # nor are 4 points of 5
 
 
 def test_a_mark_is_not_given_to_work_that_the_marker_has_not_seen(site):
@@ -242,11 +227,11 @@ def test_a_mark_is_not_given_to_work_that_the_marker_has_not_seen(site):
 
 def test_people_come_and_go(site):
     sheet = {"file": ("名单.csv", "学号,姓名,班级\n007,张三,A\ngone,Gus Orr,A\n".encode("gbk"))}
-    page = soup(site.instructor.post("/students/upload", sheet))
+    page = soup(site.instructor.send_form("/students/upload", sheet))
     assert "1 added" in words(page, "#notice") and "007 (张三) A" in words(page, "#students")
     assert words(page, "#dropped span") == "gone (Gus Orr)"
-    site.instructor.post("/students/drop", student="gone", undo="true")
-    site.instructor.post("/students/assistants/remove", student="tia")
+    site.instructor.send_form("/students/drop", student="gone", undo="true")
+    site.instructor.send_form("/students/assistants/remove", student="tia")
     assert (site.gone.get("/").status_code, site.tia.get("/class").status_code) == (200, 401)
     assert sorted(site.run.grades()) == ["007", "ann", "bob", "cat", "gone"]
 
@@ -263,13 +248,13 @@ def test_a_student_removed_with_nbgrader_stays_out(site):
 def test_a_download_is_collected_and_graded_and_a_regrade_says_who_moved(site):
     files = {"ann/distances.py": PERFECT, "bob/distances.py": earning(0), "eve/distances.py": "x=1"}
     for _ in range(2):
-        response = site.instructor.post(f"{WORK}/upload", {"file": ("all.zip", zipped(files))})
+        response = site.instructor.send_form(f"{WORK}/upload", {"file": ("all.zip", zipped(files))})
         site.finished(WORK)
     notice = words(site.instructor.page(str(response.url)), "#notice")  # as after a reload
     assert "2 collected before" in notice and "eve: not on the roster" in notice
     assert not site.tia.page(f"/class?{response.url.query.decode()}").select("#notice")
     site.grader.factor = 0.5
-    site.instructor.post(f"{WORK}/grade", force="true")
+    site.instructor.send_form(f"{WORK}/grade", force="true")
     moved = re.findall(r"(\w+): the score moved from (\S+) to (\d+)", site.finished(WORK).text)
     assert moved == [("ann", "10", "5")]
 
@@ -285,7 +270,9 @@ def test_exports_and_totals_agree_and_a_withheld_score_stays_so(site):
     assert [(r[0], r[5]) for r in cells[4:]] == [("ann", 0), ("bob", 35), ("cat", 0)]
     assert "bob (Bob Ray) 35% 3.5" in words(site.instructor.page("/class/totals"), "#totals")
     sheet = {"file": ("lms.csv", b"id,Final\nbob,\n")}
-    page = soup(site.instructor.post("/class/totals/upload", sheet, name="/total", column="Final"))
+    page = soup(
+        site.instructor.send_form("/class/totals/upload", sheet, name="/total", column="Final")
+    )
     link = page.select_one("#notice a")
     filled = link["download"], b64decode(link["href"].partition(",")[2])
     assert filled == ("lms-filled.csv", b"id,Final\nbob,35\n")
@@ -336,7 +323,7 @@ def test_a_copied_pair_is_shown_side_by_side(site):
         site.run.hand_in(student, code)
     site.run.hand_in("cat", RIGHT)
     page = "/class/similar/distances"
-    site.instructor.post(page)
+    site.instructor.send_form(page)
     links = {link.text[3:]: link["href"] for link in site.finished(page).select("#pairs a")}
     pair = site.instructor.page(links["ann (Ann Lee) and bob (Bob Ray)"])
     ours, theirs = (words(side, "mark") for side in pair.select(".code"))
@@ -349,3 +336,47 @@ def test_a_typo_in_the_settings_shows_students_no_path(site):
     written(site.run.root / "nearbayes.toml", "langauge = 'en'")
     response = site.bob.get("/")
     assert (response.status_code, str(site.run.root) in response.text) == (503, False)
+
+
+def test_a_jobs_outcome_outlasts_the_server_and_an_unfinished_one_says_so(site, monkeypatch):
+    site.hand_in("bob", PERFECT)
+    site.grader.factor = 0.5
+    site.instructor.send_form(f"{WORK}/grade", force="true")
+    site.finished(WORK)
+    gate = threading.Event()
+    monkeypatch.setattr("nearbayes.web.jobs.Jobs._run", lambda *_: gate.wait(30) and Outcome())
+    assert "Working" in site.instructor.send_form(f"{WORK}/return").text
+    restarted = ClassSite(site.run.root).enter("").page(WORK)
+    gate.set()
+    returning, grading = (words(job, "p") for job in restarted.select("#jobs section"))
+    assert returning.startswith("The server stopped before this had finished.")
+    assert "bob: the score moved from 10 to 5" in grading
+
+
+def test_no_message_names_an_option_or_a_command(site):
+    site.instructor.send_form("/students/upload", {"file": ("a.csv", b"id\n007\n")})
+    for language in ("en", "zh"):
+        site.instructor.get(f"/class?lang={language}")
+        for refused in (
+            site.instructor.send_form("/students/upload", {"file": ("a.csv", b"id\n7\n")}),
+            site.instructor.send_form("/students/assistants", student="bob"),
+            site.instructor.send_form("/class/grades/distances/gone/extend", days="1"),
+        ):
+            assert refused.status_code == 400
+            assert not re.search("--|nearbayes", words(soup(refused), "main"))
+
+
+def test_work_after_closing_is_pointed_out(site):
+    site.run("release", "distances", "--closes", "2030-03-06 00:00 UTC")
+    site.hand_in("bob", PERFECT, at="2030-03-07 00:00 UTC")
+    grades = words(site.tia.page("/class/grades/distances"), "#grades .badge")
+    assert grades == "Missing Missing Has work after closing Missing"
+
+
+def test_a_new_assignment_is_listed_at_once_and_a_broken_one_spares_the_students(site):
+    path = written(site.run.root / "source/ps2/ps2.ipynb", "{ half written")
+    assert "ps2.ipynb" in words(site.instructor.page("/class/rules"), "#problem")
+    assert site.bob.get("/").status_code == 200
+    written(path, notebook(cell("assert True", "test_it", 1)))
+    page = site.instructor.page("/class/rules")
+    assert page.select("#hidden a[href$=ps2]") and not page.select("#problem")

@@ -5,17 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 from classroom.kit import written
-from fastapi.testclient import TestClient
+from web.in_process import ClassSite, Client
 from web.served import MARKUP, Server, User, soup, words
 from written_class import BUNDLE, PNG, new_class, notebook_with, save_answer
 
-from nearbayes.classroom import changes
-from nearbayes.classroom.folder import ClassFolder
-from nearbayes.classroom.people import Person
-from nearbayes.store import logins
-from nearbayes.web.app import create_app
 from nearbayes.web.markdown import prose_html
-from nearbayes.web.site import Site
 
 pytest.importorskip("nbgrader")
 
@@ -28,10 +22,7 @@ def run(tmp_path_factory):
     return new_class(tmp_path_factory)
 
 
-class Client(TestClient):
-    def page(self, path):
-        return soup(self.get(path).raise_for_status())
-
+class Person(Client):
     def fill(self, page, selector, files=None, **fields):
         """Send a form of a page that was opened earlier."""
         form = page.select_one(selector)
@@ -47,17 +38,11 @@ class Client(TestClient):
 
 @pytest.fixture
 def site(run):
-    from nearbayes.web.class_mode import ClassMode
-
-    mode = ClassMode(ClassFolder(run.root))
-    with mode.open_database() as database:
-        changes.set_assistant(mode.gradebook(database), Person("tia"), "test")
-        tokens = logins.issue(database, ["ann", "bob", "tia"]) | {"instructor": "owner"}
-    app = create_app(Site(mode, "http://testserver", "owner"))
-    clients = {who: Client(app) for who in (*tokens, "stranger")}
-    for who, token in tokens.items():
-        clients[who].csrf = soup(clients[who].get(f"/signin?token={token}")).body["data-csrf"]
-    return SimpleNamespace(run=run, **clients)
+    run("staff", "tia")
+    served = ClassSite(run.root)
+    served.state.queue.close()  # nobody submits code here, so no page need load a grader
+    people = {who or "instructor": served.enter(who, Person) for who in ("ann", "bob", "tia", "")}
+    return SimpleNamespace(run=run, stranger=Person(served.app), **people)
 
 
 def test_an_answer_with_a_formula_and_a_plot_is_marked_and_shown_back(site):
@@ -76,7 +61,7 @@ def test_an_answer_with_a_formula_and_a_plot_is_marked_and_shown_back(site):
     assert MARKUP in words(page, "#written")
     site.tia.fill(page, "#rubric form", text=f"Right {MARKUP}", points="2,5").raise_for_status()
     site.tia.fill(page, "#mark", item=1, comment="See $y$").raise_for_status()
-    assert "tia  distances ann why score: null → 2.5" in site.run("log", "distances")
+    assert "tia  distances ann  why: Score: – → 2.5" in site.run("log", "distances")
     for path in (ANSWER, "/assignments/distances"):
         assert "Right" not in site.ann.get(path).text
         assert "See" not in words(site.ann.page(path), "main")
@@ -164,7 +149,7 @@ def test_lateness_is_never_a_surprise_and_closing_applies(site):
 )
 def test_each_role(site, who, marking, answering):
     client = getattr(site, who)
-    form = {"csrf": getattr(client, "csrf", ""), "task": "why", "student": "bob", "seen": "x"}
+    form = {"csrf": client.csrf, "task": "why", "student": "bob", "seen": "x"}
     form |= {"text": "Right", "points": 1}
     sheet = {"file": ("m.csv", b"student_id,why\nbob,2\n")}
     responses = [client.get(MARKING + path) for path in ("", "/answer?task=why", "/sheet")]

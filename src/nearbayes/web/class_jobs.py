@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from nearbayes.adapters.nbgrader import release as releasing
-from nearbayes.adapters.nbgrader.sync import open_class
+from nearbayes.adapters.nbgrader.sync import open_class, sync
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.grading import grade_class
-from nearbayes.classroom.lines import grading_lines, policy_lines
+from nearbayes.classroom.lines import closing_lines, grading_lines, policy_lines, unfinished_lines
 from nearbayes.classroom.similarity.report import compared_code, describe_pair, pairs_in_class
 from nearbayes.locale import tr
 from nearbayes.text import Text
@@ -25,7 +25,7 @@ def release(root: Path, name: str, by: str, rules: dict[str, Any]) -> Outcome:
 
 def grade(root: Path, name: str, force: bool) -> Outcome:
     with open_class(ClassFolder(root), name) as book:
-        run = grade_class(book, name, force=force)
+        run = grade_class(book, name, force=force, meanwhile=lambda done: sync(book, {name: done}))
     lines = list(grading_lines(name, run))
     if not run.moved:
         lines.append(tr("No earlier score moved."))
@@ -39,8 +39,8 @@ def return_feedback(root: Path, name: str, by: str) -> Outcome:
     with open_class(ClassFolder(root), name) as book:
         count = releasing.return_feedback(book, name, by)
         lines = [tr("Feedback returned: {count}.").format(count=count)]
-        if not book.release(name).policy.closes:
-            lines.append(tr("It is now closed: later work does not count without an extension."))
+        lines += unfinished_lines(name, (result.status for result in book.results(name).values()))
+        lines += closing_lines(book, book.release(name).policy)
     return Outcome(lines)
 
 

@@ -66,7 +66,9 @@ class ClassMode(SiteMode):
             if not (found := book.user(user)) or found.dropped:
                 return None
             viewer = Viewer(user, person_of(found).name or user, found.role)
-        for name, students in hand_in_closed(book).items():
+        for name, students in hand_in_closed(
+            book, user if viewer.role == "student" else None
+        ).items():
             for student in students:
                 self.changed(name, student)
         return viewer

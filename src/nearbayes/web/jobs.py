@@ -128,9 +128,7 @@ class Jobs:
 
 
 def _stored(database: Database, page: str) -> list[Job]:
-    return [
-        job for each in database.records(_Page, "state", key=f"jobs{page}") for job in each.jobs
-    ]
+    return (database.record(_Page, "state", key=f"jobs{page}") or _Page()).jobs
 
 
 def _answer(sender: Connection, function: Callable[..., Outcome], *arguments: Any) -> None:

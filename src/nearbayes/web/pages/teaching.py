@@ -93,7 +93,7 @@ def work(context: CurrentContext, book: StaffGradebook, name: str, student: str)
     person = person_of(user)
     result = book.results(name, [person])[student]
     report = attempts.report(database, result.attempt)
-    extensions = database.records(Extension, "extensions", assignment=name, learner=student)
+    extension = database.record(Extension, "extensions", assignment=name, learner=student)
     return context.page(
         "student.html",
         book=book,
@@ -101,7 +101,7 @@ def work(context: CurrentContext, book: StaffGradebook, name: str, student: str)
         person=person,
         dropped=user.dropped,
         version=marks.version,
-        extension=next(iter(extensions), Extension(student)),
+        extension=extension or Extension(student),
         result=result,
         report=final_report(result, report, context.language, book.zone),
         attempts=[

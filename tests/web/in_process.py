@@ -1,0 +1,52 @@
+"""A class's site in the test's own process, and a browser for it that runs no script."""
+
+from classroom.kit import InstantGrader
+from fastapi.testclient import TestClient
+from web.served import soup
+
+from nearbayes.classroom.folder import ClassFolder
+from nearbayes.store import logins
+from nearbayes.web.app import create_app
+from nearbayes.web.site import Site
+
+
+class Client(TestClient):
+    def __init__(self, app, token=None):
+        super().__init__(app)
+        self.get(f"/signin?token={token}", follow_redirects=False)
+        self.csrf = soup(self.get("/nowhere")).body["data-csrf"]
+
+    def page(self, path):
+        return soup(self.get(path).raise_for_status())
+
+    def send_form(self, path, files=None, **fields):
+        return self.post(path, data={"csrf": self.csrf, **fields}, files=files)
+
+
+class ClassSite:
+    """Its queue and its mirror of nbgrader's files start once `TestClient(app)` is entered."""
+
+    def __init__(self, root):
+        from nearbayes.web.class_mode import ClassMode
+
+        self.mode = ClassMode(ClassFolder(root))
+        self.state = Site(self.mode, "http://testserver", "owner")
+        self.state.lab_runner.warm_up = lambda source: None  # nobody here presses Run
+        self.app = create_app(self.state)
+
+    def enter(self, user, client=Client):
+        """Sign in as this user or, given "", as the instructor."""
+        with self.mode.open_database() as database:
+            token = logins.issue(database, [user])[user] if user else "owner"
+        return client(self.app, token)
+
+
+def grade_instantly(monkeypatch):
+    """Have the site and the commands use, in this process, a grader that takes no time."""
+    grader = InstantGrader()
+    for module in ("classroom.grading", "web.worker"):
+        monkeypatch.setattr(f"nearbayes.{module}.open_class_grader", lambda *_: grader)
+    monkeypatch.setattr("nearbayes.grading.pool.available_cores", lambda: 1)
+    monkeypatch.setattr("nearbayes.web.worker.Pool", lambda graders, size: graders)
+    monkeypatch.setattr("nearbayes.web.jobs.Jobs._run", lambda _, job, *arguments: job(*arguments))
+    return grader
