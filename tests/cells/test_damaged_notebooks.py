@@ -65,6 +65,7 @@ def test_damage_never_changes_the_score(grade, right, deleted, twice, emptied, s
         {"ann/hw/hw.ipynb": RIGHT},
         {"hw.ipynb": RELEASED, "hw-Copy1.ipynb": RIGHT},
         {"hw.ipynb": RIGHT, "a-try.ipynb": edited(RIGHT, double=WRONG)},
+        {f"hw ({n}).ipynb": edited(RIGHT, double=WRONG) for n in (1, 2)} | {"hw (10).ipynb": RIGHT},
         {"hw.py": f"{RIGHT[2]['source']}\n{RIGHT[5]['source']}".encode()},
         [made | {"cell_type": "markdown"} for made in RIGHT],
         [*RIGHT[:3], RELEASED[2], *RIGHT[3:]],
@@ -74,7 +75,7 @@ def test_damage_never_changes_the_score(grade, right, deleted, twice, emptied, s
         [made | {"metadata": {"nbgrader": 5}, "id": []} for made in RIGHT],
         edited(RIGHT, setup="BASE = 3"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_right_answers_are_found(grade, files):
     assert scores(grade(files)) == FULL

@@ -98,6 +98,12 @@ def test_a_fault_of_the_machine_is_never_a_mark(tmp_path, change, said):
         open_course(tmp_path, {"hw.ipynb": edited(SOURCE, **change)})
 
 
+def test_without_ipython_the_extra_is_named(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "IPython", None)
+    with pytest.raises(UserError, match="nbgrader extra"):
+        open_course(tmp_path, {"hw.ipynb": SOURCE})
+
+
 def test_a_test_that_the_solution_fails_too_is_left_to_staff(tmp_path):
     source = edited(SOURCE, test_root="assert root(9) == math.three")
     with open_course(tmp_path, {"hw.ipynb": source}) as grader:

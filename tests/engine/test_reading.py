@@ -54,6 +54,12 @@ def test_statements_add_up_to_the_whole_program():
     assert ast.dump(ast.parse(rejoined)) == ast.dump(ast.parse(source))
 
 
+def test_a_string_under_the_main_guard_keeps_its_spaces():
+    (statement,) = split("if __name__ == '__main__':\n  x = ['''a\n  b''',\n  2]")
+    exec(statement.source, names := {})
+    assert names["x"] == ["a\n  b", 2]
+
+
 @pytest.mark.parametrize(
     ("files", "picked", "noted"),
     [

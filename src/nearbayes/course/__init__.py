@@ -13,7 +13,7 @@ import yaml
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from nearbayes.course.imports import importing
+from nearbayes.course.imports import PLOTTING_MODULES, importing, plotting_modules
 from nearbayes.course.texts import with_every_language
 from nearbayes.files.text import decode
 from nearbayes.locale import tr
@@ -73,6 +73,11 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
         return tuple(task.name for task in self.tasks)
 
     @property
+    def draws(self) -> bool:
+        """Whether the homework gets the real plotting libraries, and not fake ones."""
+        return any(name in PLOTTING_MODULES for name in self.preload)
+
+    @property
     def points(self) -> float:
         return sum(task.points for task in self.tasks)
 
@@ -118,11 +123,13 @@ class Course:
     @cached_property
     def assignments(self) -> dict[str, Assignment]:
         """Every assignment by name, in teaching order."""
-        found = sorted(
-            map(self.assignment, self.names),
-            key=lambda a: (self.roots.index(self.root_of(a.name)), a.order, a.name),
-        )
-        return {assignment.name: assignment for assignment in found}
+        return {
+            a.name: a for a in sorted(map(self.assignment, self.names), key=self.teaching_order)
+        }
+
+    def teaching_order(self, assignment: Assignment) -> tuple[int, int, str]:
+        """Return the key that assignments are sorted by."""
+        return self.roots.index(self.root_of(assignment.name)), assignment.order, assignment.name
 
     def assignment(self, name: str) -> Assignment:
         if name not in self._read:
@@ -143,7 +150,7 @@ class Course:
         )
 
     def _read_settings(self, name: str) -> Assignment:
-        """Every setting is optional, and so is their file."""
+        """Read a pytest assignment. Every setting is optional, and so is their file."""
         path = self.settings_path(name)
         fields = _converted(path, (path.exists() and _read_yaml(path)) or {}, dict)
         listed = _converted(path, fields.get("tasks", []), tuple[Task, ...])
@@ -154,13 +161,18 @@ class Course:
             from nearbayes.course.listing import tasks_of
 
             fields["tasks"] = msgspec.to_builtins(tasks_of(self, name))
-        if "preload" not in fields and self.solution_path(name).is_file():
-            imports = _SLOW_IMPORT.findall(read_course_file(self.solution_path(name)))
-            allowed = (m for m in imports if m.partition(".")[0] not in fields.get("forbidden", ()))
-            fields["preload"] = list(allowed)
         given = {"name": name, "seconds_stated": "seconds" in fields}
         assignment = _converted(path, {"title": name} | fields | given, Assignment)
-        return replace(assignment, written=written)
+        preload = (*assignment.preload, *self._libraries(assignment, "preload" not in fields))
+        return replace(assignment, written=written, preload=preload)
+
+    def _libraries(self, assignment: Assignment, with_slow_ones: bool) -> list[str]:
+        """Name the modules to preload: those that the course plots with, and perhaps slow ones."""
+        paths = self.solution_path(assignment.name), self.grader_path(assignment.name)
+        solution, tests = (read_course_file(path) if path.is_file() else "" for path in paths)
+        names = _SLOW_IMPORT.findall(solution) if with_slow_ones else []
+        names += plotting_modules(solution + tests)
+        return [name for name in names if name.partition(".")[0] not in assignment.forbidden]
 
     def task(self, name: str) -> tuple[Assignment, Task]:
         tasks = {t.name: (a, t) for a in self.assignments.values() for t in a.tasks}
@@ -174,11 +186,11 @@ class Course:
         return tasks[name]
 
     def root_of(self, assignment: str) -> Path:
-        """The folder that an assignment comes from."""
+        """Return the folder that an assignment comes from."""
         return self._pytest_roots.get(assignment) or self._notebook_roots.get(assignment, self.root)
 
     def source_folder(self, assignment: str) -> Path:
-        """Where the notebooks of an assignment of the cells runner are."""
+        """Return the folder that holds the notebooks of an nbgrader assignment."""
         return self.root_of(assignment) / "source" / assignment
 
     def settings_path(self, assignment: str) -> Path:
@@ -188,7 +200,7 @@ class Course:
         return self.root_of(assignment) / "assignments" / assignment
 
     def handout_files(self, assignment: str) -> dict[str, bytes]:
-        """The data files and helper modules in `assignments/NAME/`, by their path from there."""
+        """Read the files in `assignments/NAME/`, by their path from there."""
         folder = self.handout_folder(assignment)
         paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
         return {
@@ -236,7 +248,7 @@ def _written_tasks(path: Path, tasks: tuple[Task, ...]) -> tuple[Task, ...]:
 
 
 def private_seed() -> int:
-    """A new seed, which is never the public one."""
+    """Draw a new seed, which is never the public one."""
     return SystemRandom().randrange(PUBLIC_SEED + 1, 2**32)
 
 
@@ -249,7 +261,7 @@ def read_course_file(path: Path) -> str:
 
 
 def read_record(path: Path, kind: type[T], /, **given: object) -> T:
-    """A YAML file of the course as a `kind`, with the `given` fields added."""
+    """Read a YAML file of the course as a `kind`, with the `given` fields added."""
     fields = _read_yaml(path)
     return _converted(path, fields | given if isinstance(fields, dict) else fields, kind)
 
@@ -274,7 +286,7 @@ def _invalid(path: Path, error: Exception) -> UserError:
 
 
 def convert_record(fields: object, kind: type[T]) -> T:
-    """Plain data as a `kind`, whose texts may lack languages. Raises `msgspec.ValidationError`."""
+    """Make a `kind` of plain data, whose texts may lack languages. Raises `ValidationError`."""
     return msgspec.convert(with_every_language(fields, kind), kind, strict=False)
 
 
@@ -297,6 +309,6 @@ def run_module(path: Path, file: Path | None = None) -> ModuleType:
 
 
 def _built_in() -> Path:
-    """A wheel carries the course inside the package; a checkout has it at the top."""
+    """Find the built-in course: inside the package in a wheel, or at the top of a checkout."""
     package = Path(__file__).parents[1]
     return package / "content" if (package / "content").is_dir() else package.parents[1]

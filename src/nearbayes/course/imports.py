@@ -1,5 +1,6 @@
-"""Lets a course's own files import each other in this process, and leaves no trace of it."""
+"""Finds what a course's code imports, and lets its files import each other in this process."""
 
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, chdir, contextmanager
@@ -8,7 +9,29 @@ from pathlib import Path
 from threading import RLock
 from types import ModuleType
 
+# Each has the words which show that code may draw with it.
+PLOTTING_MODULES = {
+    "matplotlib.pyplot": ("matplotlib", "pylab", "seaborn", ".plot(", ".plot.", ".hist("),
+    "seaborn": ("seaborn",),
+    "plotly": ("plotly",),
+}
+_IMPORT = r"(?m)^[ \t]*(?:from +(\w[\w.]*) +)?import[ (]+([\w., ]*)"
 _one_at_a_time = RLock()
+
+
+def imported_modules(code: str) -> Iterator[str]:
+    """Yield each module that the code imports, and each name from one, which may be a module too.
+
+    Lines are matched rather than parsed, since a notebook's cell need not be plain Python.
+    """
+    for package, names in re.findall(_IMPORT, code):
+        named = [part.split()[0] for part in names.split(",") if part.strip()]
+        yield from [package, *(f"{package}.{name}" for name in named)] if package else named
+
+
+def plotting_modules(code: str) -> list[str]:
+    """Name the modules that the code may draw with, even if only through pandas."""
+    return [name for name, words in PLOTTING_MODULES.items() if any(w in code for w in words)]
 
 
 @contextmanager

@@ -137,15 +137,16 @@ def files_of_learner(path: Path, assignment: Assignment) -> dict[str, bytes]:
 
 def own_files(folder: Path, course: Course) -> dict[Path, Assignment]:
     """List the files in a learner's folder that bear an assignment's name, in teaching order."""
-    named = ((folder / f"{a.name}{s}", a) for a in course.assignments.values() for s in SUFFIXES)
-    return {path: assignment for path, assignment in named if path.is_file()}
+    paths = (folder / f"{name}{suffix}" for name in course.names for suffix in SUFFIXES)
+    found = [(path, course.assignment(path.stem)) for path in paths if path.is_file()]
+    return dict(sorted(found, key=lambda pair: course.teaching_order(pair[1])))
 
 
 def guess_assignment(path: Path, course: Course) -> Assignment:
     """Return the assignment that a file is named after or, failing that, whose tasks it defines."""
     _require(path)
-    if path.stem in course.assignments:
-        return course.assignments[path.stem]
+    if path.stem in course.names:
+        return course.assignment(path.stem)
     assignments = list(course.assignments.values())
     work = parse_submission("", path.name, _read(file_entry(path.resolve())), assignments[0])
     best = max(assignments, key=lambda a: (defined_tasks(work, a), is_named_for(path.name, a)))

@@ -63,6 +63,11 @@ def is_named_for(path: str, assignment: Assignment) -> bool:
     return assignment.name.lower() in re.sub(r"[\s-]", "_", PurePosixPath(path).stem.lower())
 
 
+def name_order(path: PurePosixPath) -> str:
+    """Return a key by which `knn (2)` comes after `knn`, and before `knn (10)`."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), path.stem)
+
+
 def _writable(files: Mapping[str, bytes]) -> dict[str, bytes]:
     """Leave out unsafe paths, and those that lead through another file."""
 
@@ -88,11 +93,10 @@ def _pick(student: str, files: dict[str, bytes], assignment: Assignment) -> Subm
 
     def preference(work: Submission) -> tuple[object, ...]:
         path, attempted = PurePosixPath(work.file), work.count_tasks(assignment, *_ATTEMPTED)
-        in_order = re.sub(r"\d+", lambda number: number[0].zfill(20), path.stem)
         exact = path.stem == assignment.name
-        return attempted > 0, exact, attempted, -len(path.parts), in_order, path
+        return attempted > 0, exact, attempted, -len(path.parts), name_order(path), path
 
-    chosen = max(candidates, key=preference)
+    chosen = max(candidates, key=preference) if candidates[1:] else candidates[0]
     usual = f"{assignment.name}{source_suffix(chosen.file)}"
     if others := [work.file for work in candidates if work is not chosen]:
         note = _PICKED.format(file=chosen.file, others=COMMA.join(others))

@@ -78,6 +78,7 @@ class Submission(Struct, frozen=True, dict=True):
         return int.from_bytes(sha256(ascii((self.code, self.used_files)).encode()).digest()[:16])
 
     def place(self, line: int) -> Text:
+        """Name a line of `source` as the student sees it."""
         if not self.cell_starts:
             return Text.verbatim(f"{self.file}:{line}")
         cell = max(bisect_right(self.cell_starts, line), 1)
@@ -86,22 +87,31 @@ class Submission(Struct, frozen=True, dict=True):
         )
 
     def bindings(self, name: str) -> list[Statement]:
-        """The top-level statements that give `name` a value, in order."""
-        return [statement for statement in self.statements if name in statement.assigns]
+        """Return the top-level statements that give `name` a value, in order."""
+        return self._bindings.get(name, [])
+
+    @cached_property
+    def _bindings(self) -> dict[str, list[Statement]]:
+        found: dict[str, list[Statement]] = {}
+        for statement in self.statements:
+            for name in statement.assigns:
+                found.setdefault(name, []).append(statement)
+        return found
 
     def count_tasks(self, assignment: Assignment, *kinds: str) -> int:
-        """How many of the assignment's tasks a statement of one of these kinds defines."""
-        bound = (self.bindings(name) for name in assignment.task_names)
-        return sum(any(s.kind in kinds for s in statements) for statements in bound)
+        """Count the assignment's tasks that a statement of one of these kinds defines."""
+        defined = {name for s in self.statements if s.kind in kinds for name in s.assigns}
+        return len(defined.intersection(assignment.task_names))
 
 
 def source_suffix(filename: str) -> str | None:
-    """One of `SUFFIXES`, or None. Notepad and browsers add a suffix of their own on saving."""
+    """Return one of `SUFFIXES`, or None. Notepad and browsers may add a suffix of their own."""
     match = re.search(r"(\.py|\.ipynb)(?:\.txt|\.json)?$", filename.lower())
     return match and match[1]
 
 
 def unreadable(student: str, file: str, problem: Text) -> Submission:
+    """Return a submission that scores 0 for this reason."""
     return Submission(student, file, problem=problem.format(file=file))
 
 

@@ -48,19 +48,27 @@ def split(text: str, first_line: int = 1) -> list[Statement]:
     return _split(text, first_line)
 
 
+def docstring(text: str) -> str | None:
+    """Return the docstring of a script, even if later statements do not parse."""
+    with warnings.catch_warnings(action="ignore"):
+        parsed = (block.parsed for block in blocks(text))
+        first = next((tree for tree in parsed if getattr(tree, "body", True)), None)
+    return ast.get_docstring(first, clean=False) if isinstance(first, ast.Module) else None
+
+
 def _split(text: str, first_line: int) -> list[Statement]:
     if re.match(r"\s*?^[ \t]+\S", text, re.M):  # Jupyter runs a cell that is indented as a whole
         text = textwrap.dedent(text)
 
-    def statements() -> Iterator[Statement]:
+    def found() -> Iterator[Statement]:
         for start, lines, parsed in blocks(text):
             if isinstance(parsed, SyntaxError):
                 yield _broken(parsed, lines, first_line + start)
             else:
-                yield from _sound(parsed.body, lines, first_line + start)
+                yield from _statements(parsed.body, lines, first_line + start)
 
     with warnings.catch_warnings(action="ignore"):  # about escapes such as "\d"
-        return list(islice(statements(), MAX_STATEMENTS + 1))
+        return list(islice(found(), MAX_STATEMENTS + 1))
 
 
 def _in_cell(cell: CellMagic, line: int) -> list[Statement]:
@@ -85,10 +93,9 @@ def _broken(error: SyntaxError, lines: list[str], line: int) -> Statement:
     )
 
 
-def _sound(nodes: list[ast.stmt], lines: list[str], first_line: int) -> Iterator[Statement]:
+def _statements(nodes: list[ast.stmt], lines: list[str], first_line: int) -> Iterator[Statement]:
     for node in nodes:
-        decorators = getattr(node, "decorator_list", [])
-        first = min([node.lineno, *(decorator.lineno for decorator in decorators)])
+        first = (getattr(node, "decorator_list", None) or [node])[0].lineno
         line = first_line + first - 1
         if isinstance(node, ast.ImportFrom) and node.module in ("pylab", "matplotlib.pylab"):
             yield from split(PYLAB, line)
@@ -97,17 +104,23 @@ def _sound(nodes: list[ast.stmt], lines: list[str], first_line: int) -> Iterator
         elif cell := exported_cell(node):
             yield from _in_cell(cell, line)
         elif isinstance(node, ast.If) and _is_main_guard(node):
-            for statement in _sound(node.body, lines, first_line):
+            for statement in _statements(node.body, lines, first_line):
                 yield replace(statement, under_main_guard=True)
         elif not _does_nothing(node):
-            own = lines[first - 1 : node.end_lineno]
-            own[-1] = own[-1].encode()[: node.end_col_offset].decode()
-            indent = own[0].encode()[: node.col_offset].decode()
-            if indent.strip():  # it follows a semicolon
-                own[0] = own[0].removeprefix(indent)
-            else:
-                own = [text.removeprefix(indent) for text in own]
-            yield _statement(node, "\n".join(own), line)
+            yield _statement(node, _source(node, lines, first), line)
+
+
+def _source(node: ast.stmt, lines: list[str], first: int) -> str:
+    """Return a statement's text from line `first` on, moved to the left margin."""
+    own = lines[first - 1 : node.end_lineno]
+    own[-1] = own[-1].encode()[: node.end_col_offset].decode()
+    before = own[0].encode()[: node.col_offset].decode()
+    if not before or before.strip():  # it is at the margin, or follows a semicolon
+        return "\n".join(own).removeprefix(before)
+    strings = (part for part in ast.walk(node) if isinstance(part, ast.Constant | ast.JoinedStr))
+    quoted = {n for part in strings for n in range(part.lineno + 1, (part.end_lineno or 0) + 1)}
+    numbered = enumerate(own, first)
+    return "\n".join(text if n in quoted else text.removeprefix(before) for n, text in numbered)
 
 
 def _is_main_guard(node: ast.If) -> bool:
@@ -140,7 +153,7 @@ def _assigned(statement: ast.stmt) -> Iterator[str]:
 
 
 def _single_imports(node: ast.Import | ast.ImportFrom, line: int) -> Iterator[Statement]:
-    """`import missing, math` should still bring in math."""
+    """Yield one statement for each name, so that `import missing, math` still imports math."""
     for alias in list(node.names):
         node.names = [alias]
         name = alias.asname or alias.name.partition(".")[0]
@@ -148,7 +161,7 @@ def _single_imports(node: ast.Import | ast.ImportFrom, line: int) -> Iterator[St
 
 
 def _does_nothing(node: ast.stmt) -> bool:
-    """`pass`, `...` or a docstring."""
+    """Whether it is `pass`, `...` or a docstring."""
     is_constant = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     return is_constant or isinstance(node, ast.Pass)
 

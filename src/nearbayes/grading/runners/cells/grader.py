@@ -34,6 +34,10 @@ _UNRELEASED = tr(
     "The tests in source/{name} have been edited, but those that were released still count. To "
     "use the new ones, run: nearbayes class release {name}"
 )
+_NO_IPYTHON = tr(
+    "Grading notebooks needs the nbgrader extra. In the nearbayes source folder, run: "
+    "pip install '.[nbgrader]'"
+)
 _OTHER_KERNEL = tr(
     "{path} is in {language}, and only Python notebooks can be confined. To run it in its own "
     "kernel, where homework could read or change your files, pass --trust."
@@ -64,6 +68,8 @@ class CellGrader:
                 raise UserError(
                     _OTHER_KERNEL.format(path=notebook.path, language=notebook.language)
                 )
+        if not find_spec("IPython"):
+            raise UserError(_NO_IPYTHON)
         imports = source.imports()
         plots = [PLOTS] if any(name.startswith("matplotlib") for name in imports) else []
         secrets = [*course.roots, source.folder, *hidden]

@@ -11,6 +11,7 @@ from nearbayes.files.text import decode
 from nearbayes.grading.runners.cells.arrange import Step, arranged
 from nearbayes.grading.runners.cells.source import Original, Source
 from nearbayes.locale import tr
+from nearbayes.submission.pick import name_order
 from nearbayes.submission.reader import source_suffix
 from nearbayes.text import Text
 
@@ -29,7 +30,7 @@ class Copy(Struct, frozen=True):
 
 
 class HandedIn(Struct, frozen=True):
-    """`copies` are by the source notebook's name. `problems` say why a notebook was unreadable.
+    """A student's `copies` by the source notebook's name, and the `problems` of unreadable ones.
 
     `files` are all that lie in the notebooks' folder or below it, by their path from there.
     """
@@ -40,9 +41,10 @@ class HandedIn(Struct, frozen=True):
 
 
 def handed_in(source: Source, files: dict[str, bytes], main: str) -> HandedIn:
-    """If there is no notebook, the script `main`, or the only script, is taken as one cell.
+    """Match a student's files to the source notebooks.
 
-    It stands for the only source notebook, or for the one that bears the assignment's name.
+    If there is no notebook, the script `main`, or the only script, is taken as one cell. It stands
+    for the only source notebook, or for the one that bears the assignment's name.
     """
     notebooks, problems = _notebooks(files)
     scripts = [n for n in files if source_suffix(n) == ".py" and n not in source.files]
@@ -56,13 +58,9 @@ def handed_in(source: Source, files: dict[str, bytes], main: str) -> HandedIn:
         if name := _source_of(file, cells, source):
             candidates.setdefault(name, []).append(Copy(file, arranged(source.cells[name], cells)))
     copies = {name: _best(name, candidates[name]) for name in source.cells if name in candidates}
-    folders = (PurePosixPath(copy.file).parent for copy in copies.values())
-    folder = min(folders, key=lambda path: len(path.parts), default=PurePosixPath())
-    beside = {
-        str(path.relative_to(folder)): data
-        for name, data in files.items()
-        if (path := PurePosixPath(name)).is_relative_to(folder)
-    }
+    folders = (copy.file[: copy.file.rfind("/") + 1] for copy in copies.values())
+    top = min(folders, key=lambda folder: folder.count("/"), default="")
+    beside = {name.removeprefix(top): data for name, data in files.items() if name.startswith(top)}
     beside |= {name: files[copy.file] for name, copy in copies.items()}
     return HandedIn(copies, problems, beside)
 
@@ -84,10 +82,10 @@ def _notebooks(files: dict[str, bytes]) -> tuple[dict[str, list[Cell]], dict[str
 
 
 def _source_of(file: str, cells: list[Cell], source: Source) -> str | None:
-    """The notebook of the same name, unless the cells are clearly those of another."""
-    marks = {cell.text.strip() for cell in cells}
-    marks |= {str(nbgrader_settings(cell).get("grade_id")) for cell in cells}
-    shared = {name: _share(originals, marks - {""}) for name, originals in source.cells.items()}
+    """Name the source notebook of the same name, unless the cells are clearly another's."""
+    marks = {cell.text.strip() for cell in cells} - {""}
+    marks |= {str(nbgrader_settings(cell).get("grade_id")) for cell in cells} - {""}
+    shared = {name: _share(originals, marks) for name, originals in source.cells.items()}
     likest, namesake = max(shared, key=shared.__getitem__), PurePosixPath(file).name
     if namesake in shared and 2 * shared[namesake] >= shared[likest]:
         return namesake
@@ -95,19 +93,25 @@ def _source_of(file: str, cells: list[Cell], source: Source) -> str | None:
 
 
 def _share(originals: Sequence[Original], marks: set[str]) -> float:
-    """How much of a source notebook is there, going by its cells' texts and IDs."""
+    """Say how much of a source notebook is there, going by its cells' texts and IDs."""
     found = sum((o.released.strip() in marks) + (o.source.name in marks) for o in originals)
     return found / max(len(originals), 1)
 
 
 def _best(name: str, copies: list[Copy]) -> Copy:
-    """Real work comes before an untouched copy, and then the right name before any other."""
+    """Pick a copy by the rules that pick a script: real work first, and then the right name."""
 
-    def merit(copy: Copy) -> tuple[bool, bool, int, int]:
+    def merit(copy: Copy) -> tuple[bool, bool, int, int, str]:
         answers = sum(step.is_solution and step.is_written for step in copy.steps)
         known = any(step.original and step.cell for step in copy.steps)
         path = PurePosixPath(copy.file)
         named = path.name == name
-        return bool(answers) and (known or named), named, answers, -len(path.parts)
+        return (
+            bool(answers) and (known or named),
+            named,
+            answers,
+            -len(path.parts),
+            name_order(path),
+        )
 
     return max(copies, key=merit)

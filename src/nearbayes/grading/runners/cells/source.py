@@ -1,13 +1,13 @@
 """An assignment's source folder, prepared once for grading a whole class."""
 
 import re
-from collections.abc import Iterator
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 
 from nearbayes.course import Task
+from nearbayes.course.imports import imported_modules, plotting_modules
 from nearbayes.course.notebooks import (
     SourceCell,
     SourceNotebook,
@@ -22,7 +22,6 @@ from nearbayes.locale import tr
 from nearbayes.text import UserError
 
 _CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
-_IMPORT = re.compile(r"^[ \t]*(?:from +(\w[\w.]*) +)?import[ (]+([\w., ]*)", re.M)
 _REMOVED = tr(
     "{path} was released with the graded cell {cell!r}, and no longer has it. Put it back, or "
     "release the assignment again."
@@ -117,10 +116,8 @@ class Source:
         code = "\n".join(texts)
         own = {name.partition("/")[0].removesuffix(".py") for name in self.files}
         own |= {"antigravity", "this", "nearbayes"}  # importing the first two has a visible effect
-        names = [name for name in _imported(code) if name.partition(".")[0] not in own]
-        if re.search(r"%(matplotlib|pylab)|\b(seaborn|pylab)\b|\.(plot|hist)\b", code):
-            names.append("matplotlib.pyplot")
-        return list(dict.fromkeys(names))
+        names = [name for name in imported_modules(code) if name.partition(".")[0] not in own]
+        return list(dict.fromkeys([*names, *plotting_modules(code)]))
 
     def _shared_cells(self, name: str) -> list[Original]:
         """The cells of the header or footer that nbgrader adds to every notebook at release."""
@@ -184,13 +181,3 @@ def _replaced(text: str, begin: str, end: str, stub: str | None = None) -> str:
         elif not inside:
             lines.append(line)
     return "\n".join(lines)
-
-
-def _imported(code: str) -> Iterator[str]:
-    """Lines are matched rather than parsed, since a cell need not be plain Python.
-
-    A name that is imported from a package may be a module. If it is not, preloading passes it over.
-    """
-    for package, names in _IMPORT.findall(code):
-        named = [part.split()[0] for part in names.split(",") if part.strip()]
-        yield from [package, *(f"{package}.{name}" for name in named)] if package else named

@@ -32,6 +32,10 @@ _SOLUTION_FAILS = tr(
     "Grading stopped, and nobody was marked down: the solution fails {test} in the sandbox. "
     "{cause} Files that it needs belong in assignments/{name}/."
 )
+_ALL_SKIPPED = tr(
+    "Grading stopped: on the solution, every test of {tasks} skips itself, so everyone would pass. "
+    "Install what those tests need, or mark them with @pytest.mark.skip."
+)
 _UNUSED = tr(
     "Grading stopped: {path} never uses the homework, so everyone would pass. It must get the "
     "code with `import {name}` or `from {name} import ...`."
@@ -61,7 +65,7 @@ class OrdinaryRunner:
         self._unread: dict[str, TaskRun] = {}
 
     def run(self, task: str, loaded: LoadedSubmission, renamed: dict[str, Any]) -> TaskRun:
-        """The whole file runs at once, and again only when a task is asked for a second time."""
+        """Return one task's run. The whole file runs, and again only if a task is asked twice."""
         if loaded is not self._latest or task not in self._unread:
             outcomes = self._run_file(loaded, self._model)
             self._latest = loaded
@@ -72,7 +76,7 @@ class OrdinaryRunner:
 
     @cached_property
     def _model(self) -> dict[Key, Outcome]:
-        """How the solution does on each test."""
+        """The solution's outcome in each test. Raises `UserError` if they cannot judge others."""
         with closing(usage.load_solution(self._course, self._assignment, self._load)) as loaded:
             outcomes = self._run_file(loaded, None)
         for key, outcome in outcomes.items():
@@ -80,6 +84,9 @@ class OrdinaryRunner:
                 test, name = self._tests[key].item.nodeid, self._assignment.name
                 cause = self._cause(outcome)
                 raise UserError(_SOLUTION_FAILS.format(test=test, cause=cause, name=name))
+        passed = {self._tests[k].scoring.task for k, o in outcomes.items() if o.verdict == "passed"}
+        if skipped := [task for task in self.checks if task not in passed]:
+            raise UserError(_ALL_SKIPPED.format(tasks=COMMA.join(skipped)))
         if not any(proxy.last for proxy in (self._importer, *(o.proxy for o in outcomes.values()))):
             name = self._assignment.name
             raise UserError(_UNUSED.format(path=self._course.grader_path(name), name=name))
@@ -125,7 +132,7 @@ class OrdinaryRunner:
         return Limits(seconds, found.permissions, found.max_bytes, found.printing)
 
     def _total(self, task: str, outcomes: dict[Key, Outcome]) -> TaskRun:
-        """A test that skips itself on the solution counts for nobody."""
+        """Add up a task's tests, without those that skip themselves on the solution."""
         counted = {
             key: check
             for key, check in self._tests.items()

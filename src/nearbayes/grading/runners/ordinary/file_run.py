@@ -106,7 +106,7 @@ class FileRun:
     def _session(self, limits: Limits) -> Iterator[Session]:
         folder = self._worker.folder
         with ExitStack() as stack:
-            self._surroundings = Surroundings(self._loaded, self._reference, self._path)
+            self._surroundings = Surroundings(self._loaded, self._files)
             stack.enter_context(self._surroundings.watched(lambda: self._proxy))
             self.importer = self._begin("import", limits)
             modules = proxy_modules(self._loaded, self._reference, self._files, lambda: self._proxy)

@@ -10,9 +10,10 @@ from pathlib import Path, PurePath
 from types import FunctionType, ModuleType
 from typing import Any
 
-from nearbayes.course import Course
-from nearbayes.course.imports import importing
+from nearbayes.course import Course, read_course_file
+from nearbayes.course.imports import imported_modules, importing
 from nearbayes.course.listing import global_names
+from nearbayes.files.text import decode
 from nearbayes.sandbox.exports import is_from_a_library
 
 # Homework cannot set a file's time, so a file that still has the one we gave it is unchanged.
@@ -24,7 +25,8 @@ class SharedFiles:
     """Learns from the solution's run which files the tests pass to homework, and which change.
 
     `modules` has each handed-out module by name, with those of its names that the tests get from
-    the grader's own copy, which homework cannot patch.
+    the grader's own copy, which homework cannot patch. `tests` is the text of the modules in
+    graders/, and `imports` are the modules that the solution and the handouts import.
     """
 
     def __init__(self, course: Course, name: str, solution: ModuleType) -> None:
@@ -34,7 +36,11 @@ class SharedFiles:
         self._prefixes = tuple(f"{folder}{os.sep}" for folder in self._folders)
         self._passed: set[str] = set()
         self._changed: set[str] = set()
-        self.modules = _handed_out_modules(course, name, solution)
+        self.tests = "\n".join(map(read_course_file, sorted(self._folders[1].glob("*.py"))))
+        given = (decode(data) for path, data in self._handouts.items() if path.endswith(".py"))
+        code = "\n".join([read_course_file(course.solution_path(name)), *given])
+        self.imports = set(imported_modules(code))
+        self.modules = self._handed_out_modules(name, solution)
 
     def restore(self, folder: Path) -> None:
         """Undo the homework's changes to handed-out files, which a test may be about to read."""
@@ -76,31 +82,24 @@ class SharedFiles:
         copy.write_bytes(Path(text).read_bytes())
         return kind(copy)
 
-
-def _handed_out_modules(
-    course: Course, name: str, solution: ModuleType
-) -> dict[str, dict[str, Any]]:
-    """A file that is also in graders/, such as the test file itself, is the tests' own."""
-    graders, handouts = course.grader_path(name).parent, course.handout_folder(name)
-    paths = (p for p in course.handout_files(name) if p.endswith(".py"))
-    modules: dict[str, dict[str, Any]] = {
-        path[:-3].removesuffix("/__init__").replace("/", "."): {}
-        for path in paths
-        if not (graders / path).exists()
-    }
-    if not modules:
-        return {}
-    sources = b" ".join(path.read_bytes() for path in graders.glob("*.py"))
-    words = set(re.findall(r"\w+", sources.decode(errors="replace")))
-    with redirect_stdout(io.StringIO()), importing([handouts], {name: solution}, handouts):
-        for module in (m for m in modules if m.rpartition(".")[2] in words):
-            with suppress(Exception, SystemExit):  # the solution's run will show what is wrong
-                modules[module] = _without_state(import_module(module))
-    return modules
+    def _handed_out_modules(self, name: str, solution: ModuleType) -> dict[str, dict[str, Any]]:
+        """Leave out a file that is also in graders/, since that is the tests' own."""
+        handouts, graders = self._folders
+        modules: dict[str, dict[str, Any]] = {
+            path[:-3].removesuffix("/__init__").replace("/", "."): {}
+            for path in self._handouts
+            if path.endswith(".py") and not (graders / path).exists()
+        }
+        words = set(re.findall(r"\w+", self.tests))
+        with redirect_stdout(io.StringIO()), importing([handouts], {name: solution}, handouts):
+            for module in (m for m in modules if m.rpartition(".")[2] in words):
+                with suppress(Exception, SystemExit):  # the solution's run will show what is wrong
+                    modules[module] = _without_state(import_module(module))
+        return modules
 
 
 def _without_state(module: ModuleType) -> dict[str, Any]:
-    """A module's constants, and its functions that use only those, libraries and each other."""
+    """Return a module's constants, and the functions that use only those, libraries and others."""
     names = {key: value for key, value in vars(module).items() if not key.startswith("__")}
     functions = {
         key: value

@@ -14,6 +14,7 @@ from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.exports import is_from_a_library
 from nearbayes.sandbox.mirrors import BINARY, MirrorType, is_dunder
 from nearbayes.sandbox.protocol import Call, Operation, Reply
+from nearbayes.submission.statements import docstring
 
 if TYPE_CHECKING:
     from nearbayes.grading.runners.ordinary.surroundings import Surroundings
@@ -125,12 +126,14 @@ def proxy_modules(
     files: SharedFiles,
     proxy: Callable[[], ModuleProxy],
 ) -> dict[str, ModuleType]:
-    """The homework's module, and those that are handed out, so that both ends mean one class."""
+    """Return proxies of the homework and of the handed-out modules, whose classes it may use."""
     modules = {
         name: _proxy_module(name, name, {}, {**own}, proxy) for name, own in files.modules.items()
     }
     name = loaded.assignment.name
-    return modules | {name: _proxy_module(name, None, vars(reference.__solution__), {}, proxy)}
+    modules[name] = _proxy_module(name, None, vars(reference.__solution__), {}, proxy)
+    modules[name].__doc__ = docstring(loaded.submission.source)
+    return modules
 
 
 def _proxy_module(
@@ -140,7 +143,10 @@ def _proxy_module(
     own: dict[str, Any],
     proxy: Callable[[], ModuleProxy],
 ) -> ModuleType:
-    """`model` has the solution's names, and `own` those that are not asked of the worker."""
+    """Return a proxy of the worker's module `remote`, or of the homework if that is None.
+
+    `model` has the solution's names, and `own` those that are not asked of the worker.
+    """
     star = own.get("__all__", model.get("__all__", model))
 
     def use(op: Operation, attribute: str, *args: object) -> Any:
@@ -185,7 +191,7 @@ def _proxy_module(
             use("delete", attribute)
 
         def __dir__(self) -> list[str]:
-            return list(use("get", "__dir__")())
+            return list(use("quietly", "__dir__"))
 
     module = Proxy(name)
     module.__spec__ = ModuleSpec(name, None)

@@ -4,7 +4,6 @@ That is its patches of libraries, such as `builtins.input`, its random seeds, it
 its environment variables. Warnings and log records come back the other way.
 """
 
-import inspect
 import logging
 import os
 import random
@@ -15,17 +14,17 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from operator import is_
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import numpy.random
 import pytest
 
+from nearbayes.course.imports import imported_modules
 from nearbayes.grading.loading import LoadedSubmission
-from nearbayes.grading.reference import Reference
+from nearbayes.grading.runners.ordinary.files import SharedFiles
+from nearbayes.grading.runners.ordinary.introspection import redirect_introspection
 from nearbayes.sandbox.exports import is_library
-from nearbayes.sandbox.mirrors import is_mirror
 
 _ALWAYS = ("builtins", "io", "os", "os.path", "random", "time", "sys")
 _OF_SYS = ("stdin", "argv", "exit")
@@ -48,9 +47,9 @@ class Surroundings:
 
     proxy: Callable[[], Any]
 
-    def __init__(self, loaded: LoadedSubmission, reference: Reference, tests: Path) -> None:
-        self._loaded, self._solution = loaded, reference.__solution__
-        self._relays = bool(re.search(rb"[wW]arn|caplog|assert(No)?Logs", tests.read_bytes()))
+    def __init__(self, loaded: LoadedSubmission, files: SharedFiles) -> None:
+        self._loaded, self._files = loaded, files
+        self._relays = bool(re.search(r"[wW]arn|caplog|assert(No)?Logs", files.tests))
         self._seeded: set[str] = set()
         self._watched: list[tuple[str, dict[str, Any], list[str], list[Any]]] = []
         self._carried: dict[tuple[str, str], tuple[Any, Any]] = {}
@@ -65,7 +64,7 @@ class Surroundings:
                 patch.setattr(module, "seed", self._recording(module))
             patch.setattr(tempfile, "tempdir", str(self._loaded.worker.folder))
             patch.setenv("PYTHONSAFEPATH", "1")  # a Python that a test starts is in that folder too
-            patch.setattr(inspect, "getsource", self._with_homework(inspect.getsource))
+            redirect_introspection(patch, self._loaded, self._files.tests)
             self._folder = self._cwd = str(self._loaded.worker.folder.resolve())
             self._environment = _environment()
             for name in self._modules():
@@ -151,10 +150,8 @@ class Surroundings:
                 use("quietly", theirs, "pop" if value is None else "__setitem__", (key, value))
 
     def _modules(self) -> set[str]:
-        """The libraries that the homework or the solution uses, if a test could patch them."""
-        imports = (s.source for s in self._loaded.submission.statements if s.kind == "import")
-        names = {source.split()[1] for source in imports}
-        names |= {m.__name__ for m in vars(self._solution).values() if isinstance(m, ModuleType)}
+        """Name the libraries that the homework or the solution uses, if a test could patch them."""
+        names = {*imported_modules(self._loaded.submission.code), *self._files.imports}
         names |= {"numpy.random"} if "numpy" in names else set()
         ours = ("nearbayes", "pytest", "_pytest", "warnings", "logging", "tempfile", "unittest")
         usable = (n for n in names if n in sys.modules and is_library(n) and not n.startswith(ours))
@@ -169,20 +166,9 @@ class Surroundings:
 
         return seed
 
-    def _with_homework(self, getsource: Callable[[Any], str]) -> Callable[[Any], str]:
-        def source_of(item: Any) -> str:
-            submission = self._loaded.submission
-            if isinstance(item, ModuleType) and item.__name__ == self._loaded.assignment.name:
-                return submission.source
-            if not is_mirror(item):
-                return getsource(item)
-            return "".join(f"{s.source}\n" for s in submission.bindings(item.__name__)[-1:])
-
-        return source_of
-
 
 def _environment() -> dict[Any, Any]:
-    """The variables as Python stores them, which is much quicker to copy."""
+    """Return the variables as Python stores them, which is much quicker than `os.environ.copy`."""
     variables = dict(vars(os.environ)["_data"])
     variables.pop(os.environ.encodekey("PYTEST_CURRENT_TEST"), None)
     return variables
