@@ -75,6 +75,24 @@ def test_follow_through_allows_for_the_helpers_own_signature(grade, call):
     assert list(lost(grade(script(minkowski=helper, pairwise_distances=caller)))) == ["minkowski"]
 
 
+@pytest.mark.parametrize("litter", ["globals().update(minkowski=None)", "math.inf = 3"])
+def test_what_a_wrong_function_leaves_behind_costs_no_later_task(grade, litter):
+    report = grade(script(manhattan=manhattan_that(litter, "return -1")))
+    assert list(lost(report)) == ["manhattan"]
+    assert not any(task.explanation.en for task in report.tasks if task.name != "manhattan")
+
+
+def test_a_helper_is_lent_to_one_task_only(grade):
+    """The last task reaches the wrong function in a way that follow-through does not cover."""
+    by_name = FUNCTIONS["pairwise_distances"].replace("p) for", "p) + eval('euclidean')(a, a) for")
+    source = script(
+        euclidean="def euclidean(x, y):\n    return math.dist(x, y) + 1",
+        manhattan=manhattan_that("assert euclidean(x, x) == 0"),
+        pairwise_distances=by_name,
+    )
+    assert list(lost(grade(source))) == ["euclidean", "pairwise_distances"]
+
+
 def test_a_second_mistake_is_still_charged_and_named(grade):
     swapped = FUNCTIONS["pairwise_distances"].replace("b in B] for a in A", "a in A] for b in B")
     failures = lost(grade(script(minkowski=NO_ROOT, pairwise_distances=swapped)))

@@ -177,6 +177,19 @@ def test_a_check_can_ask_for_leniency():
     assert same(2.0000000001, 2)
 
 
+@given(
+    arrays.arrays(float, st.sampled_from([(), 3, (2, 2), 40]), elements=st.floats(-1e6, 1e6)),
+    st.sampled_from([0, 1e-10, 1e-7, 1e-5, 1, np.inf, np.nan]),
+    st.lists(st.sampled_from([np.array, np.ndarray.tolist]), min_size=2, max_size=2),
+    st.randoms(),
+)
+def test_numbers_are_the_same_where_numpy_finds_them_close(expected, error, kinds, random):
+    got = expected.copy()
+    got.flat[random.randrange(got.size)] += error
+    close = np.allclose(got, expected, rtol=1e-6, atol=1e-9)
+    assert same({"a": [kinds[0](got)]}, {"a": (kinds[1](expected),)}) == close
+
+
 @pytest.mark.parametrize(
     "value",
     [
@@ -212,6 +225,9 @@ def test_anything_that_holds_the_values_will_do(value):
         (np.ones((2, 1)), np.ones(2)),
         (np.array([np.nan]), np.array([1.0])),
         (np.array([1.0]), np.array([np.inf])),
+        (1.0, float("inf")),
+        (np.array(["1"]), np.array([1])),
+        ([np.array([1.0])], [1.0]),
         (1.00001, 1),
         (1e-8, 0),
         (0, None),
