@@ -19,17 +19,21 @@ class Instruments:
     def __init__(self, examiner):
         self._examiner = examiner
         self.traced = []
+        self._reads = 0  # None once a call has been made, until the worker is asked
 
     def watch(self, tree):
         """Put nested dicts in the worker. Pass the result as an argument, then look at `reads`."""
-        self._examiner.before_call = lambda: self._in_worker("forget_reads")
+        self._reads = None
+        self._examiner.before_call = self._forget_reads
         return self._in_worker("watched", tree, keep=True)
 
     @property
     def reads(self):
         """How many watched dicts the last call read."""
-        count = self._in_worker("count_reads")
-        return count if isinstance(count, int) else 0
+        if self._reads is None:
+            count = self._in_worker("take_reads")
+            self._reads = count if isinstance(count, int) else 0
+        return self._reads
 
     def trace(self, methods, task, *args):
         """Call a task, and list its calls of library methods with these names.
@@ -43,6 +47,11 @@ class Instruments:
             calls = self._in_worker("stop_tracing")
             self.traced = [LibraryCall(*call) for call in _well_formed(calls)]
         return self.traced
+
+    def _forget_reads(self):
+        if self._reads is None:
+            self._in_worker("take_reads")
+        self._reads = None
 
     def _in_worker(self, function, *args, keep=False):
         return self._examiner.run_helper(__file__, function, *args, keep=keep)
@@ -60,6 +69,8 @@ _read, _calls = set(), []
 
 class Watched(dict):
     """A dict that adds itself to `_read` when its contents are looked at."""
+
+    __slots__ = ()
 
 
 def _noting(name):
@@ -80,15 +91,17 @@ for _name in ("__getitem__", "__iter__", "get", "items", "values", "copy", "pop"
 def watched(value):
     if not isinstance(value, dict):
         return value
-    return Watched({key: watched(item) for key, item in value.items()})
+    copy = Watched(value)
+    for key, item in value.items():
+        if isinstance(item, dict):
+            copy[key] = watched(item)
+    return copy
 
 
-def forget_reads():
+def take_reads():
+    count = len(_read)
     _read.clear()
-
-
-def count_reads():
-    return len(_read)
+    return count
 
 
 def start_tracing(names):

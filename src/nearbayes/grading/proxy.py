@@ -1,9 +1,10 @@
 """Sends a check's uses of the student's code to the worker, times them and remembers them."""
 
+import marshal
 import sys
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -174,6 +175,8 @@ class StudentProxy:
                 op, owner, name = "call", origin.call.owner, origin.call.name
         elif op in ("set", "delete") and owner is None:
             history.rebound.add(name)
+        elif op == "load":
+            args = (_compiled(name, *args),)
         room = self._printing - self.printed
         parameters: tuple[str, ...] = ()
         if kwargs and op == "call" and self.reference:
@@ -249,6 +252,12 @@ class Student:
         ):
             return lambda *args, **kwargs: self._proxy.call(name, args, kwargs)
         return self._proxy.get(name)
+
+
+@lru_cache(maxsize=32)
+def _compiled(name: str, source: str) -> bytes:
+    """Compile a grader's module once, rather than in each worker."""
+    return marshal.dumps(compile(source, f"<{name}>", "exec", dont_inherit=True))
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import builtins
 import copy
+import marshal
 from importlib import import_module
 from inspect import signature
 from types import FunctionType, ModuleType
@@ -18,7 +19,7 @@ def perform(op: Operation, target: Any, name: str, args: Any, kwargs: dict[str, 
     """`member` and `special` take an attribute from one given class, as `super()` does.
 
     `quietly` is a call that no test wrote, and that feedback therefore never shows. `load` makes a
-    module of a grader's source.
+    module of a grader's compiled code.
     """
     __tracebackhide__ = True
     match op:
@@ -44,7 +45,7 @@ def perform(op: Operation, target: Any, name: str, args: Any, kwargs: dict[str, 
             return copy.deepcopy(target) if name == "deepcopy" else copy.copy(target)
         case "load":
             module = ModuleType(name)
-            exec(compile(args[0], f"<{name}>", "exec"), vars(module))
+            exec(marshal.loads(args[0]), vars(module))
             return module
         case "import":
             return import_module(name)
