@@ -51,14 +51,16 @@ def print_report(report: Report, language: Language, next_first: bool = False) -
     upcoming = report.next_task
     waiting = any(task.status == "unmarked" for task in report.tasks)
     advice = _NEXT.format(task=upcoming.name) if upcoming else _WAITING if waiting else _DONE
-    advice = click.get_current_context().obj.with_course(advice)
-    lead = click.style(advice[language], fg="cyan" if upcoming else "green", bold=True)
+    with_options = click.get_current_context().obj.with_options
+    lead = click.style(
+        with_options(advice[language]), fg="cyan" if upcoming else "green", bold=True
+    )
     heading = f"{report.file or report.assignment}  {points(report.score, report.max_score)}"
     lines = [click.style(printable(heading), bold=True)]
     for task in report.tasks:
         lines += _task_lines(task, language)
         if reading := _reading(task):
-            lines.append(click.style(f"  {reading[language]}", dim=True))
+            lines.append(click.style(f"  {with_options(reading[language])}", dim=True))
     for note in report.notes:
         lines.append(click.style(_wrapped(note[language], "· ", language), dim=True))
     click.echo("\n".join([lead, "", *lines] if next_first else [*lines, lead]))

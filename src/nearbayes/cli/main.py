@@ -3,7 +3,6 @@
 import atexit
 import gc
 import io
-import locale
 import os
 import sys
 from importlib import import_module
@@ -12,7 +11,7 @@ from pathlib import Path
 import click
 
 from nearbayes.cli.settings import Settings
-from nearbayes.cli.translation import translate_click, translated
+from nearbayes.cli.translation import locale_language, translate_click, translated
 from nearbayes.locale import tr
 from nearbayes.text import LANGUAGES, Language, UserError
 
@@ -50,7 +49,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except UserError as error:
-            click.echo(error.text[ctx.obj.language], err=True)
+            click.echo(ctx.obj.with_options(error.text[ctx.obj.language]), err=True)
             ctx.exit(2)
         except OSError as error:
             if not error.filename:  # such as a closed pipe, which click ends quietly
@@ -74,12 +73,6 @@ def _language(ctx: click.Context) -> Language:
     """Return the user's language, also for a `--help` that is handled before `--lang` is."""
     language: Language = ctx.params.get("lang") or locale_language()
     return language
-
-
-def locale_language() -> Language:
-    names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    name = next(filter(None, names), None) or locale.getlocale()[0] or ""
-    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -106,7 +99,7 @@ def nearbayes(ctx: click.Context, lang: Language, course: Path | None) -> None:
 def main() -> None:
     # Our arrays are small, and we use the cores for whole submissions instead.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # most of a short run is imports, which make no garbage
+    gc.set_threshold(200_000)  # most of a short run is imports, which make no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

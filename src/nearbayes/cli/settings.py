@@ -9,7 +9,7 @@ from pathlib import Path
 
 from nearbayes.cli.translation import locale_language
 from nearbayes.course import Course
-from nearbayes.text import Language, Text
+from nearbayes.text import Language
 
 _SUGGESTION = re.compile("nearbayes(?= (?:lesson|start|check|hint|quiz|review|progress|lab)\\b)")
 
@@ -28,9 +28,6 @@ class Settings:
         options = ["--lang", self.language] if self.language != locale_language() else []
         options += ["--course", str(self.course_root)] if self.course_root else []
         return _SUGGESTION.sub(lambda _: " ".join(["nearbayes", *map(quoted, options)]), text)
-
-    def with_course(self, advice: Text) -> Text:
-        return Text(self.with_options(advice.en), self.with_options(advice.zh))
 
 
 def quoted(argument: str) -> str:
