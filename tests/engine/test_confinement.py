@@ -38,6 +38,9 @@ ATTEMPTS = {
     "tcp": "socket.create_connection(('127.0.0.1', tcp), 5).close()",
     "udp": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', udp))",
     "listen": "socket.create_server(('127.0.0.1', 0)).close()",
+    "a pair of datagram sockets": "socket.socketpair(type=socket.SOCK_DGRAM)",
+    "name a socket": "socket.socketpair()[0].bind('named')",
+    "pass a descriptor": "a, b = socket.socketpair(); socket.send_fds(a, [b'x'], [0])",
     "subprocess": "subprocess.run([sys.executable, '-S', '-c', ''], check=True)",
     "system": "assert os.system('true') == 0",
     "fork": "os.fork() or os._exit(0)",
@@ -95,6 +98,13 @@ def test_guard(sandboxes, neighbours, course, tmp_path, mode, attempt):
     else:
         assert reply.error.kinds[0] in ("PermissionError", "KeyError", "AssertionError")
         assert (list(tmp_path.iterdir()), victim.stat()) == ([victim], before)
+
+
+def test_asyncio_works(sandboxes):
+    source = "import asyncio\nassert asyncio.run(asyncio.to_thread(int, '7')) == 7"
+    with sandboxes["confined"].worker() as worker:
+        reply = worker.run(source, seconds=5)
+    assert not (reply.error or reply.limit)
 
 
 @pytest.mark.parametrize("confined", [False, True])

@@ -18,10 +18,10 @@ from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
 # Built-in plugins that would take over this process's output, signals or working folder.
 _UNWANTED = """
-    terminal warnings faulthandler cacheprovider stepwise doctest junitxml pastebin
+    terminal faulthandler cacheprovider stepwise doctest junitxml pastebin
     unraisableexception threadexception debugging setuponly setupplan
 """
-_ONLY_FOR_ORDINARY_FILES = "capture logging subtests unittest legacypath"
+_ONLY_FOR_ORDINARY_FILES = "warnings capture logging subtests unittest legacypath"
 
 
 def _rewritten_once(real: Callable[..., Any]) -> Callable[..., Any]:

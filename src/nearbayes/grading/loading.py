@@ -86,7 +86,7 @@ class LoadedSubmission:
             self._worker = self._sandbox.worker(
                 megabytes=self.assignment.megabytes,
                 forbidden=self.assignment.forbidden,
-                inert=PLOTTING,
+                inert=("turtle",) if self.assignment.draws else PLOTTING,
                 files=self._files,
             )
             spent = self._load(self._worker, spent)

@@ -44,6 +44,7 @@ _HARMLESS_CALLS = """
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack setitimer getitimer alarm pause
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
     poll ppoll select pselect6 restart_syscall sched_yield sched_getaffinity getcpu
+    epoll_create1 epoll_ctl epoll_wait epoll_pwait getsockname recvfrom
     getpid getppid gettid getuid geteuid getgid getegid getrandom getrlimit uname sysinfo
     exit exit_group
 """.split()  # noqa: SIM905
@@ -191,6 +192,7 @@ def prctl() -> Callable[..., int]:
 
 def _system_call_filter() -> "SyscallFilter":
     import fcntl
+    import socket
     import termios
 
     from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, SyscallFilter
@@ -212,6 +214,10 @@ def _system_call_filter() -> "SyscallFilter":
         allowed.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
     # SQLite refuses a file that it cannot lock. This reports success, and locks nothing.
     allowed.add_rule(ERRNO(0), "fcntl", Arg(1, EQ, fcntl.F_SETLK))
-    for command in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX):
+    for command in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
         allowed.add_rule(ALLOW, "ioctl", Arg(1, EQ, command))
+    # asyncio wakes itself through a pair of stream sockets, which reach only each other.
+    stream = Arg(1, EQ, socket.SOCK_STREAM | socket.SOCK_CLOEXEC)
+    allowed.add_rule(ALLOW, "socketpair", Arg(0, EQ, socket.AF_UNIX), stream)
+    allowed.add_rule(ALLOW, "sendto", Arg(3, EQ, 0), Arg(4, EQ, 0))  # no flags, and no address
     return allowed

@@ -44,6 +44,8 @@ def is_library(module: str) -> bool:
     package = module.partition(".")[0]
     if package in sys.stdlib_module_names or package == "nearbayes":
         return True
+    if package.startswith("_cython_"):  # it has the class of a library's compiled functions
+        return True
     file = getattr(sys.modules.get(package), "__file__", None) or ""
     return "site-packages" in file or "dist-packages" in file
 

@@ -19,7 +19,8 @@ from nearbayes.sandbox.wire import Reduced
 from nearbayes.sandbox.worker_link import inner_object
 
 # `isinstance` may take a mirror for one of these packages' classes, none of which runs a program.
-_HARMLESS = (*frames.SCIENTIFIC, "itertools", "re", "functools", "pathlib", "array", "collections")
+_STANDARD = ("itertools", "re", "functools", "pathlib", "array", "collections")
+_HARMLESS = (*frames.SCIENTIFIC, *_STANDARD, "matplotlib")
 _BUILT_IN = {
     kind.__name__: kind
     for kind in (
