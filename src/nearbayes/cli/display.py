@@ -25,6 +25,10 @@ _NEXT = tr("Next: {task}   (nearbayes hint {task})")
 _DONE = tr("Full marks.")
 _WAITING = tr("The rest is marked by hand.")
 _SUMMARY = tr("{n} graded; mean {mean:.2f} of {maximum:g}; {full} with full marks.")
+_SUMMARY_SO_FAR = tr(
+    "{n} graded; mean {mean:.2f} of {maximum:g} before marking by hand (?); "
+    "{full} have lost no mark so far."
+)
 
 
 def say(*lines: Text | str, err: bool = False) -> None:
@@ -99,18 +103,19 @@ def print_class(reports: Sequence[Report], assignment: Assignment, language: Lan
     table.add_column(tr("total")[language], justify="right", no_wrap=True)
     table.add_column(tr("what went wrong")[language], overflow="fold")
     for report in reports:
-        scores = (Styled(f"{task.score:g}", _colour(task)) for task in report.tasks)
+        scores = (Styled(_score(task), _colour(task)) for task in report.tasks)
         faults = dict.fromkeys(t.mistake or t.status for t in report.tasks if t.needs_work)
         total = Styled(points(report.score, report.max_score), "bold")
         table.add_row(Styled(printable(report.student)), *scores, total, Styled(", ".join(faults)))
     Console(width=None if sys.stdout.isatty() else 200).print(table)
     legend = "  ".join(f"#{i} {name}" for i, name in enumerate(assignment.task_names, 1))
     click.secho(legend, dim=True)
-    summary = _SUMMARY.format(
+    by_hand = any(task.status == "unmarked" for report in reports for task in report.tasks)
+    summary = (_SUMMARY_SO_FAR if by_hand else _SUMMARY).format(
         n=len(reports),
         mean=sum(report.score for report in reports) / len(reports),
         maximum=assignment.points,
-        full=sum(report.score >= report.max_score for report in reports),
+        full=sum(not report.next_task for report in reports),
     )
     for group in mistake_groups(reports)[:GROUPS_SHOWN]:
         if len(group.students) > 1:
@@ -165,6 +170,10 @@ def _wrapped(text: str, indent: str, language: Language) -> str:
         return indent + printable(text)
     width = min(shutil.get_terminal_size().columns, 100)
     return textwrap.fill(printable(text), width, initial_indent=indent, subsequent_indent="  ")
+
+
+def _score(task: TaskResult) -> str:
+    return "?" if task.status == "unmarked" else f"{task.score:g}"
 
 
 def _colour(task: TaskResult) -> str:

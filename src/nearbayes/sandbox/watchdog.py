@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Mapping
+from itertools import accumulate
 from pathlib import Path
 
 from nearbayes.sandbox.processes import POLL_SECONDS
@@ -22,7 +23,8 @@ class Scratch:
     def __init__(self, folder: Path, given: Mapping[str, bytes]) -> None:
         self._folder = str(folder)
         self._given_bytes = sum(map(len, given.values()))
-        self._given_entries = len({p for name in given for p in (Path(name), *Path(name).parents)})
+        paths = (accumulate(name.split("/"), "{}/{}".format) for name in given)
+        self._given_entries = len({path for with_parents in paths for path in with_parents})
         self._empty_since = None if given else int(time.time()) - 60
         if self._empty_since:
             os.utime(folder, (self._empty_since, self._empty_since))
