@@ -24,10 +24,7 @@ from traceback import walk_tb
 from types import FrameType, ModuleType
 from typing import Any, BinaryIO, NoReturn
 
-from numpy import ndarray
-
 from nearbayes.sandbox import fake_modules, values, wire
-from nearbayes.sandbox.mirrors import is_mirror
 from nearbayes.sandbox.operations import perform, renamed_parameters
 from nearbayes.sandbox.printing import Output
 from nearbayes.sandbox.protocol import (
@@ -40,6 +37,7 @@ from nearbayes.sandbox.protocol import (
     Run,
     Start,
 )
+from nearbayes.sandbox.snapshots import snapshot
 from nearbayes.sandbox.worker_link import WorkerLink
 
 # A private copy for the functions below: the code under test may patch the real builtins.
@@ -181,9 +179,9 @@ class Server:
             reply["renamed"] = renamed
             kwargs = {renamed.get(key, key): value for key, value in kwargs.items()}
         sent = [*args, *kwargs.values()]
-        before = list(map(_snapshot, sent)) if request.mode != "shared" else []
+        before = list(map(snapshot, sent)) if request.mode != "shared" else []
         value = function(*args, **kwargs)
-        if before and before != (after := list(map(_snapshot, sent))):
+        if before and before != (after := list(map(snapshot, sent))):
             reply["changed"] = [i for i, old in enumerate(before) if old != after[i]]
         return pickle.dumps(value) if request.pickled else value
 
@@ -267,25 +265,6 @@ def _own_line(frame: FrameType | None) -> int | None:
     while frame and frame.f_code.co_filename != FILENAME:
         frame = frame.f_back
     return frame.f_lineno if frame else None
-
-
-def _snapshot(value: Any) -> object:
-    """Something that changes when an argument does."""
-    if type(value) in (int, float, str):
-        return None
-    if type(value) is ndarray and not value.dtype.hasobject:
-        return value.shape, value.dtype, value.tobytes()
-    try:
-        return wire.encode(value, _reduce_for_a_snapshot)
-    except wire.WireError:
-        return None
-
-
-def _reduce_for_a_snapshot(item: object) -> wire.Reduced:
-    if reduced := values.reduce(item):
-        return reduced
-    is_sparse = not is_mirror(item) and hasattr(type(item), "toarray")
-    return "same", values.held(item) if is_sparse else id(item)
 
 
 def _set_timer(seconds: float) -> float:
