@@ -380,3 +380,9 @@ def test_a_new_assignment_is_listed_at_once_and_a_broken_one_spares_the_students
     written(path, notebook(cell("assert True", "test_it", 1)))
     page = site.instructor.page("/class/rules")
     assert page.select("#hidden a[href$=ps2]") and not page.select("#problem")
+
+
+def test_an_export_takes_in_work_that_stock_nbgrader_has_collected(site):
+    written(site.run.root / "submitted/ann/distances/distances.py", PERFECT)
+    rows = csv.reader(io.StringIO(site.instructor.get("/class/export/distances").text))
+    assert [row[4] for row in rows] == ["status", "ungraded", "missing", "missing"]

@@ -1,7 +1,11 @@
 """Who gets in, what they can reach, and how much they can send."""
 
+import ast
+import gc
 import http.client
 import re
+import time
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import httpx
@@ -15,6 +19,7 @@ from nearbayes.web.auth import MAX_FILE_BYTES, MAX_FORM_BYTES
 from nearbayes.web.pages import assignments, home, labs, lessons, quizzes, run, signin
 from nearbayes.web.rates import Rates
 from nearbayes.web.refusal import Refusal
+from nearbayes.web.server import make_parsing_thread_safe
 
 pytest.importorskip("nbgrader")
 
@@ -250,3 +255,20 @@ def test_a_busy_port_is_explained(solo, tmp_path, monkeypatch):
     result = CliRunner().invoke(nearbayes, ["--lang", "en", "serve", "--port", port])
     assert result.exit_code == 2
     assert "Choose another with --port" in result.output
+
+
+def test_two_requests_can_parse_code_at_once(monkeypatch):
+    def parse(depth):
+        return parse(depth - 1) if depth else len(ast.parse("x = [1]\n" * 1000).body)
+
+    def let_another_thread_run(*_):
+        time.sleep(0)
+
+    monkeypatch.setattr(ast, "parse", ast.parse)  # which is put back afterwards
+    make_parsing_thread_safe()
+    gc.callbacks.append(let_another_thread_run)
+    try:
+        with ThreadPoolExecutor(4) as threads:
+            assert set(threads.map(parse, range(12))) == {1000}
+    finally:
+        gc.callbacks.remove(let_another_thread_run)

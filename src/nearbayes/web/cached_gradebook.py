@@ -14,7 +14,7 @@ Cache = dict[str, dict[str, tuple[object, Result]]]
 
 
 class CachedGradebook(Gradebook):
-    """It reads every input on each call, so it follows changes made by any process."""
+    """A gradebook with a cache. It reads all inputs each time, so it follows any process."""
 
     cache: Cache
 
@@ -22,6 +22,7 @@ class CachedGradebook(Gradebook):
         people = list(self.people().values() if people is None else people)
         if len(people) == 1:
             return super().results(name, people)
+        version = self.database.run("PRAGMA data_version")
         rules = hash((repr(self.release(name)), repr(self.late_rule)))
         rows = [self._hashes(table, name) for table in TABLES]
         inputs = {p.id: (rules, p.section, [each.get(p.id) for each in rows]) for p in people}
@@ -29,7 +30,8 @@ class CachedGradebook(Gradebook):
         if stale := [p for p in people if p.id not in known or known[p.id][0] != inputs[p.id]]:
             fresh = super().results(name, stale)
             known |= {student: (inputs[student], result) for student, result in fresh.items()}
-            self.cache[name] = known
+            if self.database.run("PRAGMA data_version") == version:  # or the hashes may be older
+                self.cache[name] = known
         return {person.id: known[person.id][1] for person in people}
 
     def _hashes(self, table: str, name: str) -> dict[str, int]:

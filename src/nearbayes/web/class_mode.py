@@ -51,10 +51,7 @@ class ClassMode(SiteMode):
         self.mirror.take_edits()
         return Database(self.store_path, create=False)
 
-    def gradebook(self, database: Database, cached: bool = False) -> Gradebook:
-        """Return the gradebook. A `cached` one is for pages that show the whole class."""
-        if not cached:
-            return Gradebook(self.folder, database, self.late_rule.plugin)
+    def gradebook(self, database: Database) -> Gradebook:
         book = CachedGradebook(self.folder, database, self.late_rule.plugin)
         book.cache = self._cache
         return book
@@ -101,7 +98,7 @@ class ClassMode(SiteMode):
 
     def start(self) -> None:
         with self.open_database() as database:  # so that the first staff page is quick too
-            book = self.gradebook(database, cached=True)
+            book = self.gradebook(database)
             for name in book.releases():
                 book.results(name)
         self.mirror.start()

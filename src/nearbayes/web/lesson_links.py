@@ -1,17 +1,17 @@
 """What any page may show of the lessons. Templates have it as `lessons`."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from markupsafe import Markup
 
-from nearbayes.learning.lessons import Link, path
+from nearbayes.learning.lessons import Lessons, Link, path
 from nearbayes.learning.lessons.document import read_lesson
 from nearbayes.learning.lessons.path import PathStep
 from nearbayes.locale import tr
 from nearbayes.store.records import now
-from nearbayes.text import Text
+from nearbayes.text import Language, Text
 from nearbayes.web.markdown import lesson_address
 
 if TYPE_CHECKING:
@@ -31,19 +31,18 @@ class LessonLinks:
     def names(self) -> list[str]:
         return list(self._lessons.by_name)
 
-    def title(self, name: str, section: str = "") -> str:
-        document = read_lesson(self._lessons.by_name[name], self._context.language)
-        return document.sections.get(section, document.title)
+    def title(self, name: str) -> str:
+        return _title(self._lessons, Link(name), self._context.language)
 
     def to(self, written: str) -> Markup:
         """Return a link to `lesson` or `lesson#section`."""
-        return self._anchor(self._lessons.link(written))
+        return _anchor(self._lessons, self._lessons.link(written), self._context.language)
 
     def for_task(self, task: str, mistake: str | None = None) -> Markup:
-        return self._anchor(self._lessons.for_task(task, mistake))
+        return _task_anchor(self._lessons, task, mistake, self._context.language)
 
     def for_goal(self, goal: "GoalProgress") -> Markup:
-        return self._anchor(self._context.study.goal_link(goal))
+        return _anchor(self._lessons, self._context.study.goal_link(goal), self._context.language)
 
     @cached_property
     def steps(self) -> dict[str, list[PathStep]]:
@@ -88,9 +87,19 @@ class LessonLinks:
             return f"/quizzes/{name}", site.library.banks[step.name].title
         return self._labs[step.name].url, self._labs[step.name].title
 
-    def _anchor(self, link: Link | None) -> Markup:
-        if link is None:
-            return Markup()
-        label = tr("Read: {title}").format(title=self.title(link.lesson, link.section))
-        anchor = Markup('<a class="reading" href="{}">{}</a>')
-        return anchor.format(lesson_address(link), label[self._context.language])
+
+def _title(lessons: Lessons, link: Link, language: Language) -> str:
+    document = read_lesson(lessons.by_name[link.lesson], language)
+    return document.sections.get(link.section, document.title)
+
+
+def _anchor(lessons: Lessons, link: Link | None, language: Language) -> Markup:
+    if link is None:
+        return Markup()
+    label = tr("Read: {title}").format(title=_title(lessons, link, language))[language]
+    return Markup('<a class="reading" href="{}">{}</a>').format(lesson_address(link), label)
+
+
+@lru_cache(1024)  # an assignment's page has a dozen of these
+def _task_anchor(lessons: Lessons, task: str, mistake: str | None, language: Language) -> Markup:
+    return _anchor(lessons, lessons.for_task(task, mistake), language)

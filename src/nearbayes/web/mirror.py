@@ -3,8 +3,10 @@
 import logging
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 
+from nearbayes.adapters.nbgrader import folders, submitted
 from nearbayes.adapters.nbgrader.config import exchange_folder, late_plugin, load_config
 from nearbayes.adapters.nbgrader.sync import Scope, sync
 from nearbayes.classroom.folder import ClassFolder
@@ -109,3 +111,16 @@ class Mirror:
             with suppress(OSError):
                 stamps[-1] = path.stat().st_mtime_ns
         return stamps
+
+
+def take_new_folders(book: Gradebook, names: Iterable[str]) -> None:
+    """Take in nbgrader's gradebook, and what others have put into `submitted/` for these names.
+
+    A whole sync would also look at every result, and hold up submissions meanwhile.
+    """
+    students, scope = folders.submitters(book), dict[str, list[str]]()
+    for name in names:
+        known = {s: each.listing for s, each in folders.read_shown(book, name, students).items()}
+        found = {s: submitted.listing(book.folder.submitted(s, name)) for s in students}
+        scope[name] = [student for student in students if found[student] != known.get(student, "")]
+    sync(book, scope)

@@ -1,13 +1,16 @@
 """Chooses the site's mode, listens, and serves until it is interrupted."""
 
+import ast
 import gc
 import logging
 import socket
 import sys
+import threading
 from asyncio import CancelledError
 from collections.abc import Callable
 from ipaddress import ip_address
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import uvicorn
@@ -70,6 +73,7 @@ def serve(
         # A drag must not wait long for a thread that renders a page, nor for the collector.
         sys.setswitchinterval(0.0005)
         gc.freeze()
+        make_parsing_thread_safe()
         announce(site.link(token))
         uvicorn.Server(config).run([listener])
 
@@ -79,6 +83,18 @@ def is_loopback(host: str) -> bool:
         return ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def make_parsing_thread_safe() -> None:
+    """Before Python 3.11.8, two threads in `ast.parse` can raise a SystemError (gh-106905)."""
+    parse, lock = ast.parse, threading.RLock()
+
+    def one_at_a_time(*arguments: Any, **options: Any) -> Any:
+        with lock:
+            return parse(*arguments, **options)
+
+    if sys.version_info < (3, 11, 8):
+        ast.parse = one_at_a_time
 
 
 def _is_not_about_stopping(record: logging.LogRecord) -> bool:

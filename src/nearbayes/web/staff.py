@@ -31,7 +31,7 @@ def class_mode(context: RequestContext) -> ClassMode:
 def _staff_gradebook(context: CurrentContext) -> Gradebook:
     if not context.is_staff:
         raise Refusal(403, tr("Only staff can see this page."))
-    return class_mode(context).gradebook(context.database, cached=context.request.method == "GET")
+    return class_mode(context).gradebook(context.database)
 
 
 def _instructor_gradebook(context: CurrentContext) -> Gradebook:

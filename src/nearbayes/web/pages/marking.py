@@ -23,7 +23,6 @@ from nearbayes.web.staff import (
     StaffGradebook,
     address,
     author,
-    class_mode,
     done,
     released,
     uploaded,
@@ -116,8 +115,7 @@ def save(
             clear=True,
         )
     context.site.mode.changed(name, student)
-    cached = class_mode(context).gradebook(book.database, cached=True)
-    following = _next_waiting(_states(cached.results(name), task), student)
+    following = _next_waiting(_states(book.results(name), task), student)
     url = f"{_address(name, task, following or student)}&{urlencode({'saved': student})}"
     return done(context, url, *[] if following else [tr("Saved. No other answer is waiting.")])
 

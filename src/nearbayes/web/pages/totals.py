@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, UploadFile
 from fastapi.responses import Response
 
-from nearbayes.adapters.nbgrader.sync import sync
 from nearbayes.classroom.export.table import rows_bytes
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.grades import grade_rows
@@ -16,8 +15,9 @@ from nearbayes.learning.results import Result, as_shown, course_total
 from nearbayes.locale import tr
 from nearbayes.store.records import now
 from nearbayes.text import UserError
-from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.context import CurrentContext
 from nearbayes.web.forms import Field, attachment, redirect
+from nearbayes.web.mirror import take_new_folders
 from nearbayes.web.staff import InstructorGradebook, author, class_mode, done, released, uploaded
 
 router = APIRouter()
@@ -53,12 +53,12 @@ def totals(context: CurrentContext, book: InstructorGradebook) -> Response:
 @router.get("/class/export/{name}")
 def export(
     context: CurrentContext,
-    _: InstructorGradebook,
+    book: InstructorGradebook,
     name: str = "",
     kind: Literal["csv", "xlsx"] = "csv",
 ) -> Response:
     """Give one assignment's grades or, by default, all of them with the course total."""
-    book, names = _up_to_date(context, name)
+    names = _up_to_date(book, name)
     data = rows_bytes(grade_rows(book, names, total=not name), f".{kind}")
     return attachment(f"{name}-grades.{kind}" if name else f"grades.{kind}", data)
 
@@ -66,13 +66,13 @@ def export(
 @router.post("/class/totals/upload")
 def fill(
     context: CurrentContext,
-    _: InstructorGradebook,
+    book: InstructorGradebook,
     file: UploadFile | None = None,
     name: Field = "",
     column: Field = "",
 ) -> Response:
     filename, data = uploaded(file)
-    book, names = _up_to_date(context, "" if name == TOTAL_ONLY else name)
+    names = _up_to_date(book, "" if name == TOTAL_ONLY else name)
     names, total = [] if name == TOTAL_ONLY else names, name in ("", TOTAL_ONLY)
     filled = fill_lms_sheet(
         book, names, total, filename, data, column.strip() or None, author(context)
@@ -109,10 +109,9 @@ def _cell(result: Result) -> str:
     return {"missing": "–", "ungraded": "…"}.get(result.status) or f"{result.score:g}"
 
 
-def _up_to_date(context: RequestContext, name: str) -> tuple[Gradebook, list[str]]:
-    """Take in nbgrader's files for this assignment or for all. It stops if one is an old copy."""
-    book = class_mode(context).gradebook(context.database)
-    sync(book, dict.fromkeys([released(book, name)] if name else book.folder.course.names))
+def _up_to_date(book: Gradebook, name: str) -> list[str]:
+    """Return this assignment or all, after taking in nbgrader's files. An old copy stops it."""
+    take_new_folders(book, [released(book, name)] if name else book.folder.course.names)
     if not (names := [name] if name else book.graded_assignments()):
         raise UserError(tr("No assignment has been released, so there are no grades."))
-    return book, names
+    return names
