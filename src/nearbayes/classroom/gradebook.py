@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from functools import cache, partial
 from typing import TypeVar
 
 from msgspec import convert
@@ -13,7 +14,17 @@ from nearbayes.learning.results import Result, result
 from nearbayes.locale import tr
 from nearbayes.store.database import Database
 from nearbayes.store.overview import assignments_with_work
-from nearbayes.store.records import Answer, Attempt, Change, Extension, Mark, Release, Role, User
+from nearbayes.store.records import (
+    Answer,
+    Attempt,
+    Change,
+    Extension,
+    Mark,
+    Policy,
+    Release,
+    Role,
+    User,
+)
 from nearbayes.text import Text, UserError
 
 T = TypeVar("T", Answer, Attempt, Mark, Extension)
@@ -103,6 +114,13 @@ class Gradebook:
                 person.id, release, policy, *own, self.late_rule, bool(extension), saved
             )
         return results
+
+    def policies(self, release: Release, people: Iterable[Person]) -> dict[str, Policy]:
+        """Return each of these people's own policy, by id, without working out their results."""
+        found = self.database.records(Extension, "extensions", assignment=release.name)
+        extensions = {extension.learner: extension for extension in found}
+        own = cache(partial(own_policy, release.policy, zone=self.zone))
+        return {person.id: own(person.section, extensions.get(person.id)) for person in people}
 
     def result(self, name: str, student: str) -> Result:
         return self.results(name, [self.student(student)])[student]

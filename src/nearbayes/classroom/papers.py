@@ -19,7 +19,7 @@ from nearbayes.learning.quiz.library import Library
 from nearbayes.learning.quiz.paper import Paper, draw_questions, paper_report, with_current_keys
 from nearbayes.locale import tr
 from nearbayes.store import attempts
-from nearbayes.store.records import Attempt, Release, now
+from nearbayes.store.records import Attempt, Release, User, now
 from nearbayes.text import COMMA, UserError
 
 FILE = "paper.json"
@@ -166,7 +166,7 @@ def _left_at_closing(book: Gradebook, only: str | None) -> Iterator[tuple[Releas
         release = book.release(name)
         sections = ("", *release.policy.sections)
         if any(is_closed(own_policy(release.policy, s, None, book.zone), now()) for s in sections):
-            people = [person_of(user) for id in ids if (user := book.user(id))]
-            for student, result in book.results(name, people).items():
-                if is_closed(result.policy, now()):
+            people = map(person_of, book.database.records(User, "users", learner=ids))
+            for student, policy in book.policies(release, people).items():
+                if is_closed(policy, now()):
                     yield release, student

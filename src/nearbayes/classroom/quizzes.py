@@ -123,13 +123,9 @@ def withheld_banks(book: Gradebook) -> set[str]:
 
 
 def _own_policies(book: Gradebook, release: Release) -> Iterable[Policy]:
-    """Yield each policy that a student has. Without sections, the class's own comes first."""
+    """Yield each student's policy. Without sections, the class's own comes first."""
     if not release.policy.sections:
         yield own_policy(release.policy, "", None, book.zone)
-    extensions = book.database.records(Extension, "extensions", assignment=release.name)
-    if extensions or release.policy.sections:
-        by_student = {extension.learner: extension for extension in extensions}
-        for section, extension in {
-            (p.section, by_student.get(p.id)) for p in book.people().values()
-        }:
-            yield own_policy(release.policy, section, extension, book.zone)
+    extended = book.database.record(Extension, "extensions", assignment=release.name)
+    if extended or release.policy.sections:
+        yield from book.policies(release, book.people().values()).values()
