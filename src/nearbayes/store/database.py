@@ -47,7 +47,7 @@ FAILURES = {
 _AS_JSON = (msgspec.Struct, list)
 
 # Files that this process has read through and found sound.
-_sound: set[Path] = set()
+_sound: set[str] = set()
 
 
 class Database:
@@ -152,10 +152,12 @@ class Database:
         if self._connection.in_transaction:
             yield
             return
-        self._require_sound()
         self.run("BEGIN IMMEDIATE")
+        changes_before = self.changes
         try:
             yield
+            if self.changes != changes_before:
+                self._require_sound()
             self.run("COMMIT")
         finally:
             self._connection.rollback()
@@ -175,6 +177,7 @@ class Database:
             self._migrate()
 
     def _migrate(self) -> None:
+        self._require_sound()
         with self.transaction(), self.readable():
             _, version, _ = self._stamp()  # another process may have got here first
             if 0 < version < VERSION:
@@ -194,12 +197,17 @@ class Database:
         return tuple(stamp)
 
     def _require_sound(self) -> None:
-        """Damage can hide in pages that no query has read. Look before the first write."""
-        if self.path not in _sound:
-            ((verdict,),) = self.run("PRAGMA quick_check(1)")
-            if verdict != "ok":
-                raise self.damaged(verdict.splitlines()[-1])
-            _sound.add(self.path)
+        """Read each attached file through before the first change is committed.
+
+        Damage can hide in pages that no query has read. This takes seconds in a large class.
+        """
+        for _, schema, file in self.run("PRAGMA database_list"):
+            if file and file not in _sound:
+                ((verdict,),) = self.run(f"PRAGMA {schema}.quick_check(1)")
+                if verdict != "ok":
+                    path = self.path if schema == "main" else file
+                    raise UserError(DAMAGED.format(path=path, cause=verdict.splitlines()[-1]))
+                _sound.add(file)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -1,4 +1,4 @@
-"""A class's rows, summed over its students. The instructor's own trials are left out."""
+"""Sums a class's rows over its students. The instructor's own trials are left out."""
 
 from msgspec import Struct
 
