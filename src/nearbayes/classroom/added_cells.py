@@ -1,4 +1,4 @@
-"""A pytest assignment's grader, with the graded cells that staff have added to its notebook."""
+"""Opens a class's grader, with any graded cells that staff have added to the notebook."""
 
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path

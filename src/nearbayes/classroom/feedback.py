@@ -1,4 +1,4 @@
-"""A result as a report for its student: with the release's points, manual marks and any penalty."""
+"""Turns a result into a report for its student, with the points, marks and penalty that count."""
 
 from collections.abc import Iterable
 from datetime import datetime, tzinfo

@@ -1,4 +1,4 @@
-"""A class's results as rows for a spreadsheet, and as columns for an LMS's sheet."""
+"""Lays out a class's results as rows for a spreadsheet, or as columns for an LMS's sheet."""
 
 from collections.abc import Sequence
 

@@ -69,7 +69,7 @@ def import_marks(book: Gradebook, name: str, path: str, data: bytes, by: str) ->
                     again = tr("{id} is on line {line} too.")
                     raise UserError(again.format(id=person.id, line=lines[person.id]))
                 for task in result.tasks:
-                    if new := _news(task, given.get(task.name, {})):
+                    if new := _differences(task, given.get(task.name, {})):
                         marks.mark(book, name, person.id, task.name, by, result=result, **new)
                         changed += 1
                         replaced += "score" in new and task.manual is not None
@@ -120,7 +120,7 @@ def _given(row: Row, columns: dict[int, tuple[str, str]]) -> dict[str, dict[str,
     return fields
 
 
-def _news(task: TaskGrade, given: dict[str, Any]) -> dict[str, Any]:
+def _differences(task: TaskGrade, given: dict[str, Any]) -> dict[str, Any]:
     """Leave out what would change nothing, so that an exported sheet can be imported again."""
     own = None if task.score is None else round(task.score - task.bonus, 2)
     same = {"score": own, "bonus": task.bonus, "comment": task.comment}

@@ -62,7 +62,7 @@ def _name_key(name: str) -> str:
 
 
 def _name_keys(name: str) -> set[str]:
-    """Start the name from each of its words, since systems differ on which comes first."""
+    """Return a key for each rotation of the name's words, since systems differ on their order."""
     words = name.split()
     return {_name_key("".join(words[i:] + words[:i])) for i in range(len(words))}
 
@@ -141,7 +141,7 @@ class Roster:
         return found[0] if len(found) == 1 else None
 
     def _with_login_and_name(self, words: str) -> list[Person]:
-        """Some sites put the login or id before the name."""
+        """Find the student for a login or id followed by a name, as some sites write them."""
         login, _, name = words.partition(" ")
         person = self.with_login(login) or self.people.get(login)
         return [person] if person and (person in self.named(name) or not person.name) else []

@@ -1,4 +1,4 @@
-"""The figures of one assignment over a whole class."""
+"""Works out the figures of one assignment over a whole class."""
 
 import statistics
 from collections import Counter, defaultdict
@@ -33,7 +33,7 @@ class MistakeSummary(Struct, frozen=True):
 
 
 class Summary(Struct, frozen=True):
-    """`distribution` counts scores in tenths of the maximum, and the last tenth includes it."""
+    """One assignment's figures. `distribution` counts the scores in each tenth of the maximum."""
 
     assignment: str
     due: datetime | None
@@ -76,11 +76,9 @@ def common_mistakes(book: Gradebook, results: Iterable[Result]) -> list[MistakeG
     reports = []
     for result in results:
         failed = {task.name for task in result.tasks if task.status not in ("passed", None)}
-        if (
-            result.has_score
-            and failed
-            and (found := attempts.report(book.database, result.attempt))
-        ):
+        if not (result.has_score and failed):
+            continue
+        if found := attempts.report(book.database, result.attempt):
             tasks = tuple(task for task in found.tasks if task.name in failed)
             reports.append(replace(found, student=result.student, tasks=tasks))
     return mistake_groups(reports)

@@ -1,4 +1,4 @@
-"""Times as instructors type them. A time with no zone is in the class's."""
+"""Reads times as instructors type them, and writes them. A time with no zone is in the class's."""
 
 import re
 import unicodedata

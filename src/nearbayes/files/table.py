@@ -65,7 +65,7 @@ class Table(Struct, frozen=True):
         return [row for row in below if not row.blank and row.cells != self.header]
 
     def cell(self, row: Row, column: str) -> str:
-        """A wanted column's value, stripped; empty if the file or the row lacks it."""
+        """Return a wanted column's value, stripped. It is empty if the file or the row lacks it."""
         index = self.columns.get(column, len(row.cells))
         return row.cells[index].strip() if index < len(row.cells) else ""
 
@@ -101,7 +101,7 @@ def parse_table(
         if top := _through_header(rows, required):
             columns = _locate(top[-1], {**(optional or {}), **required})
             more = sum(bool(_through_header(r, required)) for _, r in readings) if workbook else 0
-            return Table((*top, *_closed(path, rows)), len(top) - 1, columns, separator, more)
+            return Table((*top, *_body_rows(path, rows)), len(top) - 1, columns, separator, more)
     wanted = COMMA.join(" / ".join(names[:4]) for names in required.values())
     cause = tr("no header row has these columns: {wanted}.")
     raise _unreadable(path, cause.format(wanted=wanted))
@@ -137,7 +137,7 @@ def _unreadable(path: str, cause: str | Text) -> UserError:
 
 
 def _splittings(data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
-    """The text split by each separator in turn; only the right one shows the header."""
+    """Split the text by each separator in turn. Only the right one shows the header."""
     text = decode(data)
     csv.field_size_limit(MAX_BYTES)
     for separator in SEPARATORS:
@@ -153,8 +153,8 @@ def _csv_rows(text: str, separator: str) -> Iterator[Row]:
         line = reader.line_num + 1
 
 
-def _closed(path: str, rows: Iterator[Row]) -> list[Row]:
-    """The rows before the empty one that ends every reading."""
+def _body_rows(path: str, rows: Iterator[Row]) -> list[Row]:
+    """Return the rows without the empty last one, which an unclosed quotation would swallow."""
     *body, end = list(rows) or [Row(1, ("",))]
     if end.cells:
         cause = tr("the quotation mark opened on line {line} is never closed.")
@@ -191,7 +191,7 @@ def _sheets(path: str, data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
 
 
 def _shown(value: object, number_format: str | None) -> str:
-    """A cell as the spreadsheet shows it: 429 in the format `00000` is 00429."""
+    """Return a cell as the spreadsheet shows it: 429 in the format `00000` is 00429."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, int) and number_format and not number_format.strip("0"):

@@ -76,7 +76,7 @@ def _name(cell: Cell) -> str:
 
 
 def _outputs(result: TaskResult, language: Language) -> list[Json]:
-    """nbgrader reads a cell's score from its result, and gives full marks if there is none."""
+    """Return a test cell's feedback and its score, without which nbgrader gives full marks."""
     explained = {"text/html": task_html(result, language), "text/plain": result.message(language)}
     score = {"text/plain": repr(float(result.score))}
     return [

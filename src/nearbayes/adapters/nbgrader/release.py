@@ -110,7 +110,10 @@ def return_feedback(book: Gradebook, name: str, by: str) -> int:
 
 
 def _publish(book: Gradebook, name: str) -> None:
-    """Generate on a copy of the gradebook first: nbgrader does not undo a failed run."""
+    """Generate the students' version, and put it into `release/` and the exchange.
+
+    It is tried on a copy of the gradebook first, since nbgrader does not undo a failed run.
+    """
     from nearbayes.adapters.nbgrader import commands
 
     folder, outbound = book.folder, exchange_folder(load_config(book.folder), "outbound")

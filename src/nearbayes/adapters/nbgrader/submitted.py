@@ -83,7 +83,7 @@ def write_work(
             with suppress(FileExistsError, IsADirectoryError, NotADirectoryError, UnicodeError):
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 (draft / name).write_bytes(data)
-        write_receipts(draft, attempt)
+        write_time_and_secret(draft, attempt)
         remove(path, earlier)
         draft.rename(path)
     finally:
@@ -93,13 +93,13 @@ def write_work(
 def complete(path: Path, attempt: Attempt) -> None:
     """Add what stock commands need to find in a student's folder under `submitted/`."""
     if read_timestamp(path) != attempt.at or not (path / SECRET).exists():
-        write_receipts(path, attempt)
+        write_time_and_secret(path, attempt)
     if not any(name.endswith(".ipynb") for name in os.listdir(path)):  # noqa: PTH208
         why = "Without a notebook here, `nbgrader autograde` would pass over this work."
         write_file(path / STAND_IN, notebook_bytes([new_cell("markdown", why)]))
 
 
-def write_receipts(path: Path, attempt: Attempt) -> None:
+def write_time_and_secret(path: Path, attempt: Attempt) -> None:
     """Write the two files without which `nbgrader release_feedback` stops."""
     write_file(path / SECRET, attempt.secret.encode())
     time = f"{attempt.at:%Y-%m-%d %H:%M:%S.%f} UTC" if attempt.at else ""

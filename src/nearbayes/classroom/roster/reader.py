@@ -73,10 +73,10 @@ def _updated(before: Person, row: Person) -> Person:
 
 
 def _doubts(people: dict[str, Person], added: list[Person], known: Roster) -> Iterator[Text]:
+    """Warn of ids and names that may be one person twice."""
     after = Roster([*known.people.values(), *people.values()])
-    pairs = {
-        (*sorted((p.label, o.label)),) for p in people.values() for o in after.lookalikes(p.id)
-    }
+    alike = ((person, other) for person in people.values() for other in after.lookalikes(person.id))
+    pairs = {tuple(sorted((person.label, other.label))) for person, other in alike}
     for one, other in sorted(pairs):
         yield tr(
             "{one} and {other} differ only by case or leading zeros. They are kept as two students."
@@ -127,7 +127,7 @@ def _are_two(one: Person, other: Person) -> bool:
 
 
 def _student_id(sheet: StudentSheet, row: Row, known: Roster, by_email: bool) -> str:
-    """A row without a student id may be someone known; if not, it gets the best id that it has."""
+    """Return the row's student id, or else that of the known student it fits, or else make one."""
     person = sheet.person(row)
     if person.id and person.id != person.login:
         return person.id

@@ -48,7 +48,7 @@ def matching_passages(
 def _partners(
     ours: list[PlacedLine], theirs: list[PlacedLine], weights: Mapping[int, float]
 ) -> dict[int, int]:
-    """The rarest features choose first. A pair then takes in equal statements next to it."""
+    """Pair up statements by their positions: those with rare features, then equal neighbours."""
     holders: dict[int, list[int]] = defaultdict(list)
     for at in reversed(range(len(theirs))):
         for feature in theirs[at].features:
