@@ -3,7 +3,7 @@
 import re
 from contextlib import AbstractContextManager, suppress
 from datetime import tzinfo
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated
 from zoneinfo import ZoneInfo
@@ -39,6 +39,11 @@ class ClassSettings(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def zone(self) -> tzinfo:
         return zone_named(self.timezone) if self.timezone else tzlocal()
+
+
+@lru_cache(8)
+def _parsed_settings(data: bytes) -> ClassSettings:
+    return msgspec.toml.decode(decode(data), type=ClassSettings)
 
 
 def zone_named(name: str) -> tzinfo:
@@ -95,7 +100,7 @@ class ClassFolder:
     def settings(self) -> ClassSettings:
         """The settings, read afresh so that a running server follows an edit."""
         try:
-            return msgspec.toml.decode(decode(self.settings_path.read_bytes()), type=ClassSettings)
+            return _parsed_settings(self.settings_path.read_bytes())
         except FileNotFoundError:
             message = tr("The class folder {path} has been moved or removed.")
             raise UserError(message.format(path=self.root)) from None

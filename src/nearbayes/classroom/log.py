@@ -19,7 +19,7 @@ LABELS = {
     "late_percent": tr("Late penalty"),
     "sections": tr("Sections' own dates"),
     "returned": tr("Feedback returned"),
-    "points": tr("Points"),
+    "points": tr("Points of the tasks"),
     "visible": tr("Released"),
     "dropped": tr("Dropped"),
     "assistant": tr("Assistant"),

@@ -1,6 +1,7 @@
 """Lists the files that decide an assignment's scores, and digests them into a grader's version."""
 
 import hashlib
+import os
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
@@ -34,12 +35,11 @@ def course_files(course: Course, assignment: str) -> list[Path]:
 
 def files_under(folder: Path) -> list[Path]:
     """List a folder's files, without hidden ones and Python's caches."""
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if not any(p.startswith(".") or p == "__pycache__" for p in path.relative_to(folder).parts)
-        and path.is_file()
-    ]
+    found: list[Path] = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
+        found += (Path(parent, name) for name in files if name[0] != ".")
+    return sorted(filter(Path.is_file, found))
 
 
 def grader_version(course: Course, assignment: str, seed: int) -> str:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from nearbayes.adapters.nbgrader import submitted, tables
 from nearbayes.adapters.nbgrader.edits import BY
-from nearbayes.adapters.nbgrader.folders import STOCK, FolderState, save_state, submitters
+from nearbayes.adapters.nbgrader.folders import STOCK, Shown, save_shown, submitters
 from nearbayes.classroom import changes
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.marks import save_mark
@@ -51,7 +51,7 @@ def adopt(book: Gradebook, release: Release) -> None:
         if not book.user(student):
             changes.enrol(book, [Person(student)])
         attempt, graded = _attempts(book, student, name), folder.autograded(student, name)
-        save_state(book, name, FolderState(student, attempt.id, listing, foreign=True))
+        save_shown(book, name, Shown(student, attempt.id, listing, foreign=True))
         graded_at, _ = submissions.get(student, (None, None))
         if report := _stored_report(graded / f"{name}.ipynb"):
             _keep(book, release, attempt, report, "format 1")

@@ -28,7 +28,7 @@ STOCK = "nbgrader"
 _lessons = lru_cache(1)(Lessons)
 
 
-class FolderState(Struct, frozen=True):
+class Shown(Struct, frozen=True):
     """What one student's folders held when they were last read or written.
 
     `attempt` is the one in `submitted/`, and `listing` a digest of that folder. A `foreign` folder
@@ -42,12 +42,12 @@ class FolderState(Struct, frozen=True):
     result: str = ""
 
 
-def read_states(book: Gradebook, name: str, students: list[str]) -> dict[str, FolderState]:
-    found = book.database.records(FolderState, "mirror", assignment=name, learner=students)
+def read_shown(book: Gradebook, name: str, students: list[str]) -> dict[str, Shown]:
+    found = book.database.records(Shown, "mirror", assignment=name, learner=students)
     return {shown.learner: shown for shown in found}
 
 
-def save_state(book: Gradebook, name: str, shown: FolderState) -> None:
+def save_shown(book: Gradebook, name: str, shown: Shown) -> None:
     book.database.put("mirror", assignment=name, learner=shown.learner, value=shown)
 
 
@@ -58,9 +58,9 @@ def submitters(book: Gradebook) -> list[str]:
 def take_folders(book: Gradebook, name: str, students: Collection[str] | None) -> None:
     """Make an attempt of each folder in `submitted/` that someone else has written."""
     students = submitters(book) if students is None else list(students)
-    known = read_states(book, name, students)
+    known = read_shown(book, name, students)
     for student in students:
-        path, shown = book.folder.submitted(student, name), known.get(student, FolderState(student))
+        path, shown = book.folder.submitted(student, name), known.get(student, Shown(student))
         if (listing := submitted.listing(path)) == shown.listing:
             continue
         work, number = submitted.read_work(path) if listing else None, 0
@@ -69,18 +69,18 @@ def take_folders(book: Gradebook, name: str, students: Collection[str] | None) -
                 changes.enrol(book, [Person(student)])
             arrival = book.database, student, name, work.files, work.at
             number = attempts.add(*arrival, "folder", **work.details)[0].id
-        save_state(book, name, FolderState(student, number, listing, foreign=True))
+        save_shown(book, name, Shown(student, number, listing, foreign=True))
 
 
 def write_folders(
     book: Gradebook, name: str, results: Mapping[str, Result], notebooks: Collection[str]
 ) -> None:
     """Write the folders of those students whose result is not the one that they show."""
-    known, written = read_states(book, name, list(results)), []
+    known, written = read_shown(book, name, list(results)), []
     writer = _Writer(book, name, notebooks)
     try:
         for student, result in results.items():
-            shown, digest = known.get(student, FolderState(student)), writer.digest(result)
+            shown, digest = known.get(student, Shown(student)), writer.digest(result)
             graded = result.attempt and not result.waiting
             gone = graded and not book.folder.autograded(student, name).is_dir()
             if (result.work or shown.result) and (gone or digest != shown.result):
@@ -89,7 +89,7 @@ def write_folders(
         raise cannot_write(error.filename or book.folder.root, error) from None
     with book.database.transaction():
         for shown in written:
-            save_state(book, name, shown)
+            save_shown(book, name, shown)
 
 
 class _Writer:
@@ -110,7 +110,7 @@ class _Writer:
         digest.update(msgspec.json.encode((*parts, result.policy.due if result.penalty else 0)))
         return digest.hexdigest()[:16]
 
-    def write(self, result: Result, shown: FolderState) -> FolderState:
+    def write(self, result: Result, shown: Shown) -> Shown:
         folder, work, where = self._book.folder, result.work, (result.student, self._name)
         earlier = folder.earlier(*where) if shown.foreign else None
         if result.waiting or not work:  # stock `autograde` passes over a student who has these
@@ -121,7 +121,7 @@ class _Writer:
         path = folder.submitted(*where)
         if shown.attempt != work.id:
             submitted.write_work(path, attempts.files(self._book.database, work), work, earlier)
-            shown = FolderState(result.student, work.id)
+            shown = Shown(result.student, work.id)
         submitted.complete(path, work)
         if not result.waiting:
             report = attempts.report(self._book.database, work)
