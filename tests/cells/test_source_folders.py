@@ -53,18 +53,27 @@ def test_a_damaged_source_cell_is_named(tmp_path, second):
 
 def test_files_and_settings_work_as_in_nbgrader(tmp_path):
     first = [
-        answer("save", "open('made.txt', 'w').write('1')"),
-        graded("files", "import given, yours\nassert (given.n, yours.n) == (1, 1)"),
+        answer("save", "import os\nopen('made.txt', 'w').write('1')\nos.remove('draft')"),
+        graded(
+            "files",
+            "import given, yours\nassert (given.n, yours.n) == (1, 1)\n"
+            "# SECRET\nopen('.hidden', 'w').write('7351');\n# PUBLIC",
+        ),
         graded(
             "data", "import os\nassert open('data/n').read() == '1' and not os.path.exists('key')"
         ),
     ]
     second = [
-        answer("load", "n = int(open('made.txt').read())"),
-        graded("carried", "assert n == 1\n# SECRET\nassert n != 7351\n# PUBLIC"),
+        answer("load", "import os\nn = int(open('made.txt').read())"),
+        graded(
+            "carried",
+            "assert n == 1 and not os.path.exists('draft')\n"
+            "# SECRET\nassert open('.hidden').read() == '7351'\n# PUBLIC",
+        ),
+        cell("print(open('.hidden').read())"),
     ]
     one = b"n = 1"
-    files = {"given.py": one, "yours.py": one, "data/n": b"1", "key": b""}
+    files = {"given.py": one, "yours.py": one, "data/n": b"1", "key": b"", "draft": b""}
     config = """
 c.CourseDirectory.ignore.append("key")
 c.Autograde.exclude_overwriting = {"hw": ["yours.py"]}

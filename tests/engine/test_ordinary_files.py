@@ -23,6 +23,7 @@ SLIPS = {
     "return groups": "return dict(groups)",
     "raise OutOfStock(name, count)": "raise LookupError(f'no {name}')",
     "(1 + TAX)": "1.25",
+    "def spread(prices):": "def spread(prices):\n    warnings.warn('old')",
     "urgent=True": "urgent=False",
     "self.off(price)": "Discount.off(self, price)",
 }

@@ -1,4 +1,4 @@
-"""A test that looks into the homework, or patches a library, gets plain pytest's verdict."""
+"""A test that looks into the homework, patches a library or plots gets plain pytest's verdict."""
 
 import pytest
 from own_courses import grade, grader_of, write
@@ -74,6 +74,15 @@ def test_annotations_are_not_run_in_the_grader(lost, monkeypatch):
 
 def test_a_patch_reaches_a_library_however_it_is_imported(lost):
     assert lost("import email.utils", "import email\nfrom email import utils") == {}
+
+
+def test_a_plot_is_real_if_the_solution_draws_one(tmp_path):
+    solution = "from matplotlib import pyplot\ndef f(): return pyplot.axes(title='T')"
+    tests = "from m import f, pyplot\ndef test_f(): assert f().get_title()\n"
+    tests += "def test_kind(): assert isinstance(f(), pyplot.Axes)"
+    write(tmp_path, {"solutions/m.py": solution, "graders/test_m.py": tests})
+    with grader_of(tmp_path, "m") as grader:
+        assert grade(grader, solution.replace("title='T'", "")).score == 1
 
 
 def test_a_task_whose_tests_all_skip_themselves_is_no_free_mark(tmp_path):

@@ -96,6 +96,19 @@ def test_a_file_that_only_imports_the_tasks_is_not_the_work(distances, tmp_path)
     assert read_upload(Upload("s", tmp_path), distances).file == "#1 mine.py.txt"
 
 
+@pytest.mark.parametrize(
+    ("imports", "picked"),
+    [
+        ("from a import euclidean\nfrom parts.b import *", "distances.py"),
+        ("from a import euclidean\nfrom parts.b import manhattan", "parts/b.py"),
+    ],
+)
+def test_a_file_that_joins_the_most_tasks_is_the_work(distances, tmp_path, imports, picked):
+    first, *rest = FUNCTIONS.values()
+    files = {"distances.py": imports, "a.py": first, "parts/b.py": "".join(rest)}
+    assert read_upload(Upload("s", write(tmp_path, files)), distances).file == picked
+
+
 def test_a_loose_file_of_the_wrong_type_still_gets_a_report(distances, tmp_path):
     names = ("amy.py", "cat.docx", "dan.py.txt", "README.txt", "roster.csv")
     uploads = find_uploads(write(tmp_path, dict.fromkeys(names, script())), distances)

@@ -36,7 +36,7 @@ class Listed(NamedTuple):
 
 
 def keyed(items: Iterable[pytest.Function]) -> dict[Key, pytest.Function]:
-    """Cases go by their place, since an id may show a value of the student's."""
+    """Key each test by its function and place, since its id may show a value of the student's."""
     seen: Counter[str] = Counter()
     found = {}
     for item in items:
@@ -60,7 +60,7 @@ def seeded(seed: int) -> Iterator[None]:
 
 
 def list_tests(course: Course, name: str, tasks: Iterable[str] = ()) -> list[Listed]:
-    """The tests that count, in the order in which pytest runs them, for `tasks` if given."""
+    """List the tests that count, in pytest's order. Each goes to one of `tasks`, if given."""
     path, handouts = course.grader_path(name), course.handout_folder(name)
     if not path.is_file():
         problem = tr("The course has no grader {path}. Write it, or check --course.")
@@ -95,7 +95,7 @@ def list_tests(course: Course, name: str, tasks: Iterable[str] = ()) -> list[Lis
 
 
 def tasks_of(course: Course, name: str) -> tuple[Task, ...]:
-    """The tasks of an assignment whose settings list none. Each test is worth its weight."""
+    """Make the tasks of an assignment whose settings list none. Each test is worth its weight."""
     tests = list_tests(course, name)
     points: dict[str, Any] = dict.fromkeys(_solution_names(course, name), 0)
     for test in tests:
@@ -104,14 +104,14 @@ def tasks_of(course: Course, name: str) -> tuple[Task, ...]:
 
 
 def _solution_names(course: Course, name: str) -> list[str]:
-    """The functions, classes and variables that the solution defines at its top level."""
+    """List the functions, classes and variables that the solution defines at its top level."""
     nodes = ast.parse(read_course_file(course.solution_path(name))).body
     names = (name for node in nodes for name in sorted(defined_names(node)))
     return [name for name in dict.fromkeys(names) if not name.startswith("__")]
 
 
 def global_names(function: Any) -> Iterator[str]:
-    """The globals and attributes that a function's code mentions."""
+    """Yield the globals and attributes that a function's code mentions."""
     codes = [getattr(unwrap(function), "__code__", None)]
     for code in codes:
         if isinstance(code, CodeType):
@@ -120,7 +120,10 @@ def global_names(function: Any) -> Iterator[str]:
 
 
 def _used(item: pytest.Function, solution: ModuleType, names: list[str]) -> str | None:
-    """Of the names that a test uses, one in its own name, or else the last that can be called."""
+    """Pick a test's task from the names that it uses.
+
+    Functions and classes come first, then one that is in the test's own name, then the last.
+    """
     title = item.nodeid.partition("::")[2].partition("[")[0].lower().replace("_", "")
 
     def merit(name: str) -> tuple[bool, int, int]:
@@ -141,7 +144,7 @@ def _used(item: pytest.Function, solution: ModuleType, names: list[str]) -> str 
 
 
 def _mentioned(item: pytest.Function, functions: list[Any], solution: ModuleType) -> set[str]:
-    """The solution's names that these functions, or the test's parameters, refer to."""
+    """Return the solution's names that these functions, or the test's parameters, refer to."""
     words = {word for function in functions for word in global_names(function)}
     theirs = {word: vars(item.module)[word] for word in words & vars(item.module).keys()}
     cases = getattr(item, "callspec", None)

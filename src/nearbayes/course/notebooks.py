@@ -53,7 +53,7 @@ class SourceNotebook(Struct, frozen=True):
 
 
 def notebook_assignment(folder: Path) -> Assignment:
-    """The assignment in `source/NAME/`, with a task for each graded or hand-marked cell."""
+    """Read the assignment in `source/NAME/`, with a task for each graded or hand-marked cell."""
     tasks = notebook_tasks(source_notebooks(folder))
     return Assignment(folder.name, Text.verbatim(folder.name), tasks, runner="cells")
 
@@ -64,7 +64,7 @@ def notebook_tasks(notebooks: Iterable[SourceNotebook]) -> tuple[Task, ...]:
 
 
 def source_notebooks(folder: Path) -> list[SourceNotebook]:
-    """The notebooks directly in `folder`, in the order in which nbgrader runs them."""
+    """Read the notebooks directly in `folder`, in the order in which nbgrader runs them."""
     paths = sorted(path for path in folder.glob("[!.]*.ipynb") if path.is_file())
     if not paths:
         raise UserError(tr("There is no notebook in {folder}.").format(folder=folder))
@@ -77,7 +77,7 @@ def task_prefix(assignment: str, notebook: str, notebooks: int) -> str:
 
 
 def nbgrader_settings(cell: Cell) -> dict[str, Any]:
-    """A cell's `nbgrader` metadata, which is empty if it is absent or damaged."""
+    """Return a cell's `nbgrader` metadata, which is empty if it is absent or damaged."""
     return _section(cell.metadata, "nbgrader")
 
 
@@ -87,7 +87,7 @@ def _section(metadata: object, key: str) -> dict[str, Any]:
 
 
 def read_source_notebook(path: Path, prefix: str = "") -> SourceNotebook:
-    """One notebook, whose tasks' names start with `prefix`."""
+    """Read one notebook, whose tasks' names start with `prefix`."""
     try:
         notebook = read_notebook(path.read_bytes())
     except (OSError, ValueError) as error:
@@ -118,7 +118,7 @@ def read_source_notebook(path: Path, prefix: str = "") -> SourceNotebook:
 
 
 def _points(value: Any) -> float | None:
-    """The oldest schema kept points as text. nbgrader reads blank or negative ones as 0."""
+    """Read points as nbgrader does: they may be text, and blank or negative ones are 0."""
     try:
         points = max(float(value or 0), 0.0)
     except (TypeError, ValueError):

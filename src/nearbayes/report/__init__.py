@@ -30,12 +30,12 @@ class Example(Struct, frozen=True):
     printed: str = ""
 
     def outcomes(self) -> list[tuple[Text, str]]:
-        """The labelled parts that follow the call."""
+        """Return the labelled parts that follow the call."""
         parts = ((RETURNED, self.returned), (RAISED, self.raised), (EXPECTED, self.expected))
         return [(label, value) for label, value in parts if value is not None]
 
     def printed_lines(self) -> list[str]:
-        """What the call printed, with control codes written out so that they stay text."""
+        """Return what the call printed, with its control codes written as escapes."""
         return [printable(line.expandtabs(4)) for line in self.printed.rstrip().splitlines()]
 
 
@@ -91,7 +91,7 @@ class TaskResult(Struct, frozen=True):
         return self.status not in ("passed", "unmarked")
 
     def message(self, language: Language) -> str:
-        """The explanation, the example and the place, as plain text."""
+        """Return the explanation, the example and the place, as plain text."""
         lines = [self.explanation[language]]
         if self.example:
             outcomes = (f"{label[language]} {value}" for label, value in self.example.outcomes())
@@ -100,6 +100,19 @@ class TaskResult(Struct, frozen=True):
                 lines += [PRINTED[language], *(f"| {line}" for line in printed)]
         lines.append((self.repair.message if self.repair else self.location)[language])
         return "\n".join(filter(None, lines))
+
+    def as_json(self, language: Language) -> dict[str, Any]:
+        printed = self.example and self.example.printed
+        return {
+            "name": self.name,
+            "score": float(self.score),
+            "max_score": self.max_score,
+            "status": self.status,
+            "mistake": self.mistake,
+            "message": self.message(language),
+            **({"printed": printed} if printed else {}),
+            **({"repair_lines": list(self.repair.lines)} if self.repair else {}),
+        }
 
 
 class Report(Struct, frozen=True):
@@ -141,19 +154,7 @@ class Report(Struct, frozen=True):
             "max_score": self.max_score,
             "file": self.file,
             "notes": [note[language] for note in self.notes],
-            "tasks": [
-                {
-                    "name": task.name,
-                    "score": float(task.score),
-                    "max_score": task.max_score,
-                    "status": task.status,
-                    "mistake": task.mistake,
-                    "message": task.message(language),
-                    **({"printed": printed} if (printed := _printed(task)) else {}),
-                    **({"repair_lines": list(task.repair.lines)} if task.repair else {}),
-                }
-                for task in self.tasks
-            ],
+            "tasks": [task.as_json(language) for task in self.tasks],
             **({"repair": self.repair} if self.repair else {}),
         }
 
@@ -173,7 +174,3 @@ class GraderError(Exception):
 def printable(text: str) -> str:
     """Return the text with its control codes written as escapes."""
     return "".join(c if c.isprintable() or c == "\u3000" else repr(c)[1:-1] for c in text)
-
-
-def _printed(task: TaskResult) -> str:
-    return task.example.printed if task.example else ""

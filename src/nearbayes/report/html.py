@@ -6,6 +6,7 @@ from collections.abc import Callable
 from html import escape
 from pathlib import Path
 
+from nearbayes.files.write import cannot_write
 from nearbayes.locale import tr
 from nearbayes.report import PRINTED, Example, Report, TaskResult
 from nearbayes.text import Language, Text, UserError
@@ -15,7 +16,7 @@ _CODE = "font-family:ui-monospace,Menlo,Consolas,monospace;font-size:.9em"
 _WRAP = "white-space:pre-wrap;overflow-wrap:anywhere"
 
 Advice = Callable[[TaskResult], Text | None]
-"""It gives a last line for a task, such as what to read."""
+"""A function that gives a last line for a task, such as what to read."""
 
 
 def points(score: float, maximum: float) -> str:
@@ -61,7 +62,7 @@ def task_html(task: TaskResult, language: Language, advice: Text | None = None) 
 def report_html(
     report: Report, title: Text, language: Language, advice: Advice = lambda task: None
 ) -> str:
-    """A whole page that needs no other file."""
+    """Return a whole page that needs no other file."""
     heading = escape(f"{title[language]} · {report.student}")
     notes = "".join(f"<li>{escape(note[language])}</li>" for note in report.notes)
     return f"""<!doctype html>
@@ -106,8 +107,7 @@ class Pages:
         try:
             Path(os.fsdecode(path)).write_text(page, encoding="utf-8", errors="replace")
         except OSError as error:
-            problem = tr("Cannot write {path}: {cause}.")
-            raise UserError(problem.format(path=error.filename, cause=error.strerror)) from None
+            raise cannot_write(error.filename, error) from None
 
 
 def _example_html(example: Example, language: Language) -> str:

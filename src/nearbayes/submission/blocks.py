@@ -41,7 +41,7 @@ def blocks(text: str) -> Iterator[Block]:
 
 
 class _Cutter:
-    """A block runs from one line that starts in the first column up to the next."""
+    """Cuts at each line that starts in the first column, unless a string or bracket is open."""
 
     def __init__(self, lines: list[str]) -> None:
         self._lines, self._read = lines, 0
@@ -83,7 +83,7 @@ class _Cutter:
         return changed
 
     def _closing_block(self, start: int, length: int) -> int | None:
-        """The end of the block in which the statement that is open after `length` lines closes."""
+        """Return the end of the block that closes a statement still open after `length` lines."""
 
         def source() -> Iterator[str]:
             for index in range(start, len(self._lines)):
@@ -99,7 +99,7 @@ class _Cutter:
         return None
 
     def _before_a_stray_line(self, block: Block) -> Block | None:
-        """A wrongly indented line is no part of a statement that is complete without it."""
+        """Return the statement above a wrongly indented line, if it is complete without it."""
         error = block.parsed
         if not isinstance(error, IndentationError) or not 1 < (error.lineno or 0) <= len(
             block.lines
@@ -118,7 +118,7 @@ class _Cutter:
 
 
 def _is_commented_out(block: Block) -> bool:
-    """Old code between triple quotes stays dead, even if a docstring in it breaks the string."""
+    """Whether it is old code in triple quotes, even if a docstring in it breaks the string."""
     code = [line.rstrip() for line in block.lines if line.strip()[:1] not in ("", "#")]
     return len(code) > 1 and code[0].startswith(_QUOTES) and code[-1] in _QUOTES
 

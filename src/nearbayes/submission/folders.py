@@ -13,7 +13,13 @@ from nearbayes.locale import tr
 from nearbayes.submission.archive import Contents, may_be_work, read_entries
 from nearbayes.submission.beside import read_with_neighbours
 from nearbayes.submission.pick import defined_tasks, is_named_for, read_files
-from nearbayes.submission.reader import SUFFIXES, Submission, parse_submission, source_suffix
+from nearbayes.submission.reader import (
+    SUFFIXES,
+    WRONG_TYPE,
+    Submission,
+    parse_submission,
+    source_suffix,
+)
 from nearbayes.text import COMMA, Text, UserError
 
 # Loose files of these kinds are somebody's homework, who must be told that it cannot be graded.
@@ -47,7 +53,7 @@ def find_uploads(path: Path, assignment: Assignment) -> list[Upload]:
                 "{name}.ipynb in it, or one such file named after them."
             ).format(path=path, name=assignment.name)
         )
-    if any(bears_its_name(name, assignment) for name in tops.keys() - folders):
+    if any(has_assignment_name(name, assignment) for name in tops.keys() - folders):
         with listed(path) as entries:
             if is_one_submission(entries, assignment):
                 return [Upload(readable_name(path.resolve().name), path)]
@@ -62,7 +68,7 @@ def is_one_submission(entries: list[Entry], assignment: Assignment) -> bool:
     """
 
     def is_anothers(entry: Entry) -> bool:
-        if bears_its_name(entry.name, assignment) or not may_be_work(entry):
+        if has_assignment_name(entry.name, assignment) or not may_be_work(entry):
             return False
         if not entry.parts[1:] and entry.name.casefold().startswith(assignment.name.casefold()):
             return False
@@ -71,11 +77,11 @@ def is_one_submission(entries: list[Entry], assignment: Assignment) -> bool:
         work = parse_submission("", entry.name, _read(entry), assignment)
         return defined_tasks(work, assignment) > 0
 
-    own = (entry for entry in entries if bears_its_name(entry.name, assignment))
+    own = (entry for entry in entries if has_assignment_name(entry.name, assignment))
     return any(own) and not any(map(is_anothers, entries))
 
 
-def bears_its_name(path: str, assignment: Assignment) -> bool:
+def has_assignment_name(path: str, assignment: Assignment) -> bool:
     """Whether this is a file at the top with the name of the assignment or one of its notebooks."""
     notebooks = (task.partition("/")[0] for task in assignment.task_names if "/" in task)
     names = {name.casefold() for name in (assignment.name, *notebooks)}
@@ -131,7 +137,7 @@ def files_of_learner(path: Path, assignment: Assignment) -> dict[str, bytes]:
     contents = read_with_neighbours(path.resolve(), assignment, data_files=True)
     files = contents.by_path
     if (name := readable_name(path.resolve().name)) not in files:
-        raise UserError(contents.notes[0] if contents.notes else _not_one_file(path))
+        raise UserError(contents.notes[0] if contents.notes else WRONG_TYPE.format(file=path))
     return {path.name: files.pop(name), **files}
 
 
@@ -167,10 +173,6 @@ def _read(entry: Entry) -> bytes:
 def _require(path: Path) -> None:
     if not path.exists():
         raise UserError(tr("{path} does not exist. Check the path.").format(path=path))
-
-
-def _not_one_file(path: Path) -> Text:
-    return tr("{file} is neither a .py file nor an .ipynb notebook.").format(file=path)
 
 
 def _holds_work(top: Path) -> bool:

@@ -98,24 +98,24 @@ def _is_document(piece: Delivery) -> bool:
 
 
 def _is_lone_file(entries: list[Entry], assignment: Assignment) -> bool:
-    """A single `knn.zip` or `knn.pdf` belongs to the folder's owner, and not to a student `knn`."""
-    tops = _tops(entries)
+    """Whether there is only a `knn.zip` or `knn.pdf`, which is not from a student named `knn`."""
+    tops = _owners(entries)
     loose = {entry.name for entry in entries}
     return len(tops) == 1 and tops.keys() <= loose and _names_assignment(tops, assignment)
 
 
 def _unwrapped(entries: list[Entry], assignment: Assignment) -> list[Entry]:
-    """Zipping a folder puts it around everything. It comes off, unless it is one student's."""
-    tops = _tops(entries)
+    """Take off the one folder that holds everything in a zip, unless it is one student's."""
+    tops = _owners(entries)
     inside = [entry.at(*entry.parts[1:]) for entry in entries if entry.parts[1:]]
     if len(tops) != 1 or not inside:
         return entries
-    students = _tops(inside)
+    students = _owners(inside)
     is_class = len(students) > 1 and not is_one_submission(inside, assignment)
     return inside if is_class or _lms_of(inside) or _names_assignment(tops, assignment) else entries
 
 
-def _tops(entries: list[Entry]) -> dict[str, str]:
+def _owners(entries: list[Entry]) -> dict[str, str]:
     """Give the owner of each name at the top that could be a student's."""
     folders = {entry.parts[0] for entry in entries if entry.parts[1:]}
     return student_ids(folders, {entry.name for entry in entries} & {e.parts[0] for e in entries})
@@ -126,7 +126,7 @@ def _names_assignment(names: Iterable[str], assignment: Assignment) -> bool:
 
 
 def _plain(entries: list[Entry]) -> list[Delivery]:
-    tops, pieces = _tops(entries), []
+    tops, pieces = _owners(entries), []
     for entry in entries:
         top, *below = entry.parts
         if below:
@@ -151,7 +151,7 @@ def _lms_of(entries: list[Entry]) -> Parser | None:
 
 
 def _tells_students_apart(pieces: list[Delivery]) -> bool:
-    """`cs_2027_1_knn.py` and `cs_2027_2_knn.py` only look like one Canvas user's files."""
+    """Whether the senders are real, unlike one Canvas user read from `cs_2027_1_knn.py` and on."""
     if pieces[0].sender.system not in ("Canvas", "学习通"):
         return True
     senders = {piece.sender for piece in pieces}

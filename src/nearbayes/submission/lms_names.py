@@ -67,7 +67,7 @@ Parser = Callable[[Entry, tzinfo | None], Delivery | None]
 
 
 def blackboard(entry: Entry, zone: tzinfo | None) -> Delivery | None:
-    """The sender's id still begins with the assignment's title."""
+    """Read a Blackboard name. The sender's id still begins with the assignment's title."""
     if len(entry.parts) == 1 and (match := _BLACKBOARD.fullmatch(entry.name)):
         with suppress(ValueError, OverflowError):
             time = _in_zone(datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S"), zone)

@@ -56,7 +56,7 @@ def read_files(
 
 def defined_tasks(work: Submission, assignment: Assignment) -> int:
     """Count the assignment's tasks that the file defines, even as untouched stubs."""
-    return work.count_tasks(assignment, "stub", *_ATTEMPTED)
+    return len(work.tasks(assignment, "stub", *_ATTEMPTED))
 
 
 def is_named_for(path: str, assignment: Assignment) -> bool:
@@ -66,6 +66,17 @@ def is_named_for(path: str, assignment: Assignment) -> bool:
 def name_order(path: PurePosixPath) -> str:
     """Return a key by which `knn (2)` comes after `knn`, and before `knn (10)`."""
     return re.sub(r"\d+", lambda number: number[0].zfill(20), path.stem)
+
+
+def _imported_tasks(work: Submission, tasks: Mapping[str, set[str]]) -> set[str]:
+    """Return the tasks that a file imports from the others. `tasks` has those of each, by path."""
+    folder, found = work.file[: work.file.rfind("/") + 1], set[str]()
+    for statement in work.statements:
+        if statement.kind == "import" and statement.source.startswith("from "):
+            module = statement.source.split()[1].replace(".", "/")
+            theirs = tasks.get(f"{folder}{module}.py", set())
+            found |= theirs if "*" in statement.assigns else theirs.intersection(statement.assigns)
+    return found
 
 
 def _writable(files: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -91,8 +102,12 @@ def _pick(student: str, files: dict[str, bytes], assignment: Assignment) -> Subm
         found = COMMA.join(paths[:5]) if paths else tr("nothing")
         return Submission(student, "", problem=_NOTHING.format(name=assignment.name, found=found))
 
+    own = {work.file: work.tasks(assignment, *_ATTEMPTED) for work in candidates}
+
     def preference(work: Submission) -> tuple[object, ...]:
-        path, attempted = PurePosixPath(work.file), work.count_tasks(assignment, *_ATTEMPTED)
+        # A file that imports tasks counts them only if no single file has as many.
+        path, joined = PurePosixPath(work.file), own[work.file] | _imported_tasks(work, own)
+        attempted = len(joined if len(joined) > max(map(len, own.values())) else own[work.file])
         exact = path.stem == assignment.name
         return attempted > 0, exact, attempted, -len(path.parts), name_order(path), path
 

@@ -30,7 +30,7 @@ _TOO_LARGE = tr(
 _TOO_MUCH_CODE = tr(
     "{file} holds more than {limit} MB of code or {count} statements. Remove pasted data."
 ).format(file="{file}", limit=MAX_CODE_BYTES // 2**20, count=MAX_STATEMENTS)
-_WRONG_TYPE = tr("{file} is neither a .py file nor an .ipynb notebook.")
+WRONG_TYPE = tr("{file} is neither a .py file nor an .ipynb notebook.")
 _EMPTY = tr("{file} is empty.")
 _NOT_A_NOTEBOOK = tr(
     "{file} is not a whole notebook: it was cut short, or is another kind of file. "
@@ -98,10 +98,10 @@ class Submission(Struct, frozen=True, dict=True):
                 found.setdefault(name, []).append(statement)
         return found
 
-    def count_tasks(self, assignment: Assignment, *kinds: str) -> int:
-        """Count the assignment's tasks that a statement of one of these kinds defines."""
+    def tasks(self, assignment: Assignment, *kinds: str) -> set[str]:
+        """Return the assignment's tasks that a statement of one of these kinds defines."""
         defined = {name for s in self.statements if s.kind in kinds for name in s.assigns}
-        return len(defined.intersection(assignment.task_names))
+        return defined.intersection(assignment.task_names)
 
 
 def source_suffix(filename: str) -> str | None:
@@ -120,22 +120,29 @@ def parse_submission(
 ) -> Submission:
     suffix = source_suffix(filename)
     if not suffix:
-        return unreadable(student, filename, _WRONG_TYPE)
+        return unreadable(student, filename, WRONG_TYPE)
     if len(data) > MAX_FILE_BYTES:
         return unreadable(student, filename, _TOO_LARGE)
     if suffix == ".py" and len(data) > 2 * MAX_CODE_BYTES:
         return unreadable(student, filename, _TOO_MUCH_CODE)
     text = decode(data)
-    if not text.strip():
-        return unreadable(student, filename, _EMPTY)
     if suffix == ".py":
         return _from_script(student, filename, text, assignment)
     return _from_notebook(student, filename, text, assignment)
 
 
-def _from_script(student: str, filename: str, text: str, assignment: Assignment) -> Submission:
+def script_problem(filename: str, text: str) -> Text | None:
+    """Say why this text cannot be a script, without parsing it."""
+    if not text.strip():
+        return _EMPTY.format(file=filename)
     if "\0" in text.rstrip("\0") or re.match(r'\s*(?:%PDF|\{\\rtf|<[!?h]|\{\s*"\w+":)', text):
-        return unreadable(student, filename, _NOT_PYTHON)
+        return _NOT_PYTHON.format(file=filename)
+    return None
+
+
+def _from_script(student: str, filename: str, text: str, assignment: Assignment) -> Submission:
+    if problem := script_problem(filename, text):
+        return Submission(student, filename, problem=problem)
     source = text.rstrip("\0").replace("\r\n", "\n").replace("\r", "\n")
     if len(source) > MAX_CODE_BYTES:
         return unreadable(student, filename, _TOO_MUCH_CODE)
@@ -146,7 +153,7 @@ def _from_notebook(student: str, filename: str, text: str, assignment: Assignmen
     try:
         cells = read_notebook(text).cells
     except ValueError:
-        return unreadable(student, filename, _NOT_A_NOTEBOOK)
+        return unreadable(student, filename, _NOT_A_NOTEBOOK if text.strip() else _EMPTY)
     texts = [cell.text if cell.cell_type == "code" else "" for cell in cells]
     if sum(map(len, texts)) > MAX_CODE_BYTES or len(cells) > MAX_STATEMENTS:
         return unreadable(student, filename, _TOO_MUCH_CODE)

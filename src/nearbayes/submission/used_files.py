@@ -38,5 +38,5 @@ def _names(text: str, file: str) -> bool:
 
 
 def _fits(path: str, used: Mapping[str, bytes]) -> bool:
-    """A name cannot be both a file and a folder."""
+    """Whether none of the path's folders is already used as a file."""
     return not any(str(folder) in used for folder in PurePosixPath(path).parents)

@@ -155,6 +155,10 @@ def greet():
     print("Hello,", input("Name? "))
 
 
+def draw(generator):
+    return generator.integers(99)
+
+
 def lottery():
     return random.randint(1, 10**9)
 

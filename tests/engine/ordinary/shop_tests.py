@@ -255,6 +255,15 @@ def test_array():
     np.testing.assert_array_equal(array, [0, 2, 4])
 
 
+@pytest.mark.filterwarnings("error")
+def test_no_warning():
+    assert shop.spread([1])
+
+
+def test_a_librarys_compiled_objects():
+    assert shop.draw(np.random.default_rng(0)) == np.random.default_rng(0).integers(99)
+
+
 def test_introspection():
     assert "stock" in inspect.signature(take).parameters
     assert take.__name__ == "take"

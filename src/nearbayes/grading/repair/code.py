@@ -68,7 +68,7 @@ class Code:
         return self._offset(*start), self._offset(*end)
 
     def _offset(self, line: int, column: int) -> int:
-        """The syntax tree counts columns in bytes."""
+        """Return the index in the text of a column, which the syntax tree counts in bytes."""
         return self._starts[line - 1] + len(self.lines[line - 1].encode()[:column].decode())
 
     def source(self, node: ast.AST) -> str:

@@ -59,24 +59,9 @@ _CONFUSED = [
         "predict predict_proba",
     ]
 ]
-_REDUCTIONS = [
-    "sum",
-    "mean",
-    "std",
-    "var",
-    "min",
-    "max",
-    "argmin",
-    "argmax",
-    "norm",
-    "any",
-    "all",
-    "median",
-    "prod",
-    "logsumexp",
-]
+_REDUCTIONS = "sum mean std var min max argmin argmax norm any all median prod logsumexp"
 _KEYWORDS = {
-    **dict.fromkeys(_REDUCTIONS, ("axis=0", "axis=1", "keepdims=True")),
+    **dict.fromkeys(_REDUCTIONS.split(), ("axis=0", "axis=1", "keepdims=True")),
     **dict.fromkeys(("sort", "sorted"), ("reverse=True",)),
     **dict.fromkeys(("array", "asarray", "zeros_like", "empty_like"), ("dtype=float",)),
     "argsort": ('kind="stable"',),

@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from itertools import takewhile
 from typing import TypeVar
@@ -71,16 +72,13 @@ def questions(source: Source) -> dict[str, Question]:
 
 def read_answers(source: Source, files: dict[str, bytes], report: Report) -> dict[str, Written]:
     """Return the answers that are not empty, with the outputs of the run that made `report`."""
-    if source_suffix(report.file) == ".py":  # a notebook beside it is not the work that was graded
-        files = {name: data for name, data in files.items() if source_suffix(name) != ".ipynb"}
     work, found = handed_in(source, files, report.file), {}
     for name, copy in work.copies.items():
         steps = copy.steps
         run = read_notebook(report.notebooks[name]).cells if name in report.notebooks else []
         run = run if len(run) == len(steps) else [Cell()] * len(steps)
-        for task, places in _answer_cells(
-            steps, source.cells[name], source_suffix(copy.file) == ".ipynb"
-        ):
+        is_notebook = source_suffix(copy.file) == ".ipynb"
+        for task, places in _answer_cells(steps, source.cells[name], is_notebook):
             if places:
                 found[task] = _written([(steps[at], run[at]) for at in places], work.files)
     return _with_short_names(found, source)
@@ -100,7 +98,7 @@ def with_answers(report: Report, source: Source, files: dict[str, bytes]) -> Rep
 
 
 def _with_short_names(found: dict[str, T], source: Source) -> dict[str, T]:
-    """A pytest assignment's own questions have no prefix, even if it has other notebooks."""
+    """Add the main notebook's tasks without their prefix, as a pytest assignment names them."""
     prefix = f"{source.folder.name}/"
     return {task.removeprefix(prefix): value for task, value in found.items()} | found
 
@@ -169,7 +167,7 @@ def _markdown(kind: str, text: str) -> str:
 
 
 def _text(value: object) -> str:
-    """A notebook keeps a text as one string or as a list of lines."""
+    """Return a text that a notebook keeps as one string or as a list of lines."""
     text = "".join(map(str, value)) if isinstance(value, list) else str(value or "")
     return text.encode(errors="replace").decode()
 
@@ -182,12 +180,9 @@ def _printed(output: Json) -> str:
 
 def _picture(bundle: object) -> bytes:
     """Return the picture in a MIME bundle, or nothing."""
-    for kind in _PICTURE_TYPES.values() if isinstance(bundle, dict) else ():
-        assert isinstance(bundle, dict)
-        try:
-            data = base64.b64decode(_text(bundle.get(f"image/{kind}")))
-        except ValueError:
-            continue
-        if picture_type(data):
-            return data
+    if isinstance(bundle, dict):
+        for kind in _PICTURE_TYPES.values():
+            with suppress(ValueError):
+                if picture_type(data := base64.b64decode(_text(bundle.get(f"image/{kind}")))):
+                    return data
     return b""

@@ -54,7 +54,7 @@ class Step(Struct, frozen=True):
 
 
 def solved(originals: Sequence[Original], header_cells: int) -> list[Step]:
-    """The instructor's own notebook. Its cells are numbered as in its file, without the header."""
+    """Return the instructor's own notebook, numbered as in its file, which lacks the header."""
     return [
         Step(original.kind, original.solved, original.solved, original, None, max(number, 0))
         for number, original in enumerate(originals, 1 - header_cells)
@@ -62,7 +62,7 @@ def solved(originals: Sequence[Original], header_cells: int) -> list[Step]:
 
 
 def arranged(originals: Sequence[Original], cells: Sequence[Cell]) -> list[Step]:
-    """The student's cells in their order, as in nbgrader, with each named source cell just once."""
+    """Return the student's cells in their order, with each named source cell just once."""
     places, copies = _by_identity(originals, cells)
     _by_text(originals, cells, places, copies)
     _by_position(originals, cells, places, copies)
@@ -93,7 +93,7 @@ def _same(first: str, second: str) -> bool:
 def _by_identity(
     originals: Sequence[Original], cells: Sequence[Cell]
 ) -> tuple[dict[int, int], set[int]]:
-    """The place of each source cell that kept its ID, and the places of its unchanged copies.
+    """Find the place of each source cell that kept its ID, and those of its unchanged copies.
 
     Of several with one ID, an answer is the last that was changed, and a test is the last that was
     not. Changed copies are the student's own cells.
@@ -121,7 +121,7 @@ def _by_identity(
 def _by_text(
     originals: Sequence[Original], cells: Sequence[Cell], places: dict[int, int], copies: set[int]
 ) -> None:
-    """Adds the cells that still have their released text: first in order, then if they moved."""
+    """Add the cells that still have their released text: first in order, then if they moved."""
     known = {place: index for index, place in places.items()}
     ours: list[object] = [
         index if index in places else " ".join(original.released.split()) or object()
@@ -143,7 +143,7 @@ def _by_text(
 def _by_position(
     originals: Sequence[Original], cells: Sequence[Cell], places: dict[int, int], copies: set[int]
 ) -> None:
-    """Adds each remaining answer: the likeliest free cell between its neighbours in the source."""
+    """Add each remaining answer: the likeliest free cell between its neighbours in the source."""
     for index, original in enumerate(originals):
         if index in places or not original.source.solution:
             continue
@@ -160,7 +160,7 @@ def _by_position(
 
 
 def _likeness(stub: str, text: str) -> tuple[bool, int]:
-    """Whether there is any text, and how many of the stub's lines it has kept."""
+    """Say whether there is any text, and how many of the stub's lines it has kept."""
     lines = [{line.strip() for line in each.split("\n")} - {""} for each in (stub, text)]
     return bool(lines[1]), len(lines[0] & lines[1])
 
@@ -168,7 +168,7 @@ def _likeness(stub: str, text: str) -> tuple[bool, int]:
 def _restored(
     originals: Sequence[Original], places: dict[int, int], end: int
 ) -> dict[int, list[Step]]:
-    """The named cells that were deleted, by the place before which each goes back.
+    """Return the named cells that were deleted, by the place before which each goes back.
 
     A test goes after the cells that the student added there, since they may hold the answer. Other
     cells go before those, since they may hold what the answer needs.

@@ -89,7 +89,7 @@ def _settings(source: SourceCell, kind: str) -> Json:
 
 
 def _checksum(text: str, settings: Json) -> str:
-    """nbgrader takes a cell that matches its checksum to be unanswered, and gives it 0."""
+    """Return nbgrader's checksum. It takes a cell that matches to be unanswered, and gives it 0."""
     parts = [
         text,
         *(settings[key] for key in ("cell_type", "grade", "solution", "locked", "grade_id")),
@@ -99,7 +99,7 @@ def _checksum(text: str, settings: Json) -> str:
 
 
 def _image(data: Any) -> dict[str, str]:
-    """A MIME bundle of the picture, if `data` is one in base64."""
+    """Return a MIME bundle of the picture, if `data` is one in base64."""
     if isinstance(data, str) and _BASE64.fullmatch(data):
         return {kind: data for start, kind in _IMAGE_TYPES.items() if data.startswith(start)}
     return {}
@@ -116,7 +116,7 @@ def _pictures(attachments: Any, room: _Room) -> Json:
 
 
 def _outputs(outcome: Outcome, result: TaskResult | None, room: _Room) -> list[Json]:
-    """nbgrader scores a test by its first error, stderr or result, so ours is the only result."""
+    """Return a cell's outputs. A test's only result is our score, which nbgrader reads back."""
     outputs = [
         _output(output, may_fail=not (result and result.score))
         for output in outcome.outputs[: 2 * MAX_OUTPUTS]

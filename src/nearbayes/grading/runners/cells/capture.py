@@ -57,7 +57,7 @@ recorder = Recorder()
 
 
 def output_of(kind: Literal["display", "result"], data: dict[str, Any]) -> Output:
-    """The parts of a MIME bundle that are safe to show."""
+    """Keep the parts of a MIME bundle that are safe to show."""
     image = next((data[name] for name in _IMAGES if name in data), "")
     text, markdown = data.get("text/plain", ""), data.get("text/markdown") or data.get("text/latex")
     image = b64encode(image).decode() if isinstance(image, bytes) else str(image)

@@ -31,7 +31,7 @@ class Comparisons(ast.NodeTransformer):
         return node
 
     def sides(self, line: int) -> tuple[str, str] | None:
-        """The actual and the expected value that were last compared on this line."""
+        """Return the actual and the expected value that were last compared on this line."""
         try:
             left, right = (_short.repr(self._sides[line, side]) for side in (0, 1))
         except Exception:

@@ -12,7 +12,7 @@ _PADDING = 6
 
 
 def png(figure: "Figure") -> bytes:
-    """The figure with its labels and legends, even those outside its frame.
+    """Draw the figure with its labels and legends, even those outside its frame.
 
     Jupyter draws twice, to measure those first. Drawing once on a larger sheet and trimming that
     takes half the time, and is enough unless something reaches the sheet's edge.

@@ -12,7 +12,8 @@ from nearbayes.grading.runners.cells.arrange import Step, arranged
 from nearbayes.grading.runners.cells.autograded import autograded_notebook
 from nearbayes.grading.runners.cells.handed_in import HandedIn, handed_in
 from nearbayes.grading.runners.cells.outcome import Outcome
-from nearbayes.grading.runners.cells.results import Executed, Marker
+from nearbayes.grading.runners.cells.results import Executed, Scorer
+from nearbayes.grading.runners.cells.runs import NotebookRun
 from nearbayes.grading.runners.cells.session import PLOTS, SHELL, Session
 from nearbayes.grading.runners.cells.source import Source
 from nearbayes.grading.runners.cells.source_run import run_source
@@ -84,20 +85,22 @@ class CellGrader:
         if source.is_edited():
             self.warnings += (_UNRELEASED.format(name=assignment.name),)
         limited = replace(assignment, megabytes=model.megabytes)
-        self._marker = Marker(limited, model.outcomes, source.settings.pattern)
+        self._scorer = Scorer(limited, model.outcomes, source.settings.pattern)
 
     def grade(self, submission: Submission, only: Collection[str] = ()) -> Report:
         """Report on every task, or `only` on these. Every notebook is run either way."""
         work = handed_in(self._source, submission.files, submission.file)
-        files = self._source.files_for(work.files)
-        modules = self._source.own_modules(files)
+        given = self._source.files_for(work.files)
+        modules = self._source.own_modules(given)
+        public = scored = NotebookRun([], given)
         results: dict[str, TaskResult] = {}
         notebooks: dict[str, Executed] = {}
         notes = [*submission.notes, *filter(None, [submission.problem]), *work.problems.values()]
         for name, originals in self._source.cells.items():
             if copy := work.copies.get(name):
-                notebooks[name], files = self._execute(name, copy.file, copy.steps, files)
-                results |= {r.name: r for r in self._marker.results(notebooks[name], modules)}
+                public, scored = self._run(name, copy.steps, public.files, scored.files)
+                notebooks[name] = Executed(copy.file, copy.steps, scored.outcomes, public.outcomes)
+                results |= {r.name: r for r in self._scorer.results(notebooks[name], modules)}
                 notes += self._notes(name, notebooks[name])
             else:
                 steps = arranged(originals, [])
@@ -131,14 +134,17 @@ class CellGrader:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _execute(
-        self, name: str, file: str, steps: Sequence[Step], files: dict[str, bytes]
-    ) -> tuple[Executed, dict[str, bytes]]:
-        """Run a notebook as it was released, and once more if it has hidden tests."""
-        scored = public = self._session.run(name, steps, files, self._limits[name])
-        if any(step.kind == "code" and step.text != step.public for step in steps):
-            scored = self._session.run(name, steps, files, self._limits[name], hidden=True)
-        return Executed(file, steps, scored.outcomes, public.outcomes), public.files
+    def _run(
+        self, name: str, steps: Sequence[Step], files: dict[str, bytes], secret: dict[str, bytes]
+    ) -> tuple[NotebookRun, NotebookRun]:
+        """Run a notebook as it was released, and again if hidden tests could change its scores.
+
+        `files` are what the earlier notebooks left without their hidden tests, and `secret` with.
+        """
+        public = self._session.run(name, steps, files, self._limits[name])
+        if files == secret and all(s.text == s.public for s in steps if s.kind == "code"):
+            return public, public
+        return public, self._session.run(name, steps, secret, self._limits[name], hidden=True)
 
     def _absent(self, name: str, work: HandedIn, submission: Submission) -> Iterator[TaskResult]:
         reason = work.problems.get(name) or submission.problem or _ABSENT.format(notebook=name)
@@ -156,12 +162,12 @@ class CellGrader:
                 yield _SHELL.format(place=notebook.place(position))
             if outcome.limit and not notebook.steps[position].is_test:
                 yield _STOPPED.format(
-                    place=notebook.place(position), cause=self._marker.cause(outcome)
+                    place=notebook.place(position), cause=self._scorer.cause(outcome)
                 )
 
 
 def _missing_packages(notebooks: Iterable[Executed]) -> tuple[str, ...]:
-    """The packages that a notebook names and failed to import, and that this machine lacks."""
+    """Return the packages that a notebook names and failed to import, and this machine lacks."""
     names = {
         name
         for notebook in notebooks

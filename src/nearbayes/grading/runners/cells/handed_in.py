@@ -43,9 +43,11 @@ class HandedIn(Struct, frozen=True):
 def handed_in(source: Source, files: dict[str, bytes], main: str) -> HandedIn:
     """Match a student's files to the source notebooks.
 
-    If there is no notebook, the script `main`, or the only script, is taken as one cell. It stands
-    for the only source notebook, or for the one that bears the assignment's name.
+    If `main` is a script, or there is one script and no notebook, that is taken as one cell. It
+    stands for the only source notebook, or for the one that bears the assignment's name.
     """
+    if source_suffix(main) == ".py":
+        files = {name: data for name, data in files.items() if source_suffix(name) != ".ipynb"}
     notebooks, problems = _notebooks(files)
     scripts = [n for n in files if source_suffix(n) == ".py" and n not in source.files]
     scripts = [main] if main in scripts else scripts

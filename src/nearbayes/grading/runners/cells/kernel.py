@@ -26,7 +26,7 @@ _TIMED_OUT = {"ename": "CellTimeoutError", "evalue": "", "traceback": []}
 def run_in_kernel(
     kernel: str, texts: list[str], files: dict[str, bytes], seconds: float
 ) -> NotebookRun:
-    """`seconds` is by the clock, as in nbgrader. If the kernel dies, the remaining cells fail."""
+    """Run each cell for `seconds` by the clock. If the kernel dies, the remaining cells fail."""
     notebook = new_notebook(cells=[new_code_cell(text) for text in texts])
     errors: dict[int, str | None] = {}
 

@@ -31,7 +31,7 @@ def source_limits(timeout: float) -> Limits:
 
 
 def student_limits(source: Sequence[Outcome], timeout: float, megabytes: int) -> Limits:
-    """`timeout` is the instructor's own choice, or 0. The source always fits within the limits."""
+    """Return limits that the source fits within. `timeout` is the instructor's choice, or 0."""
     times = [outcome.seconds for outcome in source if not outcome.limit]
     if timeout:
         seconds = max(timeout, 2 * max(times, default=0))

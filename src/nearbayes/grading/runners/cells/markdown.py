@@ -14,7 +14,7 @@ _COMMAND = re.compile(r"\\(?=href|style|class|cssId|require|mmlToken|unicode|bbo
 
 
 def safe_markdown(text: str, attachments: Collection[str] = ()) -> str:
-    """A space after a bracket or a backslash takes away its meaning, and still reads the same."""
+    """Disable each unsafe bracket or backslash with a space, after which it reads the same."""
     attached = {f"attachment:{name})" for name in attachments}
 
     def target(match: re.Match[str]) -> str:

@@ -2,10 +2,10 @@
 
 import matplotlib.pyplot as plt
 
-from nearbayes.grading.runners.cells.shell import rehearse
+from nearbayes.grading.runners.cells.shell import warm_up
 
 plt.close(plt.figure())
-rehearse(
+warm_up(
     "%matplotlib inline\n"
     "import matplotlib.pyplot as plt\n"
     "figure, (left, right) = plt.subplots(1, 2)\n"

@@ -61,7 +61,7 @@ class Executed(Struct, frozen=True):
         return _LINE.format(file=self.file, cell=number, line=line)
 
     def own_place(self, frames: Sequence[Frame]) -> Text:
-        """The last line of a traceback that the student wrote."""
+        """Name the last line of a traceback that the student wrote."""
         for frame in reversed(frames):
             if frame.position is None:
                 return Text.verbatim(f"{frame.file[:_SHOWN]}:{frame.line}")
@@ -70,14 +70,14 @@ class Executed(Struct, frozen=True):
         return EMPTY
 
 
-class Marker:
-    """Marks the notebooks of one assignment. `models` has the source's outcome for each test."""
+class Scorer:
+    """Scores the notebooks of one assignment. `models` has the source's outcome for each test."""
 
     def __init__(self, assignment: Assignment, models: dict[str, Outcome], ignored: str) -> None:
         self._assignment, self._models, self._ignored = assignment, models, ignored
 
     def results(self, notebook: Executed, modules: bytes) -> Iterator[TaskResult]:
-        """`modules` stands for the student's own Python files, which any test may depend on."""
+        """Yield each task's result. Any test may depend on `modules`, the student's own files."""
         for position, related in _related(notebook.steps):
             step = notebook.steps[position]
             assert step.original
@@ -97,7 +97,7 @@ class Marker:
             yield replace(result, answer=sha256(answer).hexdigest()[:16])
 
     def cause(self, outcome: Outcome) -> Text:
-        """Why a cell did not run to its end."""
+        """Say why a cell did not run to its end."""
         if outcome.limit:
             return _LIMIT.format(did=limit_phrase(outcome.limit, self._assignment))
         return Text.verbatim(_short(str(outcome.failure)))
@@ -176,7 +176,7 @@ def _fails_alike(outcome: Outcome, model: Outcome, ignored: str) -> bool:
 
 
 def _related(steps: Sequence[Step]) -> Iterator[tuple[int, list[int]]]:
-    """The position of each task's cell, and the positions of the cells that hold its answer.
+    """Yield the position of each task's cell, and those of the cells that hold its answer.
 
     A test's are the code cells since the tests of the previous question. A hand-marked task with
     no answer cell may be about anything, so it has the whole notebook.
@@ -200,7 +200,7 @@ def _blank_lines(text: str) -> int:
 
 
 def _statement(text: str, line: int) -> str:
-    """The line of a cell, with the rest of its statement if that is a simple one."""
+    """Return a line of a cell, with the rest of its statement if that is a simple one."""
     line += _blank_lines(text)
     first = last = line
     with suppress(SyntaxError, ValueError):

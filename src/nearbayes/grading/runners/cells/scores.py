@@ -9,7 +9,7 @@ _TRUE = ("True", "np.True_")
 
 
 def deciding_output(outcome: Outcome, ignored: str) -> Output | None:
-    """The first error, result or text on stderr. Text that matches `ignored` does not count."""
+    """Return the first error, result or text on stderr that does not match `ignored`."""
     for output in outcome.outputs:
         if output.kind in ("error", "result") or (
             output.kind == "stderr" and not (ignored and re.search(ignored, output.text))
@@ -24,7 +24,7 @@ def has_failed(outcome: Outcome, ignored: str) -> bool:
 
 
 def score(outcome: Outcome, model: Outcome, points: float, ignored: str) -> float:
-    """`model` is the outcome of the same cell in the source notebook.
+    """Return a test's score. `model` is the outcome of the same cell in the source notebook.
 
     nbgrader gives full marks for any result but a plain number, even for `False`. That is right
     if the cell just happens to end in an expression. If the model's result is `True` or the

@@ -42,7 +42,7 @@ class Session:
             from nearbayes.grading.runners.cells.kernel import run_in_kernel
 
             return run_in_kernel(notebook.kernel.get("name", ""), texts, files, limits.seconds)
-        keeps_files = not hidden and name != list(self._source.notebooks)[-1]
+        keeps_files = name != list(self._source.notebooks)[-1]
         return self._run_in_workers(steps, texts, files, limits, keeps_files)
 
     def _run_in_workers(
@@ -53,7 +53,7 @@ class Session:
         limits: Limits,
         keeps_files: bool,
     ) -> NotebookRun:
-        """A cell that ends its worker is left out, and a new worker runs the others again."""
+        """Run the cells. One that ends its worker is left out, and a new worker runs the rest."""
         outcomes: dict[int, Outcome] = {}
         pending = [position for position, text in enumerate(texts) if text.strip()]
         budget = Budget(limits)
@@ -74,7 +74,7 @@ class Session:
                         break
                 else:
                     if keeps_files:
-                        files = files | files_in(worker.folder)
+                        files = files_in(worker.folder)
                     break
         return NotebookRun(
             [outcomes.get(position, Outcome()) for position in range(len(steps))], files

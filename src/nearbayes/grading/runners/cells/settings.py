@@ -46,7 +46,7 @@ _MENTIONED = re.compile(rf"^[^#\n]*\.({'|'.join(Settings.__struct_fields__)})\b"
 
 
 def read_settings(root: Path) -> Settings:
-    """The file is run only if it mentions one of the settings, as it may import all of nbgrader."""
+    """Read the settings. The file is run only if it mentions one, as it may import nbgrader."""
     path = root / "nbgrader_config.py"
     if not path.is_file() or not _MENTIONED.search(path.read_text("utf-8", errors="replace")):
         return Settings()

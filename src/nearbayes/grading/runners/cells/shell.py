@@ -149,7 +149,7 @@ def run_cell(code: str, position: int, seconds: float, is_test: bool, has_shell:
     return msgspec.to_builtins(outcome)
 
 
-def rehearse(code: str) -> None:
+def warm_up(code: str) -> None:
     """Run a cell before the fork, for the sake of its imports and caches, and then forget it."""
     run_cell(code, 0, 0, is_test=True, has_shell=False)
     _shell.reset(new_session=True)
@@ -175,14 +175,14 @@ def _set_timer(seconds: float) -> None:
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
-    """Only a cell's own code is interrupted. If that fails, the worker's limit ends the worker."""
+    """Interrupt a cell's own code. If that fails, the worker's limit ends the worker."""
     if any(_CELL.match(caller.f_code.co_filename) for caller, _ in traceback.walk_stack(frame)):
         _running.outcome.limit = "time"
         raise CellTimeoutError
 
 
 def _sleep(seconds: float) -> None:
-    """Sleeping counts against the cell's time, so a sleep that would exceed it ends at once."""
+    """Count a sleep against the cell's time, and stop at once if it would exceed that."""
     if _running.outcome.seconds + seconds > _running.seconds:
         _running.outcome.limit = "waiting"
         raise CellTimeoutError
@@ -191,7 +191,7 @@ def _sleep(seconds: float) -> None:
 
 
 def _frames(error: BaseException) -> list[tuple[str, int]]:
-    """The traceback's lines that are in cells or in the modules beside the notebook."""
+    """Return the traceback's lines that are in cells or in the modules beside the notebook."""
     lines = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
     if isinstance(error, SyntaxError):
         lines.append((str(error.filename), error.lineno or 1))
@@ -267,5 +267,5 @@ _BUILTINS = {
     "display": vars(builtins)["display"],
     "get_ipython": _shell.get_ipython,
 }
-rehearse("%time x = [1]\nlen?\ndisplay(x)\nx")
-rehearse("assert 0 == 1")
+warm_up("%time x = [1]\nlen?\ndisplay(x)\nx")
+warm_up("assert 0 == 1")

@@ -92,23 +92,24 @@ class Source:
         )
 
     def files_for(self, handed_in: dict[str, bytes]) -> dict[str, bytes]:
-        """A student's files with the source's copies over them, except those they may edit."""
+        """Put the source's files over a student's, except over those that they may edit."""
         editable = self.settings.exclude_overwriting.get(self.folder.name, ())
         files = self.files | {name: handed_in[name] for name in editable if name in handed_in}
+        own = handed_in.keys() - files.keys()
         folders = {str(parent) for name in files for parent in PurePosixPath(name).parents}
         return {
-            name: data
-            for name, data in handed_in.items()
-            if name not in folders and not any(str(p) in files for p in PurePosixPath(name).parents)
+            name: handed_in[name]
+            for name in sorted(own - folders)
+            if not any(str(parent) in files for parent in PurePosixPath(name).parents)
         } | files
 
     def own_modules(self, files: dict[str, bytes]) -> bytes:
-        """The Python files that are not the source's, as one string of bytes."""
+        """Return the Python files that are not the source's, as one string of bytes."""
         own = [(n, d) for n, d in files.items() if n.endswith(".py") and self.files.get(n) != d]
         return ascii(sorted(own)).encode() if own else b""
 
     def imports(self) -> list[str]:
-        """The modules that the notebooks, and the modules beside them, import from elsewhere."""
+        """Name what the notebooks, and the modules beside them, import from elsewhere."""
         texts = [c.solved for cells in self.cells.values() for c in cells if c.kind == "code"]
         texts += [
             data.decode(errors="replace") for n, data in self.files.items() if n.endswith(".py")
@@ -120,7 +121,7 @@ class Source:
         return list(dict.fromkeys([*names, *plotting_modules(code)]))
 
     def _shared_cells(self, name: str) -> list[Original]:
-        """The cells of the header or footer that nbgrader adds to every notebook at release."""
+        """Read the header or footer that nbgrader adds to every notebook at release."""
         path = self.folder.parents[1] / name
         cells = read_source_notebook(path).cells if path.is_file() else ()
         return [Original(SourceCell(c.cell), c.cell.text, c.cell.text, c.cell.text) for c in cells]
@@ -146,7 +147,7 @@ class Source:
         return cell.is_test and bool(re.search(comment, cell.cell.text, re.M))
 
     def _generated_test(self, notebook: SourceNotebook, cell: SourceCell) -> str:
-        """nbgrader turns AUTOTEST comments into tests at release, and stores those."""
+        """Return the test that nbgrader made of AUTOTEST comments at release."""
         if stored := released_cells(self.folder).get(notebook.path.stem, {}).get(cell.name):
             return stored.text
         message = tr(
@@ -170,7 +171,7 @@ def _without_solutions(text: str, cell: SourceCell, language: str, settings: Set
 
 
 def _replaced(text: str, begin: str, end: str, stub: str | None = None) -> str:
-    """The text with `stub`, or with nothing, in place of each marked region."""
+    """Return the text with `stub`, or with nothing, in place of each marked region."""
     lines, inside = [], False
     for line in text.split("\n"):
         if begin in line:

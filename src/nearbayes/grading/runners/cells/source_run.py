@@ -49,7 +49,7 @@ class SourceRun(Struct, frozen=True):
 
 
 def run_source(source: Source, session: Session, assignment: Assignment) -> SourceRun:
-    """Raises `UserError` if this machine or the sandbox keeps the source from passing a test."""
+    """Run the source. Raises `UserError` if this machine or the sandbox makes it fail a test."""
     timeout = max(source.settings.timeout or 0, 0)
     generous = source_limits(timeout)
     files = source.files | {name: n.path.read_bytes() for name, n in source.notebooks.items()}
@@ -59,7 +59,9 @@ def run_source(source: Source, session: Session, assignment: Assignment) -> Sour
         steps = solved(originals, len(source.header))
         run = session.run(name, steps, files, generous)
         notebook = Executed(str(source.folder / name), steps, run.outcomes, run.outcomes)
-        _check(notebook, replace(assignment, megabytes=generous.megabytes), source.settings.pattern)
+        _stop_on_machine_fault(
+            notebook, replace(assignment, megabytes=generous.megabytes), source.settings.pattern
+        )
         warnings += _failed_tests(notebook, assignment, source.settings.pattern)
         runs[name], files = run.outcomes, run.files
     peak = max((outcome.megabytes for run in runs.values() for outcome in run), default=0)
@@ -82,13 +84,13 @@ def _failed_tests(notebook: Executed, assignment: Assignment, ignored: str) -> I
             yield _OWN_FAILURE.format(test=task, place=notebook.place(position), error=error[:200])
 
 
-def _check(notebook: Executed, assignment: Assignment, ignored: str) -> None:
-    """A test that fails with no fault of the machine before it would fail in nbgrader too."""
+def _stop_on_machine_fault(notebook: Executed, assignment: Assignment, ignored: str) -> None:
+    """Raise if a test fails after a fault of the machine. Others would fail in nbgrader too."""
     for position, (step, outcome) in enumerate(zip(notebook.steps, notebook.scored, strict=True)):
         if step.is_test and (has_failed(outcome, ignored) or outcome.skipped == "cell"):
+            skipped = [_SHELL, _CONFINED] if outcome.skipped else []
             for earlier in range(position, -1, -1):
-                fault = _machine_fault(notebook.scored[earlier], assignment)
-                if fault := fault or ([_SHELL, _CONFINED] if outcome.skipped else []):
+                if fault := _machine_fault(notebook.scored[earlier], assignment) or skipped:
                     cause, *advice = fault
                     place = notebook.place(earlier)
                     message = _FAILS.format(test=step.name, place=place, cause=cause)
@@ -96,7 +98,7 @@ def _check(notebook: Executed, assignment: Assignment, ignored: str) -> None:
 
 
 def _machine_fault(outcome: Outcome, assignment: Assignment) -> list[Text]:
-    """The cause and any advice, or nothing if the machine is not to blame for this outcome."""
+    """Return the cause and any advice, or nothing if the machine is not to blame."""
     failure = outcome.failure
     if outcome.limit:
         return [_LIMIT.format(did=limit_phrase(outcome.limit, assignment))]

@@ -164,7 +164,7 @@ class FileRun:
         return outcome
 
     def _not_collected(self, session: Session) -> Outcome:
-        """The file, or this case of a test, could not be imported with the student's code."""
+        """Return the outcome of a test that could not be imported with the student's code."""
         proxy = self.importer
         exchange = proxy.stop or proxy.last or self._outcome.exchange
         error = tidy("".join(session.errors[:1]).strip().rpartition("\n")[2])
@@ -188,7 +188,7 @@ class FileRun:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Function) -> Generator[None, None, None]:
-        """A test that mentions a missing name fails, even if it only asks `is not None`."""
+        """Fail a test that mentions a missing name, even if it only asks `is not None`."""
         for name in global_names(item.function):
             if type(value := vars(item.module).get(name)) is Missing and _loads(item, name):
                 value()
@@ -196,7 +196,7 @@ class FileRun:
 
     @pytest.fixture
     def capfd(self, capsys: pytest.CaptureFixture[str]) -> pytest.CaptureFixture[str]:
-        """The real one would write what a test has not read to this process's own output."""
+        """Replace `capfd`, which would write what a test has not read to our own output."""
         return capsys
 
     @pytest.fixture
@@ -211,7 +211,7 @@ class FileRun:
     def pytest_runtest_makereport(
         self, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        """Called for the set-up, the test, each subtest and the teardown."""
+        """Record the verdict of the set-up, the test, each subtest and the teardown."""
         recent = self._recent if self._comparison else list(self._proxy.recent)
         recent = [exchange for exchange in recent if not _is_a_patch(exchange)] or recent
         report = yield

@@ -37,7 +37,7 @@ class ModuleProxy(StudentProxy):
         super().attach()
 
     def attach(self) -> Worker:
-        """The test's objects are this worker's, so no other takes its place if it dies."""
+        """Return the worker. It holds the test's objects, so no other replaces it if it dies."""
         return self._worker
 
     def use(

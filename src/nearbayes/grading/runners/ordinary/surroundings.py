@@ -103,7 +103,7 @@ class Surroundings:
 
     @contextmanager
     def _one_random_stream(self, use: Use) -> Iterator[None]:
-        """Once a test has seeded a generator, it and the homework draw from it in turn."""
+        """Let the test and the homework draw in turn from each generator that a test seeded."""
         theirs = {name: use("import", None, name) for name in self._seeded}
         for name, module in theirs.items():
             get, put = _STATES[name]
@@ -134,7 +134,7 @@ class Surroundings:
                 self._carried[place] = patches[place], original
 
     def _update_process(self, use: Use) -> None:
-        """The homework follows a test into a folder of its own, and sees only changed variables."""
+        """Pass on changed variables, and the current folder if it lies within the homework's."""
         with suppress(FileNotFoundError):
             cwd = os.getcwd()  # noqa: PTH109
             cwd = cwd if cwd.startswith(self._folder) else self._folder
