@@ -233,3 +233,8 @@ def test_the_next_step_names_the_notebook_that_is_here(tmp_path, monkeypatch):
 def test_whoever_has_the_stubs_is_not_told_to_start_again(tmp_path):
     (tmp_path / "distances.py").touch()
     assert "nearbayes check distances.py" in run("progress", cwd=tmp_path).stdout
+
+
+def test_a_bank_is_found_whatever_the_case_of_its_extension(root):
+    (root / "quizzes/B.YAML").write_text(bank_of(*ones("a")))
+    assert marks(run("--course", root, "quiz", "b", "--json", input="1\n")) == [("a", True)]

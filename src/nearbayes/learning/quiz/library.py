@@ -27,7 +27,7 @@ class Library:
     @property
     def paths(self) -> list[Path]:
         files = (self.course.root / "quizzes").glob("[!.]*")
-        return sorted(path for path in files if path.suffix in (".yaml", ".yml"))
+        return sorted(path for path in files if path.suffix.lower() in (".yaml", ".yml"))
 
     @cached_property
     def banks(self) -> dict[str, Bank]:
