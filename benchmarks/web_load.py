@@ -2,7 +2,8 @@
 
     python benchmarks/web_load.py [--students 1000] [--seconds 60] [--killed 100]
 
-`nearbayes serve` runs on loopback, on a synthetic class. The clients share its machine.
+`nearbayes serve` runs on loopback, on a synthetic class. The clients share its machine. Eight
+students submit beforehand, since at a deadline the grading processes have long been running.
 
 1. Rush: each student opens the assignment and submits, at a random moment within `--seconds`, and
    then asks for what a browser would. Half of the work is wrong. A score's time runs from sending
@@ -25,7 +26,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from http.client import HTTPConnection
@@ -75,7 +76,7 @@ class Student:
     def follow(self, page: str, attribute: str, until: str | None = None) -> str:
         """Ask for the address in this attribute, as the page's script does, while there is one."""
         while not (until and until in page) and (at := re.search(f'{attribute}="(.*?)"', page)):
-            page = self.send(html.unescape(at[1]))[1]
+            page = self.send(html.unescape(at[1]))[1] or page
         return page
 
 
@@ -153,9 +154,8 @@ def show(label: str, times: list[float]) -> float:
 def rush(server, pool, clients: dict[str, Student], work: dict[str, str], seconds: float) -> bool:
     """Return whether the targets for time were met."""
     runner, dragger, *_ = clients.values()
-    for client in (runner, dragger):  # before a deadline, a server has been in use for a while
-        client.open(PAGE)
-    time.sleep(5)
+    early = list(clients.values())[:8]
+    list(pool.map(lambda client: submit_at(0, client, RIGHT, []), early))
     press_run(runner)
     show("drag, idle server", drag(dragger))
     show("Run, idle server", [*press_run(runner), *press_run(runner), *press_run(runner)])
@@ -179,7 +179,9 @@ def rush(server, pool, clients: dict[str, Student], work: dict[str, str], second
     spent = [
         (b - a) / len(work) * 1e3 for a, b in zip(before, processor_times(server), strict=True)
     ]
-    searching = sum(not future.done() or bool(future.result()) for future in sent)
+    searching = sum(not future.done() for future in sent)
+    for future in filter(Future.done, sent):
+        future.result()
     met = show(f"score, {len(work)} in {seconds:g} s", scores) <= SCORE_TARGET
     met &= show("Run, during the rush", runs) <= RUN_TARGET
     met &= show("drag, during the rush", drags.result()) <= DRAG_TARGET

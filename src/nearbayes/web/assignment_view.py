@@ -29,7 +29,7 @@ class Handout(NamedTuple):
 
 
 class AssignmentView:
-    """`result` is the result as shown, and `ahead` says what handing in now would mean."""
+    """One learner's view of an assignment. `ahead` says what handing in now would mean."""
 
     def __init__(self, context: RequestContext, name: str) -> None:
         self.context, self.name, self.now = context, name, now()

@@ -68,6 +68,11 @@ class RequestContext:
         return self.viewer is not None and self.viewer.role in ("instructor", "assistant")
 
     @property
+    def is_fetch(self) -> bool:
+        """Whether a page's script made the request, and not the browser itself."""
+        return "x-fetch" in self.request.headers
+
+    @property
     def csrf(self) -> str:
         """The token in every form. Only a holder of the cookie can work it out."""
         return hmac.new(self.session.encode(), b"csrf", "sha256").hexdigest()
@@ -159,7 +164,7 @@ class RequestContext:
         return response
 
     def refuse(self, status: int, message: Text) -> Response:
-        if "x-fetch" in self.request.headers:
+        if self.is_fetch:
             return JSONResponse({"error": without_commands(message)[self.language]}, status)
         return self.page("refusal.html", status, code=status, message=without_commands(message))
 
@@ -168,8 +173,9 @@ class RequestContext:
         response.set_cookie(name, value, seconds, httponly=True, samesite="lax", secure=secure)
 
     def close(self) -> None:
-        if "database" in vars(self):
-            self.database.close()
+        """Close the database. It is opened again if it is needed."""
+        if database := vars(self).pop("database", None):
+            database.close()
 
 
 async def _current(request: Request) -> RequestContext:

@@ -1,4 +1,4 @@
-"""What any page may show of the lessons. Templates have it as `lessons`."""
+"""Links to lessons, and a learner's path through them. Templates have these as `lessons`."""
 
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""How often one person may ask. Only strangers are counted by address: a class may share one."""
+"""Limits each person's requests. Only strangers are counted by address: a class may share one."""
 
 import math
 import time

@@ -74,6 +74,8 @@ def serve(
         sys.setswitchinterval(0.0005)
         gc.freeze()
         make_parsing_thread_safe()
+        if mode.is_class:
+            _allow_many_connections()
         announce(site.link(token))
         uvicorn.Server(config).run([listener])
 
@@ -95,6 +97,14 @@ def make_parsing_thread_safe() -> None:
 
     if sys.version_info < (3, 11, 8):
         ast.parse = one_at_a_time
+
+
+def _allow_many_connections() -> None:
+    """Raise the limit on open files, which is often 1,024. A browser keeps several open."""
+    import resource  # a class is served only on Linux
+
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 def _is_not_about_stopping(record: logging.LogRecord) -> bool:

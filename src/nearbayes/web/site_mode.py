@@ -1,4 +1,4 @@
-"""Who the site is for. This mode serves one learner, and `class_mode` a class."""
+"""The site of one learner. `class_mode` overrides what differs for a class."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -24,7 +24,7 @@ class Viewer(Struct, frozen=True):
 
 
 class SiteMode:
-    """One learner, for whom every assignment is open and nothing is due."""
+    """Serves one learner, for whom every assignment is open and nothing is due."""
 
     is_class = False
 

@@ -78,7 +78,7 @@ def done(
         for old in list(notices)[:-NOTICES_KEPT]:
             notices.pop(old, None)
         url += f"{'&' if '?' in url else '?'}done={token}"
-    return JSONResponse({"go": url}) if "x-fetch" in context.request.headers else redirect(url)
+    return JSONResponse({"go": url}) if context.is_fetch else redirect(url)
 
 
 def uploaded(file: UploadFile | None) -> tuple[str, bytes]:

@@ -10,7 +10,7 @@ from anyio import to_thread
 from fastapi import APIRouter, Query, UploadFile
 from fastapi.responses import Response
 
-from nearbayes.course.handout import notebook_source, stub_source
+from nearbayes.course.handout import notebook_source
 from nearbayes.store import attempts
 from nearbayes.web.assignment_view import AssignmentView
 from nearbayes.web.auth import MAX_FILE_BYTES, TOO_LARGE
@@ -35,9 +35,15 @@ async def show(
     """Show the page, with the stub or an attempt in the editor if `reopen` names one.
 
     With `wait`, hold it back that many seconds for a score or, with `locate`, a mistake's line.
+    A script that asks for the line gets no page until the search has ended.
     """
+    queue = context.site.queue
+    if wait and locate:
+        context.close()  # after a deadline, hundreds may wait like this for minutes
     if wait:
-        await context.site.queue.wait(context.learner, wait, locate)
+        await queue.wait(context.learner, wait, locate)
+    if locate and context.is_fetch and queue.is_locating(context.learner):
+        return Response(status_code=204)
     return await to_thread.run_sync(_page, context, name, reopen)
 
 
@@ -52,8 +58,10 @@ def download(context: CurrentContext, name: str, suffix: Literal["py", "ipynb", 
         return attachment(file, _zipped(name, stub | view.handed_out))
     if file in view.handed_out:
         return attachment(file, view.handed_out[file])
-    source = stub_source if suffix == "py" else notebook_source
-    return attachment(file, source(context.site.course, view.assignment, context.language).encode())
+    if suffix == "py":
+        return attachment(file, view.stub.encode())
+    notebook = notebook_source(context.site.course, view.assignment, context.language)
+    return attachment(file, notebook.encode())
 
 
 @router.post("/submit")

@@ -16,10 +16,10 @@ from nearbayes.learning.results import outlook
 from nearbayes.locale import tr
 from nearbayes.store.records import now
 from nearbayes.text import Text
-from nearbayes.web.class_mode import ClassMode
 from nearbayes.web.context import CurrentContext, RequestContext
 from nearbayes.web.forms import Flag, redirect
 from nearbayes.web.refusal import Refusal
+from nearbayes.web.staff import class_mode
 
 router = APIRouter(prefix="/graded/{bank}")
 
@@ -32,9 +32,9 @@ NO_REPLIES = tr("Answer a question first.")
 def _gradebook(context: CurrentContext, bank: str) -> Gradebook:
     if context.is_staff:
         raise Refusal(403, ONLY_STUDENTS)
-    if bank not in context.graded_quizzes or not isinstance(context.site.mode, ClassMode):
+    if bank not in context.graded_quizzes:
         raise Refusal(404)
-    return context.site.mode.gradebook(context.database)
+    return class_mode(context).gradebook(context.database)
 
 
 async def _form(context: CurrentContext) -> FormData:
@@ -77,7 +77,7 @@ def save(
             papers.submit(book, context.library, name, student, saved)
     if objection:
         return _page(context, book, bank, objection)
-    if "x-fetch" in context.request.headers:
+    if context.is_fetch:
         problems = {id: text[context.language] for id, text in saved.problems().items()}
         return JSONResponse({"problems": problems, "status": _status(saved)[context.language]})
     context.site.mode.changed(name, student)
@@ -129,7 +129,9 @@ def _page(
 def _objection(paper: Paper, shown: dict[str, str]) -> Text | None:
     if paper.replies != {id: reply for id, reply in shown.items() if reply}:
         return OTHER_TAB
-    return TYPO if paper.problems() else None if paper.replies else NO_REPLIES
+    if not paper.replies:
+        return NO_REPLIES
+    return TYPO if paper.problems() else None
 
 
 def _status(paper: Paper) -> Text:

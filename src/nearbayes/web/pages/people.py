@@ -49,7 +49,7 @@ def roster(
     distinct: Flag = False,
 ) -> Response:
     change = changes.import_roster(book, *uploaded(file), id_column.strip() or None, distinct)
-    _mirror(context, book, None)
+    _note_change(context, book, None)
     return done(context, "/students", *roster_lines(change))
 
 
@@ -58,7 +58,7 @@ def drop(
     context: CurrentContext, book: InstructorGradebook, student: Field = "", undo: Flag = False
 ) -> Response:
     changes.drop(book, student, author(context), dropped=not undo)
-    _mirror(context, book, student)
+    _note_change(context, book, student)
     return done(context, "/students", drop_line(student, not undo))
 
 
@@ -113,7 +113,7 @@ def revoke(context: CurrentContext, people: People, student: Field) -> Response:
     return done(context, "/students")
 
 
-def _mirror(context: RequestContext, book: Gradebook, student: str | None) -> None:
+def _note_change(context: RequestContext, book: Gradebook, student: str | None) -> None:
     for name in book.folder.course.names:
         context.site.mode.changed(name, student)
 

@@ -40,7 +40,7 @@ def banks(context: CurrentContext) -> Response:
 
 
 @router.get("/quizzes/{bank_id}")
-def sit(context: CurrentContext, bank_id: str, round: Round = 0) -> Response:
+def go_on(context: CurrentContext, bank_id: str, round: Round = 0) -> Response:
     """Go to the next question of the unfinished pass or, at the end of `round`, sum it up."""
     bank = next((bank for bank in context.study.banks if bank.id == bank_id), None)
     if bank is None and bank_id in context.graded_quizzes:

@@ -1,4 +1,4 @@
-"""Run: starts the editor's code, shows its output so far, and stops it. A run is no attempt."""
+"""The Run button: starts the editor's code, shows its output so far, and stops it."""
 
 import asyncio
 
@@ -68,7 +68,7 @@ async def _start(context: RequestContext, script: Script) -> Response:
 
 async def _output(context: RequestContext, job: Job) -> Response:
     """Answer a page's script soon, with the output so far. A plain form waits for the end."""
-    patience = POLL_SECONDS if "x-fetch" in context.request.headers else None
+    patience = POLL_SECONDS if context.is_fetch else None
     await asyncio.wait([asyncio.wrap_future(job.done)], timeout=patience)
     running = not job.done.done()
     if not (running or job.done.cancelled()):

@@ -1,4 +1,4 @@
-"""The pages that assistants have too: grades, mistakes, a student's work, marks and extensions."""
+"""The pages of all staff: the overview, grades, a student's work, marks and extensions."""
 
 from collections import Counter
 from collections.abc import Iterator

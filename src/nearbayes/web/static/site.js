@@ -71,7 +71,7 @@ async function followGrading() {
     try {
       const answer = await request(pending.dataset.pending, { extraSeconds: 30 });
       if (mine !== follower) return;
-      if (pending.isConnected) swap(answer); // or else a newer answer has come meanwhile
+      if (answer.text && pending.isConnected) swap(answer); // or else a newer answer has come meanwhile
       if (failed) complain();
       failed = false;
     } catch (error) {
