@@ -6,12 +6,15 @@ from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
 import pytest
+from classroom.kit import zipped
 from notebook_samples import answer, graded, notebook
+from own_courses import write
 from web.served import Server, User, eventually, in_class, make_class, soup, words
 
 from nearbayes.sandbox.confinement import why_unconfinable
 from nearbayes.store import attempts
 from nearbayes.store.database import Database
+from nearbayes.web.own_files import with_earlier_files
 
 pytest.importorskip("nbgrader")
 
@@ -42,7 +45,7 @@ def school(tmp_path_factory):
     for path, data in files.items():
         (root / "course" / path).parent.mkdir(parents=True, exist_ok=True)
         (root / "course" / path).write_bytes(data)
-    names = {f"s{n}": f"Student {n}" for n in range(10)}
+    names = {f"s{n}": f"Student {n}" for n in range(20)}
     dues = dict.fromkeys([*SUMS, "hw"], datetime.now(UTC) + timedelta(1))
     folder = make_class(root / "class", names, dues, root / "course")
     with Server(folder.root) as server, User(server.link) as instructor:
@@ -109,6 +112,26 @@ def test_a_notebook_assignment_is_downloaded_and_uploaded(student):
     assert student.get(attempt.select_one("a[download]")["href"]).content == done
 
 
+def test_a_renamed_notebook_takes_the_place_of_its_earlier_copy_alone(student):
+    released = student.get("/assignments/hw/stub.ipynb").text
+
+    def answered(code):
+        return released.replace("raise NotImplementedError()", code)
+
+    files = {"work/hw.ipynb": answered("return x"), "work/mine.py": "TWO = 2"}
+    assert words(upload(student, "hw", "all.zip", zipped(files)), "#score") == "0 / 2"
+    page = upload(student, "hw", "hw-final.ipynb", answered("import mine; return mine.TWO * x"))
+    assert words(page, "#score") == "2 / 2"
+
+
+def test_another_notebook_of_the_assignment_is_kept(tmp_path):
+    one, two = (notebook([answer(name, SOURCE), graded(f"test_{name}", "")]) for name in "ab")
+    write(tmp_path, {"source/hw/one.ipynb": one.decode(), "source/hw/two.ipynb": two.decode()})
+    earlier = {"one.ipynb": one, "two.ipynb": two, "data.csv": b"1"}
+    files = with_earlier_files(tmp_path / "source/hw", earlier, {"copy.ipynb": two})
+    assert sorted(files) == ["copy.ipynb", "data.csv", "one.ipynb"]
+
+
 def test_a_cost_that_the_page_did_not_state_is_never_charged(school, student):
     def move_due(days_ago, *options):
         due = datetime.now(UTC) - timedelta(days_ago)
@@ -165,13 +188,6 @@ def test_withheld_feedback_is_on_no_page_and_in_no_hint(school, student):
         scores = words(student.page(path), "#score, .badge.bad")
         scores += words(student.page(attempt), ".large")
         assert bool(scores) == (level == "score")
-
-
-def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-        for path, text in files.items():
-            archive.writestr(path, text)
-    return data.getvalue()
 
 
 USES_HELPER = "import mine\n\ndef total(numbers):\n    return mine.add(numbers)\n"

@@ -17,6 +17,7 @@ from nearbayes.submission.archive import read_entries
 from nearbayes.submission.reader import MAX_CODE_BYTES, parse_submission, source_suffix
 from nearbayes.text import Text
 from nearbayes.web.context import RequestContext
+from nearbayes.web.own_files import with_earlier_files
 from nearbayes.web.refusal import Refusal
 
 MAX_WAITING = 3
@@ -79,7 +80,8 @@ def hand_in(
         if len(waiting) >= MAX_WAITING:
             raise Refusal(429, STILL_WAITING)
         if assignment.runner == "cells" and result.attempts and source_suffix(filename):
-            files = attempts.files(database, result.attempts[-1]) | files  # one notebook at a time
+            earlier = attempts.files(database, result.attempts[-1])
+            files = with_earlier_files(site.course.source_folder(name), earlier, files)
         attempts.add(database, learner, name, files, at, "site", notes=notes)
     site.queue.request(learner, name)
     return True

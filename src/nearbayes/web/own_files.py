@@ -1,10 +1,14 @@
-"""Finds the modules and data that the editor's code needs among a learner's earlier uploads."""
+"""Finds, among a learner's earlier uploads, the files that go with their new work."""
 
 import re
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
 from nearbayes.store import attempts
 from nearbayes.submission.pick import read_files
+from nearbayes.submission.reader import source_suffix
 from nearbayes.submission.used_files import used_files
+from nearbayes.text import UserError
 from nearbayes.web.context import RequestContext
 
 _WRITES_A_FILE = re.compile(rb"%%(?:write)?file\b")
@@ -18,3 +22,26 @@ def own_files(context: RequestContext, name: str, code: str) -> dict[str, bytes]
             work = read_files("", files, context.assignment(name))
             return used_files(code, work.files | work.written_files)
     return {}
+
+
+def with_earlier_files(
+    source_folder: Path, earlier: dict[str, bytes], upload: dict[str, bytes]
+) -> dict[str, bytes]:
+    """Add one uploaded file to the earlier ones, since an assignment may have several notebooks.
+
+    A notebook takes the place of the earlier copies of it, whatever they were called.
+    """
+    from nearbayes.grading.runners.cells.handed_in import handed_in
+    from nearbayes.grading.runners.cells.source import Source
+
+    def copy_of(path: str, data: bytes) -> set[str]:
+        is_notebook = source_suffix(path) == ".ipynb"
+        return set(handed_in(source, {path: data}, "").copies) if is_notebook else set()
+
+    ((name, data),), replaced = upload.items(), []
+    with suppress(UserError):  # a source that is being edited must not stop a submission
+        source = Source(source_folder, as_released=True)
+        original = copy_of(name, data)
+        replaced = [path for path in earlier if original & copy_of(path, earlier[path])]
+    folder = min((PurePosixPath(path).parent for path in replaced), default=PurePosixPath())
+    return {path: earlier[path] for path in earlier if path not in replaced} | {str(folder / name): data}
