@@ -3,6 +3,8 @@
 import json
 from copy import deepcopy
 
+from shared_sandbox import sharing_sandboxes
+
 from nearbayes.course import Course
 from nearbayes.grading.grader import open_grader
 from nearbayes.sandbox.confinement import why_unconfinable
@@ -41,7 +43,8 @@ def open_course(root, files, config="", confined=None):
     (root / "nbgrader_config.py").write_text(config)
     course = Course(root)
     confined = not why_unconfinable() if confined is None else confined
-    return open_grader(course, course.assignment("hw"), confined=confined)
+    with sharing_sandboxes("nearbayes.grading.runners.cells.grader"):
+        return open_grader(course, course.assignment("hw"), confined=confined)
 
 
 def hand_in(grader, files):

@@ -1,5 +1,7 @@
 """Helpers for tests that write a small course and grade work on it."""
 
+from shared_sandbox import sharing_sandboxes
+
 from nearbayes.course import Course
 from nearbayes.grading.grader import Grader
 from nearbayes.sandbox.confinement import why_unconfinable
@@ -15,7 +17,8 @@ def write(root, files):
 
 def grader_of(root, name):
     course = Course(root)
-    return Grader(course, course.assignment(name), confined=not why_unconfinable())
+    with sharing_sandboxes("nearbayes.grading.grader"):
+        return Grader(course, course.assignment(name), confined=not why_unconfinable())
 
 
 def grade(grader, source):

@@ -45,7 +45,9 @@ def double_that(*lines):
         (["import warnings; warnings.warn('careful')"], "failed", "UserWarning: careful"),
     ],
 )
-def test_a_bad_answer_costs_only_its_task(grade, lines, status, said):
+def test_a_bad_answer_costs_only_its_task(grade, monkeypatch, lines, status, said):
+    monkeypatch.setattr("nearbayes.grading.runners.cells.session._GRACE_SECONDS", 0.3)
+    monkeypatch.setattr("nearbayes.sandbox.watchdog._GRACE_SECONDS", 0.3)
     report = grade(double_that(*lines))
     assert scores(report) == FULL | {"test_double": 0}
     assert result(report, "test_double").status == status

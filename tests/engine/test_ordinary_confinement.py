@@ -63,7 +63,8 @@ def risky(*lines):
         "for n in range(9): open(str(n), 'wb').write(bytes(10**7))",
     ],
 )
-def test_a_bad_function_costs_only_its_test(work, line):
+def test_a_bad_function_costs_only_its_test(work, monkeypatch, line):
+    monkeypatch.setattr("nearbayes.sandbox.watchdog._GRACE_SECONDS", 0.2)
     assert [task.score for task in grade(work, risky(line)).tasks] == [1, 0, 1]
 
 

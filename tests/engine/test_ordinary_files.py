@@ -187,8 +187,12 @@ def test_last(): assert m.N == 1
 
 
 def test_a_solution_that_fails_stops_the_grading(tmp_path):
-    write(tmp_path, SUMS | {"solutions/sums.py": SUMS["solutions/sums.py"].replace("1", "2")})
-    with grader_of(tmp_path, "sums") as grader, pytest.raises(UserError, match="test_counter"):
+    write(
+        tmp_path,
+        SUMS | {"solutions/sums.py": "def total(xs): return sum(xs) or 1\ndef counter(): yield 2"},
+    )
+    said = "fails test_sums.py::test_c in.*also fails test_sums.py::test_counter"
+    with grader_of(tmp_path, "sums") as grader, pytest.raises(UserError, match=said):
         grade(grader, "x = 1")
 
 

@@ -4,18 +4,19 @@ import ast
 import random
 
 import pytest
-from homework import nearbayes, notebook, reports, script, write
+from homework import notebook, reports, script, write
+from in_process import run
 from msgspec.structs import replace
+from own_courses import grader_of
 from samples import right_solutions, submission
+from shared_sandbox import sharing_sandboxes
 
 from nearbayes.course import Course
 from nearbayes.grading.cases import Case
-from nearbayes.grading.grader import Grader
 from nearbayes.grading.repair.code import Code, lines_changed
 from nearbayes.grading.repair.search import EDITS, edits_of
 from nearbayes.grading.variations import Contract
 from nearbayes.report.html import task_html
-from nearbayes.sandbox.confinement import why_unconfinable
 from nearbayes.sandbox.processes import _Forked
 
 SOLUTION = """\
@@ -91,9 +92,9 @@ def locate(tmp_path_factory):
         "graders/test_lists.py": CHECKS,
         "assignments/lists.yaml": f"title: Lists\nseconds: 0.2\ntasks:\n{TASKS}",
     }
-    course = Course(write(tmp_path_factory.mktemp("course"), files))
-    assignment = course.assignment("lists")
-    with Grader(course, assignment, confined=not why_unconfinable()) as grader:
+    root = write(tmp_path_factory.mktemp("course"), files)
+    assignment = Course(root).assignment("lists")
+    with grader_of(root, "lists") as grader:
 
         def locate(source, suffix=".py"):
             work = submission(assignment, source, suffix)
@@ -178,10 +179,8 @@ class TestTally(unittest.TestCase):
         self.assertEqual(tally.add(1), 5)
 """
     files = {"solutions/lists.py": SOLUTION, "graders/test_lists.py": tests}
-    course = Course(write(tmp_path, files))
-    assignment = course.assignment("lists")
-    work = submission(assignment, broken("<=", "<").replace("count += n", "count -= n"))
-    with Grader(course, assignment, confined=not why_unconfinable()) as grader:
+    with grader_of(write(tmp_path, files), "lists") as grader:
+        work = submission(grader._assignment, broken("<=", "<").replace("count += n", "count -= n"))
         report = grader.locate(work, grader.grade(work))
     assert report.repair == RIGHT
     assert {task.name: task.line for task in report.tasks} == {"rank": 4, "Tally": 18}
@@ -190,8 +189,10 @@ class TestTally(unittest.TestCase):
 def test_grade_adds_the_repair_only_when_asked(tmp_path):
     right = script()
     write(tmp_path, {"ann.py": right.replace("abs(a - b) for", "abs(a + b) for"), "bo.py": right})
-    asked = reports(nearbayes("grade", "distances", tmp_path, "--json", "--locate", "--trust"))
-    plain = reports(nearbayes("grade", "distances", tmp_path / "ann.py", "--json", "--trust"))
+    command = ("grade", "distances", "--json", "--trust", "--jobs", "1")
+    with sharing_sandboxes("nearbayes.grading.grader"):
+        asked = reports(run(*command, tmp_path, "--locate"))
+        plain = reports(run(*command, tmp_path / "ann.py"))
     assert asked["ann"]["repair"] == right
     assert asked["ann"]["score"] == plain["ann"]["score"]
     assert "repair" not in asked["bo"] | plain["ann"]

@@ -23,15 +23,18 @@ from nearbayes.grading.scoring import Check, Miss, TaskRun
 from nearbayes.grading.wording import limit_phrase
 from nearbayes.locale import tr
 from nearbayes.sandbox.protocol import EVERY_PERMISSION
-from nearbayes.text import COMMA, Text, UserError
+from nearbayes.text import COMMA, SPACE, Text, UserError
 
 # Each time-out halves the least time that later tests get, down to this share of the default.
 _LEAST_SHARE = 1 / 16
+_MAX_NAMED = 10
 _FOR_THE_SOLUTION = Limits(usage.SOLUTION_SECONDS, EVERY_PERMISSION, usage.SOLUTION_BYTES, 2**24)
 _SOLUTION_FAILS = tr(
     "Grading stopped, and nobody was marked down: the solution fails {test} in the sandbox. "
-    "{cause} Files that it needs belong in assignments/{name}/."
+    "{cause} Any files that it needs belong in assignments/{name}/, and docs/pytest.md lists what "
+    "a test cannot do here."
 )
+_OTHERS_FAIL = tr("It also fails {tests}.")
 _ALL_SKIPPED = tr(
     "Grading stopped: on the solution, every test of {tasks} skips itself, so everyone would pass. "
     "Install what those tests need, or mark them with @pytest.mark.skip."
@@ -79,16 +82,16 @@ class OrdinaryRunner:
         """The solution's outcome in each test. Raises `UserError` if they cannot judge others."""
         with closing(usage.load_solution(self._course, self._assignment, self._load)) as loaded:
             outcomes = self._run_file(loaded, None)
-        for key, outcome in outcomes.items():
-            if outcome.verdict == "failed":
-                test, name = self._tests[key].item.nodeid, self._assignment.name
-                cause = self._cause(outcome)
-                raise UserError(_SOLUTION_FAILS.format(test=test, cause=cause, name=name))
+        name = self._assignment.name
+        if failed := [key for key, outcome in outcomes.items() if outcome.verdict == "failed"]:
+            test, *others = (self._tests[key].item.nodeid for key in failed[:_MAX_NAMED])
+            more = [_OTHERS_FAIL.format(tests=COMMA.join(others))] if others else []
+            cause = SPACE.join([self._cause(outcomes[failed[0]]), *more])
+            raise UserError(_SOLUTION_FAILS.format(test=test, cause=cause, name=name))
         passed = {self._tests[k].scoring.task for k, o in outcomes.items() if o.verdict == "passed"}
         if skipped := [task for task in self.checks if task not in passed]:
             raise UserError(_ALL_SKIPPED.format(tasks=COMMA.join(skipped)))
         if not any(proxy.last for proxy in (self._importer, *(o.proxy for o in outcomes.values()))):
-            name = self._assignment.name
             raise UserError(_UNUSED.format(path=self._course.grader_path(name), name=name))
         return outcomes
 
