@@ -2,7 +2,8 @@
 
     python benchmarks/record.py [--students 200 2000] [--attempts 2]
 
-Every student has that many attempts at each built-in assignment. Times are processor time.
+Every student has that many attempts at each built-in assignment. Times are processor time, and
+leave out all that a grader does, such as the search for mistakes' lines in `class return`.
 """
 
 import argparse
@@ -12,11 +13,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import zipfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from unittest.mock import patch
 
 from classes import sources
+from click.testing import CliRunner
 from timing import use_our_environment
 
 from nearbayes.adapters.nbgrader.creation import init_class
@@ -24,12 +28,12 @@ from nearbayes.adapters.nbgrader.release import release
 from nearbayes.adapters.nbgrader.sync import open_class, open_record
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.sources import grader_version
+from nearbayes.cli.main import nearbayes
 from nearbayes.report import Report, TaskResult
 from nearbayes.store import attempts
 
 DUE = datetime(2030, 3, 5, tzinfo=UTC)
 STEPS = {
-    "writing nbgrader's files": "report knn",
     "grade, nothing new": "grade knn",
     "report": "report knn",
     "mark": "mark knn s0 k_nearest 1",
@@ -40,8 +44,6 @@ STEPS = {
     "similar": "similar knn",
     "log": "log",
     "drop": "drop s1",
-    "return": "return knn",
-    "collect an LMS's zip": "collect knn download.zip",
 }
 
 
@@ -57,8 +59,7 @@ def fill(book, work, count):
                 files = {report.file: f"{source}#{number}".encode()}
                 at = DUE + timedelta(rng.uniform(-9, 1))
                 attempt = attempts.insert(book.database, student, name, files, at, "site")
-                attempt = attempts.save_report(book.database, attempt, report, source, version)
-                attempts.update(book.database, attempt, located=attempt.report)
+                attempts.save_report(book.database, attempt, report, source, version)
 
 
 def write_inputs(root, work):
@@ -78,6 +79,21 @@ def processor_time(*command, cwd):
     return sum(os.times()[2:4]) - before
 
 
+def time_regrading(folder):
+    """Time `class grade --force` in this process, with a grader that takes no time."""
+    tasks = folder.course.assignment("knn").tasks
+    passed = (TaskResult(t.name, t.points, t.points, "passed") for t in tasks)
+    report = Report("", "knn", tuple(passed), file="knn.py")
+    command = ["class", "-C", str(folder.root), "grade", "knn", "--force", "--jobs", "1"]
+    with (
+        patch("nearbayes.classroom.grading.open_class_grader"),
+        patch("nearbayes.classroom.grading._grade", lambda *_: (report, "")),
+    ):
+        before = time.process_time()
+        assert CliRunner().invoke(nearbayes, command).exit_code == 0
+        return time.process_time() - before
+
+
 def time_class(root, size, count):
     def timed(command):
         return processor_time("-m", "nearbayes", "class", *command.split(), cwd=root)
@@ -89,7 +105,11 @@ def time_class(root, size, count):
     times = {"roster": timed("roster roster.csv")}
     with open_record(folder) as book, book.database.transaction():
         fill(book, work, count)
+    times["writing nbgrader's files"] = timed("report knn")
     times |= {label: timed(command) for label, command in STEPS.items()}
+    times["regrade"] = time_regrading(folder)  # every task passes, so `return` searches nothing
+    times["return"] = timed("return knn")
+    times["collect an LMS's zip"] = timed("collect knn download.zip")
     folder.store_path.unlink()
     return times | {"adopt nbgrader's files": timed("init . --rebuild")}
 

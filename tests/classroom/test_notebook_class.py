@@ -90,6 +90,9 @@ def test_marking_is_not_done_yet_and_stock_feedback_has_no_secrets(run):
     stock(run.root, "generate_feedback", "hw", "bob")
     page = (run.root / "feedback/bob/hw/hw.html").read_text()
     assert "Test cell" in page and "Style." in page and "SECRET" not in page
+    assert "hw: 3 with tasks to mark by hand" in run("export", "-o", run.root / "grades.csv")
+    assert "tasks to mark by hand: 1" in run("mark", "hw", "ann", "why", 2)
+    assert "3 students, and their work on hw" in run("init", run.root)
 
 
 def test_cells_added_to_one_of_our_notebooks_are_graded_once_released(enrolled):

@@ -151,6 +151,19 @@ def test_either_database_can_be_rebuilt_from_the_other(graded, name):
     assert (graded.root / name).stat().st_mode & 0o077 == 0
 
 
+def test_hidden_damage_to_the_gradebook_is_named_before_anything_is_written(graded):
+    ((page, size),) = graded.sql(
+        "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name = 'course'"
+    )
+    with (path := graded.root / "gradebook.db").open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+    before = path.read_bytes()
+    said = graded("mark", "distances", "bob", "manhattan", 1, exit_code=2)
+    assert f"{path} is damaged" in said
+    assert path.read_bytes() == before
+
+
 def test_a_lost_seed_is_never_made_anew(graded):
     (graded.root / "private/seed.txt").unlink()
     for command in (("grade", "distances"), ("init", graded.root)):

@@ -30,6 +30,9 @@ MAX_STEPS = 10
 Outcome = tuple[Report, str] | Fault
 """A report with the code that it is about, or the reason why there is none."""
 
+Progress = Callable[[int, int], None]
+"""It is told how many attempts are done, and how many there are."""
+
 
 @dataclass
 class GradingRun:
@@ -95,7 +98,7 @@ def grade_class(
     jobs: int | None = None,
     trust: bool = False,
     warm: Graders | None = None,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = lambda done, total: None,
     meanwhile: Callable[[set[str]], None] = lambda students: None,
 ) -> GradingRun:
     """Grade an assignment for these students, or for all. Pass `warm` graders to reuse them.

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from nearbayes.classroom.gradebook import Gradebook
-from nearbayes.classroom.grading import class_graders
+from nearbayes.classroom.grading import Progress, class_graders
 from nearbayes.classroom.sources import grader_version
 from nearbayes.course import Assignment
 from nearbayes.grading.pool import Job, open_pool, or_fault
@@ -40,7 +40,7 @@ def save_located(database: Database, attempt: Attempt, outcome: Report | Fault) 
             attempts.update(database, attempt, located=attempt.report)
 
 
-def locate_class(book: Gradebook, name: str) -> None:
+def locate_class(book: Gradebook, name: str, progress: Progress) -> None:
     """Search each attempt that counts, and has not been searched yet."""
     folder, database = book.folder, book.database
     known = folder.course.assignment(name), grader_version(folder.course, name, folder.seed)
@@ -49,8 +49,9 @@ def locate_class(book: Gradebook, name: str) -> None:
     if pending and (book.settings.trust or not why_unconfinable()):
         with closing(open_pool(class_graders(book), None, len(pending))) as pool:
             outcomes = pool.map(name, (locating_job(database, attempt) for attempt in pending))
-            for attempt, outcome in zip(pending, outcomes, strict=True):
+            for done, (attempt, outcome) in enumerate(zip(pending, outcomes, strict=True), 1):
                 save_located(database, attempt, outcome)
+                progress(done, len(pending))
 
 
 def _has_failures(scores: Iterable[TaskScore]) -> bool:

@@ -17,6 +17,7 @@ from nearbayes.adapters.nbgrader.source import source_notebook
 from nearbayes.adapters.nbgrader.sync import sync
 from nearbayes.classroom import changes
 from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.grading import Progress
 from nearbayes.classroom.lines import moved_lines
 from nearbayes.classroom.locating import locate_class
 from nearbayes.classroom.sources import digest_of, files_under
@@ -89,15 +90,18 @@ def refresh_source(book: Gradebook, name: str) -> list[Text]:
     return []
 
 
-def return_feedback(book: Gradebook, name: str, by: str) -> int:
+def return_feedback(
+    book: Gradebook, name: str, by: str, progress: Progress = lambda done, total: None
+) -> int:
     """Put the feedback where `nbgrader fetch_feedback` finds it, and count the students.
 
-    An assignment that has no closing time closes now.
+    The lines of their mistakes are searched for first, which is the slow part. An assignment that
+    has no closing time closes now.
     """
     from nearbayes.adapters.nbgrader import commands
 
     if not (is_quiz := book.release(name).bank):
-        locate_class(book, name)
+        locate_class(book, name, progress)
     with book.folder.lock():
         sync(book, {name: None})
         policy = book.release(name).policy

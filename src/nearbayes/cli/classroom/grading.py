@@ -1,13 +1,12 @@
 """`class collect`, `class grade` and `class extend`."""
 
 import math
-import sys
 from pathlib import Path
 
 import click
 
 from nearbayes.cli.classroom.people import import_roster
-from nearbayes.cli.classroom.shared import FILE, PATH, account, opened
+from nearbayes.cli.classroom.shared import FILE, PATH, account, opened, show_progress
 from nearbayes.cli.display import say
 from nearbayes.locale import tr
 from nearbayes.text import UserError
@@ -79,11 +78,6 @@ def grade(
     assignment: str, students: tuple[str, ...], force: bool, jobs: int | None, trust: bool
 ) -> None:
     """Grade what has changed, and write feedback."""
-
-    def progress(done: int, total: int) -> None:
-        if sys.stderr.isatty():
-            click.echo(f"\r{done}/{total}" if done < total else "\r\x1b[K", nl=False, err=True)
-
     with opened(assignment, students=students or None) as book:
         from nearbayes.adapters.nbgrader.sync import sync
         from nearbayes.classroom.grading import grade_class
@@ -96,7 +90,7 @@ def grade(
             force=force,
             jobs=jobs,
             trust=trust,
-            progress=progress,
+            progress=show_progress,
             meanwhile=lambda done: sync(book, {assignment: done}),
         )
     say(*run_lines(book, assignment, run))

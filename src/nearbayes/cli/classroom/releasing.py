@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from nearbayes.cli.classroom.shared import PATH, account, opened, require_nbgrader
+from nearbayes.cli.classroom.shared import PATH, account, opened, require_nbgrader, show_progress
 from nearbayes.cli.display import say
 from nearbayes.cli.settings import Settings
 from nearbayes.locale import tr
@@ -132,7 +132,7 @@ def return_(assignment: str) -> None:
         from nearbayes.adapters.nbgrader.release import return_feedback
         from nearbayes.classroom.lines import closing_lines, unfinished_lines
 
-        count = return_feedback(book, assignment, account())
+        count = return_feedback(book, assignment, account(), show_progress)
         released = book.release(assignment)
         statuses = [result.status for result in book.results(assignment).values()]
     done = tr("Feedback returned: {count}. Students run: nbgrader fetch_feedback {name}")

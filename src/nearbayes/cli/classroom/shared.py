@@ -1,6 +1,7 @@
 """What the `class` commands share."""
 
 import getpass
+import sys
 from collections.abc import Collection
 from contextlib import AbstractContextManager
 from importlib.util import find_spec
@@ -48,6 +49,12 @@ def opened(
     from nearbayes.adapters.nbgrader.sync import open_class
 
     return open_class(folder, *assignments, students=students)
+
+
+def show_progress(done: int, total: int) -> None:
+    """Keep a count on the terminal's last line, and erase it at the end."""
+    if sys.stderr.isatty():
+        click.echo(f"\r{done}/{total}" if done < total else "\r\x1b[K", nl=False, err=True)
 
 
 def account() -> str:
