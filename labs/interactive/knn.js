@@ -11,7 +11,7 @@ const CLASSES = [colour("--class-0"), colour("--class-1")];
 const TINTS = [[219, 231, 248], [252, 232, 207]];
 const MARGIN = { left: 58, right: 14, top: 12, bottom: 44 };
 
-const WAIT_IN_LINE = 60; // seconds
+const QUEUE_SECONDS = 60;
 
 let probe = recall("probe") ?? [46, 66000];
 let scene, vote, own, ownFor, backdrop, box;
@@ -176,12 +176,12 @@ const runOwn = latest(async () => {
   try {
     if (ownFor !== settings) {
       tell(running, "");
-      const answer = await act("compare", model(), WAIT_IN_LINE);
+      const answer = await act("compare", model(), QUEUE_SECONDS);
       if (settings !== JSON.stringify(model()) || !controls.elements.own.checked) return;
       [own, ownFor] = [answer, settings];
       showScene();
     }
-    const { winner } = await act("own_vote", query(), WAIT_IN_LINE);
+    const { winner } = await act("own_vote", query(), QUEUE_SECONDS);
     if (asked !== state()) return;
     showWinner(winner);
     if (own?.wrong.length) tell(differs.replace("#", own.wrong.length), "warn");

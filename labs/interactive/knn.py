@@ -40,7 +40,7 @@ def _customers():
     spots = (cells + rng.uniform(0.12, 0.88, cells.shape)) / (8, 6)
     edge = 0.5 + 0.14 * np.sin(6 * spots[:, 1]) + rng.normal(0, 0.09, len(spots))
     labels = (spots[:, 0] > edge).astype(int)
-    labels[[7, 40]] ^= 1  # two strays, for k = 1 to trip over
+    labels[[7, 40]] ^= 1  # two outliers, which k = 1 follows
     return LOW + spots * (HIGH - LOW), labels
 
 

@@ -116,8 +116,11 @@ def test_full_uses_scikit_learns_download(lab, monkeypatch):
     assert "The download failed" in lab("newsgroups", "--full", exit_code=2)
 
 
-def test_dimensions_survives_a_hand_check(lab, tmp_path):
-    import_module("sklearn.neighbors")
+def test_dimensions_survives_a_hand_check_and_does_not_leak(lab, tmp_path, monkeypatch):
+    from sklearn.decomposition import PCA
+
+    sizes, fit = [], PCA._fit
+    monkeypatch.setattr(PCA, "_fit", lambda self, X: sizes.append(len(X)) or fit(self, X))
     with threadpool_limits(1):
         output = lab("dimensions")
     rows = re.findall(r"(\d+\.\d{4}) (\d+\.\d{4}) (\d+\.\d\d) ", output)
@@ -133,15 +136,7 @@ def test_dimensions_survives_a_hand_check(lab, tmp_path):
     assert "All pixels 64 355/360" in output
     assert "After PCA 20 353/360" in output
     assert pictures(tmp_path) == [f"dimensions-{n}.png" for n in ("contrast", "kdtree", "pca")]
-
-
-def test_pca_never_sees_a_test_image_or_a_validation_fold(lab, monkeypatch):
-    from sklearn.decomposition import PCA
-
-    sizes, fit = [], PCA._fit
-    monkeypatch.setattr(PCA, "_fit", lambda self, X: sizes.append(len(X)) or fit(self, X))
-    with threadpool_limits(1):
-        lab("dimensions")
+    # PCA never sees a test image or a validation fold.
     assert set(sizes[:-1]) == {1149, 1150}  # four fifths of the 1,437 training images
     assert sizes[-1] == 1437
 
