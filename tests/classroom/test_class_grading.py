@@ -104,6 +104,10 @@ def test_a_comment_leaves_a_score_that_a_mark_on_another_attempt_has_lowered(run
     run("mark", "distances", "bob", "euclidean", "-m", "See me")
     assert run.scores()["bob"] == run.nbgrader_scores()["bob"] == 2.5
     assert "See me" in run.feedback("bob")
+    for _ in range(2):
+        run("mark", "distances", "bob", "euclidean", "-m", "")
+        assert run.scores()["bob"] == run.nbgrader_scores()["bob"] == 2.5
+    assert "See me" not in run.feedback("bob")
 
 
 def test_feedback_is_written_while_others_are_still_being_graded(run, instant, monkeypatch):

@@ -74,18 +74,26 @@ def mark(
             if bonus and new.score is None and auto is None:
                 raise UserError(tr("Give {task} a score as well as a bonus.").format(task=task))
             new = replace(new, extra=bonus)
-        save_mark(book, name, new if comment is None else replace(new, comment=comment), by)
+        new = new if comment is None else replace(new, comment=comment)
+        save_mark(book, name, new, by, clear=clear)
 
 
-def save_mark(book: Gradebook, name: str, new: Mark, by: str, marker: str = "") -> None:
-    """Store a mark without checking it. An empty one removes the task's mark.
+def save_mark(
+    book: Gradebook, name: str, new: Mark, by: str, marker: str = "", clear: bool = False
+) -> None:
+    """Store a mark without checking it.
 
+    An empty one gives way to the last mark for another answer or, with `clear`, removes them all.
     `marker` is whose mark it remains, if not that of whoever changes it.
     """
     key = {"assignment": name, "learner": new.learner, "task": new.task}
     with book.database.transaction():
         old = book.database.record(Mark, "marks", **key) or Mark("", "", None, None)
         new = replace(new, replaced=_replaced(book, name, old, new) if old.task else ())
+        if new.is_empty and new.replaced and not clear:
+            *earlier, (attempt, score) = new.replaced
+            restored = Mark(new.learner, new.task, attempt, score, replaced=tuple(earlier))
+            new = old if (old.attempt, old.score) == (attempt, score) else restored
         before, after = _logged(old), _logged(new)
         is_changed = old != replace(new, by=old.by)
         if old.task and is_changed and before == after:  # the same mark, for other work
@@ -93,7 +101,7 @@ def save_mark(book: Gradebook, name: str, new: Mark, by: str, marker: str = "") 
         for field in after:
             what = f"{new.task} {field}"
             log_change(book, by, name, new.learner, what, before[field], after[field])
-        if new.score is None and not (new.comment or new.extra):
+        if new.is_empty:
             book.database.remove("marks", **key)
         elif is_changed:
             book.database.put("marks", **key, value=replace(new, by=marker or by))

@@ -118,6 +118,10 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     by: str = ""
     replaced: tuple[tuple[int, float], ...] = ()
 
+    @property
+    def is_empty(self) -> bool:
+        return self.score is None and not (self.comment or self.extra)
+
 
 class Extension(Struct, frozen=True, omit_defaults=True):
     """A student's own due date: a fixed time, or calendar days after the usual one."""

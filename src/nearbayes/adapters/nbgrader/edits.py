@@ -146,4 +146,4 @@ def _take_tasks(
                 mark = replace(mark, attempt=shown and shown.id)
             if "score" in edits:
                 mark = replace(mark, items=(), adjustment=0)
-            save_mark(book, name, mark, BY)
+            save_mark(book, name, mark, BY, clear="score" in edits)
