@@ -40,13 +40,16 @@ cards:
 goals:
   - {text: Smooth a count, questions: [number]}
 """
-# Half of what a new window costs goes to Chromium's own toolbar and to spare processes. This list
-# takes the place of Playwright's, so its last line keeps the browser from calling its makers.
-UNUSED = (
-    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,"
-    "PreloadTopChromeWebUI,SpareRendererForSitePerProcess,RenderDocument,PaintHolding,"
-    "AimEnabled,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch"
-)
+# By default, most of Chromium's time goes to its own toolbar and to extra processes. This list of
+# features replaces Playwright's, so it also has those that would call Chromium's makers.
+CHROMIUM_OPTIONS = [
+    *("--kiosk", "--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu"),
+    "--enable-features=NetworkServiceInProcess2",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,"
+    "WebUIReloadButton,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,RenderDocument,"
+    "PaintHolding,AimEnabled,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,"
+    "PreconnectToSearch",
+]
 
 
 @pytest.fixture(scope="session")
@@ -107,9 +110,7 @@ def chromium():
         absent("playwright is not installed")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=program, args=[f"--disable-features={UNUSED}"]
-        )
+        yield playwright.chromium.launch(executable_path=program, args=CHROMIUM_OPTIONS)
 
 
 @pytest.fixture
@@ -125,7 +126,8 @@ def browse(chromium):
     contexts, errors = [], []
 
     def open_link(link, path="/", **options):
-        contexts.append(chromium.new_context(base_url=link.partition("/signin")[0], **options))
+        options |= {"base_url": link.partition("/signin")[0], "reduced_motion": "reduce"}
+        contexts.append(chromium.new_context(**options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda m: "Security Policy" in m.text and errors.append(m.text))

@@ -45,7 +45,7 @@ def nginx(folder, port, upstream):
         "daemon off; master_process off; pid nginx.pid; error_log stderr; events {}\n"
         f"http {{ access_log access.log; {buffers}\n{block}}}"
     )
-    certificate = "req -x509 -newkey rsa:2048 -nodes -keyout knn.key -out knn.pem -subj /CN=class"
+    certificate = "req -x509 -newkey ed25519 -nodes -keyout knn.key -out knn.pem -subj /CN=class"
     names = "-addext", "subjectAltName=IP:127.0.0.1"
     subprocess.run([program("openssl"), *certificate.split(), *names], cwd=folder, check=True)
     command = [program("nginx"), "-e", "stderr", "-p", folder, "-c", "nginx.conf"]

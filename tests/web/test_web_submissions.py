@@ -94,7 +94,7 @@ def test_a_wrong_or_empty_file_replaces_nothing(school, student):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gbk"])
 def test_a_file_as_notepad_saves_it_is_taken(school, student, encoding):
-    code = f"#  {'距离' * 2000}\n{without_root()}"  # a look at its start cuts a character in two
+    code = f"#  {'距离' * 2000}\n{without_root()}"
     files = {"file": ("distances.py.txt", code.encode(encoding))}
     student.send_form("/assignments/distances/upload", files=files).raise_for_status()
     assert words(student.page("/assignments/distances?wait=30"), "#score") == "8 / 10"

@@ -14,14 +14,13 @@ from nearbayes.learning.results import Outlook, Result, outlook
 from nearbayes.locale import tr
 from nearbayes.store import attempts
 from nearbayes.submission.archive import read_entries
-from nearbayes.submission.reader import MAX_CODE_BYTES, parse_submission, source_suffix
+from nearbayes.submission.reader import MAX_CODE_BYTES, script_problem, source_suffix
 from nearbayes.text import Text
 from nearbayes.web.context import RequestContext
 from nearbayes.web.own_files import with_earlier_files
 from nearbayes.web.refusal import Refusal
 
 MAX_WAITING = 3
-GLANCE_BYTES = 4096
 
 WRONG_TYPE = tr("Choose a .py file, an .ipynb notebook or a zip. Nothing was submitted.")
 BROKEN_NOTEBOOK = tr("That is not a whole notebook. Save it again from Jupyter.")
@@ -110,11 +109,11 @@ def _files(
 def _evident_problem(
     context: RequestContext, assignment: Assignment, filename: str, data: bytes
 ) -> Text | None:
-    """Say why this cannot be the homework. Parsing all of it can take seconds, and is not done."""
+    """Say why this cannot be the homework. Parsing it can take seconds, and is not done."""
     if source_suffix(filename) == ".py":
-        if problem := parse_submission("", filename, data[:GLANCE_BYTES], assignment).problem:
-            return problem
         code = decode(data)[:MAX_CODE_BYTES]
+        if problem := script_problem(filename, code):
+            return problem
     else:
         try:
             code = "\n".join(cell.text for cell in read_notebook(data).cells)[:MAX_CODE_BYTES]
