@@ -44,4 +44,5 @@ def with_earlier_files(
         original = copy_of(name, data)
         replaced = [path for path in earlier if original & copy_of(path, earlier[path])]
     folder = min((PurePosixPath(path).parent for path in replaced), default=PurePosixPath())
-    return {path: earlier[path] for path in earlier if path not in replaced} | {str(folder / name): data}
+    kept = {path: earlier[path] for path in earlier if path not in replaced}
+    return kept | {str(folder / name): data}
