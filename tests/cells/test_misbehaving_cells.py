@@ -108,6 +108,11 @@ def test_what_works_in_a_kernel_works_here(grade, lines):
     assert scores(grade(double_that(*lines))) == FULL
 
 
+def test_a_cell_can_await(grade):
+    code = f"import asyncio\nawait asyncio.sleep(0.01)\n{RIGHT[2]['source']}"
+    assert scores(grade(edited(RIGHT, double=code))) == FULL
+
+
 def test_a_missing_package_is_named(grade):
     assert grade(double_that("import no_such_package.part")).missing_packages == (
         "no_such_package",

@@ -123,9 +123,8 @@ class Course:
     @cached_property
     def assignments(self) -> dict[str, Assignment]:
         """Every assignment by name, in teaching order."""
-        return {
-            a.name: a for a in sorted(map(self.assignment, self.names), key=self.teaching_order)
-        }
+        found = sorted(map(self.assignment, self.names), key=self.teaching_order)
+        return {assignment.name: assignment for assignment in found}
 
     def teaching_order(self, assignment: Assignment) -> tuple[int, int, str]:
         """Return the key that assignments are sorted by."""

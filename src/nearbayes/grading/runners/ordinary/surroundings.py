@@ -152,6 +152,7 @@ class Surroundings:
     def _modules(self) -> set[str]:
         """Name the libraries that the homework or the solution uses, if a test could patch them."""
         names = {*imported_modules(self._loaded.submission.code), *self._files.imports}
+        names |= {name.partition(".")[0] for name in names}
         names |= {"numpy.random"} if "numpy" in names else set()
         ours = ("nearbayes", "pytest", "_pytest", "warnings", "logging", "tempfile", "unittest")
         usable = (n for n in names if n in sys.modules and is_library(n) and not n.startswith(ours))
