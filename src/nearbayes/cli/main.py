@@ -99,7 +99,7 @@ def nearbayes(ctx: click.Context, lang: Language, course: Path | None) -> None:
 def main() -> None:
     # Our arrays are small, and we use the cores for whole submissions instead.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(200_000)  # most of a short run is imports, which make no garbage
+    gc.set_threshold(50_000)  # most of a short run is imports, which make no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
