@@ -6,7 +6,7 @@ from copy import deepcopy
 from shared_sandbox import sharing_sandboxes
 
 from nearbayes.course import Course
-from nearbayes.grading.grader import open_grader
+from nearbayes.grading.opening import open_grader
 from nearbayes.sandbox.confinement import why_unconfinable
 from nearbayes.submission.reader import Submission
 

@@ -11,8 +11,8 @@ import psutil
 import pytest
 from homework import needs_confinement
 
-from nearbayes.sandbox.client import Sandbox
 from nearbayes.sandbox.confinement import readable_paths
+from nearbayes.sandbox.workers import Sandbox
 
 pytestmark = needs_confinement
 

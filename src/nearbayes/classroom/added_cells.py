@@ -53,7 +53,7 @@ def open_class_grader(
 
     The course's last root is the class folder.
     """
-    from nearbayes.grading.grader import open_grader  # it imports NumPy
+    from nearbayes.grading.opening import open_grader  # it imports NumPy
 
     folder, options = course.roots[-1] / "source" / assignment.name, (seed, confined, hidden)
     own = {CHECK_PREFIX + task for task in assignment.task_names}

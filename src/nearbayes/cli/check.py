@@ -1,5 +1,6 @@
 """`check`: grades a learner's own files, and keeps each as an attempt."""
 
+import gc
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -98,12 +99,19 @@ class Checker:
             grader.close()
 
     def _grader(self, assignment: Assignment) -> Any:
-        from nearbayes.grading.grader import open_grader
+        from nearbayes.grading.opening import open_grader
         from nearbayes.sandbox.confinement import why_unconfinable
 
         if assignment.name not in self._graders:
             course, confined = self._settings.course, not why_unconfinable()
-            self._graders[assignment.name] = open_grader(course, assignment, self._seed, confined)
+            gc.disable()  # its imports make many objects to search, and no garbage
+            try:
+                self._graders[assignment.name] = open_grader(
+                    course, assignment, self._seed, confined
+                )
+            finally:
+                gc.freeze()
+                gc.enable()
         return self._graders[assignment.name]
 
     def _show(self, report: Report) -> None:

@@ -1,30 +1,33 @@
-"""The one grading function that every interface calls: a submission in, a report out."""
+"""Grades a submission to a pytest assignment: a submission in, a report out."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import closing
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
 
 from nearbayes.course import PUBLIC_SEED, Assignment, Course, Task
+from nearbayes.grading.cases import SolutionCases
+from nearbayes.grading.diagnosis import Diagnoser
+from nearbayes.grading.follow_through import FollowThrough
 from nearbayes.grading.loading import Given, LoadedSubmission
 from nearbayes.grading.machine import MachineCheck
 from nearbayes.grading.missing_modules import explain_missing, missing_modules
+from nearbayes.grading.opening import sandbox_for
 from nearbayes.grading.reference import ReferenceLender
+from nearbayes.grading.runners.suite import Suite
+from nearbayes.grading.scoring import TaskRun
 from nearbayes.locale import tr
 from nearbayes.report import GraderError, Report, TaskResult
-from nearbayes.sandbox.client import Sandbox
 from nearbayes.sandbox.processes import SandboxError
+from nearbayes.sandbox.workers import Sandbox
 from nearbayes.submission.reader import Submission
 from nearbayes.text import COMMA, EMPTY, SPACE
 
 if TYPE_CHECKING:
     from nearbayes.grading.repair.locator import Locator
-    from nearbayes.grading.runners.cells.grader import CellGrader
-    from nearbayes.grading.scoring import TaskRun
 
 _NOT_MARKED = tr("Not marked yet. This is a written question, which staff mark by hand.")
 _CARRIED = tr("This is right once {helpers} is. That mistake is charged there, not here.")
@@ -34,7 +37,8 @@ _MARKED_WITH = tr("(Marked with a correct {helpers}.)")
 class Grader:
     """Grades submissions to one pytest assignment, for one thread at a time.
 
-    It keeps its sandbox and the collected checks from one submission to the next.
+    It keeps its sandbox and the collected checks from one submission to the next. It takes over a
+    `sandbox` that was started for it, or else starts its own.
     """
 
     def __init__(
@@ -43,22 +47,14 @@ class Grader:
         assignment: Assignment,
         seed: int = PUBLIC_SEED,
         confined: bool = True,
-        hidden: Iterable[Path] = (),
+        sandbox: Sandbox | None = None,
     ) -> None:
         self._course, self._assignment = course, assignment
-        self._given = Given.of(course, assignment)
-        self.sandbox = Sandbox(
-            assignment.preload, confined=confined, hidden=[*course.roots, *hidden]
-        )
-        self._machine = MachineCheck(course, assignment, self.sandbox, self.mark)
-        self._lender = ReferenceLender(self.sandbox, course, assignment)
+        self.sandbox = sandbox or sandbox_for(course, assignment, confined)
         try:
-            # pytest is imported only now, while the sandbox warms up on another core.
-            from nearbayes.grading.cases import SolutionCases
-            from nearbayes.grading.diagnosis import Diagnoser
-            from nearbayes.grading.follow_through import FollowThrough
-            from nearbayes.grading.runners.suite import Suite
-
+            self._given = Given.of(course, assignment)
+            self._machine = MachineCheck(course, assignment, self.sandbox, self.mark)
+            self._lender = ReferenceLender(self.sandbox, course, assignment)
             self.suite = Suite(course, assignment, seed, self.load)
             self._follow_through = FollowThrough(self.suite, self._lender)
             self._cases = SolutionCases(course, assignment, self.suite, self.load)
@@ -172,7 +168,7 @@ class Grader:
         return result
 
     def _failed(
-        self, task: Task, run: "TaskRun", lent: tuple[str, ...], loaded: LoadedSubmission
+        self, task: Task, run: TaskRun, lent: tuple[str, ...], loaded: LoadedSubmission
     ) -> TaskResult:
         if run.may_be_a_table and sum(c.fresh for c in self.suite.checks[task.name]) == 1:
             run.right_fresh_value = self._cases.is_partly_right(task.name, loaded)
@@ -209,18 +205,3 @@ def _may_need_its_main_guard(report: Report, loaded: LoadedSubmission) -> bool:
 def _merit(report: Report) -> tuple[float, int]:
     """Of equal scores, the report with fewer errors says more about the student's real mistake."""
     return report.score, -sum(task.status == "error" for task in report.tasks)
-
-
-def open_grader(
-    course: Course,
-    assignment: Assignment,
-    seed: int = PUBLIC_SEED,
-    confined: bool = True,
-    hidden: Iterable[Path] = (),
-) -> "Grader | CellGrader":
-    """Return a grader of the kind that the assignment needs. Close it after use."""
-    if assignment.runner == "cells":
-        from nearbayes.grading.runners.cells.grader import CellGrader
-
-        return CellGrader(course, assignment, seed, confined, hidden)
-    return Grader(course, assignment, seed, confined, hidden)

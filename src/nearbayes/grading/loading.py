@@ -13,8 +13,9 @@ from nearbayes.grading.notation import tidy
 from nearbayes.grading.syntax_errors import explain_syntax_error
 from nearbayes.grading.wording import limit_phrase
 from nearbayes.locale import tr
-from nearbayes.sandbox.client import Lender, Sandbox, Worker
+from nearbayes.sandbox.client import Lender, Worker
 from nearbayes.sandbox.protocol import Error, Reply
+from nearbayes.sandbox.workers import Sandbox
 from nearbayes.submission.reader import Submission, parse_submission
 from nearbayes.submission.statements import Statement, split
 from nearbayes.text import COMMA, Text

@@ -6,7 +6,7 @@ from nearbayes.course import Assignment, Course
 from nearbayes.grading.loading import read_solution
 from nearbayes.locale import tr
 from nearbayes.report import Report
-from nearbayes.sandbox.client import Sandbox
+from nearbayes.sandbox.workers import Sandbox
 from nearbayes.submission.reader import Submission
 from nearbayes.text import SPACE, Text, UserError
 

@@ -13,12 +13,12 @@ import pytest
 from nearbayes.course import PUBLIC_SEED, Course
 from nearbayes.grading.checks import Failure, Scoring
 from nearbayes.grading.loading import Given, LoadedSubmission
+from nearbayes.grading.opening import sandbox_for
 from nearbayes.grading.proxy import Student, StudentProxy
 from nearbayes.grading.reference import Reference
 from nearbayes.grading.runners.usage import SOLUTION_SECONDS
 from nearbayes.grading.wording import COMMON_MISTAKES
 from nearbayes.locale import tr
-from nearbayes.sandbox.client import Sandbox
 from nearbayes.sandbox.confinement import why_unconfinable
 from nearbayes.sandbox.protocol import EVERY_PERMISSION
 from nearbayes.submission.folders import Upload, guess_assignment, read_upload
@@ -103,7 +103,7 @@ def _context_of(request: pytest.FixtureRequest) -> Iterator[Callable[[pytest.Ite
     path = given or course.solution_path(assignment.name)
     submission = read_upload(Upload("", path.resolve()), assignment)
     reference = Reference(course, assignment)
-    with Sandbox(assignment.preload, confined=not why_unconfinable(), hidden=course.roots) as box:
+    with sandbox_for(course, assignment, confined=not why_unconfinable()) as box:
         load = partial(LoadedSubmission, box, assignment, given=Given.of(course, assignment))
         loaded = load(submission)
         runner = CheckRunner(course, assignment, seed, load, reference) if given else None

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from nearbayes.course import PUBLIC_SEED, Assignment, Course
-from nearbayes.grading.grader import open_grader
+from nearbayes.grading.opening import open_grader
 from nearbayes.locale import tr
 from nearbayes.report import Fault, GraderError, Report
 from nearbayes.sandbox.processes import SandboxError, can_fork

@@ -13,9 +13,10 @@ from typing import Any
 from numpy import ndarray
 
 from nearbayes.course import Assignment, Course, read_course_file
-from nearbayes.sandbox.client import Sandbox, Worker
+from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.owner_link import reduce_array
 from nearbayes.sandbox.protocol import Call, Reply
+from nearbayes.sandbox.workers import Sandbox
 
 _UNPICKLABLE = (pickle.PicklingError, AttributeError, TypeError)
 

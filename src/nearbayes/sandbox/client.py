@@ -1,9 +1,7 @@
-"""Starts workers and sends them requests. The process that does this is their owner."""
+"""Sends requests to a worker. The process that does this is the worker's owner."""
 
-import tempfile
 import time
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NoReturn, Self
 
@@ -17,11 +15,8 @@ from nearbayes.sandbox.operations import perform
 from nearbayes.sandbox.owner_link import OwnerLink, Pickled, pickled
 from nearbayes.sandbox.processes import (
     POLL_SECONDS,
-    ForkServer,
     Process,
     SandboxError,
-    Spawned,
-    can_fork,
     request,
 )
 from nearbayes.sandbox.protocol import (
@@ -33,10 +28,9 @@ from nearbayes.sandbox.protocol import (
     Reply,
     Request,
     Run,
-    Setup,
-    Start,
 )
-from nearbayes.sandbox.watchdog import Scratch, Watchdog
+from nearbayes.sandbox.scratch import Scratch
+from nearbayes.sandbox.watchdog import Watchdog
 
 # Answers a borrowed call with a reply whose value is a pickle, which only the worker opens.
 Lender = Callable[[str, list[Any], dict[str, Any]], Reply]
@@ -44,61 +38,6 @@ Lender = Callable[[str, list[Any], dict[str, Any]], Reply]
 _START_SECONDS = 60.0
 _SECONDS_PER_CALLBACK = 1e-4
 _MAX_REQUEST_BYTES = 2**31
-
-
-class Sandbox:
-    """A source of workers that have the `preload` modules imported already.
-
-    Confined workers can read Python and its packages and nothing else. `hidden` names files that
-    must stay unreadable even if they lie among those.
-    """
-
-    def __init__(
-        self,
-        preload: Iterable[str] = (),
-        *,
-        confined: bool = True,
-        hidden: Iterable[Path] = (),
-        landlock_abi: int | None = None,
-    ) -> None:
-        secrets = tuple(str(path.resolve()) for path in hidden)
-        self._scratch = _scratch_folder()
-        self._setup = Setup(tuple(preload), confined, secrets, self._scratch.name, landlock_abi)
-        self._fork_server = ForkServer(self._setup) if can_fork() else None
-
-    def worker(
-        self,
-        *,
-        megabytes: int = 1024,
-        forbidden: Iterable[str] = (),
-        inert: Iterable[str] = (),
-        files: Mapping[str, bytes] | None = None,
-    ) -> "Worker":
-        """Start a worker, with `files` in its folder. Their paths must be safe and relative.
-
-        See `fake_modules` for `forbidden` and `inert` libraries.
-        """
-        scratch = _scratch_folder(self._scratch.name)
-        for name, data in (files or {}).items():
-            path = Path(scratch.name, name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
-        start = Start(scratch.name, megabytes, tuple(forbidden), tuple(inert))
-        process = (
-            self._fork_server.fork(start) if self._fork_server else Spawned(self._setup, start)
-        )
-        return Worker(process, scratch, megabytes, files or {})
-
-    def close(self) -> None:
-        if self._fork_server:
-            self._fork_server.close()
-        _remove(self._scratch)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
 
 class Worker:
@@ -110,13 +49,11 @@ class Worker:
     def __init__(
         self,
         process: Process,
-        scratch: tempfile.TemporaryDirectory[str],
+        scratch: Scratch,
         megabytes: int,
-        files: Mapping[str, bytes],
     ) -> None:
         self._process, self._scratch, self._megabytes = process, scratch, megabytes
-        self.folder = Path(scratch.name)
-        self._disk = Scratch(self.folder, files)
+        self.folder = Path(scratch.path)
         self._buffer = bytearray()
         self._lenders: dict[str, Lender] = {}
         self._watchdog: Watchdog | None = None
@@ -159,7 +96,7 @@ class Worker:
         try:
             return self._process.end()
         finally:
-            _remove(self._scratch)
+            self._scratch.remove()
 
     def __enter__(self) -> Self:
         return self
@@ -198,7 +135,7 @@ class Worker:
             reply = self._answer_until_done(reply, seconds)
         elif reply.output:
             self.link.on_output(reply)
-        if not reply.limit and self._disk.is_full():
+        if not reply.limit and self._scratch.is_full():
             reply = Reply(limit="disk")
         if reply.limit and self.close() >= 0 and reply.limit == "crash":
             reply.limit = "exit"
@@ -287,17 +224,8 @@ class Worker:
     def _look(self, seconds: float, silent: bool) -> Limit | None:
         self._next_look = time.monotonic() + POLL_SECONDS
         if not self._watchdog:
-            self._watchdog = Watchdog(self._process.pid, self._disk, seconds, self._megabytes)
+            self._watchdog = Watchdog(self._process.pid, self._scratch, seconds, self._megabytes)
         return self._watchdog.exceeded(silent)
-
-
-def _scratch_folder(parent: str | None = None) -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="nearbayes-", dir=parent, ignore_cleanup_errors=True)
-
-
-def _remove(scratch: tempfile.TemporaryDirectory[str]) -> None:
-    with suppress(RecursionError):  # folders nested deeper than Python can follow
-        scratch.cleanup()
 
 
 def _unattended(*request: object) -> NoReturn:

@@ -1,57 +1,13 @@
 """Enforces the limits from outside, on a worker that is slow to answer."""
 
 import os
-import time
-from collections.abc import Mapping
-from itertools import accumulate
-from pathlib import Path
 
 from nearbayes.sandbox.processes import POLL_SECONDS
-from nearbayes.sandbox.protocol import SCRATCH_BYTES, SCRATCH_ENTRIES, THREADS, Limit
+from nearbayes.sandbox.protocol import THREADS, Limit
+from nearbayes.sandbox.scratch import Scratch
 
 IDLE_SECONDS = 3.0
 _GRACE_SECONDS = 1.0  # so that the worker's own timer, which knows the line, comes first
-
-
-class Scratch:
-    """A worker's folder. The `given` files, which the owner has put there, are not counted.
-
-    An empty folder is dated back, so that one `stat` shows that nothing has been made in it since.
-    A confined worker cannot set that date.
-    """
-
-    def __init__(self, folder: Path, given: Mapping[str, bytes]) -> None:
-        self._folder = str(folder)
-        self._given_bytes = sum(map(len, given.values()))
-        paths = (accumulate(name.split("/"), "{}/{}".format) for name in given)
-        self._given_entries = len({path for with_parents in paths for path in with_parents})
-        self._empty_since = None if given else int(time.time()) - 60
-        if self._empty_since:
-            os.utime(folder, (self._empty_since, self._empty_since))
-
-    def is_full(self) -> bool:
-        try:  # after every call, so without pathlib
-            if os.stat(self._folder).st_mtime == self._empty_since:  # noqa: PTH116
-                return False
-        except OSError:
-            pass
-        size, entries = -self._given_bytes, -self._given_entries
-        folders = [self._folder]
-        while folders:
-            try:
-                with os.scandir(folders.pop()) as listing:
-                    for entry in listing:
-                        entries += 1
-                        size += entry.stat(follow_symlinks=False).st_size
-                        if entries > SCRATCH_ENTRIES or size > SCRATCH_BYTES:
-                            return True
-                        if entry.is_dir(follow_symlinks=False):
-                            folders.append(entry.path)
-            except FileNotFoundError:  # removed while we looked
-                continue
-            except OSError:  # a folder that cannot be measured could hold anything
-                return True
-        return False
 
 
 class Watchdog:

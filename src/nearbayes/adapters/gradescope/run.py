@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from nearbayes.adapters.gradescope.settings import Settings
 from nearbayes.course import Assignment, Course
 from nearbayes.course.notebooks import source_notebooks
-from nearbayes.grading.grader import open_grader
+from nearbayes.grading.opening import open_grader
 from nearbayes.locale import tr
 from nearbayes.report import Report
 from nearbayes.sandbox import other_user

@@ -20,9 +20,9 @@ from nearbayes.learning.labs.data import Dataset
 from nearbayes.learning.labs.output import Block, Failure, Paragraph, Printed, Table
 from nearbayes.learning.labs.script import own_lines
 from nearbayes.locale import tr
-from nearbayes.sandbox.client import Sandbox
 from nearbayes.sandbox.processes import SandboxError
 from nearbayes.sandbox.protocol import Reply
+from nearbayes.sandbox.workers import Sandbox
 from nearbayes.text import Language, Text
 
 MAX_BLOCKS = 100

@@ -17,8 +17,8 @@ from nearbayes.learning.labs import recording
 from nearbayes.learning.labs.listing import script_labs
 from nearbayes.learning.labs.run import Script, ScriptRun, why_it_failed
 from nearbayes.locale import tr
-from nearbayes.sandbox.client import Sandbox
 from nearbayes.sandbox.processes import SandboxError
+from nearbayes.sandbox.workers import Sandbox
 from nearbayes.submission.pick import read_files
 from nearbayes.text import UserError
 

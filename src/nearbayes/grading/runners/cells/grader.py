@@ -19,7 +19,7 @@ from nearbayes.grading.runners.cells.source import Source
 from nearbayes.grading.runners.cells.source_run import run_source
 from nearbayes.locale import tr
 from nearbayes.report import Report, TaskResult
-from nearbayes.sandbox.client import Sandbox
+from nearbayes.sandbox.workers import Sandbox
 from nearbayes.submission.reader import Submission
 from nearbayes.text import COMMA, Text, UserError
 

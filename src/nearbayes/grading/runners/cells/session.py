@@ -10,8 +10,9 @@ from nearbayes.grading.runners.cells.outcome import Outcome
 from nearbayes.grading.runners.cells.runs import NotebookRun, files_in
 from nearbayes.grading.runners.cells.source import Source
 from nearbayes.locale import tr
-from nearbayes.sandbox.client import Sandbox, Worker
+from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.processes import SandboxError
+from nearbayes.sandbox.workers import Sandbox
 
 SHELL = "nearbayes.grading.runners.cells.shell"
 PLOTS = "nearbayes.grading.runners.cells.plots"

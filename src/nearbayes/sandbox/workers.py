@@ -1,0 +1,65 @@
+"""Starts workers. This imports no NumPy, so the fork server can start while the owner does that."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from nearbayes.sandbox.processes import ForkServer, Spawned, can_fork
+from nearbayes.sandbox.protocol import Setup, Start
+from nearbayes.sandbox.scratch import Scratch
+
+if TYPE_CHECKING:
+    from nearbayes.sandbox.client import Worker
+
+
+class Sandbox:
+    """A source of workers that have the `preload` modules imported already.
+
+    Confined workers can read Python and its packages and nothing else. `hidden` names files that
+    must stay unreadable even if they lie among those.
+    """
+
+    def __init__(
+        self,
+        preload: Iterable[str] = (),
+        *,
+        confined: bool = True,
+        hidden: Iterable[Path] = (),
+        landlock_abi: int | None = None,
+    ) -> None:
+        secrets = tuple(str(path.resolve()) for path in hidden)
+        self._scratch = Scratch(None, {})
+        self._setup = Setup(tuple(preload), confined, secrets, self._scratch.path, landlock_abi)
+        self._fork_server = ForkServer(self._setup) if can_fork() else None
+
+    def worker(
+        self,
+        *,
+        megabytes: int = 1024,
+        forbidden: Iterable[str] = (),
+        inert: Iterable[str] = (),
+        files: Mapping[str, bytes] | None = None,
+    ) -> "Worker":
+        """Start a worker, with `files` in its folder. Their paths must be safe and relative.
+
+        See `fake_modules` for `forbidden` and `inert` libraries.
+        """
+        from nearbayes.sandbox.client import Worker
+
+        scratch = Scratch(self._scratch.path, files or {})
+        start = Start(scratch.path, megabytes, tuple(forbidden), tuple(inert))
+        process = (
+            self._fork_server.fork(start) if self._fork_server else Spawned(self._setup, start)
+        )
+        return Worker(process, scratch, megabytes)
+
+    def close(self) -> None:
+        if self._fork_server:
+            self._fork_server.close()
+        self._scratch.remove()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
