@@ -397,7 +397,7 @@ def test_tune_spam_sixteen_texts(student):
     expect(got, {"alpha": 0.5, "cv_f1": 1.0, "predictions": labels[test]}, extra_keys=True)
 
 
-@on_both_tuners(weight=5.5)
+@on_both_tuners(weight=5)
 def test_tuning_ordinary_problem(student, rng, tuner):
     """The setting with the best mean score wins, and is fitted again on the training part.
 
@@ -408,26 +408,21 @@ def test_tuning_ordinary_problem(student, rng, tuner):
 
 
 @on_both_tuners(weight=2)
-def test_tuning_ties_and_leaks(examiner, rng, tuner):
-    """Of equal settings the first wins, and nothing is learnt from held-out rows.
+@pytest.mark.parametrize("number", range(2))
+def test_tuning_other_problems(student, rng, tuner, number):
+    """Of equal settings the first wins. Any labels, split and folds work, also given by name.
 
-    得分相同的参数中排在前面的胜出，并且不从留出的行中学习任何东西。
+    得分相同的参数中排在前面的胜出。任意标签、划分和各折都能处理，参数也可以按名字传入。
     """
-    problem, answer = tuning.disguised_problem(tuner, "tied", rng)
-    named = dict(zip(tuner.parameters, problem, strict=True))
-    with suppress(Raised):
-        if same(examiner.call(tuner.task, (), named), answer, extra_keys=True):
-            return  # no leak is right on this problem, so right work is spared the search for one
-    tuning_leaks.forbid_leaks(examiner, tuner, rng)
-    expect(examiner.call(tuner.task, (), named), answer, extra_keys=True)
-
-
-@on_both_tuners(weight=2)
-def test_tuning_uneven_problem(student, rng, tuner):
-    """Any labels, split and folds work, also given by name.
-
-    任意标签、划分和各折都能处理，参数也可以按名字传入。
-    """
-    problem, answer = tuning.disguised_problem(tuner, "uneven", rng)
+    problem, answer = tuning.sharp_problem(tuner, number, rng)
     got = getattr(student, tuner.task)(**dict(zip(tuner.parameters, problem, strict=True)))
     expect(got, answer, extra_keys=True)
+
+
+@on_both_tuners(weight=0.5, property_only=True)
+def test_tuning_does_not_leak(examiner, rng, tuner):
+    """Nothing is learnt from the test part, nor, in a fold, from any but its fit rows.
+
+    不从测试部分学习任何东西；在每一折里，也只从拟合行中学习。
+    """
+    tuning_leaks.forbid_leaks(examiner, tuner, rng)

@@ -32,8 +32,7 @@ class Tuner:
     disguise: Callable  # gives the rows fresh values
     ordinary: Callable  # makes a problem with two settings from a seed and the folds' sizes
     second: dict  # the second of those settings
-    tied: tuple  # a problem whose best settings tie, and on which every leak shows
-    uneven: tuple  # a problem with three unequal folds, whose fit parts each lack a row
+    sharp: list  # problems with ties, unequal folds and scattered rows
     trials: list  # problems in row order, on which every leak from the test part shows
     leaky_folds: list  # problems on which every leak within the folds changes the score
     spoil: Callable  # turns a row into one that upsets any preprocessing that sees it
@@ -48,21 +47,6 @@ def _with_a_constant_column(X, *rest):
     return np.insert(X, 0, 0, axis=1), *rest
 
 
-def _far_off(row):
-    return row + np.array([1000, 0])
-
-
-def _with_new_words(text):
-    return " ".join([text, *(f"new{number}" for number in range(200))])
-
-
-def _spoilt(spoil, data, y, train, test, *rest):
-    """The problem with one test row and the unused rows spoilt."""
-    for row in set(range(len(y))) - {*train, *test[1:]}:
-        data[row] = spoil(data[row])
-    return data, y, train, test, *rest
-
-
 KNN = Tuner(
     "tune_knn",
     parameters=("X", "y", "train", "test", "folds", "ks"),
@@ -72,13 +56,15 @@ KNN = Tuner(
     disguise=lambda rng, X: moved(rng, X)[0],
     ordinary=partial(knn_problem, ks=[5], tests=12),
     second={"weights": "distance"},
-    tied=_spoilt(_far_off, *knn_problem(436, [3, 1, 5], (7, 10), tests=30, labels=("pear", "fig"))),
-    uneven=_with_a_constant_column(
-        *knn_problem(196, [1, 3], (5, 7, 9), tests=30, labels=(10, 2, -1), whole=True, gap=1)
-    ),
+    sharp=[
+        knn_problem(436, [3, 1, 5], (7, 10), tests=30, labels=("pear", "fig")),
+        _with_a_constant_column(
+            *knn_problem(196, [1, 3], (5, 7, 9), tests=30, labels=(10, 2, -1), whole=True, gap=1)
+        ),
+    ],
     trials=[knn_problem(seed, [5, 1], (8, 11), tests=13, in_order=True) for seed in (7, 21)],
     leaky_folds=[knn_problem(seed, [3], (6, 6, 6), tests=1) for seed in (16, 46, 192)],
-    spoil=_far_off,
+    spoil=lambda row: row + np.array([1000, 0]),
     rows=ROWS,
     preprocessing_leak="scaler-leak",
 )
@@ -91,11 +77,13 @@ SPAM = Tuner(
     disguise=lambda rng, texts: reworded(rng, texts)[0],
     ordinary=partial(spam_problem, alphas=[3, 0.1], tests=12),
     second={"alpha": 0.1},
-    tied=_spoilt(_with_new_words, *spam_problem(226, [0.5, 4, 0.05], (7, 10), tests=30)),
-    uneven=spam_problem(6, [0.1, 3], (5, 7, 9), tests=30, gap=1),
+    sharp=[
+        spam_problem(226, [0.5, 4, 0.05], (7, 10), tests=30),
+        spam_problem(6, [0.1, 3], (5, 7, 9), tests=30, gap=1),
+    ],
     trials=[spam_problem(seed, [0.1, 3], (8, 11), tests=13, in_order=True) for seed in (24, 9)],
     leaky_folds=[spam_problem(seed, [0.1, 2], (6, 6, 6), tests=1) for seed in (96, 103, 24)],
-    spoil=_with_new_words,
+    spoil=lambda text: " ".join([text, *(f"new{number}" for number in range(200))]),
     rows=TEXTS,
     preprocessing_leak="vocabulary-leak",
 )
@@ -114,14 +102,14 @@ def ordinary_problem(tuner, rng):
             return problem, answer
 
 
-def disguised_problem(tuner, name, rng):
-    """The `tied` or `uneven` problem with fresh values and shuffled test rows, and its answer."""
-    data, y, train, test, folds, grid = tuner.disguised(rng, getattr(tuner, name))
-    order, answer = rng.permutation(len(test)), _answer(tuner, name)
+def sharp_problem(tuner, number, rng):
+    """A searched problem in disguise, with its test rows in a new order, and its answer."""
+    data, y, train, test, folds, grid = tuner.disguised(rng, tuner.sharp[number])
+    order, answer = rng.permutation(len(test)), _sharp_answer(tuner, number)
     problem = data, y, train, test[order], folds, grid
     return problem, answer | {"predictions": answer["predictions"][order]}
 
 
 @cache
-def _answer(tuner, name):
-    return tuner.search(*getattr(tuner, name))
+def _sharp_answer(tuner, number):
+    return tuner.search(*tuner.sharp[number])

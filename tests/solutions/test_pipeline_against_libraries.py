@@ -4,8 +4,6 @@ import numpy as np
 import pytest
 import tuning
 from chapters import sixteen_texts
-from mistakes.pipeline import catalogue
-from samples import LEAKS
 from scipy.stats import zmap
 from sklearn.datasets import load_digits
 from sklearn.feature_extraction.text import CountVectorizer
@@ -15,7 +13,6 @@ from texts import pick, scattered, short_texts
 
 from nearbayes.course import Course
 from nearbayes.grading.checks import expect
-from nearbayes.grading.compare import same
 
 solution = Course().solution("pipeline")
 seeds = pytest.mark.parametrize("seed", range(5))
@@ -60,18 +57,8 @@ def test_tuners_agree_with_a_plain_search(tuner):
 
 @tuners
 def test_the_graders_fixed_problems_are_clear_of_ties(tuner):
-    problems = tuner.tied, tuner.uneven, *tuner.leaky_folds, *tuner.trials
+    problems = *tuner.sharp, *tuner.leaky_folds, *tuner.trials
     assert all(tuner.is_clear(*problem) for problem in problems)
-
-
-@tuners
-def test_every_known_leak_is_wrong_on_the_tied_problem(tuner):
-    """Leaks are looked for only in work that gets this problem wrong."""
-    right = tuner.search(*tuner.tied)
-    for wrong in catalogue.implementations:
-        if wrong.task == tuner.task and wrong.mistake.id in LEAKS:
-            assert not same(wrong.function(*tuner.tied), right), wrong.function
-    assert same(getattr(solution, tuner.task)(*tuner.tied), right)
 
 
 def chapter_split(y, share, folds):
