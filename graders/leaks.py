@@ -31,7 +31,7 @@ _REFITTED = Text(
     "The new vocabulary does not fit the trained model, which raised an error.",
     "新的词表与训练好的模型对不上，模型因此抛出了异常。",
 )
-_IN_TEST = Text("{what} in the test part", "测试部分的{what}")
+IN_TEST = Text("{what} in the test part", "测试部分的{what}")
 _IN_NEITHER = Text("{what} outside both train and test", "既不属于训练也不属于测试的{what}")
 LABELS, ROWS, TEXTS = Text("labels", "标签"), Text("rows", "行"), Text("texts", "文本")
 OTHER_TESTS = Text("the result for the other test rows", "其他测试行的结果")
@@ -116,7 +116,7 @@ class Trial:
         value = change.value.copy()
         value[-UNUSED:] = self.args[change.position][-UNUSED:]
         in_test = self.movement(change._replace(value=value), watch)
-        where = (_IN_TEST if in_test else _IN_NEITHER).format(what=change.what)
+        where = (IN_TEST if in_test else _IN_NEITHER).format(what=change.what)
         raise self.leak(mistake, where, watch, in_test or moved)
 
     def leak(self, mistake, change, watch, moved):

@@ -35,7 +35,7 @@ from texts import (
 )
 from words import new_words, reworded
 
-from nearbayes.grading.checks import Leak, expect, fail, having, parts, task
+from nearbayes.grading.checks import Failure, Leak, expect, fail, having, parts, task
 from nearbayes.grading.compare import same
 from nearbayes.grading.notation import show
 from nearbayes.grading.proxy import Raised
@@ -407,18 +407,6 @@ def test_tuning_ordinary_problem(student, rng, tuner):
     expect(getattr(student, tuner.task)(*problem), answer, extra_keys=True)
 
 
-@on_both_tuners(weight=2)
-@pytest.mark.parametrize("number", range(2))
-def test_tuning_other_problems(student, rng, tuner, number):
-    """Of equal settings the first wins. Any labels, split and folds work, also given by name.
-
-    得分相同的参数中排在前面的胜出。任意标签、划分和各折都能处理，参数也可以按名字传入。
-    """
-    problem, answer = tuning.sharp_problem(tuner, number, rng)
-    got = getattr(student, tuner.task)(**dict(zip(tuner.parameters, problem, strict=True)))
-    expect(got, answer, extra_keys=True)
-
-
 @on_both_tuners(weight=0.5, property_only=True)
 def test_tuning_does_not_leak(examiner, rng, tuner):
     """Nothing is learnt from the test part, nor, in a fold, from any but its fit rows.
@@ -426,3 +414,19 @@ def test_tuning_does_not_leak(examiner, rng, tuner):
     不从测试部分学习任何东西；在每一折里，也只从拟合行中学习。
     """
     tuning_leaks.forbid_leaks(examiner, tuner, rng)
+
+
+@on_both_tuners(weight=2)
+@pytest.mark.parametrize("number", range(2))
+def test_tuning_other_problems(student, examiner, rng, tuner, number):
+    """Of equal settings the first wins. Any labels, split and folds work, also given by name.
+
+    得分相同的参数中排在前面的胜出。任意标签、划分和各折都能处理，参数也可以按名字传入。
+    """
+    problem, answer = tuning.sharp_problem(tuner, number, rng)
+    got = getattr(student, tuner.task)(**dict(zip(tuner.parameters, problem, strict=True)))
+    try:
+        expect(got, answer, extra_keys=True)
+    except Failure:
+        tuning_leaks.forbid_a_choice_by_test_labels(examiner, tuner, problem, answer["predictions"])
+        raise

@@ -47,6 +47,13 @@ def _with_a_constant_column(X, *rest):
     return np.insert(X, 0, 0, axis=1), *rest
 
 
+def _favouring_the_last_tie(search, problem):
+    """The problem with the test labels that the last of its best settings predicts."""
+    _, y, _, test, *_ = problem
+    y[test] = search(*problem, order=lambda settings: list(settings)[::-1])["predictions"]
+    return problem
+
+
 KNN = Tuner(
     "tune_knn",
     parameters=("X", "y", "train", "test", "folds", "ks"),
@@ -57,7 +64,9 @@ KNN = Tuner(
     ordinary=partial(knn_problem, ks=[5], tests=12),
     second={"weights": "distance"},
     sharp=[
-        knn_problem(436, [3, 1, 5], (7, 10), tests=30, labels=("pear", "fig")),
+        _favouring_the_last_tie(
+            knn_search, knn_problem(436, [3, 1, 5], (7, 10), tests=30, labels=("pear", "fig"))
+        ),
         _with_a_constant_column(
             *knn_problem(196, [1, 3], (5, 7, 9), tests=30, labels=(10, 2, -1), whole=True, gap=1)
         ),
@@ -78,7 +87,7 @@ SPAM = Tuner(
     ordinary=partial(spam_problem, alphas=[3, 0.1], tests=12),
     second={"alpha": 0.1},
     sharp=[
-        spam_problem(226, [0.5, 4, 0.05], (7, 10), tests=30),
+        _favouring_the_last_tie(spam_search, spam_problem(226, [0.5, 4, 0.05], (7, 10), tests=30)),
         spam_problem(6, [0.1, 3], (5, 7, 9), tests=30, gap=1),
     ],
     trials=[spam_problem(seed, [0.1, 3], (8, 11), tests=13, in_order=True) for seed in (24, 9)],

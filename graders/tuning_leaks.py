@@ -5,6 +5,8 @@ from functools import cache
 
 import numpy as np
 from leaks import (
+    IN_TEST,
+    LABELS,
     OTHER_TESTS,
     ROWS,
     UNUSED,
@@ -15,6 +17,7 @@ from leaks import (
     but_middle,
     describe,
     fits,
+    in_order,
     preprocesses,
     watching_for_refits,
 )
@@ -64,6 +67,21 @@ def forbid_leaks(examiner, tuner, rng):
     _forbid_known_fold_leaks(examiner, tuner, leaky_folds)
     with suppress(Raised):
         _forbid_early_preprocessing(examiner, tuner, trials)
+
+
+def forbid_a_choice_by_test_labels(examiner, tuner, problem, predictions):
+    """Let the test labels agree with these predictions, and see whether the setting moves.
+
+    This finds a test score that only breaks ties, or that is mixed with the folds' score.
+    """
+    data, y, train, test, folds, grid = problem
+    rows, watch = np.append(train, test), _setting(tuner)
+    data = data[rows] if tuner is KNN else pick(data, rows)
+    args = data, y[rows], *in_order(len(train), len(test)), folds, grid
+    agreeing = Change(1, np.append(y[train], predictions), LABELS)
+    with suppress(Raised):
+        if moved := _trial(examiner, tuner, args).movement(agreeing, watch):
+            raise Leak("selects-on-test", describe(IN_TEST.format(what=LABELS), watch, moved))
 
 
 def _given(got, keys):

@@ -49,6 +49,8 @@ RIGHT = {
 SCALES_ALL = {"rows": "StandardScaler().fit_transform(X)", "scaler": "None"}
 SCALES_FIRST = {"rows": "StandardScaler().fit(X[train]).transform(X)", "scaler": "None"}
 PICKS_ON_TEST = {"score": "fitted.score(Z[test], y[test])"}
+CV = f"round({RIGHT['score']}, 9)"
+TIES_GO_BY_TEST = {"score": f"{CV} + 1e-8 * {PICKS_ON_TEST['score']}"}
 UNIFORM = {"settings": "[(k, 'uniform') for k in ks]"}
 BEST_FOLD = {"score": "cross_val_score(fitted, Z[train], y[train], cv=folds).max()"}
 OWN_FOLDS = {"score": "cross_val_score(fitted, Z[train], y[train], cv=2).mean()"}
@@ -87,6 +89,7 @@ def test_one_source_gives_one_report(predict):
     [
         pytest.param(SCALES_ALL | PICKS_ON_TEST | UNIFORM, "selects-on-test", id="elbow method"),
         (PICKS_ON_TEST | UNIFORM | NO_WEIGHTS_KEY, "selects-on-test"),
+        (TIES_GO_BY_TEST, "selects-on-test"),
         (SCALES_ALL | OWN_FOLDS, "scaler-leak"),
         (SCALES_FIRST | UNIFORM, "fold-leak"),
         (SCALES_FIRST | BEST_FOLD, "fold-leak"),
