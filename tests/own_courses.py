@@ -17,7 +17,7 @@ def write(root, files):
 
 def grader_of(root, name):
     course = Course(root)
-    with sharing_sandboxes("nearbayes.grading.grader"):
+    with sharing_sandboxes("nearbayes.grading.opening"):
         return Grader(course, course.assignment(name), confined=not why_unconfinable())
 
 

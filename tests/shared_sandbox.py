@@ -5,7 +5,7 @@ import sys
 from functools import cache
 from unittest.mock import patch
 
-from nearbayes.sandbox.client import Sandbox
+from nearbayes.sandbox.workers import Sandbox
 
 
 class _LastingSandbox(Sandbox):

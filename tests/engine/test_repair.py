@@ -190,7 +190,7 @@ def test_grade_adds_the_repair_only_when_asked(tmp_path):
     right = script()
     write(tmp_path, {"ann.py": right.replace("abs(a - b) for", "abs(a + b) for"), "bo.py": right})
     command = ("grade", "distances", "--json", "--trust", "--jobs", "1")
-    with sharing_sandboxes("nearbayes.grading.grader"):
+    with sharing_sandboxes("nearbayes.grading.opening"):
         asked = reports(run(*command, tmp_path, "--locate"))
         plain = reports(run(*command, tmp_path / "ann.py"))
     assert asked["ann"]["repair"] == right
