@@ -349,7 +349,7 @@ def test_a_jobs_outcome_outlasts_the_server_and_an_unfinished_one_says_so(site, 
     restarted = ClassSite(site.run.root).enter("").page(WORK)
     gate.set()
     returning, grading = (words(job, "p") for job in restarted.select("#jobs section"))
-    assert returning.startswith("The server stopped before this had finished.")
+    assert returning.startswith("This was interrupted before it had finished.")
     assert "bob: the score moved from 10 to 5" in grading
 
 

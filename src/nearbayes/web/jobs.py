@@ -26,7 +26,7 @@ from nearbayes.text import Text, UserError
 from nearbayes.web.refusal import BROKEN
 
 JOBS_KEPT = 5
-INTERRUPTED = tr("The server stopped before this had finished. Nothing is lost: start it again.")
+INTERRUPTED = tr("This was interrupted before it had finished. Nothing is lost: start it again.")
 
 
 class ShownPair(Struct, frozen=True):
@@ -61,7 +61,7 @@ class _Page(Struct):
 
 class Jobs:
     def __init__(self, folder: ClassFolder) -> None:
-        self._folder, self._closed = folder, False
+        self._folder = folder
         self._queue, self._lock = ThreadPoolExecutor(1), threading.Lock()
         self._started: dict[datetime, tuple[object, Future[Outcome]]] = {}
         self._process: BaseProcess | None = None
@@ -91,7 +91,6 @@ class Jobs:
 
     def close(self) -> None:
         """Stop at once. Every action can be run again after an interruption."""
-        self._closed = True
         self._queue.shutdown(wait=False, cancel_futures=True)
         if self._process:
             self._process.terminate()
@@ -114,11 +113,12 @@ class Jobs:
                 process.start()
             self._process = process
             try:
-                outcome: Outcome = receiver.recv()
+                outcome: Outcome | None = receiver.recv()
             except EOFError:
-                outcome = Outcome(error=INTERRUPTED if self._closed else BROKEN)
+                outcome = None
             process.join()
-        return outcome
+        was_killed = (process.exitcode or 0) < 0
+        return outcome or Outcome(error=INTERRUPTED if was_killed else BROKEN)
 
     def _save(self, page: str, job: Job) -> None:
         with Database(self._folder.store_path, create=False) as database, database.transaction():
