@@ -15,7 +15,7 @@ from nearbayes.learning.policy import LateRule
 from nearbayes.store.database import Database
 from nearbayes.text import Text, UserError
 
-QUIET_SECONDS, MAX_DELAY_SECONDS = 0.5, 10.0
+QUIET_SECONDS, MAX_DELAY_SECONDS = 0.5, 120.0
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +71,7 @@ class Mirror:
                 self._sync({})
 
     def _write(self) -> None:
-        """Write when the changes pause. Each sync reads all of the gradebook, so a rush has few."""
+        """Write when the changes pause, so that a rush of submissions need not wait for it."""
         closing = False
         while not closing:
             closing, scope = self._closing.wait(QUIET_SECONDS), {}
