@@ -96,6 +96,20 @@ def test_marking_a_mended_task_does_not_give_back_what_was_taken_from_the_old_an
     assert run.scores()["bob"] == 4
 
 
+def test_editing_a_rubric_changes_a_mark_that_a_comment_has_replaced(run):
+    run.hand_in("bob", earning(2.0, 2))
+    run("grade", "distances")
+    run("rubric", "distances", "euclidean", "--text", "Hard-coded", "--points", 0)
+    run("mark", "distances", "bob", "euclidean", "-i", 1)
+    run.hand_in("bob", earning(2, 1), at="2030-03-06 UTC")  # another answer: 2.4 after the penalty
+    run("grade", "distances")
+    run("mark", "distances", "bob", "euclidean", "-m", "Better")
+    assert run.scores()["bob"] == 2.4
+    for edit, score in (("--points", 1.5), 3.5), (("--points", 1), 3), (("--remove",), 4):
+        run("rubric", "distances", "euclidean", "-i", 1, *edit)
+        assert run.scores()["bob"] == run.nbgrader_scores()["bob"] == score
+
+
 def test_a_comment_leaves_a_score_that_a_mark_on_another_attempt_has_lowered(run):
     run.hand_in("bob", earning(1, 2))
     run.hand_in("bob", earning(2, 1.5), at="2030-03-02 UTC")

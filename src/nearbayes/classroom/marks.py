@@ -1,11 +1,11 @@
 """Marks that staff give by hand, and the rubrics that they give them with."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from hashlib import sha256
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from nearbayes.classroom.changes import log_change
 from nearbayes.classroom.gradebook import Gradebook
@@ -13,7 +13,7 @@ from nearbayes.learning.answers import answers_in
 from nearbayes.learning.results import Result
 from nearbayes.locale import tr
 from nearbayes.store import attempts
-from nearbayes.store.records import Mark, Release, Rubric, RubricItem
+from nearbayes.store.records import Mark, Release, ReplacedMark, Rubric, RubricItem
 from nearbayes.text import COMMA, UserError
 
 MAX_ITEM_LENGTH = 500
@@ -91,9 +91,9 @@ def save_mark(
         old = book.database.record(Mark, "marks", **key) or Mark("", "", None, None)
         new = replace(new, replaced=_replaced(book, name, old, new) if old.task else ())
         if new.is_empty and new.replaced and not clear:
-            *earlier, (attempt, score) = new.replaced
-            restored = Mark(new.learner, new.task, attempt, score, replaced=tuple(earlier))
-            new = old if (old.attempt, old.score) == (attempt, score) else restored
+            *earlier, last = new.replaced
+            restored = Mark(new.learner, new.task, **asdict(last), replaced=tuple(earlier))
+            new = old if (old.attempt, old.score) == (last.attempt, last.score) else restored
         before, after = _logged(old), _logged(new)
         is_changed = old != replace(new, by=old.by)
         if old.task and is_changed and before == after:  # the same mark, for other work
@@ -157,17 +157,22 @@ def change_rubric(
             return tuple(new if i == item else i for i in items if not (remove and i == item))
 
         given = book.database.records(Mark, "marks", assignment=name, task=task)
-        marks = [_with_items(each, changed(each.items)) for each in given if item in each.items]
-        if over := [each.learner for each in marks if (each.score or 0) > most]:
+        marks = [_rescored(m, changed) for m in given if any(item in p.items for p in _parts(m))]
+        if over := [m.learner for m in marks if any((p.score or 0) > most for p in _parts(m))]:
             students = COMMA.join([*over[:10], *["…"] * (len(over) > 10)])
             raise UserError(WOULD_EXCEED.format(students=students, points=most, task=task))
         before, after = item and _described(item), None if remove else _described(new)
         log_change(book, by, name, "", f"{task} rubric", before, after)
-        value = (
+        edited = (
             Rubric(changed(old.items), old.last_id) if item else Rubric((*old.items, new), new.id)
         )
-        book.database.put("rubrics", assignment=name, task=task, value=value)
+        book.database.put("rubrics", assignment=name, task=task, value=edited)
+        stored = {each.learner: each for each in given}
         for each in marks:
+            # `save_mark` takes the replaced marks from the stored one.
+            key = {"assignment": name, "learner": each.learner, "task": task}
+            value = replace(stored[each.learner], replaced=each.replaced)
+            book.database.put("marks", **key, value=value)
             save_mark(book, name, each, by, each.by)
     return [each.learner for each in marks]
 
@@ -187,23 +192,40 @@ def _with_items(old: Mark, items: Iterable[RubricItem]) -> Mark:
     """Return the mark with these items and their sum. With nothing left, it has no score."""
     if not (items := tuple(items)):
         return replace(old, items=(), adjustment=0, score=None)
-    total = sum(item.points for item in items) + old.adjustment
-    return replace(old, items=items, score=max(round(total, 2), 0))
+    return replace(old, items=items, score=_total(items, old.adjustment))
 
 
-def _replaced(book: Gradebook, name: str, old: Mark, new: Mark) -> tuple[tuple[int, float], ...]:
+def _total(items: Iterable[RubricItem], adjustment: float) -> float:
+    return max(round(sum(item.points for item in items) + adjustment, 2), 0)
+
+
+def _parts(given: Mark) -> list[Mark | ReplacedMark]:
+    return [given, *given.replaced]
+
+
+def _rescored(old: Mark, changed: Callable[[Iterable[RubricItem]], tuple[RubricItem, ...]]) -> Mark:
+    """Return the mark, and those that it replaced, with their items `changed`."""
+    replaced = []
+    for each in old.replaced:
+        if items := changed(each.items):
+            replaced.append(replace(each, items=items, score=_total(items, each.adjustment)))
+        elif not each.items:
+            replaced.append(each)
+    new = _with_items(old, changed(old.items)) if old.items else old
+    return replace(new, replaced=tuple(replaced))
+
+
+def _replaced(book: Gradebook, name: str, old: Mark, new: Mark) -> tuple[ReplacedMark, ...]:
     """List the earlier scores that still stand, because `new` gives their answers no other."""
     if new.task in book.release(name).manual:  # the latest answer counts, whatever its mark
         return ()
     own = attempts.select(book.database, learner=new.learner, assignment=name)
     answers = {attempt.id: answers_in(attempt).get(new.task) for attempt in own}
     others = {number for number in answers if answers[number] != answers.get(new.attempt or 0)}
-    kept = {
-        number: score for number, score in old.replaced if number in others or new.score is None
-    }
+    kept = {m.attempt: m for m in old.replaced if m.attempt in others or new.score is None}
     if old.attempt and old.attempt in others and old.score is not None:
-        kept[old.attempt] = old.score
-    return tuple(kept.items())
+        kept[old.attempt] = ReplacedMark(old.attempt, old.score, old.items, old.adjustment)
+    return tuple(kept.values())
 
 
 def _is_for_waiting(lapsed: Mark, result: Result) -> bool:

@@ -99,11 +99,20 @@ class Rubric(Struct, frozen=True):
     last_id: int = 0
 
 
+class ReplacedMark(Struct, frozen=True, array_like=True):
+    """The score of an earlier mark, with the rubric items and the adjustment that make it up."""
+
+    attempt: int
+    score: float
+    items: tuple[RubricItem, ...] = ()
+    adjustment: float = 0
+
+
 class Mark(Struct, frozen=True, omit_defaults=True):
     """What staff gave one task of an attempt, an `answer` from the site, or work on paper.
 
     With rubric `items`, the score is their sum plus the `adjustment`. `extra` is a bonus.
-    `replaced` has the attempt and the score of each earlier mark that was for another answer.
+    `replaced` has the earlier marks that were for other answers.
     """
 
     learner: str
@@ -116,7 +125,7 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     items: tuple[RubricItem, ...] = ()
     adjustment: float = 0
     by: str = ""
-    replaced: tuple[tuple[int, float], ...] = ()
+    replaced: tuple[ReplacedMark, ...] = ()
 
     @property
     def is_empty(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from nearbayes.learning.answers import answers_in, marked_answer
 from nearbayes.learning.results.records import TaskGrade
-from nearbayes.store.records import Answer, Attempt, Mark, Release, TaskScore
+from nearbayes.store.records import Answer, Attempt, Mark, Release, ReplacedMark, TaskScore
 
 
 def task_grades(release: Release, attempt: Attempt | None) -> tuple[TaskGrade, ...]:
@@ -98,8 +98,9 @@ class Scorer:
         by_id = {each.id: each for each in self._ordered}
         points, answer = self._points[mark.task], answers_in(attempt).get(mark.task)
         caps = []
-        for number, score in (*mark.replaced, (mark.attempt, mark.score)):
-            if score is None or not (marked := by_id.get(number or 0)):
+        marks: list[Mark | ReplacedMark] = [*mark.replaced, mark]
+        for given in marks:
+            if (score := given.score) is None or not (marked := by_id.get(given.attempt or 0)):
                 continue
             lowered = any(score < _scaled(s, points) for s in marked.scores if s.name == mark.task)
             same = answer == answers_in(marked).get(mark.task)
