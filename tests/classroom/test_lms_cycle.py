@@ -56,6 +56,24 @@ def test_from_roster_to_download_to_filled_sheet(empty, tmp_path, system):
     assert filled.stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.parametrize("still_zipped", [0, 2])
+def test_a_xuexitong_download_is_collected_with_each_students_zip_unzipped(
+    empty, tmp_path, still_zipped
+):
+    roster = "学号,姓名\n00429,张三\n2021,李四\n2022,\n2027,王五\n2021-a,Ann\n"
+    empty("roster", written(tmp_path / "roster.csv", roster))
+    for name in ("00429-张三", "2021-李四", "2022-赵六", "2027-spring", "2021-a"):
+        written(tmp_path / "all" / name / "作业.py", RIGHT)
+    written(tmp_path / "all/00429-张三/timestamp.txt", "2020-01-01")  # the student's own
+    for name in ("2021-李四", "2022-赵六")[:still_zipped]:
+        written(tmp_path / "all" / f"{name}.zip", zipped({"作业.py": RIGHT}))
+    said = empty("collect", "distances", tmp_path / "all")
+    assert "4 new" in said and "2027-spring: not on the roster" in said
+    folders = {path.parent.name for path in empty.root.glob("submitted/*/distances")}
+    assert folders == {"00429", "2021", "2022", "2021-a"}
+    assert "2020" not in str(empty.grades()["00429"])
+
+
 def test_similar_lists_copies_of_a_classmate_and_of_the_model_answer(empty, tmp_path):
     own = "def manhattan(a, b):\n    t = 0\n    while a:\n        t += abs(a.pop() - b.pop())\n"
     files = {"ann.py": own, "bob.py": own.replace(" t ", " total "), "cy.py": RIGHT, "di.py": ""}

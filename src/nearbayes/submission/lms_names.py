@@ -27,7 +27,7 @@ _MOODLE = re.compile(
     r"(?P<name>.+?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?"
 )
 _MOODLE_ANONYMOUS = re.compile(r"Participante?|Partecipante|Teilnehmer.*|Deelnemer|参[与加][人者]")
-_XUEXITONG = re.compile(r"(?P<id>[A-Za-z]*\d{3}[A-Za-z\d]*)-(?P<name>[^\d_]+)\.zip")
+_XUEXITONG = re.compile(r"(?P<id>[A-Za-z]*\d{3}[A-Za-z\d]*)-(?P<name>[^\d_]+)")
 
 
 @dataclass(frozen=True)
@@ -113,10 +113,15 @@ def moodle(entry: Entry, zone: tzinfo | None) -> Delivery | None:
 
 
 def xuexitong(entry: Entry, zone: tzinfo | None) -> Delivery | None:
-    match = _XUEXITONG.fullmatch(entry.name)
-    if not match or len(entry.parts) > 1:
-        return None
-    return Delivery(Sender("学习通", id=match["id"], name=match["name"]), (entry,), entry.name)
+    is_loose_zip = entry.name.endswith(".zip") and len(entry.parts) == 1
+    sender = xuexitong_sender(entry.name.removesuffix(".zip")) if is_loose_zip else None
+    return Delivery(sender, (entry,), entry.name) if sender else None
+
+
+def xuexitong_sender(stem: str) -> Sender | None:
+    """Read `ID-NAME`, which names a student's zip, and so the folder that it is unzipped to."""
+    match = _XUEXITONG.fullmatch(stem)
+    return Sender("学习通", id=match["id"], name=match["name"]) if match else None
 
 
 PARSERS: tuple[Parser, ...] = (blackboard, brightspace, moodle, canvas, xuexitong)

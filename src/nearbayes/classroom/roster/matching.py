@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from nearbayes.classroom.folder import is_student_id
 from nearbayes.classroom.people import Person, Roster, Unmatched, split_name
 from nearbayes.locale import tr
-from nearbayes.submission.lms_names import Delivery
+from nearbayes.submission.lms_names import Delivery, Sender, xuexitong_sender
 from nearbayes.text import Text
 
 
@@ -26,7 +26,7 @@ def match_deliveries(deliveries: Iterable[Delivery], roster: Roster, enrol: bool
     """
     matches = Matches()
     claims: dict[str, list[tuple[Person, Delivery]]] = defaultdict(list)
-    for delivery in deliveries:
+    for delivery in (replace(d, sender=_by_roster(d.sender, roster)) for d in deliveries):
         try:
             for person in _owners(delivery, roster, enrol):
                 claims[person.id].append((person, delivery))
@@ -39,6 +39,18 @@ def match_deliveries(deliveries: Iterable[Delivery], roster: Roster, enrol: bool
             why = tr("more than one sender matches {student}").format(student=student)
             matches.unmatched |= {delivery.origin: why for _, delivery in claimed}
     return matches
+
+
+def _by_roster(sender: Sender, roster: Roster) -> Sender:
+    """Take a folder `ID-NAME` for an unzipped 学习通 download, if the roster has that student.
+
+    The name alone cannot tell: `2027-spring` has the same form, and so may a whole id.
+    """
+    if sender.system or sender.id in roster.people or roster.with_login(sender.id):
+        return sender
+    if (read := xuexitong_sender(sender.id)) and (person := roster.people.get(read.id)):
+        return read if not person.name or person in roster.named(read.name) else sender
+    return sender
 
 
 def _owners(delivery: Delivery, roster: Roster, enrol: bool) -> list[Person]:
