@@ -1,6 +1,8 @@
 """No way of collecting, releasing or restoring costs a student a score that they have earned."""
 
+import os
 import shutil
+import sys
 
 import pytest
 from classroom.kit import (
@@ -162,6 +164,14 @@ def test_hidden_damage_to_the_gradebook_is_named_before_anything_is_written(grad
     said = graded("mark", "distances", "bob", "manhattan", 1, exit_code=2)
     assert f"{path} is damaged" in said
     assert path.read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_stray_folder_whose_name_is_not_unicode_stops_no_command(graded):
+    before = graded.scores()
+    (graded.root / "submitted" / os.fsdecode("张三".encode("gbk"))).mkdir()
+    graded("report", "distances")
+    assert graded.scores() == before
 
 
 def test_a_lost_seed_is_never_made_anew(graded):

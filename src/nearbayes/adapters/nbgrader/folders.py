@@ -42,7 +42,7 @@ class Shown(Struct, frozen=True):
     result: str = ""
 
 
-def read_shown(book: Gradebook, name: str, students: list[str]) -> dict[str, Shown]:
+def read_shown(book: Gradebook, name: str, students: list[str] | None) -> dict[str, Shown]:
     found = book.database.records(Shown, "mirror", assignment=name, learner=students)
     return {shown.learner: shown for shown in found}
 
@@ -57,9 +57,8 @@ def submitters(book: Gradebook) -> list[str]:
 
 def take_folders(book: Gradebook, name: str, students: Collection[str] | None) -> None:
     """Make an attempt of each folder in `submitted/` that someone else has written."""
-    students = submitters(book) if students is None else list(students)
-    known = read_shown(book, name, students)
-    for student in students:
+    known = read_shown(book, name, None if students is None else list(students))
+    for student in submitters(book) if students is None else students:
         path, shown = book.folder.submitted(student, name), known.get(student, Shown(student))
         if (listing := submitted.listing(path)) == shown.listing:
             continue
