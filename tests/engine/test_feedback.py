@@ -82,6 +82,18 @@ def test_what_a_wrong_function_leaves_behind_costs_no_later_task(grade, litter):
     assert not any(task.explanation.en for task in report.tasks if task.name != "manhattan")
 
 
+def test_the_tasks_after_a_failed_one_start_afresh_and_share_what_they_leave(grade):
+    source = script(
+        euclidean="def euclidean(x, y):\n    global LEFT\n    LEFT = 1\n    return -1",
+        manhattan=manhattan_that("global MADE", "MADE = 1"),
+        minkowski=FUNCTIONS["minkowski"].replace("p < 1", "p < MADE - 9"),
+    )
+    failures = lost(grade(source))
+    assert failures["minkowski"].mistake == "missing-validation"
+    assert failures["minkowski"].score > 0
+    assert "manhattan" in lost(grade(source.replace("MADE = 1", "MADE = LEFT")))
+
+
 def test_a_helper_is_lent_to_one_task_only(grade):
     """The last task reaches the wrong function in a way that follow-through does not cover."""
     by_name = FUNCTIONS["pairwise_distances"].replace("p) for", "p) + eval('euclidean')(a, a) for")

@@ -126,7 +126,7 @@ class _Comparison(NamedTuple):
 
     def plainly_agree(self, got: Any, expected: Any) -> bool:
         """The quick way to a yes, for the usual kinds of value. A no settles nothing."""
-        if type(got) in _NUMPY and got.size <= _SMALL and got.dtype.kind in "iufU":
+        if type(got) in _NUMPY and 0 < got.size <= _SMALL and got.dtype.kind in "iufU":
             got = got.tolist()
         if type(expected) in _NUMPY and expected.size <= _SMALL and expected.dtype.kind in "iufU":
             expected = expected.tolist()

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from nearbayes.course import PUBLIC_SEED, Assignment, Course, Task
 from nearbayes.grading.cases import SolutionCases
 from nearbayes.grading.diagnosis import Diagnoser
-from nearbayes.grading.follow_through import FollowThrough
 from nearbayes.grading.loading import Given, LoadedSubmission
 from nearbayes.grading.machine import MachineCheck
 from nearbayes.grading.missing_modules import explain_missing, missing_modules
@@ -56,7 +55,6 @@ class Grader:
             self._machine = MachineCheck(course, assignment, self.sandbox, self.mark)
             self._lender = ReferenceLender(self.sandbox, course, assignment)
             self.suite = Suite(course, assignment, seed, self.load)
-            self._follow_through = FollowThrough(self.suite, self._lender)
             self._cases = SolutionCases(course, assignment, self.suite, self.load)
             self._diagnoser = Diagnoser(course, assignment, self._cases)
         except BaseException:
@@ -112,10 +110,9 @@ class Grader:
         return LoadedSubmission(self.sandbox, self._assignment, submission, self._given)
 
     def passes(self, submission: Submission) -> bool:
-        """Whether it earns full marks. This stops at the first check that fails."""
+        """Whether it earns full marks. This stops at the first task that fails."""
         with closing(self.load(submission)) as loaded:
-            names = self._assignment.task_names
-            return all(self.suite.run(t, loaded, until_a_fault=True).flawless for t in names)
+            return all(self.suite.run(t, loaded).flawless for t in self._assignment.task_names)
 
     def close(self) -> None:
         try:
@@ -157,18 +154,43 @@ class Grader:
         return [results[task.name] for task in wanted]
 
     def _mark(self, task: Task, loaded: LoadedSubmission, failed: list[str]) -> TaskResult:
-        run, lent = self._follow_through.run(task.name, loaded, failed)
+        run = self.suite.run(task.name, loaded)
         if run.flawless:
-            carried = _CARRIED.format(helpers=COMMA.join(lent)) if lent else EMPTY
+            return TaskResult(task.name, task.points, task.points, "passed")
+        loaded.errors += filter(None, (miss.exchange.reply.error for miss in run.misses))
+        run, lent = self._follow_through(task.name, run, loaded, failed)
+        if run.flawless:
+            carried = _CARRIED.format(helpers=COMMA.join(lent))
             result = TaskResult(task.name, task.points, task.points, "passed", explanation=carried)
         else:
             result = self._failed(task, run, lent, loaded)
-        if lent or not run.flawless:
-            loaded.taint()
+        loaded.restart()  # what a wrong function left behind must not change the next task's mark
         return result
 
+    def _follow_through(
+        self, task: str, run: TaskRun, loaded: LoadedSubmission, failed: list[str]
+    ) -> tuple[TaskRun, list[str]]:
+        """Try again with right versions of the earlier, failed tasks that this one calls.
+
+        Returns the run that counts and the helpers that it was lent, which `loaded` keeps.
+        """
+        if not failed or run.disqualified:
+            return run, []
+        calls = loaded.reaches(task)
+        lendable = (name for name in failed if name in calls and self.suite.is_lendable(name))
+        helpers = [name for name in lendable if task not in loaded.reaches(name)]
+        if not helpers:
+            return run, []
+        loaded.restart((helpers, self._lender))
+        retry = self.suite.run(task, loaded)
+        # On a tie the retry shows the task's own mistake, unless our helper did not suit it.
+        if (retry.share, not retry.raised) >= (run.share, not run.raised):
+            return retry, helpers
+        loaded.restart()
+        return run, []
+
     def _failed(
-        self, task: Task, run: TaskRun, lent: tuple[str, ...], loaded: LoadedSubmission
+        self, task: Task, run: TaskRun, lent: list[str], loaded: LoadedSubmission
     ) -> TaskResult:
         if run.may_be_a_table and sum(c.fresh for c in self.suite.checks[task.name]) == 1:
             run.right_fresh_value = self._cases.is_partly_right(task.name, loaded)

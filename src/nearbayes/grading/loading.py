@@ -4,8 +4,9 @@ import builtins
 import symtable
 import warnings
 from collections.abc import Callable, Collection, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import sha256
+from importlib.util import find_spec
 from typing import NamedTuple
 
 from nearbayes.course import Assignment, Course, read_course_file
@@ -70,7 +71,6 @@ class LoadedSubmission:
         self.given = given
         self.errors: list[Error] = []
         self._worker: Worker | None = None
-        self._tainted: Worker | None = None
         self._loan: tuple[Collection[str], Lender] | None = None
         self._fatal: set[Statement] = set()
         self._unrun: dict[str, int] = {}
@@ -87,7 +87,7 @@ class LoadedSubmission:
             self._worker = self._sandbox.worker(
                 megabytes=self.assignment.megabytes,
                 forbidden=self.assignment.forbidden,
-                inert=("turtle",) if self.assignment.draws else PLOTTING,
+                inert=_never_drawing() if self.assignment.draws else PLOTTING,
                 files=self._files,
             )
             spent = self._load(self._worker, spent)
@@ -97,16 +97,6 @@ class LoadedSubmission:
         """Forget all state. With a `loan`, the lender answers calls of those names instead."""
         self.close()
         self._loan = loan
-
-    def taint(self) -> None:
-        """Note that wrong code has run in the worker. One that was loaded with a loan is ended."""
-        self._tainted = self._worker
-        if self._loan:
-            self.restart()
-
-    @property
-    def is_tainted(self) -> bool:
-        return bool(self._tainted and self._tainted.alive)
 
     def close(self) -> None:
         if self._worker:
@@ -237,6 +227,12 @@ def read_solution(course: Course, assignment: Assignment) -> Submission:
     """Return the model answer as a submission."""
     path = course.solution_path(assignment.name)
     return parse_submission("", path.name, path.read_bytes(), assignment)
+
+
+@cache
+def _never_drawing() -> list[str]:
+    """Name the plotting libraries that stay fake even where the course draws."""
+    return [name for name in PLOTTING if name == "turtle" or not find_spec(name)]
 
 
 def _global_names(source: str) -> set[str]:

@@ -93,7 +93,7 @@ class Answer(Struct, frozen=True):
 
 
 class Lend(Struct, frozen=True):
-    """From now on, calls of these top-level names, and no others, are answered by the owner."""
+    """From now on, calls of these top-level names are answered by the owner."""
 
     seconds: float
     names: tuple[str, ...]

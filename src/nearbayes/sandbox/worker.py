@@ -133,9 +133,8 @@ class Server:
             case Run():
                 self._run(request)
             case Lend():
-                self._names.update({k: v for k, v in self._replaced.items() if k in self._lent})
                 self._lent = {name: self._borrower(name) for name in request.names}
-                self._put_in_the_lent()
+                self._names.update(self._lent)
 
     def _run(self, request: Run) -> None:
         source = "\n" * (request.line - 1) + request.source
@@ -146,13 +145,10 @@ class Server:
                 self._names.setdefault(name, fake_modules.Fake(str(error), inert=False))
             raise
         finally:
-            self._put_in_the_lent()
-
-    def _put_in_the_lent(self) -> None:
-        for name, borrowed in self._lent.items():
-            if self._names.get(name) is not borrowed:
-                self._replaced[name] = self._names.get(name)
-        self._names.update(self._lent)
+            for name, borrowed in self._lent.items():
+                if self._names.get(name) is not borrowed:
+                    self._replaced[name] = self._names.get(name)
+            self._names.update(self._lent)
 
     def _call(self, request: Call, reply: Fields) -> Any:
         args: Any

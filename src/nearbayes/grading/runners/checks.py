@@ -48,13 +48,7 @@ class CheckRunner:
                 raise UserError(problem.format(path=path, test=item.name, tasks=tasks))
             self.checks[rules.task].append(Check(item, rules, title_of(item)))
 
-    def run(
-        self,
-        task: str,
-        loaded: LoadedSubmission,
-        renamed: dict[str, Any],
-        until_a_fault: bool = False,
-    ) -> TaskRun:
+    def run(self, task: str, loaded: LoadedSubmission, renamed: dict[str, Any]) -> TaskRun:
         checks = self.checks[task]
         run = TaskRun(sum(c.scoring.weight for c in checks), sum(c.fresh for c in checks))
         for check in checks:
@@ -71,8 +65,6 @@ class CheckRunner:
             else:
                 run.add_pass(check, proxy.returned)
             run.mutation = run.mutation or proxy.mutation
-            if until_a_fault and not run.flawless:
-                break
         return run
 
     def usage_of(self, check: Check) -> Usage:

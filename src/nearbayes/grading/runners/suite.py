@@ -40,12 +40,8 @@ class Suite:
         """Whether other tasks may borrow the solution's version of a task that is wrong."""
         return not self.is_ordinary and is_function(self.reference, task)
 
-    def run(self, task: str, loaded: LoadedSubmission, until_a_fault: bool = False) -> TaskRun:
-        """Run a task's tests. With `until_a_fault`, only whether the run is flawless is known."""
-        renamed = self._renamed.setdefault(loaded, {})
-        if until_a_fault and isinstance(self._runner, CheckRunner):
-            return self._runner.run(task, loaded, renamed, until_a_fault)
-        return self._runner.run(task, loaded, renamed)
+    def run(self, task: str, loaded: LoadedSubmission) -> TaskRun:
+        return self._runner.run(task, loaded, self._renamed.setdefault(loaded, {}))
 
     def notes(self, loaded: LoadedSubmission) -> list[Text]:
         """What the runs so far have found that costs no marks."""
