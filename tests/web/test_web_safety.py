@@ -6,6 +6,7 @@ import http.client
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import httpx
@@ -200,6 +201,18 @@ def test_rates_are_counted_per_person():
     rates.count("submission", "another")
     with pytest.raises(Refusal, match="Try again in 60 min"):
         rates.count("megabyte", "one", 501)
+
+
+def test_a_rate_starts_afresh_when_its_window_ends(monkeypatch):
+    rates, clock = Rates(), [0.0]
+    monkeypatch.setattr("nearbayes.web.rates.time", SimpleNamespace(monotonic=lambda: clock[0]))
+    rates.count("submission", "early", 20)
+    clock[0] = 30
+    rates.count("submission", "late", 20)
+    clock[0] = 60
+    rates.count("submission", "early", 20)
+    with pytest.raises(Refusal):
+        rates.count("submission", "late")
 
 
 @pytest.mark.parametrize(

@@ -1,33 +1,41 @@
 """Limits each person's requests. Only strangers are counted by address: a class may share one."""
 
 import math
+import threading
 import time
-
-from limits import parse
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
+from collections import OrderedDict, defaultdict
 
 from nearbayes.locale import tr
 from nearbayes.web.refusal import Refusal
 
+# How many of each kind one person may use, and in how many seconds.
 LIMITS = {
-    "request": parse("1200/minute"),
-    "lab": parse("12000/minute"),  # dragging asks once a frame
-    "run": parse("60/minute"),
-    "submission": parse("20/minute"),
-    "megabyte": parse("500/hour"),
-    "stranger": parse("1200/minute"),
+    "request": (1200, 60),
+    "lab": (12000, 60),  # dragging asks once a frame
+    "run": (60, 60),
+    "submission": (20, 60),
+    "megabyte": (500, 3600),
+    "stranger": (1200, 60),
 }
 
 TOO_OFTEN = tr("That is too much in a short time. Try again in {minutes} min.")
 
 
 class Rates:
+    """Counts in windows, each of which starts with a person's first request after the last."""
+
     def __init__(self) -> None:
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._lock = threading.Lock()
+        # For each kind, each person's window as its end and its count, the oldest first.
+        self._windows: dict[str, OrderedDict[str, tuple[float, int]]] = defaultdict(OrderedDict)
 
     def count(self, kind: str, who: str, amount: int = 1) -> None:
-        if amount and not self._limiter.hit(LIMITS[kind], kind, who, cost=amount):
-            window = self._limiter.get_window_stats(LIMITS[kind], kind, who)
-            minutes = math.ceil((window.reset_time - time.time()) / 60)
-            raise Refusal(429, TOO_OFTEN.format(minutes=max(minutes, 1)))
+        limit, seconds = LIMITS[kind]
+        with self._lock:
+            now, windows = time.monotonic(), self._windows[kind]
+            while windows and next(iter(windows.values()))[0] <= now:
+                windows.popitem(last=False)
+            end, used = windows.get(who, (now + seconds, 0))
+            windows[who] = end, used + amount
+        if amount and used + amount > limit:
+            raise Refusal(429, TOO_OFTEN.format(minutes=math.ceil((end - now) / 60)))
