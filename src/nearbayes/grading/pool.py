@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
-from itertools import chain, islice, repeat
+from itertools import chain, cycle, islice, repeat
 from multiprocessing.connection import Connection
 from multiprocessing.queues import SimpleQueue
 from pathlib import Path
@@ -33,6 +33,13 @@ QUEUED_PER_PROCESS = 16
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def cores_for(processes: int) -> list[int]:
+    """Return a core for each process if they fill the machine, and otherwise none."""
+    if not hasattr(os, "sched_getaffinity") or processes < available_cores():
+        return []
+    return list(islice(cycle(sorted(os.sched_getaffinity(0))), processes))
 
 
 class Graders:
@@ -109,8 +116,7 @@ def open_pool(graders: Graders, jobs: int | None, count: int) -> Graders | Pool:
     size = min(jobs or available_cores(), count)
     if size <= 1:
         return graders
-    fills_the_machine = hasattr(os, "sched_getaffinity") and size == available_cores()
-    return Pool(graders, size, os.sched_getaffinity(0) if fills_the_machine else ())
+    return Pool(graders, size, cores_for(size))
 
 
 def or_fault(student: str, job: Job[T], grader: Any, assignment: Assignment) -> T | Fault:

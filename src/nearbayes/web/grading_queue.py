@@ -6,7 +6,7 @@ import time
 
 from nearbayes.classroom.grading import grading_job, needs_grading, save_outcome
 from nearbayes.classroom.locating import locating_job, needs_locating, save_located
-from nearbayes.grading.pool import available_cores, warm_up
+from nearbayes.grading.pool import available_cores, cores_for, warm_up
 from nearbayes.report import Fault
 from nearbayes.store import attempts
 from nearbayes.store.database import Database
@@ -30,7 +30,8 @@ class GradingQueue:
         self._failed: dict[int, str] = {}  # by attempt, the version of the grader that broke
         # One more than the cores, so that homework which loops does not hold up the rest.
         count = min(available_cores() + 1, 4) if mode.is_class else 1
-        self._scores = WorkerQueue([Worker(mode) for _ in range(count)])
+        cores = cores_for(count) if mode.is_class else []
+        self._scores = WorkerQueue([Worker(mode, cores[n : n + 1]) for n in range(count)])
         self._searches = WorkerQueue([Worker(mode)])
 
     def start(self) -> None:

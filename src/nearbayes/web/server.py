@@ -70,9 +70,7 @@ def serve(
             timeout_graceful_shutdown=2,
         )
         logging.getLogger("uvicorn.error").addFilter(_is_not_about_stopping)
-        # A drag must not wait long for a thread that renders a page, nor for the collector.
-        sys.setswitchinterval(0.0005)
-        gc.freeze()
+        gc.freeze()  # so that no request waits while the collector searches the modules
         make_parsing_thread_safe()
         if mode.is_class:
             _allow_many_connections()

@@ -1,5 +1,6 @@
 """One of the site's grading processes."""
 
+from collections.abc import Sequence
 from typing import TypeVar
 
 from nearbayes.classroom.added_cells import open_class_grader
@@ -12,10 +13,13 @@ T = TypeVar("T")
 
 
 class Worker:
-    """One grading process. It starts on first use, and again if it dies or a grader is edited."""
+    """One grading process. It starts on first use, and again if it dies or a grader is edited.
 
-    def __init__(self, mode: SiteMode) -> None:
-        self._mode = mode
+    Given a core in `cores`, it keeps to that one.
+    """
+
+    def __init__(self, mode: SiteMode, cores: Sequence[int] = ()) -> None:
+        self._mode, self._cores = mode, cores
         self._pool: Pool | None = None
         self._versions: dict[str, str] = {}
         self._names: list[str] = []
@@ -40,7 +44,7 @@ class Worker:
             course = Course(*mode.course.roots)
             self._names = course.names
             graders = Graders(course, mode.seed, mode.confined, course.roots, open_class_grader)
-            self._pool = pool = Pool(graders, 1)
+            self._pool = pool = Pool(graders, 1, self._cores)
         try:
             return pool.run(name, job)
         except Exception:
