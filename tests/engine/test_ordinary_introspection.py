@@ -83,6 +83,8 @@ def test_a_plot_is_real_if_the_solution_draws_one(tmp_path):
     write(tmp_path, {"solutions/m.py": solution, "graders/test_m.py": tests})
     with grader_of(tmp_path, "m") as grader:
         assert grade(grader, solution.replace("title='T'", "")).score == 1
+        with_plotly = solution.replace("f(): ", "f(): import plotly.express; ")  # not installed
+        assert grade(grader, with_plotly).score == 2
 
 
 def test_a_task_whose_tests_all_skip_themselves_is_no_free_mark(tmp_path):

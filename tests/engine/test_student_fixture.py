@@ -120,3 +120,12 @@ def test_what_the_failing_call_printed_is_shown_and_capped(mark):
     assert example.printed.startswith("?[2J [")
     assert example.printed.endswith("\n18\n…")
     assert example.returned != example.expected
+
+
+def test_a_function_whose_name_is_rebound_in_the_solution_is_a_variable(tmp_path):
+    solution = "def table():\n    return [1, 2]\ntable = table()\n"
+    checks = "from nearbayes.grading.checks import expect, task\n@task('table')\n"
+    checks += "def test_table(student):\n    expect(student.table, [1, 2])\n"
+    write(tmp_path, {"solutions/m.py": solution, "graders/test_m.py": checks})
+    with grader_of(tmp_path, "m") as grader:
+        assert grade(grader, "table = [1, 2]").score == 1

@@ -41,8 +41,10 @@ class Reference:
     def __functions__(self) -> dict[str, tuple[str, ...]]:
         """The parameters of each plain function, found without importing any library."""
         tree = ast.parse(read_course_file(self._course.solution_path(self._assignment.name)))
-        plain = (n for n in tree.body if isinstance(n, ast.FunctionDef) and not n.decorator_list)
-        return {node.name: _parameter_names(node.args) for node in plain}
+        plain = [n for n in tree.body if isinstance(n, ast.FunctionDef) and not n.decorator_list]
+        others = (node for other in tree.body if other not in plain for node in ast.walk(other))
+        rebound = {n.id for n in others if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        return {n.name: _parameter_names(n.args) for n in plain if n.name not in rebound}
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):

@@ -55,8 +55,7 @@ class Server:
     """Answers the owner's requests. The fork server makes it, and each worker inherits a copy."""
 
     def __init__(self) -> None:
-        self._link = WorkerLink()
-        self._link.ask = self._call_back
+        self._new_link()
         self._turn = RLock()
         self._lent: dict[str, Callable[..., Any]] = {}
         self._replaced: dict[str, Any] = {}
@@ -77,7 +76,7 @@ class Server:
             self._answer(receive(incoming))
 
     def rehearse(self, requests: Iterable[Request]) -> None:
-        """Answer requests of our own, and leave no name behind."""
+        """Answer requests of our own, and leave no name or shared object behind."""
         names = dict(self._names)
         with open(devnull, "wb") as nowhere:  # noqa: PTH123
             self._outgoing = nowhere.fileno()
@@ -85,6 +84,11 @@ class Server:
                 self._answer(loads(pickle.dumps(request)))
         self._names.clear()
         self._names.update(names)
+        self._new_link()
+
+    def _new_link(self) -> None:
+        self._link = WorkerLink()
+        self._link.ask = self._call_back
 
     def _prepare_interpreter(self) -> None:
         warnings.simplefilter("ignore")
