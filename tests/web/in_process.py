@@ -47,6 +47,6 @@ def grade_instantly(monkeypatch):
     for module in ("classroom.grading", "web.worker"):
         monkeypatch.setattr(f"nearbayes.{module}.open_class_grader", lambda *_: grader)
     monkeypatch.setattr("nearbayes.grading.pool.available_cores", lambda: 1)
-    monkeypatch.setattr("nearbayes.web.worker.Pool", lambda graders, size: graders)
+    monkeypatch.setattr("nearbayes.web.worker.Pool", lambda graders, *_: graders)
     monkeypatch.setattr("nearbayes.web.jobs.Jobs._run", lambda _, job, *arguments: job(*arguments))
     return grader
