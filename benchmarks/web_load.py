@@ -1,9 +1,10 @@
 """Puts a real server under the load of a class at its deadline, and counts what is lost.
 
-    python benchmarks/web_load.py [--students 1000] [--seconds 60] [--killed 100]
+    python benchmarks/web_load.py [--students 1000] [--seconds 60] [--killed 100] [--cold]
 
-`nearbayes serve` runs on loopback, on a synthetic class. The clients share its machine. Eight
-students submit beforehand, since at a deadline the grading processes have long been running.
+`nearbayes serve` runs on loopback, on a synthetic class. The clients share its machine. Twelve
+students submit beforehand, since at a deadline the grading processes have long been running. With
+`--cold` all of those are right, so the rush is the first to need a diagnosis or a search.
 
 1. Rush: each student opens the assignment and submits, at a random moment within `--seconds`, and
    then asks for what a browser would. Half of the work is wrong. A score's time runs from sending
@@ -151,11 +152,13 @@ def show(label: str, times: list[float]) -> float:
     return p95
 
 
-def rush(server, pool, clients: dict[str, Student], work: dict[str, str], seconds: float) -> bool:
+def rush(
+    server, pool, clients: dict[str, Student], work: dict[str, str], seconds: float, cold: bool
+) -> bool:
     """Return whether the targets for time were met."""
     runner, dragger, *_ = clients.values()
-    early = list(clients.values())[:8]
-    list(pool.map(lambda client: submit_at(0, client, RIGHT, []), early))
+    early = [RIGHT] * 12 if cold else WORK * 3
+    list(pool.map(lambda client, code: submit_at(0, client, code, []), clients.values(), early))
     press_run(runner)
     show("drag, idle server", drag(dragger))
     show("Run, idle server", [*press_run(runner), *press_run(runner), *press_run(runner)])
@@ -191,7 +194,7 @@ def rush(server, pool, clients: dict[str, Student], work: dict[str, str], second
     return met
 
 
-def run(root: Path, students: int, seconds: float, killed: int) -> bool:
+def run(root: Path, students: int, seconds: float, killed: int, cold: bool) -> bool:
     ids, due = [f"{n:05}" for n in range(students)], datetime.now(UTC) + timedelta(1)
     folder = make_class(root, dict.fromkeys(ids, ""), {ASSIGNMENT: due})
     with open_record(folder) as book:
@@ -200,7 +203,7 @@ def run(root: Path, students: int, seconds: float, killed: int) -> bool:
     second = {s: f"{WORK[(n + 1) % 4]}again = {n}\n" for n, s in enumerate(ids[:killed])}
     with ThreadPoolExecutor(students + killed + 1) as pool, Server(root) as server:
         clients = {student: Student(server.url, token) for student, token in tokens.items()}
-        met = rush(server, pool, clients, first, seconds)
+        met = rush(server, pool, clients, first, seconds, cold)
         print(f"lost in the rush: {(losses := lost(folder, first))} of {students}")
         started = time.perf_counter()
         list(pool.map(lambda student: clients[student].submit(second[student]), second))
@@ -220,6 +223,7 @@ if __name__ == "__main__":
     parser.add_argument("--students", type=int, default=1000)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--killed", type=int, default=100)
+    parser.add_argument("--cold", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         sys.exit(0 if run(Path(scratch, "class"), **vars(options)) else 1)
