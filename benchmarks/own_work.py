@@ -20,8 +20,8 @@ from own_courses import grade, grader_of
 from samples import submission
 
 from nearbayes.course import Course
-from nearbayes.submission.folders import read_upload
-from nearbayes.submission.lms import opened_uploads
+from nearbayes.uploads.folders import read_upload
+from nearbayes.uploads.lms import opened_uploads
 
 NAMES = {
     "folder": "s{0}/distances.py",

@@ -35,7 +35,7 @@ from nearbayes.classroom.grading import grade_class
 from nearbayes.classroom.people import Person
 from nearbayes.classroom.quizzes import release_quiz
 from nearbayes.course import Course
-from nearbayes.grading.runners.cells.answers import Written
+from nearbayes.grading.together.cells.answers import Written
 from nearbayes.learning.quiz.library import Library
 from nearbayes.store import attempts, logins
 from nearbayes.store.records import now

@@ -35,10 +35,10 @@ from texts import (
 )
 from words import new_words, reworded
 
+from nearbayes.grading.apart.proxy import Raised
 from nearbayes.grading.checks import Failure, Leak, expect, fail, having, parts, task
 from nearbayes.grading.compare import same
 from nearbayes.grading.notation import show
-from nearbayes.grading.proxy import Raised
 from nearbayes.text import Text
 
 

@@ -25,10 +25,10 @@ from mistakes.pipeline import catalogue
 from texts import pick
 from tuning import KNN
 
+from nearbayes.grading.apart.proxy import Raised
 from nearbayes.grading.checks import Leak, fail, fields, parts
 from nearbayes.grading.compare import same
 from nearbayes.grading.notation import show
-from nearbayes.grading.proxy import Raised
 from nearbayes.text import Text
 
 _MATCHES = Text(

@@ -43,7 +43,7 @@ def open_course(root, files, config="", confined=None):
     (root / "nbgrader_config.py").write_text(config)
     course = Course(root)
     confined = not why_unconfinable() if confined is None else confined
-    with sharing_sandboxes("nearbayes.grading.runners.cells.grader"):
+    with sharing_sandboxes("nearbayes.grading.together.cells.grader"):
         return open_grader(course, course.assignment("hw"), confined=confined)
 
 

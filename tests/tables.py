@@ -4,7 +4,7 @@ from contextlib import closing
 
 from samples import submission
 
-from nearbayes.grading.proxy import StudentProxy
+from nearbayes.grading.apart.proxy import StudentProxy
 
 # This puts `answer(right, key)` in the place of each task.
 _WRAPPER = """

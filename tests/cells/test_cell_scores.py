@@ -23,7 +23,7 @@ from notebook_samples import (
 )
 from PIL import Image
 
-from nearbayes.grading.runners.cells.markdown import safe_markdown
+from nearbayes.grading.together.cells.markdown import safe_markdown
 
 pytest.importorskip("nbgrader")
 

@@ -46,7 +46,7 @@ def double_that(*lines):
     ],
 )
 def test_a_bad_answer_costs_only_its_task(grade, monkeypatch, lines, status, said):
-    monkeypatch.setattr("nearbayes.grading.runners.cells.session._GRACE_SECONDS", 0.3)
+    monkeypatch.setattr("nearbayes.grading.together.cells.session._GRACE_SECONDS", 0.3)
     monkeypatch.setattr("nearbayes.sandbox.watchdog._GRACE_SECONDS", 0.3)
     report = grade(double_that(*lines))
     assert scores(report) == FULL | {"test_double": 0}

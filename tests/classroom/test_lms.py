@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nearbayes.files import walk
-from nearbayes.submission import archive
-from nearbayes.submission.folders import read_upload
-from nearbayes.submission.lms import opened_uploads
 from nearbayes.text import UserError
+from nearbayes.uploads import archive
+from nearbayes.uploads.folders import read_upload
+from nearbayes.uploads.lms import opened_uploads
 
 A, B, OLD = (f"def euclidean(x, y):\n    return {n}\n" for n in (1, 2, 3))
 ATTEMPT = "HW_1_{}_attempt_2030-03-0{}-10-00-00"
@@ -233,7 +233,7 @@ def test_no_name_leads_out_of_the_destination(tmp_path_factory, pieces):
 def test_reading_downloads_and_showing_help_need_no_nbgrader(tmp_path):
     program = (
         "import sys; sys.modules['nbgrader'] = None\n"
-        "import nearbayes.submission.lms\n"
+        "import nearbayes.uploads.lms\n"
         "from nearbayes.classroom import folder\n"
         "from nearbayes.adapters import gradescope\n"
         "from nearbayes.cli.main import main; main()"

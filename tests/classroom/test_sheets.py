@@ -15,8 +15,8 @@ from nearbayes.classroom.people import Person, Roster
 from nearbayes.classroom.roster.matching import match_deliveries
 from nearbayes.classroom.roster.reader import read_roster
 from nearbayes.classroom.roster.worksheet import hand_in_times
-from nearbayes.submission.lms import opened_deliveries
 from nearbayes.text import UserError
+from nearbayes.uploads.lms import opened_deliveries
 
 ZONE = ZoneInfo("Asia/Shanghai")
 BLACKBOARD = """\

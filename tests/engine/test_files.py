@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from nearbayes.files.notebook import read_notebook
 from nearbayes.files.text import decode
 from nearbayes.files.write import write_file
-from nearbayes.submission.folders import files_of_learner, find_uploads, read_upload
 from nearbayes.submission.pick import read_files
 from nearbayes.text import UserError
+from nearbayes.uploads.folders import files_of_learner, find_uploads, read_upload
 
 WESTERN = "Müller Noël Özil João Strauß Jääskeläinen O’Brien Peña Søren Hélène Çelik".split()  # noqa: SIM905
 CHINESE = "张三 王珺 黄喆 孙玥 欧阳娜娜 陳大文 阿依古丽·买买提 刘䶮".split()  # noqa: SIM905

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from samples import submission
 
 from nearbayes.course.handout import stub_source
-from nearbayes.submission.folders import Upload, find_uploads, guess_assignment, read_upload
 from nearbayes.submission.statements import split
+from nearbayes.uploads.folders import Upload, find_uploads, guess_assignment, read_upload
 
 pieces = st.sampled_from(
     [

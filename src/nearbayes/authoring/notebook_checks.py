@@ -12,7 +12,7 @@ from nearbayes.catalogue import Catalogue
 from nearbayes.course import Assignment, Course
 from nearbayes.course.notebook_checks import KnownMistake, NotebookChecks, TaskChecks, source_digest
 from nearbayes.grading.compare import same
-from nearbayes.grading.mistake_matching import load_catalogue, rounded
+from nearbayes.grading.feedback.mistake_matching import load_catalogue, rounded
 from nearbayes.grading.notation import show_call
 
 MIN_EXAMPLES, MAX_EXAMPLES, MAX_PATTERNS = 3, 5, 4

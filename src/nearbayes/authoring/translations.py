@@ -4,7 +4,7 @@ import ast
 
 from nearbayes.course import Assignment, Course
 from nearbayes.course.handout import stub_source, task_docs
-from nearbayes.grading.mistake_matching import load_catalogue
+from nearbayes.grading.feedback.mistake_matching import load_catalogue
 from nearbayes.text import has_chinese
 
 

@@ -11,10 +11,10 @@ from nearbayes.authoring.wrong_submissions import junk_submissions, wrong_submis
 from nearbayes.catalogue import Catalogue
 from nearbayes.course import Assignment, Course, read_course_file
 from nearbayes.course.handout import notebook_bytes, notebook_cells, stub_source
+from nearbayes.grading.feedback.mistake_matching import load_catalogue
+from nearbayes.grading.feedback.wording import COMMON_MISTAKES
 from nearbayes.grading.grader import Grader
-from nearbayes.grading.mistake_matching import load_catalogue
 from nearbayes.grading.opening import open_grader
-from nearbayes.grading.wording import COMMON_MISTAKES
 from nearbayes.locale import tr
 from nearbayes.report import GraderError, Report, TaskResult
 from nearbayes.sandbox.confinement import why_unconfinable

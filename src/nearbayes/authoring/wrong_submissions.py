@@ -12,7 +12,7 @@ from nearbayes.catalogue import Catalogue
 from nearbayes.course import Assignment, Course, read_course_file
 from nearbayes.course.handout import task_docs
 from nearbayes.grading.compare import same
-from nearbayes.grading.mistake_matching import rounded
+from nearbayes.grading.feedback.mistake_matching import rounded
 from nearbayes.locale import tr
 from nearbayes.text import Text
 

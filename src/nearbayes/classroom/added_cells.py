@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from nearbayes.course import Assignment, Course
-from nearbayes.grading.runners.cells.released import released_cells
+from nearbayes.grading.together.cells.released import released_cells
 from nearbayes.report import Report
 
 if TYPE_CHECKING:
-    from nearbayes.grading.runners.cells.source import Source
+    from nearbayes.grading.together.cells.source import Source
 
 CHECK_PREFIX = "test_"
 """A task's answer cell has the task's name, and the cell that holds its points has this prefix."""
@@ -31,8 +31,8 @@ class GraderWithCells:
         return getattr(self._grader, name)
 
     def add_cells(self, report: Report, files: Mapping[str, bytes]) -> Report:
-        from nearbayes.grading.runners.cells.added import with_added_cells
-        from nearbayes.grading.runners.cells.answers import with_answers
+        from nearbayes.grading.together.cells.added import with_added_cells
+        from nearbayes.grading.together.cells.answers import with_answers
 
         if self._cells:
             report = with_added_cells(report, self._cells, dict(files))
@@ -61,8 +61,8 @@ def open_class_grader(
     needs_source = assignment.runner == "cells" or assignment.written
     if not any(folder.glob("[!.]*.ipynb")) or not (needs_source or _has_added_cells(folder, own)):
         return open_grader(course, assignment, *options)
-    from nearbayes.grading.runners.cells.grader import CellGrader
-    from nearbayes.grading.runners.cells.source import Source
+    from nearbayes.grading.together.cells.grader import CellGrader
+    from nearbayes.grading.together.cells.source import Source
 
     source = Source(folder, as_released=True)
     source.require_released_cells()

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.sources import digest_of, files_under
-from nearbayes.grading.runners.cells import answers as notebooks
-from nearbayes.grading.runners.cells.answers import Question, Written, picture_type
-from nearbayes.grading.runners.cells.source import Source
+from nearbayes.grading.together.cells import answers as notebooks
+from nearbayes.grading.together.cells.answers import Question, Written, picture_type
+from nearbayes.grading.together.cells.source import Source
 from nearbayes.locale import tr
 from nearbayes.store import attempts
 from nearbayes.store.records import Answer, now

@@ -17,11 +17,11 @@ from nearbayes.files.walk import listed
 from nearbayes.locale import tr
 from nearbayes.store import attempts
 from nearbayes.store.records import Attempt
-from nearbayes.submission.archive import read_class
-from nearbayes.submission.lms import opened_deliveries
-from nearbayes.submission.lms_names import Delivery, Sender
 from nearbayes.submission.reader import source_suffix
 from nearbayes.text import Text, UserError
+from nearbayes.uploads.archive import read_class
+from nearbayes.uploads.lms import opened_deliveries
+from nearbayes.uploads.lms_names import Delivery, Sender
 
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"

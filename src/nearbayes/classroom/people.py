@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from nearbayes.locale import tr
-from nearbayes.submission.lms_names import Sender
 from nearbayes.text import COMMA, Text, UserError
+from nearbayes.uploads.lms_names import Sender
 
 
 class Person(Struct, frozen=True, order=True):

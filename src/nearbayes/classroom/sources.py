@@ -7,10 +7,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from nearbayes.course import Course
-from nearbayes.grading.runners.cells.released import released_cells
+from nearbayes.grading.together.cells.released import released_cells
 
 PACKAGE = Path(__file__).parents[1]
-GRADING_PACKAGES = ("files", "course", "submission", "sandbox", "grading")
+GRADING_PACKAGES = ("files", "course", "submission", "uploads", "sandbox", "grading")
 
 
 def engine_files(*parts: str) -> list[Path]:

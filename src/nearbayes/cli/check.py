@@ -75,8 +75,8 @@ class Checker:
 
     def check(self, path: Path, assignment: Assignment) -> Report:
         from nearbayes.cli.display import print_repairs
-        from nearbayes.submission.folders import files_of_learner, find_uploads
         from nearbayes.submission.pick import read_files
+        from nearbayes.uploads.folders import files_of_learner, find_uploads
 
         grader, student = self._grader(assignment), find_uploads(path, assignment)[0].student
         files = files_of_learner(path, assignment)
@@ -147,7 +147,7 @@ class Checker:
 
 
 def _files(course: Course, paths: tuple[Path, ...], task: str | None) -> dict[Path, Assignment]:
-    from nearbayes.submission.folders import guess_assignment, own_files
+    from nearbayes.uploads.folders import guess_assignment, own_files
 
     files: dict[Path, Assignment] = {}
     for path in paths:

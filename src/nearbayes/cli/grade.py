@@ -9,7 +9,7 @@ from nearbayes.locale import tr
 
 if TYPE_CHECKING:
     from nearbayes.report import Report
-    from nearbayes.submission.folders import Upload
+    from nearbayes.uploads.folders import Upload
 
 
 @click.command()
@@ -61,7 +61,7 @@ def grade(
     from nearbayes.report import Fault
     from nearbayes.report.html import Pages
     from nearbayes.sandbox.confinement import require_confinement
-    from nearbayes.submission.lms import opened_uploads
+    from nearbayes.uploads.lms import opened_uploads
 
     course, language = settings.course, settings.language
     assignment = course.assignment(name)
@@ -95,7 +95,7 @@ def grade(
 
 
 def _grade_and_locate(upload: "Upload", grader: Any, assignment: Assignment) -> "Report":
-    from nearbayes.submission.folders import read_upload
+    from nearbayes.uploads.folders import read_upload
 
     submission = read_upload(upload, assignment)
     report: Report = grader.locate(submission, grader.grade(submission))

@@ -96,6 +96,11 @@ def is_safe_name(name: str) -> bool:
     return not leads_away and len(name.encode(errors="replace")) <= 255
 
 
+def is_safe_path(parts: tuple[str, ...]) -> bool:
+    """Whether a file can be written at this path inside a folder, on any system."""
+    return len(parts) <= MAX_DEPTH and len("/".join(parts)) <= 250 and all(map(is_safe_name, parts))
+
+
 def readable_name(name: str) -> str:
     """Decode a file's name, which Python gives as escaped bytes if it is in a legacy encoding."""
     return decode(os.fsencode(name)) if re.search("[\udc80-\udcff]", name) else name

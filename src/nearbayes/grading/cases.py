@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, cast
 
 from nearbayes.course import Assignment, Course
 from nearbayes.grading.compare import same
-from nearbayes.grading.exchange import Exchange
+from nearbayes.grading.feedback.exchange import Exchange
 from nearbayes.grading.loading import Load, LoadedSubmission, read_solution
 from nearbayes.grading.notation import PRINTED, show
 from nearbayes.grading.runners.suite import Suite

@@ -17,6 +17,7 @@ from typing import Any, NoReturn
 import numpy as np
 import pytest
 
+from nearbayes.grading.apart.proxy import Raised
 from nearbayes.grading.compare import (
     ROUNDING,
     difference,
@@ -28,7 +29,6 @@ from nearbayes.grading.compare import (
     shape_of,
 )
 from nearbayes.grading.notation import show
-from nearbayes.grading.proxy import Raised
 from nearbayes.locale import tr
 from nearbayes.sandbox.mirrors import is_mirror
 from nearbayes.text import COMMA, Text

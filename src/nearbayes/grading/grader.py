@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Self
 from msgspec.structs import replace
 
 from nearbayes.course import PUBLIC_SEED, Assignment, Course, Task
+from nearbayes.grading.apart.reference import ReferenceLender
 from nearbayes.grading.cases import SolutionCases
-from nearbayes.grading.diagnosis import Diagnoser
+from nearbayes.grading.feedback.diagnosis import Diagnoser
+from nearbayes.grading.feedback.missing_modules import explain_missing, missing_modules
 from nearbayes.grading.loading import Given, LoadedSubmission
 from nearbayes.grading.machine import MachineCheck
-from nearbayes.grading.missing_modules import explain_missing, missing_modules
 from nearbayes.grading.opening import sandbox_for
-from nearbayes.grading.reference import ReferenceLender
 from nearbayes.grading.runners.suite import Suite
 from nearbayes.grading.scoring import TaskRun
 from nearbayes.locale import tr

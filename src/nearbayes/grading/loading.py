@@ -10,9 +10,9 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from nearbayes.course import Assignment, Course, read_course_file
+from nearbayes.grading.feedback.syntax_errors import explain_syntax_error
+from nearbayes.grading.feedback.wording import limit_phrase
 from nearbayes.grading.notation import tidy
-from nearbayes.grading.syntax_errors import explain_syntax_error
-from nearbayes.grading.wording import limit_phrase
 from nearbayes.locale import tr
 from nearbayes.sandbox.client import Lender, Worker
 from nearbayes.sandbox.protocol import Error, Reply

@@ -9,7 +9,7 @@ from nearbayes.sandbox.workers import Sandbox
 
 if TYPE_CHECKING:
     from nearbayes.grading.grader import Grader
-    from nearbayes.grading.runners.cells.grader import CellGrader
+    from nearbayes.grading.together.cells.grader import CellGrader
 
 
 def open_grader(
@@ -21,7 +21,7 @@ def open_grader(
 ) -> "Grader | CellGrader":
     """Return a grader of the kind that the assignment needs. Close it after use."""
     if assignment.runner == "cells":
-        from nearbayes.grading.runners.cells.grader import CellGrader
+        from nearbayes.grading.together.cells.grader import CellGrader
 
         return CellGrader(course, assignment, seed, confined, hidden)
     sandbox = sandbox_for(course, assignment, confined, hidden)

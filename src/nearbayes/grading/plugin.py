@@ -11,18 +11,18 @@ import numpy as np
 import pytest
 
 from nearbayes.course import PUBLIC_SEED, Course
+from nearbayes.grading.apart.proxy import Student, StudentProxy
+from nearbayes.grading.apart.reference import Reference
 from nearbayes.grading.checks import Failure, Scoring
+from nearbayes.grading.feedback.wording import COMMON_MISTAKES
 from nearbayes.grading.loading import Given, LoadedSubmission
 from nearbayes.grading.opening import sandbox_for
-from nearbayes.grading.proxy import Student, StudentProxy
-from nearbayes.grading.reference import Reference
 from nearbayes.grading.runners.usage import SOLUTION_SECONDS
-from nearbayes.grading.wording import COMMON_MISTAKES
 from nearbayes.locale import tr
 from nearbayes.sandbox.confinement import why_unconfinable
 from nearbayes.sandbox.protocol import EVERY_PERMISSION
-from nearbayes.submission.folders import Upload, guess_assignment, read_upload
 from nearbayes.text import UserError
+from nearbayes.uploads.folders import Upload, guess_assignment, read_upload
 
 
 @dataclass
@@ -95,7 +95,7 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
 @pytest.fixture(scope="module")
 def _context_of(request: pytest.FixtureRequest) -> Iterator[Callable[[pytest.Item], CheckContext]]:
     """Under plain pytest, give each check the limits and the permissions that grading would."""
-    from nearbayes.grading.runners.checks import CheckRunner
+    from nearbayes.grading.apart.runner import CheckRunner
 
     course, seed = _course_of(request.path), request.config.getoption("seed")
     assignment = course.assignment(request.path.stem.removeprefix("test_"))

@@ -20,8 +20,8 @@ from nearbayes.grading.opening import open_grader
 from nearbayes.locale import tr
 from nearbayes.report import Fault, GraderError, Report
 from nearbayes.sandbox.processes import SandboxError, can_fork
-from nearbayes.submission.folders import Upload, read_upload
 from nearbayes.text import UserError
+from nearbayes.uploads.folders import Upload, read_upload
 
 T = TypeVar("T")
 Job = Callable[[Any, Assignment], T]

@@ -6,7 +6,7 @@ from functools import cached_property
 import pytest
 
 from nearbayes.grading.checks import Failure, Leak, Scoring
-from nearbayes.grading.exchange import Exchange
+from nearbayes.grading.feedback.exchange import Exchange
 from nearbayes.text import Text
 
 # The most that a task earns if it leaks, and if it is right only on inputs that anyone can look up.

@@ -1,1 +1,1 @@
-"""A .py file, a notebook, a folder or a zip becomes source text."""
+"""One student's code: which file is graded, and the statements that it holds."""

@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from nearbayes.course import Assignment
+from nearbayes.files.walk import is_safe_path
 from nearbayes.locale import tr
-from nearbayes.submission.archive import is_safe_path
 from nearbayes.submission.reader import Submission, parse_submission, source_suffix
 from nearbayes.text import COMMA, Text
 

@@ -13,9 +13,9 @@ from nearbayes.learning.policy import LateRule, days_late
 from nearbayes.learning.results import Outlook, Result, outlook
 from nearbayes.locale import tr
 from nearbayes.store import attempts
-from nearbayes.submission.archive import read_entries
 from nearbayes.submission.reader import MAX_CODE_BYTES, script_problem, source_suffix
 from nearbayes.text import Text
+from nearbayes.uploads.archive import read_entries
 from nearbayes.web.context import RequestContext
 from nearbayes.web.own_files import with_earlier_files
 from nearbayes.web.refusal import Refusal

@@ -28,7 +28,7 @@ from nearbayes.learning.lessons.document import (
 from nearbayes.learning.quiz import formulas
 
 if TYPE_CHECKING:
-    from nearbayes.grading.runners.cells.answers import Written
+    from nearbayes.grading.together.cells.answers import Written
 
 # A few lines of macros that use each other can take hours to expand.
 _MACRO = re.compile(r"\\(\w*def|\w*newcommand|\w*newenvironment|DeclareMathOperator)")
@@ -107,7 +107,7 @@ def answer_html(written: "Written") -> Markup:
 
 
 def picture_address(picture: bytes) -> str:
-    from nearbayes.grading.runners.cells.answers import picture_type
+    from nearbayes.grading.together.cells.answers import picture_type
 
     return f"data:image/{picture_type(picture)};base64,{base64.b64encode(picture).decode()}"
 

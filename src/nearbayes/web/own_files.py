@@ -31,8 +31,8 @@ def with_earlier_files(
 
     A notebook takes the place of the earlier copies of it, whatever they were called.
     """
-    from nearbayes.grading.runners.cells.handed_in import handed_in
-    from nearbayes.grading.runners.cells.source import Source
+    from nearbayes.grading.together.cells.handed_in import handed_in
+    from nearbayes.grading.together.cells.source import Source
 
     def copy_of(path: str, data: bytes) -> set[str]:
         is_notebook = source_suffix(path) == ".ipynb"

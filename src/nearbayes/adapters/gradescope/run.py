@@ -16,8 +16,8 @@ from nearbayes.locale import tr
 from nearbayes.report import Report
 from nearbayes.sandbox import other_user
 from nearbayes.sandbox.confinement import why_unconfinable
-from nearbayes.submission.folders import Upload, read_upload
 from nearbayes.text import Language, UserError
+from nearbayes.uploads.folders import Upload, read_upload
 
 
 def run_autograder(root: Path, settings: Settings) -> None:

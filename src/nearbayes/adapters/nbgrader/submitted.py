@@ -19,8 +19,8 @@ from nearbayes.files.walk import listed
 from nearbayes.files.write import write_file
 from nearbayes.locale import tr
 from nearbayes.store.records import Attempt
-from nearbayes.submission.archive import read_entries
 from nearbayes.text import Text, UserError
+from nearbayes.uploads.archive import read_entries
 
 
 class Work(Struct, frozen=True):

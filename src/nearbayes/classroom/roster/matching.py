@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from nearbayes.classroom.folder import is_student_id
 from nearbayes.classroom.people import Person, Roster, Unmatched, split_name
 from nearbayes.locale import tr
-from nearbayes.submission.lms_names import Delivery, Sender, xuexitong_sender
 from nearbayes.text import Text
+from nearbayes.uploads.lms_names import Delivery, Sender, xuexitong_sender
 
 
 @dataclass

@@ -8,8 +8,8 @@ from contextlib import suppress
 from nearbayes.classroom.people import Person, Roster, Unmatched, split_name
 from nearbayes.files.table import Row, Table, heading_key, parse_table
 from nearbayes.locale import tr
-from nearbayes.submission.lms_names import Sender, System
 from nearbayes.text import COMMA, Text, UserError
+from nearbayes.uploads.lms_names import Sender, System
 
 # fmt: off
 _IDS = (

@@ -5,8 +5,8 @@ from datetime import datetime, tzinfo
 from nearbayes.classroom.people import Roster
 from nearbayes.classroom.roster.rows import StudentSheet
 from nearbayes.locale import tr
-from nearbayes.submission.lms_names import written_time
 from nearbayes.text import UserError
+from nearbayes.uploads.lms_names import written_time
 
 
 def hand_in_times(

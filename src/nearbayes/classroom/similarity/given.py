@@ -11,7 +11,7 @@ from nearbayes.submission.reader import Submission
 def stub_and_model(course: Course, assignment: Assignment) -> tuple[Submission, Submission]:
     """Return what students were given, with its modules, and the instructor's solution."""
     if assignment.runner == "cells":
-        from nearbayes.grading.runners.cells.source import Source
+        from nearbayes.grading.together.cells.source import Source
 
         source, graded = Source(course.source_folder(assignment.name)), None
         stub, model = dict(source.files), {}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pytest
 
 from nearbayes.grading.checks import Failure
-from nearbayes.grading.exchange import Exchange
+from nearbayes.grading.feedback.exchange import Exchange
 from nearbayes.grading.notation import show, tidy
 from nearbayes.locale import tr
 from nearbayes.sandbox.mirrors import is_mirror

@@ -4,9 +4,9 @@ import re
 from weakref import WeakKeyDictionary
 
 from nearbayes.course import Assignment, Course, read_course_file
+from nearbayes.grading.apart.reference import Reference, is_function
+from nearbayes.grading.apart.runner import CheckRunner
 from nearbayes.grading.loading import Load, LoadedSubmission
-from nearbayes.grading.reference import Reference, is_function
-from nearbayes.grading.runners.checks import CheckRunner
 from nearbayes.grading.runners.usage import renaming_notes
 from nearbayes.grading.scoring import TaskRun
 from nearbayes.locale import tr

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from nearbayes.course import Assignment, Course
+from nearbayes.grading.apart.proxy import StudentProxy
 from nearbayes.grading.checks import Scoring
 from nearbayes.grading.loading import Load, LoadedSubmission, read_solution
-from nearbayes.grading.proxy import StudentProxy
 from nearbayes.locale import tr
 from nearbayes.sandbox import wire
 from nearbayes.sandbox.protocol import Permission

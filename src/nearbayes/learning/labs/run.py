@@ -14,7 +14,7 @@ from typing import BinaryIO
 import msgspec
 import psutil
 
-from nearbayes.grading.syntax_errors import explain_syntax_error
+from nearbayes.grading.feedback.syntax_errors import explain_syntax_error
 from nearbayes.learning.labs import recording
 from nearbayes.learning.labs.data import Dataset
 from nearbayes.learning.labs.output import Block, Failure, Paragraph, Printed, Table

@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from nearbayes.course import Course
-from nearbayes.grading.mistake_matching import load_catalogue
-from nearbayes.grading.wording import COMMON_MISTAKES
+from nearbayes.grading.feedback.mistake_matching import load_catalogue
+from nearbayes.grading.feedback.wording import COMMON_MISTAKES
 from nearbayes.learning.quiz.bank import Bank, Question, located
 from nearbayes.learning.quiz.draw import PLACEHOLDER
 from nearbayes.learning.quiz.formulas import formula_problems

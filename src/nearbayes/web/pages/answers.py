@@ -7,7 +7,7 @@ from fastapi import APIRouter, File, Form, UploadFile
 from fastapi.responses import HTMLResponse, Response
 
 from nearbayes.classroom import answers
-from nearbayes.grading.runners.cells.answers import Question, Written
+from nearbayes.grading.together.cells.answers import Question, Written
 from nearbayes.learning.policy import days_late
 from nearbayes.learning.results import as_shown, outlook
 from nearbayes.locale import tr

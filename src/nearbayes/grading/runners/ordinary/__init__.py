@@ -10,17 +10,17 @@ from typing import Any
 
 from nearbayes.course import Assignment, Course
 from nearbayes.course.listing import Key, list_tests
+from nearbayes.grading.apart.reference import Reference
 from nearbayes.grading.checks import Scoring
+from nearbayes.grading.feedback.wording import limit_phrase
 from nearbayes.grading.loading import Load, LoadedSubmission
 from nearbayes.grading.plugin import scoring
-from nearbayes.grading.reference import Reference
 from nearbayes.grading.runners import usage
 from nearbayes.grading.runners.failures import title_of
 from nearbayes.grading.runners.ordinary.file_run import FileRun, Limits, Outcome
 from nearbayes.grading.runners.ordinary.files import SharedFiles
 from nearbayes.grading.runners.usage import Usage
 from nearbayes.grading.scoring import Check, Miss, TaskRun
-from nearbayes.grading.wording import limit_phrase
 from nearbayes.locale import tr
 from nearbayes.sandbox.protocol import EVERY_PERMISSION
 from nearbayes.text import COMMA, SPACE, Text, UserError

@@ -20,13 +20,13 @@ from nearbayes.course import Course
 from nearbayes.course.imports import importing
 from nearbayes.course.listing import Key, global_names, keyed, seeded
 from nearbayes.course.pytest_session import Session, run_test
+from nearbayes.grading.apart.proxy import Stopped
+from nearbayes.grading.apart.reference import Reference
 from nearbayes.grading.checks import Failure
-from nearbayes.grading.exchange import Exchange
+from nearbayes.grading.feedback.exchange import Exchange
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.notation import tidy
 from nearbayes.grading.plugin import CHECK_CONTEXT, CheckContext
-from nearbayes.grading.proxy import Stopped
-from nearbayes.grading.reference import Reference
 from nearbayes.grading.runners.failures import Comparison, explain, outcome_of
 from nearbayes.grading.runners.ordinary.files import SharedFiles
 from nearbayes.grading.runners.ordinary.modules import Missing, ModuleProxy, proxy_modules

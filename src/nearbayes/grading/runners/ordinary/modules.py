@@ -5,10 +5,10 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from nearbayes.grading.exchange import Exchange
+from nearbayes.grading.apart.proxy import Stopped, StudentProxy
+from nearbayes.grading.apart.reference import Reference
+from nearbayes.grading.feedback.exchange import Exchange
 from nearbayes.grading.loading import LoadedSubmission
-from nearbayes.grading.proxy import Stopped, StudentProxy
-from nearbayes.grading.reference import Reference
 from nearbayes.grading.runners.ordinary.files import SharedFiles
 from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.exports import is_from_a_library

@@ -1,0 +1,1 @@
+"""Explains a failed task. Nothing here changes a score."""

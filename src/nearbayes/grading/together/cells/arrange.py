@@ -1,0 +1,185 @@
+"""Puts a student's cells and the source's tests into one notebook, however theirs was damaged."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from msgspec import Struct
+
+from nearbayes.course.notebooks import nbgrader_settings
+from nearbayes.files.notebook import Cell
+from nearbayes.grading.together.cells.source import Original
+
+
+class Step(Struct, frozen=True):
+    """A cell of the notebook that is graded.
+
+    `text` is what is run for the score, and `public` is the same without hidden tests. `original`
+    is the source cell that it stands for. `cell` and `number` are from the student's notebook, and
+    are None for a cell that had to be put back.
+    """
+
+    kind: str
+    text: str
+    public: str
+    original: Original | None = None
+    cell: Cell | None = None
+    number: int | None = None
+
+    @property
+    def name(self) -> str:
+        """The cell's nbgrader ID, if it has one."""
+        return self.original.source.name if self.original else ""
+
+    @property
+    def is_test(self) -> bool:
+        return bool(self.original and self.original.source.is_test)
+
+    @property
+    def is_locked(self) -> bool:
+        return bool(self.original and self.original.source.locked)
+
+    @property
+    def is_solution(self) -> bool:
+        return bool(self.original and self.original.source.solution)
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether the cell is as it was released, white space aside."""
+        return self.original is not None and _same(self.public, self.original.released)
+
+    @property
+    def is_written(self) -> bool:
+        """Whether the cell holds something that the student wrote."""
+        return bool(self.text.strip()) and not self.is_locked and not self.is_untouched
+
+
+def solved(originals: Sequence[Original], header_cells: int) -> list[Step]:
+    """Return the instructor's own notebook, numbered as in its file, which lacks the header."""
+    return [
+        Step(original.kind, original.solved, original.solved, original, None, max(number, 0))
+        for number, original in enumerate(originals, 1 - header_cells)
+    ]
+
+
+def arranged(originals: Sequence[Original], cells: Sequence[Cell]) -> list[Step]:
+    """Return the student's cells in their order, with each named source cell just once."""
+    places, copies = _by_identity(originals, cells)
+    _by_text(originals, cells, places, copies)
+    _by_position(originals, cells, places, copies)
+    matched = {place: originals[index] for index, place in places.items()}
+    restored = _restored(originals, places, len(cells))
+    steps: list[Step] = []
+    for place, cell in enumerate(cells):
+        steps += restored.get(place, [])
+        if place not in copies:
+            steps.append(_step(matched.get(place), cell, place + 1))
+    return steps + restored.get(len(cells), [])
+
+
+def _step(original: Original | None, cell: Cell | None, number: int | None) -> Step:
+    if original and original.source.locked:
+        return Step(original.kind, original.restored, original.released, original, cell, number)
+    text = cell.text if cell else ""
+    kind = cell.cell_type if cell else ""
+    if original and original.source.name:  # as in nbgrader, an answer gets its own type back
+        kind = original.kind
+    return Step(kind, text, text, original, cell, number)
+
+
+def _same(first: str, second: str) -> bool:
+    return first.split() == second.split()
+
+
+def _by_identity(
+    originals: Sequence[Original], cells: Sequence[Cell]
+) -> tuple[dict[int, int], set[int]]:
+    """Find the place of each source cell that kept its ID, and those of its unchanged copies.
+
+    Of several with one ID, an answer is the last that was changed, and a test is the last that was
+    not. Changed copies are the student's own cells.
+    """
+    by_name: dict[str, list[int]] = {}
+    by_id: dict[str, list[int]] = {}
+    names = {original.source.name for original in originals} - {""}
+    for place, cell in enumerate(cells):
+        if (name := str(nbgrader_settings(cell).get("grade_id"))) in names:
+            by_name.setdefault(name, []).append(place)
+        elif cell.id:
+            by_id.setdefault(str(cell.id), []).append(place)
+    places: dict[int, int] = {}
+    copies: set[int] = set()
+    for index, original in enumerate(originals):
+        source = original.source
+        if source.name and (found := by_name.get(source.name) or by_id.pop(source.cell.id, None)):
+            unchanged = [place for place in found if _same(cells[place].text, original.released)]
+            changed = [place for place in found if place not in unchanged]
+            places[index] = ((changed if source.solution else unchanged) or found)[-1]
+            copies |= set(unchanged) - {places[index]}
+    return places, copies
+
+
+def _by_text(
+    originals: Sequence[Original], cells: Sequence[Cell], places: dict[int, int], copies: set[int]
+) -> None:
+    """Add the cells that still have their released text: first in order, then if they moved."""
+    known = {place: index for index, place in places.items()}
+    ours: list[object] = [
+        index if index in places else " ".join(original.released.split()) or object()
+        for index, original in enumerate(originals)
+    ]
+    theirs: list[object] = [
+        object() if place in copies else known.get(place, " ".join(cell.text.split()))
+        for place, cell in enumerate(cells)
+    ]
+    for block in SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks():
+        places.update({block.a + step: block.b + step for step in range(block.size)})
+    taken = set(places.values())
+    free = {key: place for place, key in enumerate(theirs) if place not in taken}
+    for index, key in enumerate(ours):
+        if index not in places and key in free and ours.count(key) == 1:
+            places[index] = free.pop(key)
+
+
+def _by_position(
+    originals: Sequence[Original], cells: Sequence[Cell], places: dict[int, int], copies: set[int]
+) -> None:
+    """Add each remaining answer: the likeliest free cell between its neighbours in the source."""
+    for index, original in enumerate(originals):
+        if index in places or not original.source.solution:
+            continue
+        start = max((place for other, place in places.items() if other < index), default=-1) + 1
+        taken = {*places.values(), *copies}
+        end = min((place for place in places.values() if place >= start), default=len(cells))
+        likeness = {
+            place: _likeness(original.released, cells[place].text)
+            for place in range(start, end)
+            if place not in taken and cells[place].cell_type == original.kind
+        }
+        if likeness:
+            places[index] = max(likeness, key=likeness.__getitem__)
+
+
+def _likeness(stub: str, text: str) -> tuple[bool, int]:
+    """Say whether there is any text, and how many of the stub's lines it has kept."""
+    lines = [{line.strip() for line in each.split("\n")} - {""} for each in (stub, text)]
+    return bool(lines[1]), len(lines[0] & lines[1])
+
+
+def _restored(
+    originals: Sequence[Original], places: dict[int, int], end: int
+) -> dict[int, list[Step]]:
+    """Return the named cells that were deleted, by the place before which each goes back.
+
+    A test goes after the cells that the student added there, since they may hold the answer. Other
+    cells go before those, since they may hold what the answer needs.
+    """
+    restored: dict[int, list[Step]] = {}
+    place = 0
+    for index, original in enumerate(originals):
+        if index in places:
+            place = max(place, places[index] + 1)
+        elif original.source.name:
+            if original.source.is_test:
+                place = min((other for other in places.values() if other >= place), default=end)
+            restored.setdefault(place, []).append(_step(original, None, None))
+    return restored

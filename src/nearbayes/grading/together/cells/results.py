@@ -1,0 +1,215 @@
+"""Turns the outcomes of one notebook into the result of each of its tasks, with the reasons."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from hashlib import sha256
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from nearbayes.course import Assignment
+from nearbayes.grading.feedback.wording import limit_phrase
+from nearbayes.grading.together.cells.arrange import Step
+from nearbayes.grading.together.cells.outcome import Failure, Frame, Outcome
+from nearbayes.grading.together.cells.scores import deciding_output, has_failed, score
+from nearbayes.locale import tr
+from nearbayes.report import Example, Status, TaskResult
+from nearbayes.text import EMPTY, SPACE, Text
+
+_SHOWN = 400
+_SIMPLE = (ast.Assert, ast.Assign, ast.Expr, ast.Raise)
+
+_NO_RESPONSE = tr("There is no answer yet.")
+_BY_HAND = tr("This is marked by hand.")
+_NOT_WRITTEN = tr("The answer still raises NotImplementedError. Replace that line with your code.")
+_FAILS = tr("This line of the test fails.")
+_RAISES = tr("The test stopped with an error.")
+_HIDDEN = tr("The tests that you can see pass, but a hidden test does not.")
+_HIDDEN_PARTLY = tr("The tests, some of which are hidden, do not give all the points.")
+_BROKEN_TEST = tr(
+    "The instructor's own solution fails this test in the same way, so staff need to mark it."
+)
+_RESULT = tr("The test's result is {result}.")
+_STDERR = tr("A test fails if anything writes a warning or other text to stderr. This did: {text}")
+_LIMIT = tr("The code {did}.")
+_EARLIER = tr("Before this test, the code at {place} stopped: {cause}")
+_CELL = tr("{file}, cell {cell}")
+_LINE = tr("{file}, cell {cell}, line {line}")
+
+
+class Executed(Struct, frozen=True):
+    """A student's notebook after it has run.
+
+    `scored` are the outcomes with the hidden tests, and only scores may come from them. `public`
+    are from a run that never saw a hidden test, so homework cannot have copied one into them.
+    """
+
+    file: str
+    steps: Sequence[Step]
+    scored: Sequence[Outcome]
+    public: Sequence[Outcome]
+
+    def place(self, position: int, line: int | None = None) -> Text:
+        number = self.steps[position].number
+        if not number:
+            return Text.verbatim(self.file)
+        if line is None:
+            return _CELL.format(file=self.file, cell=number)
+        line += _blank_lines(self.steps[position].public)
+        return _LINE.format(file=self.file, cell=number, line=line)
+
+    def own_place(self, frames: Sequence[Frame]) -> Text:
+        """Name the last line of a traceback that the student wrote."""
+        for frame in reversed(frames):
+            if frame.position is None:
+                return Text.verbatim(f"{frame.file[:_SHOWN]}:{frame.line}")
+            if 0 <= frame.position < len(self.steps) and not self.steps[frame.position].is_locked:
+                return self.place(frame.position, frame.line)
+        return EMPTY
+
+
+class Scorer:
+    """Scores the notebooks of one assignment. `models` has the source's outcome for each test."""
+
+    def __init__(self, assignment: Assignment, models: dict[str, Outcome], ignored: str) -> None:
+        self._assignment, self._models, self._ignored = assignment, models, ignored
+
+    def results(self, notebook: Executed, modules: bytes) -> Iterator[TaskResult]:
+        """Yield each task's result. Any test may depend on `modules`, the student's own files."""
+        for position, related in _related(notebook.steps):
+            step = notebook.steps[position]
+            assert step.original
+            source = step.original.source
+            written = [
+                notebook.steps[i].text.strip() for i in related if notebook.steps[i].is_written
+            ]
+            if step.is_test:
+                result = self._test_result(notebook, position, related)
+                if not (written or modules or result.score) and result.status != "passed":
+                    result = replace(result, status="missing", explanation=_NO_RESPONSE)
+            elif step.is_solution and step.is_untouched:
+                result = TaskResult(source.task, 0, source.points, "missing", None, _NO_RESPONSE)
+            else:
+                result = TaskResult(source.task, 0, source.points, "unmarked", None, _BY_HAND)
+            answer = ascii(written).encode() + modules * (not step.is_solution)
+            yield replace(result, answer=sha256(answer).hexdigest()[:16])
+
+    def cause(self, outcome: Outcome) -> Text:
+        """Say why a cell did not run to its end."""
+        if outcome.limit:
+            return _LIMIT.format(did=limit_phrase(outcome.limit, self._assignment))
+        return Text.verbatim(_short(str(outcome.failure)))
+
+    def _test_result(self, notebook: Executed, position: int, related: list[int]) -> TaskResult:
+        step = notebook.steps[position]
+        scored, public = notebook.scored[position], notebook.public[position]
+        assert step.original
+        task, points = step.original.source.task, step.original.source.points
+        earned = score(scored, self._models[task], points, self._ignored)
+        failed = has_failed(scored, self._ignored)
+        if earned == points and not failed:
+            return TaskResult(task, points, points, "passed")
+        result = TaskResult(task, earned, points, "failed", location=notebook.place(position))
+        if failed and has_failed(public, self._ignored):
+            result = self._explained(result, notebook, position)
+        elif not failed and step.text == step.public:
+            output = deciding_output(public, self._ignored)
+            shown = _short(output.text) if output else "None"
+            result = replace(result, explanation=_RESULT.format(result=shown))
+        else:
+            status: Status = "timeout" if scored.limit in ("time", "waiting") else "failed"
+            reason = _HIDDEN if failed else _HIDDEN_PARTLY
+            result = replace(result, status=status, explanation=reason)
+        if failed and _fails_alike(scored, self._models[task], self._ignored):
+            return replace(result, status="unmarked", explanation=_BROKEN_TEST)
+        for earlier in related:
+            outcome = notebook.public[earlier]
+            if notebook.steps[earlier].is_solution and (outcome.failure or outcome.limit):
+                frames = outcome.failure.frames if outcome.failure else ()
+                place = notebook.own_place(frames) if frames else notebook.place(earlier)
+                remark = _EARLIER.format(place=place, cause=self.cause(outcome))
+                return replace(result, explanation=SPACE.join([result.explanation, remark]))
+        return result
+
+    def _explained(self, result: TaskResult, notebook: Executed, position: int) -> TaskResult:
+        outcome = notebook.public[position]
+        failure = outcome.failure or Failure("")
+        line = next((f.line for f in failure.frames if f.position == position), None)
+        call = _statement(notebook.steps[position].public, line) if line else ""
+        place = notebook.own_place(failure.frames)
+        result = replace(result, location=place if place.en else notebook.place(position, line))
+        if outcome.limit:
+            status: Status = "timeout" if outcome.limit in ("time", "waiting") else "error"
+            example = Example(call) if call else None
+            return replace(result, status=status, explanation=self.cause(outcome), example=example)
+        if not outcome.failure:
+            output = deciding_output(outcome, self._ignored)
+            text = re.sub(r"<cell \d+-\d+>:\d+: ", "", output.text if output else "")
+            if output and output.kind == "error":  # as when a figure cannot be drawn
+                error = Text.verbatim(_short(text))
+                return replace(result, status="error", explanation=SPACE.join([_RAISES, error]))
+            return replace(result, explanation=_STDERR.format(text=_short(text)))
+        example = Example(call, raised=_short(str(failure)))
+        if failure.kind == "NotImplementedError":
+            return replace(
+                result, status="error", mistake="not-implemented", explanation=_NOT_WRITTEN
+            )
+        if failure.kind != "AssertionError" or not call:
+            return replace(result, status="error", explanation=_RAISES, example=example)
+        if failure.compared:
+            left, right = map(_short, failure.compared)
+            example = Example(call, returned=left, expected=right)
+        return replace(result, explanation=_FAILS, example=example)
+
+
+def _fails_alike(outcome: Outcome, model: Outcome, ignored: str) -> bool:
+    """Whether both fail for one reason, which is not that the source has no solution."""
+    if outcome.limit or not has_failed(model, ignored):
+        return False
+    if not (outcome.failure and model.failure):
+        return outcome.failure is model.failure
+    return (
+        str(outcome.failure) == str(model.failure) and model.failure.kind != "NotImplementedError"
+    )
+
+
+def _related(steps: Sequence[Step]) -> Iterator[tuple[int, list[int]]]:
+    """Yield the position of each task's cell, and those of the cells that hold its answer.
+
+    A test's are the code cells since the tests of the previous question. A hand-marked task with
+    no answer cell may be about anything, so it has the whole notebook.
+    """
+    question: list[int] = []
+    since_test: list[int] = []
+    for position, step in enumerate(steps):
+        if step.is_test:
+            is_new = any(steps[index].is_solution for index in since_test)
+            question, since_test = since_test if is_new else question + since_test, []
+            yield position, question
+        elif step.kind == "code":
+            since_test.append(position)
+        if not step.is_test and step.original and step.original.source.task:
+            yield position, [position] if step.is_solution else list(range(len(steps)))
+
+
+def _blank_lines(text: str) -> int:
+    """IPython drops the blank lines at the start of a cell before it numbers the lines."""
+    return text[: len(text) - len(text.lstrip())].count("\n")
+
+
+def _statement(text: str, line: int) -> str:
+    """Return a line of a cell, with the rest of its statement if that is a simple one."""
+    line += _blank_lines(text)
+    first = last = line
+    with suppress(SyntaxError, ValueError):
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, _SIMPLE) and node.lineno <= line <= (end := node.end_lineno or 0):
+                first, last = node.lineno, end
+    return _short("\n".join(text.split("\n")[first - 1 : last]))
+
+
+def _short(text: str) -> str:
+    text = text.strip().encode(errors="replace").decode()
+    return text if len(text) <= _SHOWN else text[:_SHOWN] + "…"

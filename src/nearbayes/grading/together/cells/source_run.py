@@ -1,0 +1,109 @@
+"""Runs the instructor's own notebooks first, to learn what right answers give and need."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from nearbayes.course import Assignment
+from nearbayes.grading.feedback.wording import limit_phrase
+from nearbayes.grading.together.cells.arrange import solved
+from nearbayes.grading.together.cells.limits import (
+    MEMORY_MULTIPLE,
+    Limits,
+    source_limits,
+    student_limits,
+)
+from nearbayes.grading.together.cells.outcome import Outcome
+from nearbayes.grading.together.cells.results import Executed
+from nearbayes.grading.together.cells.scores import deciding_output, has_failed
+from nearbayes.grading.together.cells.session import Session
+from nearbayes.grading.together.cells.source import Source
+from nearbayes.locale import tr
+from nearbayes.text import SPACE, Text, UserError
+
+_KERNEL_SECONDS = 30.0  # nbgrader's default
+
+_FAILS = tr(
+    "Nobody was graded: the source notebook does not pass its own test {test!r} on this machine. "
+    "At {place}, {cause}."
+)
+_OWN_FAILURE = tr("Your own solution fails the test {test} ({place}): {error}")
+_PACKAGE = tr("the package {name} is missing. Install it where nearbayes is installed")
+_ERROR = tr("it stopped with {error}")
+_SHELL = tr("a shell command was skipped")
+_LIMIT = tr("the code {did}")
+_CONFINED = tr(
+    "A confined notebook cannot start programs, use the network or read outside its folder. If "
+    "it must, and you trust every submission, pass --trust."
+)
+
+
+class SourceRun(Struct, frozen=True):
+    """The source's outcome for each task, the students' limits, and the tests that it fails."""
+
+    outcomes: dict[str, Outcome]
+    limits: dict[str, Limits]
+    megabytes: int
+    warnings: tuple[Text, ...]
+
+
+def run_source(source: Source, session: Session, assignment: Assignment) -> SourceRun:
+    """Run the source. Raises `UserError` if this machine or the sandbox makes it fail a test."""
+    timeout = max(source.settings.timeout or 0, 0)
+    generous = source_limits(timeout)
+    files = source.files | {name: n.path.read_bytes() for name, n in source.notebooks.items()}
+    runs: dict[str, list[Outcome]] = {}
+    warnings: list[Text] = []
+    for name, originals in source.cells.items():
+        steps = solved(originals, len(source.header))
+        run = session.run(name, steps, files, generous)
+        notebook = Executed(str(source.folder / name), steps, run.outcomes, run.outcomes)
+        _stop_on_machine_fault(
+            notebook, replace(assignment, megabytes=generous.megabytes), source.settings.pattern
+        )
+        warnings += _failed_tests(notebook, assignment, source.settings.pattern)
+        runs[name], files = run.outcomes, run.files
+    peak = max((outcome.megabytes for run in runs.values() for outcome in run), default=0)
+    megabytes = max(assignment.megabytes, MEMORY_MULTIPLE * peak)
+    outcomes: dict[str, Outcome] = {}
+    limits = {}
+    for name, originals in source.cells.items():
+        outcomes.update(zip((each.source.task for each in originals), runs[name], strict=True))
+        chosen = timeout or (0 if source.notebooks[name].is_python else _KERNEL_SECONDS)
+        limits[name] = student_limits(runs[name], chosen, megabytes)
+    return SourceRun(outcomes, limits, megabytes, tuple(warnings))
+
+
+def _failed_tests(notebook: Executed, assignment: Assignment, ignored: str) -> Iterator[Text]:
+    for position, (step, outcome) in enumerate(zip(notebook.steps, notebook.scored, strict=True)):
+        task = step.original.source.task if step.original else ""
+        if step.is_test and task in assignment.task_names and has_failed(outcome, ignored):
+            output = deciding_output(outcome, ignored)
+            error = str(outcome.failure or (output and output.text)).strip().partition("\n")[0]
+            yield _OWN_FAILURE.format(test=task, place=notebook.place(position), error=error[:200])
+
+
+def _stop_on_machine_fault(notebook: Executed, assignment: Assignment, ignored: str) -> None:
+    """Raise if a test fails after a fault of the machine. Others would fail in nbgrader too."""
+    for position, (step, outcome) in enumerate(zip(notebook.steps, notebook.scored, strict=True)):
+        if step.is_test and (has_failed(outcome, ignored) or outcome.skipped == "cell"):
+            skipped = [_SHELL, _CONFINED] if outcome.skipped else []
+            for earlier in range(position, -1, -1):
+                if fault := _machine_fault(notebook.scored[earlier], assignment) or skipped:
+                    cause, *advice = fault
+                    place = notebook.place(earlier)
+                    message = _FAILS.format(test=step.name, place=place, cause=cause)
+                    raise UserError(SPACE.join([message, *advice]))
+
+
+def _machine_fault(outcome: Outcome, assignment: Assignment) -> list[Text]:
+    """Return the cause and any advice, or nothing if the machine is not to blame."""
+    failure = outcome.failure
+    if outcome.limit:
+        return [_LIMIT.format(did=limit_phrase(outcome.limit, assignment))]
+    if failure and failure.missing_module:
+        return [_PACKAGE.format(name=failure.missing_module)]
+    if failure and failure.is_external:
+        return [_ERROR.format(error=str(failure)), _CONFINED]
+    return []
