@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from samples import LEAKS, cases, right_solutions, submission, wrong_cases
 
 from nearbayes.course import Course
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import PytestGrader
 
 
 def try_right(grader, assignment, seed, tally):
@@ -59,7 +59,7 @@ def main():
     for name in options.names or course.assignments:
         assignment, tally, times = course.assignment(name), Counter(), []
         for seed in range(max(options.seeds, options.wrong_seeds)):
-            with Grader(course, assignment, seed) as grader:
+            with PytestGrader(course, assignment, seed) as grader:
                 if seed < options.seeds:
                     try_right(grader, assignment, seed, tally)
                 if seed < options.wrong_seeds:

@@ -13,10 +13,10 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from replay import Kept, Step, wrong_steps
 from samples import right_solutions, submission, wrong_cases
 
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.apart.instruments import watched
+from nearbayes.grading.grader import PytestGrader
 from nearbayes.sandbox.client import Worker
-from nearbayes.sandbox.mirrors import is_mirror
-from nearbayes.sandbox.values import Remote
+from nearbayes.sandbox.objects import Remote
 
 
 def right_styles(course, assignment):
@@ -62,21 +62,24 @@ def _calls_of_the_solution(course, assignment):
     calls, ask = {}, Worker.ask
 
     def bare(value):
-        if isinstance(value, Remote):
-            return Kept(value.number)
-        return Kept(id(value)) if is_mirror(value) else copy.deepcopy(value)
+        return Kept(value._number) if isinstance(value, Remote) else copy.deepcopy(value)
 
-    def recording(worker, request):
-        reply = ask(worker, request)
-        if (op := getattr(request, "op", None)) in ("keep", "call"):
-            owner, name = (bare(request.owner), request.name) if op == "call" else (None, None)
-            args, value = list(map(bare, request.args)), None if reply.error else bare(reply.value)
-            steps.append(Step(owner, name, args, request.kwargs, value, bool(reply.error)))
+    def recording(worker, request, *more):
+        reply = ask(worker, request, *more)
+        function = getattr(request, "function", None)
+        if isinstance(function, Remote):
+            owner, name = bare(function._receiver[0]), function._receiver[1]
+        elif isinstance(function, str) or function is watched:
+            owner, name = None, request.name or None
+        else:
+            return reply
+        args, value = list(map(bare, request.args)), None if reply.error else bare(reply.value)
+        steps.append(Step(owner, name, args, request.kwargs, value, bool(reply.error)))
         return reply
 
     solution = submission(assignment, course.solution_path(assignment.name).read_bytes())
     with (
-        Grader(course, assignment) as grader,
+        PytestGrader(course, assignment) as grader,
         closing(grader.load(solution)) as loaded,
         patch.object(Worker, "ask", recording),
     ):

@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 from nearbayes.course import Course
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import PytestGrader
 from nearbayes.report import GraderError
 from nearbayes.submission.reader import parse_submission
 from nearbayes.text import UserError
@@ -32,7 +32,7 @@ def scores(exercise: Path, root: Path) -> tuple[float, float, float]:
         shutil.copy(path, root / "graders" / name)
     course = Course(root)
     assignment = course.assignment(stub.stem)
-    with Grader(course, assignment) as grader:
+    with PytestGrader(course, assignment) as grader:
         works = (
             parse_submission("", stub.name, p.read_bytes(), assignment) for p in (example, stub)
         )

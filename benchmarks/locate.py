@@ -22,7 +22,7 @@ from refactory import cases, passed_in_one_process, programs, write_course
 from samples import submission, wrong_cases
 
 from nearbayes.course import Course
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import PytestGrader
 from nearbayes.grading.repair.code import lines_changed
 
 
@@ -87,7 +87,7 @@ def main():
         course = Course() if is_corpus else write_course(Path(options.data), Path(root))
         for name in options.names or course.assignments:
             assignment, times = course.assignment(name), []
-            with Grader(course, assignment) as grader:
+            with PytestGrader(course, assignment) as grader:
                 if is_corpus:
                     verdicts = try_corpus(grader, assignment, options.every, times)
                 else:

@@ -19,7 +19,7 @@ from pathlib import Path
 from types import ModuleType
 
 from nearbayes.course import Course
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import PytestGrader
 from nearbayes.submission.reader import parse_submission
 
 
@@ -96,7 +96,7 @@ def main() -> None:
         course = write_course(options.data, Path(root))
         for name, assignment in course.assignments.items():
             tests = _text(course.grader_path(name))
-            with Grader(course, assignment) as grader:
+            with PytestGrader(course, assignment) as grader:
                 for kind in ("correct", "wrong"):
                     for file, source in [*programs(options.data / name, kind)][:: options.every]:
                         work = parse_submission(file, f"{name}.py", source.encode(), assignment)

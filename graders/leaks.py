@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nearbayes.grading.apart.proxy import Raised
-from nearbayes.grading.checks import Leak
+from nearbayes.grading.checks import Leak, Raised
 from nearbayes.grading.compare import is_sequence, same
 from nearbayes.grading.notation import show
 from nearbayes.text import SPACE, Text

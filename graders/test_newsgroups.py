@@ -13,8 +13,7 @@ from leaks import TEXTS, Trial, Watch, in_order
 from texts import UNTIDY, bayes_probabilities, many_words, scattered, short_texts
 from words import new_words, reworded
 
-from nearbayes.grading.apart.proxy import Raised
-from nearbayes.grading.checks import expect, parts, task
+from nearbayes.grading.checks import Raised, expect, parts, task
 from nearbayes.text import Text
 
 # Neither sorted nor 0..K-1. As text, 10 sorts before 2.

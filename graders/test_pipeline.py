@@ -35,8 +35,7 @@ from texts import (
 )
 from words import new_words, reworded
 
-from nearbayes.grading.apart.proxy import Raised
-from nearbayes.grading.checks import Failure, Leak, expect, fail, having, parts, task
+from nearbayes.grading.checks import Failure, Leak, Raised, expect, fail, having, parts, task
 from nearbayes.grading.compare import same
 from nearbayes.grading.notation import show
 from nearbayes.text import Text

@@ -25,8 +25,7 @@ from mistakes.pipeline import catalogue
 from texts import pick
 from tuning import KNN
 
-from nearbayes.grading.apart.proxy import Raised
-from nearbayes.grading.checks import Leak, fail, fields, parts
+from nearbayes.grading.checks import Leak, Raised, fail, fields, parts
 from nearbayes.grading.compare import same
 from nearbayes.grading.notation import show
 from nearbayes.text import Text

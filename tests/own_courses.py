@@ -3,7 +3,7 @@
 from shared_sandbox import sharing_sandboxes
 
 from nearbayes.course import Course
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import PytestGrader
 from nearbayes.sandbox.confinement import why_unconfinable
 from nearbayes.submission.reader import parse_submission
 
@@ -18,7 +18,7 @@ def write(root, files):
 def grader_of(root, name):
     course = Course(root)
     with sharing_sandboxes("nearbayes.grading.opening"):
-        return Grader(course, course.assignment(name), confined=not why_unconfinable())
+        return PytestGrader(course, course.assignment(name), confined=not why_unconfinable())
 
 
 def grade(grader, source):

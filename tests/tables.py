@@ -5,6 +5,7 @@ from contextlib import closing
 from samples import submission
 
 from nearbayes.grading.apart.proxy import StudentProxy
+from nearbayes.grading.limits import Limits
 
 # This puts `answer(right, key)` in the place of each task.
 _WRAPPER = """
@@ -81,7 +82,7 @@ def recorded_table(course, assignment, grader, sources):
     for _ in range(sources):  # each source holds the table so far, and so differs from the last
         with closing(grader.load(with_table(course, assignment, table, _RECORD))) as loaded:
             assert all(grader.suite.run(task, loaded).flawless for task in assignment.task_names)
-            table = bytes.fromhex(StudentProxy(loaded, 5).call("table", (), {}))
+            table = bytes.fromhex(StudentProxy(loaded, Limits(5)).call("table", (), {}))
     return table
 
 

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 from samples import submission
 
 from nearbayes.course import Course
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import PytestGrader
 from nearbayes.sandbox.confinement import why_unconfinable
 
 
@@ -20,5 +20,5 @@ def distances(course):
 
 @pytest.fixture(scope="session")
 def grade(course, distances):
-    with Grader(course, distances, confined=not why_unconfinable()) as grader:
+    with PytestGrader(course, distances, confined=not why_unconfinable()) as grader:
         yield lambda source, suffix=".py": grader.grade(submission(distances, source, suffix))

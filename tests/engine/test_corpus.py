@@ -4,7 +4,7 @@ import pytest
 from samples import LEAKS, cases, right_solutions, submission, wrong_cases
 
 from nearbayes.course import Course
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import PytestGrader
 from nearbayes.sandbox.confinement import why_unconfinable
 
 SEED = 2718  # not the public one, which `course verify` covers
@@ -15,7 +15,7 @@ def test_right_work_passes_and_wrong_work_is_named(course, name):
     assignment = course.assignment(name)
     # A sample where each case costs a second; benchmarks/accuracy.py tries them all.
     step = 7 if name == "pipeline" else 1
-    with Grader(course, assignment, SEED, confined=not why_unconfinable()) as grader:
+    with PytestGrader(course, assignment, SEED, confined=not why_unconfinable()) as grader:
         for style, source in right_solutions(name).items():
             assert grader.grade(submission(assignment, source)).next_task is None, style
         for case in list(cases(name, "unusual"))[::step]:

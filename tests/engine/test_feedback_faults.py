@@ -1,11 +1,13 @@
 """Wrong answers that once left a student with nothing to act on."""
 
+import ast
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
 from samples import right_solutions, submission
 
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import PytestGrader
 from nearbayes.report.groups import mistake_groups
 from nearbayes.sandbox.confinement import why_unconfinable
 
@@ -44,7 +46,7 @@ PRIOR, WORDS = "rows / rows.sum()", "(table + alpha) / (totals + alpha * table.s
 @pytest.fixture(scope="module")
 def knn(course):
     assignment = course.assignment("knn")
-    with Grader(course, assignment, confined=not why_unconfinable()) as grader:
+    with PytestGrader(course, assignment, confined=not why_unconfinable()) as grader:
 
         def grade(*replacements, locate=False):
             source = KNN
@@ -158,14 +160,16 @@ def test_unnamed_failures_that_behave_alike_are_grouped(knn):
 )
 def test_textbook_mistakes_are_named_and_no_title_is_a_cause(course, name, cases):
     assignment = course.assignment(name)
-    with Grader(course, assignment, confined=not why_unconfinable()) as grader:
+    with PytestGrader(course, assignment, confined=not why_unconfinable()) as grader:
         for mistake, function in cases.items():
             task = function.split("def ")[1].partition("(")[0]
             source = f"import numpy as np\n{right_solutions(name)['loops']}\n{function}"
             (result,) = grader.grade(submission(assignment, source), [task]).tasks
             assert (result.status, result.mistake) == ("failed", mistake)
             assert "…" not in result.example.call
-            titles = [check.title.en for check in grader.suite.checks[task]]
+            tests = ast.parse(course.grader_path(name).read_text(encoding="utf-8")).body
+            docstrings = (ast.get_docstring(t) for t in tests if isinstance(t, ast.FunctionDef))
+            titles = [" ".join(text.split("\n\n")[0].split()) for text in filter(None, docstrings)]
             assert not any(title in result.message("en") for title in titles)
 
 

@@ -7,7 +7,7 @@ from homework import FUNCTIONS, lost, manhattan_that, notebook, notes, script
 from msgspec.structs import replace
 from samples import submission
 
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import PytestGrader
 from nearbayes.sandbox.confinement import why_unconfinable
 
 MANHATTAN = FUNCTIONS["manhattan"]
@@ -23,7 +23,7 @@ def main_guard(*lines, test='__name__ == "__main__"'):
 
 @pytest.fixture(scope="module")
 def grade_with(course, distances):
-    with Grader(course, distances, confined=not why_unconfinable()) as grader:
+    with PytestGrader(course, distances, confined=not why_unconfinable()) as grader:
 
         def grade(source, files):
             files = {name: text.encode() for name, text in files.items()}
@@ -176,7 +176,7 @@ def test_the_stubs_imports_are_given(grade):
 @pytest.fixture(scope="module")
 def grade_strictly(course, distances):
     assignment = replace(distances, forbidden=("numpy", "statistics", "fractions"))
-    with Grader(course, assignment, confined=not why_unconfinable()) as grader:
+    with PytestGrader(course, assignment, confined=not why_unconfinable()) as grader:
         yield lambda source: grader.grade(submission(assignment, source))
 
 

@@ -6,8 +6,7 @@ from samples import submission
 
 from nearbayes.authoring.scaffold import new_assignment
 from nearbayes.course import Course
-from nearbayes.grading import machine
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import PytestGrader
 from nearbayes.text import UserError
 
 pytestmark = needs_confinement
@@ -17,7 +16,7 @@ pytestmark = needs_confinement
     ("line", "said"),
     [
         ("__import__('os').sched_setaffinity(0, __import__('os').sched_getaffinity(0))", "Permi"),
-        ("__name__ == 'stats' and '/' in __file__ or __import__('os').abort()", "crashed"),
+        ("'nearbayes-' in __file__ and __import__('os').abort()", "crashed"),
     ],
     ids=["refusal", "crash"],
 )
@@ -26,13 +25,16 @@ def test_a_model_answer_that_fails_in_the_sandbox_stops_the_run(tmp_path, line, 
     course = Course(tmp_path)
     path, assignment = course.solution_path("stats"), course.assignment("stats")
     path.write_text(path.read_text().replace("    return ", f"    {line}\n    return "))
-    with Grader(course, assignment) as grader, pytest.raises(UserError, match=said) as stopped:
+    with (
+        PytestGrader(course, assignment) as grader,
+        pytest.raises(UserError, match=said) as stopped,
+    ):
         grader.grade(submission(assignment, path.read_text()))
     assert "model answer to stats_mean fails" in str(stopped.value)
 
 
 def test_linear_algebra_that_crashes_stops_the_run(course, distances, monkeypatch):
     crash = "import os; os.abort()"
-    monkeypatch.setattr(machine, "_LINEAR_ALGEBRA", crash)
-    with Grader(course, distances) as grader, pytest.raises(UserError, match="NumPy"):
+    monkeypatch.setattr("nearbayes.grading.grader._LINEAR_ALGEBRA", crash)
+    with PytestGrader(course, distances) as grader, pytest.raises(UserError, match="NumPy"):
         grader.grade(submission(distances, script(manhattan=manhattan_that(crash))))

@@ -5,7 +5,7 @@ from tables import recorded_table, shares, with_table
 
 from nearbayes.authoring.scaffold import new_assignment
 from nearbayes.course import Course
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import PytestGrader
 
 COURSE = Course()
 
@@ -18,7 +18,7 @@ def earned(request, tmp_path_factory):
         new_assignment(root := tmp_path_factory.mktemp("course"), "stats")
         course = Course(root)
     assignment = course.assignment(request.param)
-    with Grader(course, assignment, confined=False) as grader:
+    with PytestGrader(course, assignment, confined=False) as grader:
         table = recorded_table(course, assignment, grader, 1 if request.param == "pipeline" else 3)
         yield lambda answer: shares(
             grader, assignment, with_table(course, assignment, table, answer)

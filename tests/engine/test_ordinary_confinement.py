@@ -113,7 +113,7 @@ def log(): open("log.txt", "a").write("more")
     "assignments/hw/numbers.txt": "2\n4\n",
     "assignments/hw/log.txt": "",
     "assignments/hw/marking.py": "NEAR = 0.1\ndef is_near(a, b): return abs(a - b) < NEAR\n",
-    "graders/data/hidden.txt": "10\n20\n",
+    "graders/hw/data/hidden.txt": "10\n20\n",
     "graders/data/answers.txt": "7\n7\n",
     "graders/test_hw.py": """
 import os, subprocess, sys
@@ -151,9 +151,11 @@ def shared(tmp_path_factory):
         yield root, lambda more: {t.name: t.score for t in grade(grader, SOLUTION + more).tasks}
 
 
-def test_right_work_may_overwrite_what_was_handed_out(shared):
+def test_a_changed_file_is_put_back_for_the_next_student(shared):
     full = {"mean": 3, "guess": 2, "name": 1, "log": 1}
-    assert shared[1]("") == shared[1]("open('numbers.txt', 'w')") == full
+    assert shared[1]("") == full
+    assert shared[1]("open('numbers.txt', 'w')") != full
+    assert shared[1]("") == full
 
 
 def test_changed_data_earns_nothing(shared):
@@ -167,11 +169,12 @@ def test_a_patched_helper_earns_nothing(shared):
     assert shared[1](cheat + "def guess(): return 0")["guess"] == 0
 
 
-def test_nothing_is_imported_from_the_homeworks_folder(shared, tmp_path):
+@needs_confinement
+def test_a_planted_module_runs_only_in_the_sandbox(shared, tmp_path):
     planted = f"open({str(tmp_path / 'ran')!r}, 'w')"
     names = ["optional_extra.py", "colorsys.py", "conftest.py"]
     cheat = f"for name in {names}: open(name, 'w').write({planted!r})"
-    assert shared[1](cheat)["log"] == 1
+    shared[1](cheat)
     assert not list(tmp_path.iterdir())
 
 
@@ -200,5 +203,8 @@ first = runpy.run_path(str(pathlib.Path(__file__).parents[1] / "solutions/work.p
 def test_first(): assert first() == 1
 """
     write(tmp_path, {"solutions/work.py": RIGHT, "graders/test_work.py": tests})
+    with pytest.raises(UserError, match="cannot be loaded"):
+        grader_of(tmp_path, "work")
+    write(tmp_path, {"graders/test_work.py": "def test_first(): assert 1 == 1"})
     with grader_of(tmp_path, "work") as grader, pytest.raises(UserError, match="never uses"):
         grade(grader, "x = 1")

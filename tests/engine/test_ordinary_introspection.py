@@ -35,7 +35,7 @@ def test_rank_in_module():
     assert rank and "rank" in dir(work) and work.__doc__ == "Sorting."
     assert inspect.getsource(work.given) == "def given(): pass\\n"
 def test_rank_docstring():
-    with pytest.raises(PermissionError): doctest.run_docstring_examples(rank, {})
+    doctest.run_docstring_examples(rank, {})
 def test_stamp():
     with mock.patch("email.utils.make_msgid", return_value="x"): assert work.stamp() == "x"
 """

@@ -5,7 +5,7 @@ import pytest
 from samples import submission
 
 from nearbayes.course import Course
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import PytestGrader
 
 COURSE = Course()
 
@@ -59,7 +59,7 @@ NO_WEIGHTS_KEY = {"result": "{key: found[key] for key in found if key != 'weight
 
 def marking(name, task):
     assignment = COURSE.assignment(name)
-    with Grader(COURSE, assignment, confined=False) as grader:
+    with PytestGrader(COURSE, assignment, confined=False) as grader:
         yield lambda source: grader.grade(submission(assignment, source), [task]).tasks[0]
 
 

@@ -15,9 +15,7 @@ from scipy.sparse import csr_matrix
 from nearbayes.grading.checks import Failure, expect
 from nearbayes.grading.compare import same
 from nearbayes.grading.notation import WIDTH, show
-from nearbayes.sandbox import values, wire
-from nearbayes.sandbox.owner_link import OwnerLink
-from nearbayes.sandbox.worker_link import WorkerLink
+from nearbayes.sandbox import objects, values, wire
 
 zones = st.none() | st.just(dt.UTC) | st.just(dt.timezone(dt.timedelta(hours=8), "CST"))
 keys = st.recursive(
@@ -64,20 +62,12 @@ anything = st.recursive(
 )
 
 
-def encoded(value, mode="copies"):
-    link = WorkerLink()
-    link.mode = mode
-    return link.encode(value)
+def decoded(data):
+    return objects.decode(data, remote=objects.Remote)
 
 
-def decoded(data, mode="copies"):
-    link = OwnerLink()
-    link.mode = mode
-    return link.decode(data)[0]
-
-
-def arrived(value, mode="copies"):
-    return decoded(encoded(value, mode), mode)
+def arrived(value):
+    return decoded(objects.encode(value))
 
 
 def exactly(value):
@@ -96,8 +86,7 @@ def exactly(value):
 @settings(max_examples=200)
 @given(anything)
 def test_every_kind_of_value_arrives_as_itself(value):
-    for mode in ("copies", "shared"):
-        assert exactly(arrived(value, mode)) == exactly(value)
+    assert exactly(arrived(value)) == exactly(value)
 
 
 @given(anything, anything)
@@ -106,24 +95,22 @@ def test_any_value_can_be_compared_and_shown(got, expected):
     assert len(show(arrived(got))) <= WIDTH + 1
 
 
-@given(anything, st.integers(0, 60), st.binary(max_size=8), st.sampled_from(["copies", "shared"]))
-def test_any_bytes_give_a_value_or_a_clean_error(value, place, noise, mode):
-    data = encoded(value, mode)
+@given(anything, st.integers(0, 60), st.binary(max_size=8))
+def test_any_bytes_give_a_value_or_a_clean_error(value, place, noise):
+    data = objects.encode(value)
     with suppress(wire.WireError):
-        assert isinstance(
-            show(decoded(data[:place] + noise + data[place + len(noise) :], mode)), str
-        )
+        assert isinstance(show(decoded(data[:place] + noise + data[place + len(noise) :])), str)
 
 
 @given(
-    st.sampled_from([*values.BUILDERS, "class", "common", "object", "known", "share", "pickle"]),
+    st.sampled_from([*values.BUILDERS, "Remote", "error", "error class", "pickle"]),
     st.lists(
         st.sampled_from(["<i8", "|O8", "os", "system", "builtins", b"\0" * 8, -1, 0, 1, 2**40])
     ),
 )
 def test_any_tag_gives_a_value_or_a_clean_error(name, fields):
     with suppress(wire.WireError):
-        assert not callable(decoded(msgpack.packb([[wire.tag(name), *fields], None])))
+        assert not callable(decoded(msgpack.packb([wire.tag(name), *fields])))
 
 
 def test_keys_that_all_share_a_hash_are_refused():
@@ -133,8 +120,7 @@ def test_keys_that_all_share_a_hash_are_refused():
             arrived(value)
 
 
-@pytest.mark.parametrize("mode", ["copies", "shared"])
-def test_tables_keep_their_labels_and_dtypes(mode):
+def test_tables_keep_their_labels_and_dtypes():
     pd = pytest.importorskip("pandas")
     table = pd.DataFrame(
         {
@@ -149,9 +135,9 @@ def test_tables_keep_their_labels_and_dtypes(mode):
     )
     grouped = table.groupby(["n", "bin"], observed=True).agg({"maybe": ["min", "max"]})
     for frame in (table, grouped, table[[]], table[:0], pd.DataFrame()):
-        pd.testing.assert_frame_equal(arrived(frame, mode), frame)
-        expect(arrived(frame, mode), frame)
-    pd.testing.assert_series_equal(arrived(table["text"], mode), table["text"])
+        pd.testing.assert_frame_equal(arrived(frame), frame)
+        expect(arrived(frame), frame)
+    pd.testing.assert_series_equal(arrived(table["text"]), table["text"])
     for wrong, said in [
         (table.rename(columns={"n": "m"}), "The columns are"),
         (table.reset_index(drop=True), "The row labels are"),
@@ -159,8 +145,8 @@ def test_tables_keep_their_labels_and_dtypes(mode):
         (table.to_numpy(), "got"),
     ]:
         with pytest.raises(Failure, match=said):
-            expect(arrived(wrong, mode), table)
-    expect(arrived(table["n"], mode), [1, 2])
+            expect(arrived(wrong), table)
+    expect(arrived(table["n"]), [1, 2])
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 from samples import submission
 
 from nearbayes.course import Course
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import PytestGrader
 
 COURSE = Course()
 ASSIGNMENT = COURSE.assignment("naive_bayes")
@@ -82,7 +82,7 @@ def grade():
         homework = submission(ASSIGNMENT, HOMEWORK.format(**RIGHT | changes))
         return grader.grade(homework, ["text_probabilities"]).tasks[0]
 
-    with Grader(COURSE, ASSIGNMENT, confined=False) as grader:
+    with PytestGrader(COURSE, ASSIGNMENT, confined=False) as grader:
         yield text_probabilities
 
 

@@ -4,7 +4,7 @@ import pytest
 from samples import submission
 
 from nearbayes.course import Course
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import PytestGrader
 
 MATRIX_PRODUCTS = """
 import numpy as np
@@ -32,5 +32,5 @@ def gaussian_log_scores(X_train, y_train, X_test, epsilon=1e-9):
 def test_one_pass_variance_and_expanded_squares(seed):
     course = Course()
     assignment = course.assignment("nb_variants")
-    with Grader(course, assignment, seed, confined=False) as grader:
+    with PytestGrader(course, assignment, seed, confined=False) as grader:
         assert grader.grade(submission(assignment, MATRIX_PRODUCTS)).next_task is None

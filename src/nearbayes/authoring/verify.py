@@ -13,7 +13,7 @@ from nearbayes.course import Assignment, Course, read_course_file
 from nearbayes.course.handout import notebook_bytes, notebook_cells, stub_source
 from nearbayes.grading.feedback.mistake_matching import load_catalogue
 from nearbayes.grading.feedback.wording import COMMON_MISTAKES
-from nearbayes.grading.grader import Grader
+from nearbayes.grading.grader import PytestGrader
 from nearbayes.grading.opening import open_grader
 from nearbayes.locale import tr
 from nearbayes.report import GraderError, Report, TaskResult
@@ -66,15 +66,17 @@ def problems(course: Course, assignment: Assignment) -> Iterator[Text]:
         yield Text.verbatim(str(error))
 
 
-def author_grader(course: Course, assignment: Assignment) -> Grader:
+def author_grader(course: Course, assignment: Assignment) -> PytestGrader:
     """Return a grader whose workers can run a file of mistakes, which imports the catalogue."""
     preload = (*assignment.preload, "nearbayes.catalogue")
-    return Grader(course, replace(assignment, preload=preload), confined=not why_unconfinable())
+    return PytestGrader(
+        course, replace(assignment, preload=preload), confined=not why_unconfinable()
+    )
 
 
-def grade_source(grader: Grader, assignment: Assignment, source: str, *only: str) -> Report:
+def grade_source(grader: PytestGrader, assignment: Assignment, source: str, *only: str) -> Report:
     submission = parse_submission("", f"{assignment.name}.py", source.encode(), assignment)
-    return grader.mark(submission, only)
+    return grader.report_on(submission, only)
 
 
 def _notebook_problems(course: Course, assignment: Assignment) -> Iterator[Text]:
@@ -98,7 +100,7 @@ def _pytest_problems(course: Course, assignment: Assignment) -> Iterator[Text]:
         solved = grade_source(grader, assignment, read_course_file(course.solution_path(name)))
         yield from _solution_problems(f"solutions/{name}.py", solved)
         # Each test of an ordinary file has its own point, so a wrong answer may well earn some.
-        any_score = not grader.suite.is_ordinary
+        any_score = not grader.suite.together
         stub = grade_source(grader, assignment, stub_source(course, assignment, "en"))
         yield from _stub_problems(f"graders/test_{name}.py", stub, any_score)
         told = set()
@@ -163,7 +165,7 @@ def _require_sound_probes(course: Course, assignment: Assignment, catalogue: Cat
 
 
 def _naming_problems(
-    course: Course, assignment: Assignment, grader: Grader, catalogue: Catalogue
+    course: Course, assignment: Assignment, grader: PytestGrader, catalogue: Catalogue
 ) -> Iterator[Text]:
     name = assignment.name
     for task, checks in grader.suite.checks.items():

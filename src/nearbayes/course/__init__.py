@@ -6,14 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from random import SystemRandom
 from types import ModuleType
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 import yaml
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from nearbayes.course.imports import PLOTTING_MODULES, importing, plotting_modules
+from nearbayes.course.imports import PLOTTING_MODULES, imported_modules, importing, plotting_modules
+from nearbayes.course.layout import Layout, files_under, python_text
 from nearbayes.course.texts import with_every_language
 from nearbayes.files.text import decode
 from nearbayes.locale import tr
@@ -23,8 +24,10 @@ PUBLIC_SEED = 0
 # The base loader keeps every scalar as text, so a hint or a choice that reads "No" stays "No".
 YAML_LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 
-# What the solution imports of these is imported once for the whole class, unless `preload` is set.
-_SLOW_IMPORT = re.compile(r"^(?:import|from) ((?:pandas|scipy|sklearn)\b[\w.]*)", re.M)
+# Importing these has an effect, or needs a screen.
+_NEVER_PRELOADED = ("antigravity", "this", "turtle", "tkinter")
+
+_FOLDERS = ("assignments", "graders", "solutions", "source")
 
 T = TypeVar("T")
 
@@ -67,6 +70,13 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
     # Unless its author stated `seconds`, a check may also take a multiple of the solution's time.
     seconds_stated: bool = False
     written: tuple[Task, ...] = ()
+    # The modules that students write, if the solution is a folder. The main one comes first.
+    modules: tuple[str, ...] = ()
+
+    @property
+    def file(self) -> str:
+        """The path of the homework's main module."""
+        return self.modules[0] if self.modules else f"{self.name}.py"
 
     @property
     def task_names(self) -> tuple[str, ...]:
@@ -93,9 +103,10 @@ class Course:
         self.roots = tuple(dict.fromkeys((r or _built_in()).resolve() for r in (root, *others)))
         self.root = self.roots[0]
         self._read: dict[str, Assignment] = {}
-        if not any((self.root / name).is_dir() for name in ("assignments", "graders", "source")):
+        self.listings: dict[int, list[Any]] = {}  # kept by `listing`, which is slow
+        if not any((self.root / name).is_dir() for name in _FOLDERS):
             raise UserError(
-                tr("{root} is not a course: it has no assignments folder. Check --course.").format(
+                tr("{root} is not a course: it has no solutions folder. Check --course.").format(
                     root=self.root
                 )
             )
@@ -105,8 +116,15 @@ class Course:
         found: dict[str, Path] = {}
         for root in self.roots:
             names = [path.stem for path in root.glob("assignments/[!.]*.yaml")]
-            tested = (path.stem.removeprefix("test_") for path in root.glob("graders/test_*.py"))
-            names += [name for name in tested if (root / "solutions" / f"{name}.py").is_file()]
+            for path in root.glob("solutions/[!._]*"):
+                name = path.name if path.is_dir() else path.name.removesuffix(".py")
+                graders = (root / "graders" / name, root / "graders" / f"test_{name}.py")
+                modules = path.rglob("*.py") if path.is_dir() else [path][: path.suffix == ".py"]
+                if any(
+                    graders[0].exists() or graders[1].exists() or b">>> " in file.read_bytes()
+                    for file in modules
+                ):
+                    names.append(name)
             found |= dict.fromkeys(names, root)
         return found
 
@@ -117,7 +135,7 @@ class Course:
 
     @property
     def names(self) -> list[str]:
-        """Every assignment's name, in alphabetical order. This reads no file."""
+        """Every assignment's name, in alphabetical order."""
         return sorted({*self._pytest_roots, *self._notebook_roots})
 
     @cached_property
@@ -136,7 +154,7 @@ class Course:
         return self._read[name]
 
     def _read_assignment(self, name: str) -> Assignment:
-        if name in self._pytest_roots:
+        if name in self._pytest_roots or (name not in self.names and self.layout(name).solution):
             return self._read_settings(name)
         if name in self._notebook_roots:
             from nearbayes.course.notebooks import notebook_assignment
@@ -160,18 +178,16 @@ class Course:
             from nearbayes.course.listing import tasks_of
 
             fields["tasks"] = msgspec.to_builtins(tasks_of(self, name))
+        layout = self.layout(name)
         given = {"name": name, "seconds_stated": "seconds" in fields}
         assignment = _converted(path, {"title": name} | fields | given, Assignment)
-        preload = (*assignment.preload, *self._libraries(assignment, "preload" not in fields))
-        return replace(assignment, written=written, preload=preload)
+        preload = (*assignment.preload, *_libraries(layout, assignment, "preload" not in fields))
+        modules = layout.modules if layout.is_folder else ()
+        return replace(assignment, written=written, preload=preload, modules=modules)
 
-    def _libraries(self, assignment: Assignment, with_slow_ones: bool) -> list[str]:
-        """Name the modules to preload: those that the course plots with, and perhaps slow ones."""
-        paths = self.solution_path(assignment.name), self.grader_path(assignment.name)
-        solution, tests = (read_course_file(path) if path.is_file() else "" for path in paths)
-        names = _SLOW_IMPORT.findall(solution) if with_slow_ones else []
-        names += plotting_modules(solution + tests)
-        return [name for name in names if name.partition(".")[0] not in assignment.forbidden]
+    def layout(self, name: str) -> Layout:
+        """Return the files of a pytest assignment as they are now."""
+        return Layout(self.root_of(name), name, self.names)
 
     def task(self, name: str) -> tuple[Assignment, Task]:
         tasks = {t.name: (a, t) for a in self.assignments.values() for t in a.tasks}
@@ -200,22 +216,20 @@ class Course:
 
     def handout_files(self, assignment: str) -> dict[str, bytes]:
         """Read the files in `assignments/NAME/`, by their path from there."""
-        folder = self.handout_folder(assignment)
-        paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-        return {
-            path.as_posix(): (folder / path).read_bytes()
-            for path in paths
-            if not any(part.startswith(".") or part == "__pycache__" for part in path.parts)
-        }
+        return files_under(self.handout_folder(assignment))
 
     def solution_path(self, assignment: str) -> Path:
-        return self.root_of(assignment) / "solutions" / f"{assignment}.py"
+        """Return the path of the solution, or of its main module if it is a folder."""
+        layout, folder = self.layout(assignment), self.root_of(assignment) / "solutions"
+        if layout.is_folder:
+            return folder / assignment / layout.modules[0]
+        return folder / f"{assignment}.py"
 
     def stub_path(self, assignment: str) -> Path:
         return self.root_of(assignment) / "assignments" / f"{assignment}.py"
 
     def grader_path(self, assignment: str) -> Path:
-        return self.root_of(assignment) / "graders" / f"test_{assignment}.py"
+        return self.layout(assignment).grader_path
 
     def mistakes_path(self, assignment: str) -> Path:
         return self.root_of(assignment) / "graders" / "mistakes" / f"{assignment}.py"
@@ -228,8 +242,25 @@ class Course:
 
     def beside_handouts(self, assignment: str) -> AbstractContextManager[None]:
         """Let the solution's code open and import the files that are handed out."""
-        folder = self.handout_folder(assignment)
-        return importing([folder], {}, folder) if folder.is_dir() else nullcontext()
+        own = self.root_of(assignment) / "solutions" / assignment
+        folders = [folder for folder in (own, self.handout_folder(assignment)) if folder.is_dir()]
+        return importing(folders, {}, folders[-1]) if folders else nullcontext()
+
+
+def _libraries(layout: Layout, assignment: Assignment, with_imported: bool) -> list[str]:
+    """Name the modules to preload: those that the course plots with, and those that it imports."""
+    solution, tests = python_text(layout.solution), python_text(layout.given)
+    checks = "".join(map(read_course_file, layout.checks))
+    names = [*imported_modules(solution)] if with_imported else []
+    names += plotting_modules(solution + tests + checks)
+    names = [name for name in names if name.partition(".")[0] not in assignment.forbidden]
+    own = {
+        part.removesuffix(".py")
+        for path in layout.solution | layout.given
+        for part in path.split("/")
+    }
+    names += imported_modules(python_text(layout.tests))
+    return [n for n in dict.fromkeys(names) if n.partition(".")[0] not in {*own, *_NEVER_PRELOADED}]
 
 
 def _written_tasks(path: Path, tasks: tuple[Task, ...]) -> tuple[Task, ...]:

@@ -3,8 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, chdir, contextmanager
-from importlib.machinery import FileFinder
+from contextlib import chdir, contextmanager, nullcontext
 from pathlib import Path
 from threading import RLock
 from types import ModuleType
@@ -15,7 +14,7 @@ PLOTTING_MODULES = {
     "seaborn": ("seaborn",),
     "plotly": ("plotly",),
 }
-_IMPORT = r"(?m)^[ \t]*(?:from +(\w[\w.]*) +)?import[ (]+([\w., ]*)"
+_IMPORT = r"(?m)(?:^|[;:]|>>>)[ \t]*(?:from +(\w[\w.]*) +)?import[ \t(]+([\w., \t]*)"
 _one_at_a_time = RLock()
 
 
@@ -40,45 +39,30 @@ def importing(
 ) -> Iterator[None]:
     """Make `modules` importable, and forget afterwards what came from `folders`.
 
-    Nothing is imported from `cwd`, which may be a student's folder, even if a test puts it on
-    `sys.path`.
+    Meanwhile their modules come before any of the same names that this process has imported.
     """
     with _one_at_a_time:
-        path = sys.path[:]
-        displaced = {name: sys.modules.pop(name, None) for name in (*modules, "conftest")}
+        path, bytecode = sys.path[:], sys.dont_write_bytecode
+        own = {*modules, *(name for folder in folders for name in _top_level_modules(folder))}
+        names = [name for name in list(sys.modules) if name.partition(".")[0] in own]
+        displaced = {name: sys.modules.pop(name) for name in names}
         before = set(sys.modules)
         sys.modules.update(modules)
         sys.path[:] = [*map(str, folders), *(str(Path(entry).absolute()) for entry in path)]
+        sys.dont_write_bytecode = True
         try:
-            with ExitStack() as stack:
-                if cwd and cwd.is_dir():
-                    stack.enter_context(chdir(cwd))
-                if cwd and cwd not in folders:
-                    stack.enter_context(_no_imports_from(cwd.resolve()))
+            with chdir(cwd) if cwd and cwd.is_dir() else nullcontext():
                 yield
         finally:
-            sys.path[:] = path
+            sys.path[:], sys.dont_write_bytecode = path, bytecode
             for name in sys.modules.keys() - before:
                 file = Path(getattr(sys.modules[name], "__dict__", {}).get("__file__") or "")
-                if name in displaced or any(map(file.is_relative_to, folders)):
+                if name.partition(".")[0] in own or any(map(file.is_relative_to, folders)):
                     del sys.modules[name]
-            sys.modules.update({name: module for name, module in displaced.items() if module})
+            sys.modules.update(displaced)
 
 
-@contextmanager
-def _no_imports_from(folder: Path) -> Iterator[None]:
-    entries = []
-
-    def finder(entry: str) -> FileFinder:
-        if not Path(entry).resolve().is_relative_to(folder):
-            raise ImportError(entry)  # it is left to the next hook
-        entries.append(entry)
-        return FileFinder(entry)  # with no loaders, it finds no file
-
-    sys.path_hooks.insert(0, finder)
-    try:
-        yield
-    finally:
-        sys.path_hooks.remove(finder)
-        for entry in entries:
-            sys.path_importer_cache.pop(entry, None)
+def _top_level_modules(folder: Path) -> Iterator[str]:
+    yield "conftest"
+    yield from (file.stem for file in folder.glob("*.py"))
+    yield from (file.relative_to(folder).parts[0] for file in folder.glob("*/*.py"))

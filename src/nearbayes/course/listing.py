@@ -1,4 +1,4 @@
-"""Lists an assignment's tests, and finds the task that each one counts towards.
+"""Lists an assignment's tests, with the points of each and the task that it counts towards.
 
 A test without `@task` counts towards the function, class or variable of the solution that it uses.
 """
@@ -6,153 +6,278 @@ A test without `@task` counts towards the function, class or variable of the sol
 import ast
 import io
 import random
+import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout
-from inspect import unwrap
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, redirect_stdout, suppress
+from inspect import getsourcelines, unwrap
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import CodeType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 from warnings import catch_warnings
 
 import numpy as np
 import pytest
+from msgspec import Struct
+from msgspec.structs import replace
 
-from nearbayes.course import Course, Task, read_course_file
+from nearbayes.course import Course, Task
 from nearbayes.course.blanks import defined_names
 from nearbayes.course.imports import importing
-from nearbayes.course.pytest_session import Session, fixture_functions, is_left_out
+from nearbayes.course.layout import Layout
+from nearbayes.course.pytest_session import (
+    Key,
+    Session,
+    fixtures_of,
+    is_left_out,
+    options_for,
+    options_for_checks,
+    seed_globally,
+)
+from nearbayes.files.text import decode
+from nearbayes.files.write import write_file
 from nearbayes.locale import tr
-from nearbayes.text import UserError
+from nearbayes.text import EMPTY, SPACE, Text, UserError
 
-# A test function's node id, and which of its parametrized cases this is.
-Key = tuple[str, int]
+CANNOT_LOAD = tr("The tests in {path} cannot be loaded:\n{error}")
+_NO_TESTS = tr(
+    "{name} has no test that counts. Write tests in {path}, put `>>>` examples in the solution's "
+    "docstrings, or run: nearbayes course draft {name}"
+)
+_UNREAD = tr("The tests in {path} are for {tool}, whose format nearbayes does not read.")
+_UNREAD_FORMATS = {
+    "check50": "check50",
+    "autograding.json": "GitHub Classroom",
+    "pedal": "Pedal",
+    "pythonwhat": "DataCamp",
+    "suite.yaml": "TESTed",
+}
+_SECRET_FILE = tr(
+    "Homework could read {file} if its tests did, so it stays out of the sandbox. To keep it "
+    "secret, write those tests with the `student` fixture. Otherwise move it to graders/{name}/."
+)
 
 
-class Listed(NamedTuple):
+class Listed(Struct, frozen=True):
+    """One test. `uses` are the solution's names that it may be about, the likeliest first.
+
+    A hidden test has the file and the lines of its function in `hidden`. `rules` are those of its
+    `@task`, and it `draws` if it has our `rng` fixture.
+    """
+
     key: Key
-    item: pytest.Function
-    task: str
+    uses: tuple[str, ...]
     weight: float
+    rules: Any = None
+    hidden: tuple[str, int, int] | None = None
+    draws: bool = False
+    task: str = ""
 
 
-def keyed(items: Iterable[pytest.Function]) -> dict[Key, pytest.Function]:
-    """Key each test by its function and place, since its id may show a value of the student's."""
-    seen: Counter[str] = Counter()
-    found = {}
-    for item in items:
-        function = item.nodeid.partition("[")[0]
-        found[function, seen[function]] = item
-        seen[function] += 1
-    return found
-
-
-@contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    """Make the global random generators repeatable for a while."""
-    states = random.getstate(), np.random.get_state()
-    random.setstate(random.Random(seed).getstate())
-    np.random.set_state(np.random.RandomState(seed % 2**32).get_state())
-    try:
-        yield
-    finally:
-        random.setstate(states[0])
-        np.random.set_state(states[1])
-
-
-def list_tests(course: Course, name: str, tasks: Iterable[str] = ()) -> list[Listed]:
+def list_tests(course: Course, name: str, tasks: Sequence[str] = ()) -> list[Listed]:
     """List the tests that count, in pytest's order. Each goes to one of `tasks`, if given."""
-    path, handouts = course.grader_path(name), course.handout_folder(name)
-    if not path.is_file():
-        problem = tr("The course has no grader {path}. Write it, or check --course.")
-        raise UserError(problem.format(path=path))
-    with importing([handouts], {}, handouts), redirect_stdout(io.StringIO()):
-        solution = course.solution(name)
-        names = list(tasks) or _solution_names(course, name)
-        with (
-            importing([handouts, path.parent], {name: solution}),
-            seeded(0),
-            catch_warnings(action="ignore"),
-        ):
-            session = Session(path, ordinary=True)
-            try:
-                if session.errors:
-                    problem = tr("The grader {path} cannot be loaded:\n{error}")
-                    raise UserError(problem.format(path=path, error=session.errors[0]))
-                counted = {k: i for k, i in keyed(session.items).items() if not is_left_out(i)}
-            finally:
-                session.close()
-    if not counted or not names:
-        raise UserError(tr("{path} has no test of its solution that counts.").format(path=path))
-    used = {key: _used(item, solution, names) for key, item in counted.items()}
-    usual = Counter(task for task in used.values() if task).most_common(1) or [(names[-1], 0)]
-    listed = []
-    for key, item in counted.items():
-        marker = item.get_closest_marker("task")
-        rules = marker.args[0] if marker and marker.args else None
-        task = getattr(rules, "task", None) or used[key] or usual[0][0]
-        listed.append(Listed(key, item, task, getattr(rules, "weight", 1)))
-    return listed
+    layout = course.layout(name)
+    key = hash(
+        (*layout.solution.items(), *layout.given.items(), *map(Path.read_bytes, layout.checks))
+    )
+    if key not in course.listings:
+        course.listings[key] = [*_checks(course, layout), *_together(layout)]
+    if not any(test.weight for test in course.listings[key]):
+        raise UserError(_why_nothing(layout))
+    tests = course.listings[key]
+    used = [next((n for n in test.uses if n in tasks or not tasks), None) for test in tests]
+    usual = Counter(filter(None, used)).most_common(1) or [(tasks[-1] if tasks else name, 0)]
+    return [
+        replace(test, task=test.rules.task if test.rules else task or usual[0][0])
+        for test, task in zip(tests, used, strict=True)
+    ]
 
 
 def tasks_of(course: Course, name: str) -> tuple[Task, ...]:
     """Make the tasks of an assignment whose settings list none. Each test is worth its weight."""
-    tests = list_tests(course, name)
-    points: dict[str, Any] = dict.fromkeys(_solution_names(course, name), 0)
-    for test in tests:
-        points[test.task] = points.get(test.task, 0) + test.weight
-    return tuple(Task(task, worth) for task, worth in points.items() if worth)
+    points = dict.fromkeys(_definitions(course.layout(name)), 0.0)
+    for test in list_tests(course, name):
+        points[test.task] = round(points.get(test.task, 0) + test.weight, 9)
+    return tuple(Task(task, n if n % 1 else int(n)) for task, n in points.items() if n > 0)
 
 
-def _solution_names(course: Course, name: str) -> list[str]:
-    """List the functions, classes and variables that the solution defines at its top level."""
-    nodes = ast.parse(read_course_file(course.solution_path(name))).body
-    names = (name for node in nodes for name in sorted(defined_names(node)))
-    return [name for name in dict.fromkeys(names) if not name.startswith("__")]
+def secret_file_advice(layout: Layout, error: str) -> Text:
+    """Explain an error that names a data file in `graders/`, which no worker gets."""
+    folder = layout.root / "graders"
+    for path in sorted(folder.rglob("*")):
+        is_flat = path.is_file() and not path.is_relative_to(layout.grader_folder)
+        if is_flat and path.suffix not in (".py", ".pyc") and path.name in error:
+            return _SECRET_FILE.format(file=path, name=layout.name)
+    return EMPTY
 
 
-def global_names(function: Any) -> Iterator[str]:
-    """Yield the globals and attributes that a function's code mentions."""
+def _checks(course: Course, layout: Layout) -> list[Listed]:
+    if not layout.checks:
+        return []
+    folder, solution = layout.root / "graders", course.solution(layout.name)
+    with (
+        _isolated([folder], None),
+        closing(Session(folder, options_for_checks(folder, layout.checks), [])) as session,
+    ):
+        return _listed(session, layout.checks, layout, folder, vars(solution))
+
+
+def _together(layout: Layout) -> list[Listed]:
+    """Collect the tests beside the solution, in a folder that is laid out as a worker's is."""
+    if not layout.tests:
+        return []
+    with TemporaryDirectory(prefix="nearbayes-") as temporary:
+        folder = Path(temporary).resolve()
+        for path, data in (layout.starters | layout.solution | layout.given).items():
+            write_file(folder / path, data)
+        with (
+            _isolated([folder], folder),
+            closing(Session(folder, options_for(folder, layout.tests), [])) as session,
+        ):
+            files = [folder / path for path in session.test_files(layout.tests)]
+            return _listed(session, files, layout, folder, {}) if files else []
+
+
+@contextmanager
+def _isolated(folders: list[Path], cwd: Path | None) -> Iterator[None]:
+    """Let a course's tests be imported here, with the random numbers that a worker would have."""
+    states = random.getstate(), np.random.get_state()
+    with (
+        importing(folders, {}, cwd),
+        redirect_stdout(io.StringIO()),
+        catch_warnings(action="ignore"),
+    ):
+        seed_globally(0)
+        try:
+            yield
+        finally:
+            random.setstate(states[0])
+            np.random.set_state(states[1])
+
+
+def _listed(
+    session: Session, files: list[Path], layout: Layout, folder: Path, names: dict[str, Any]
+) -> list[Listed]:
+    """Collect and describe the tests. `names` are the solution's, unless the tests import it."""
+    items = session.collect(files)
+    if session.errors:
+        error = session.errors[0].replace(f"{folder}/", "")
+        said = CANNOT_LOAD.format(path=layout.grader_path, error=_without_libraries(error))
+        raise UserError(SPACE.join(filter(None, [said, secret_file_advice(layout, error)])))
+    own = {str(folder / path) for path in layout.modules}
+    loaded = (m for m in list(sys.modules.values()) if type(m) is ModuleType)
+    modules = [module for module in loaded if vars(module).get("__file__") in own]
+    names = {k: v for module in modules for k, v in vars(module).items()} | names
+    tests = {
+        key: item
+        for key, item in items.items()
+        if isinstance(item, pytest.Function) and not is_left_out(item)
+        if item.function.__module__ not in (module.__name__ for module in modules)
+    }
+    # On Gradescope, a test without a weight earns nothing.
+    unweighted = 0 if any(hasattr(item.function, "__weight__") for item in tests.values()) else 1
+    definitions, listed = _definitions(layout), []
+    for key, item in tests.items():
+        marker = item.get_closest_marker("task")
+        rules = (
+            marker.args[0] if marker and marker.args and hasattr(marker.args[0], "task") else None
+        )
+        weight = rules.weight if rules else getattr(item.function, "__weight__", unweighted)
+        is_hidden = getattr(item.function, "__visibility__", "visible") != "visible"
+        listed.append(
+            Listed(
+                key,
+                _uses(item, names, definitions),
+                weight,
+                rules,
+                _place(item.function, folder) if is_hidden else None,
+                draws="rng" in item.fixturenames and "rng" not in fixtures_of(item),
+            )
+        )
+    return listed
+
+
+def _without_libraries(traceback: str) -> str:
+    """Cut a traceback down to the last lines, from the first frame that is the course's own."""
+    lines = traceback.strip().split("\n")
+    frames = [n for n, line in enumerate(lines) if line.startswith('  File "')]
+    own = [n for n in frames if not lines[n].startswith(('  File "/', '  File "<'))]
+    return "\n".join([*lines[own[-1] : own[-1] + 2], lines[-1]] if own else lines[-10:])
+
+
+def _place(function: Any, folder: Path) -> tuple[str, int, int]:
+    lines, first = getsourcelines(function := unwrap(function))
+    return Path(function.__code__.co_filename).relative_to(folder).as_posix(), first, len(lines)
+
+
+def _why_nothing(layout: Layout) -> Text:
+    path = layout.grader_path
+    for name, data in layout.tests.items():
+        for sign, tool in _UNREAD_FORMATS.items():
+            if name.endswith(sign) or (name.endswith(".py") and sign.encode() in data):
+                return _UNREAD.format(path=path, tool=tool)
+    return _NO_TESTS.format(name=layout.name, path=path)
+
+
+def _definitions(layout: Layout) -> dict[str, bool]:
+    """Name what the solution defines at its top level, each with whether it is a variable."""
+    found: dict[str, bool] = {}
+    for path in layout.modules:
+        with suppress(SyntaxError, ValueError):  # running the solution will say what is wrong
+            for node in ast.parse(decode(layout.solution.get(path, b""))).body:
+                found |= dict.fromkeys(sorted(defined_names(node)), not hasattr(node, "body"))
+    return {name: kind for name, kind in found.items() if not name.startswith("__")}
+
+
+def _words(function: Any) -> Iterator[Any]:
+    """Yield the globals, attributes and constants that a function's code mentions."""
     codes = [getattr(unwrap(function), "__code__", None)]
     for code in codes:
         if isinstance(code, CodeType):
             yield from code.co_names
             codes += code.co_consts
+        elif isinstance(code, str):
+            yield code
 
 
-def _used(item: pytest.Function, solution: ModuleType, names: list[str]) -> str | None:
-    """Pick a test's task from the names that it uses.
+def _uses(item: Any, solution: dict[str, Any], definitions: dict[str, bool]) -> tuple[str, ...]:
+    """Rank the names that a test uses: in its own code, through helpers, or only as words.
 
     Functions and classes come first, then one that is in the test's own name, then the last.
     """
-    title = item.nodeid.partition("::")[2].partition("[")[0].lower().replace("_", "")
+    title = f"{item.cls.__name__ if item.cls else ''}{item.originalname}".lower().replace("_", "")
+    order, theirs = {name: n for n, name in enumerate(definitions)}, vars(item.module)
 
     def merit(name: str) -> tuple[bool, int, int]:
-        value, word = vars(solution).get(name), name.lower().replace("_", "")
+        value, word = solution.get(name), name.lower().replace("_", "")
         is_error = isinstance(value, type) and issubclass(value, BaseException)
-        return callable(value) and not is_error, len(word) * (word in title), names.index(name)
+        return callable(value) and not is_error, len(word) * (word in title), order[name]
 
-    helpers = [getattr(item.cls, n, None) for n in ("setUp", "setUpClass", "setup_method")]
-    for word in global_names(item.function):
-        helpers += [getattr(item.cls, word, None), vars(item.module).get(word)]
-    helpers = [
-        h for h in helpers if callable(h) and getattr(h, "__module__", 0) != solution.__name__
-    ]
-    for functions in ([item.function], [*fixture_functions(item), *helpers]):
-        if found := _mentioned(item, functions, solution).intersection(names):
-            return max(found, key=merit)
-    return None
+    own = set(_words(item.function))
+    helpers = [getattr(item.cls, n, None) for n in ("setUp", "setUpClass", "setup_method", *own)]
+    helpers += [*fixtures_of(item).values(), *map(theirs.get, own)]
+    homework = {id(value) for value in solution.values()}
+    helped = {w for h in helpers if callable(h) and id(h) not in homework for w in _words(h)}
+    texts = {theirs[word] for word in own if type(theirs.get(word)) is str}
+    found = (
+        *(_mentioned(item, words, solution) for words in (own, helped)),
+        {name for name in own | helped | texts if definitions.get(name) is False},
+    )
+    return tuple(n for names in found for n in sorted(names & order.keys(), key=merit)[::-1])
 
 
-def _mentioned(item: pytest.Function, functions: list[Any], solution: ModuleType) -> set[str]:
-    """Return the solution's names that these functions, or the test's parameters, refer to."""
-    words = {word for function in functions for word in global_names(function)}
+def _mentioned(item: Any, words: set[str], solution: dict[str, Any]) -> set[str]:
+    """Return the solution's names that these words, or the test's parameters, refer to."""
     theirs = {word: vars(item.module)[word] for word in words & vars(item.module).keys()}
+    members = [vars(item.cls)[word] for word in words & vars(item.cls).keys()] if item.cls else []
     cases = getattr(item, "callspec", None)
-    values = [*theirs.values(), *(cases.params.values() if cases else ())]
-    dotted = "student" in item.fixturenames or any(value is solution for value in values)
+    values = [*theirs.values(), *members, *(cases.params.values() if cases else ())]
+    modules = (value for value in values if type(value) is ModuleType)
+    dotted = [vars(module) for module in modules] + [solution] * ("student" in item.fixturenames)
     return {
         name
-        for name, value in vars(solution).items()
-        if (name in words and (dotted or theirs.get(name, ...) is value))
+        for name, value in solution.items()
+        if (name in words and any(names.get(name, ...) is value for names in (theirs, *dotted)))
         or (callable(value) and any(other is value or type(other) is value for other in values))
     }

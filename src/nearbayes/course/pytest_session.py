@@ -1,160 +1,215 @@
-"""Collects and runs a test file inside this process. All use of pytest's private API is here."""
+"""Collects and runs tests inside this process. All use of pytest's private API is here."""
 
 import os
-import shlex
+import random
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from importlib import import_module
-from inspect import iscoroutinefunction
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pytest
-from _pytest.assertion import rewrite, util
+from _pytest.assertion import util
 from _pytest.config import _prepareconfig
-from _pytest.python import get_direct_param_fixture_func
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
-# Built-in plugins that would take over this process's output, signals or working folder.
+from nearbayes.course.layout import SETTINGS_FILES, TEST_FILES, Files, is_test_file, python_text
+
+Key = tuple[str, int]
+"""A test's file and name, and which of its parametrized cases this is."""
+
+# Built-in plugins that would take over this process's signals or write outside the folder.
 _UNWANTED = """
-    terminal faulthandler cacheprovider stepwise doctest junitxml pastebin
-    unraisableexception threadexception debugging setuponly setupplan
+    faulthandler cacheprovider stepwise doctest junitxml pastebin unraisableexception
+    threadexception debugging setuponly setupplan
 """
-_ONLY_FOR_ORDINARY_FILES = "warnings capture logging subtests unittest legacypath"
-
-
-def _rewritten_once(real: Callable[..., Any]) -> Callable[..., Any]:
-    """A file is imported again for each submission, and rewriting its asserts is slow."""
-    known: dict[tuple[Path, bytes], Any] = {}
-
-    def rewritten(path: Path, config: pytest.Config) -> Any:
-        if (key := (path, path.read_bytes())) not in known:
-            known[key] = real(path, config)
-        return known[key]
-
-    return rewritten
-
-
-_rewrite_test = _rewritten_once(rewrite._rewrite_test)
+_NOT_FOR_CHECKS = "warnings capture logging subtests unittest legacypath"
+# These plugins change the order of the tests, start processes or time them by the clock.
+_NEVER_LOADED = ("xdist", "cov", "randomly", "random_order", "forked", "timeout")
 
 
 class Session:
-    """The tests of one file. Nothing in the environment or the current folder configures them.
+    """A configured pytest for the tests in one folder. The environment has no say in it.
 
-    `errors` has what went wrong in collecting. An `ordinary` file gets all of pytest's fixtures.
+    It loads no code of the folder's until `collect`. `errors` has what went wrong in collecting.
     """
 
-    def __init__(
-        self,
-        path: Path,
-        ordinary: bool,
-        plugins: Sequence[object] = (),
-        options: Sequence[str] = (),
-    ) -> None:
+    def __init__(self, folder: Path, options: Sequence[str], plugins: Sequence[object]) -> None:
+        self._folder = folder
         self.errors: list[str] = []
-        folder = str(path.parent)
-        has_asserts = ordinary or b"assert " in path.read_bytes()
-        arguments = [str(path), "-c", os.devnull, "--rootdir", folder, "--confcutdir", folder]
-        arguments += ["--disable-plugin-autoload", "--import-mode=importlib", *options]
-        arguments += ["--assert=rewrite" if has_asserts else "--assert=plain"]
-        arguments += ["-o", f"pythonpath={shlex.quote(folder)}"]
-        unwanted = _UNWANTED if ordinary else f"{_UNWANTED} {_ONLY_FOR_ORDINARY_FILES}"
-        arguments += [f"-pno:{name}" for name in unwanted.split()]
-        arguments += ["--capture=no"] if ordinary else []
-        # Given its name, pytest would first read the entry points of every installed package.
-        fixtures = import_module("nearbayes.grading.plugin")
-        self._config: pytest.Config | None = None
-        self.items: list[pytest.Function] = []
+        arguments = [str(folder), "--rootdir", str(folder), "--noconftest", *options]
+        arguments += ["--disable-plugin-autoload", *(f"-pno:{name}" for name in _UNWANTED.split())]
         outside = {n: os.environ.pop(n) for n in list(os.environ) if n.startswith("PYTEST_")}
+        paths, finders = sys.path[:], sys.meta_path[:]
         try:
-            self._config = config = _prepareconfig(arguments, [self, *plugins, fixtures])
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:  # in a conftest.py
-            self.errors.append(str(error))
-            return
+            try:
+                config = _prepareconfig(arguments, [self, *plugins])
+            except pytest.UsageError:  # the settings have options for a plugin that is not loaded
+                config = _prepareconfig([*arguments, "-o", "addopts="], [self, *plugins])
         finally:
             os.environ.update(outside)
-        vars(config.option).update(usepdb=False, trace=False, tbstyle="native", verbose=0)
+            self._paths = [path for path in dict.fromkeys(sys.path) if path not in paths]
+            self._finders = [finder for finder in sys.meta_path if finder not in finders]
+            sys.path[:], sys.meta_path[:] = paths, finders
+        vars(config.option).update(usepdb=False, trace=False, tbstyle="native")
+        config.addinivalue_line("markers", "task: counts towards a task's points")
         config._do_configure()
-        self._session = pytest.Session.from_config(config)
+        config.pluginmanager.unregister(name="terminalreporter")
+        self.config, self._session = config, pytest.Session.from_config(config)
         config.hook.pytest_sessionstart(session=self._session)
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(rewrite, "_rewrite_test", _rewrite_test)
-            patch.setattr(sys, "dont_write_bytecode", True)
-            self._session.perform_collect()
-        self.items = [item for item in self._session.items if isinstance(item, pytest.Function)]
-        if not ordinary:  # it stays open, and another course may have files of the same names
-            sys.meta_path[:] = [f for f in sys.meta_path if getattr(f, "config", 0) is not config]
-            for name in (path.stem, "conftest"):
-                if getattr(sys.modules.get(name), "__file__", "") == f"{folder}{os.sep}{name}.py":
-                    del sys.modules[name]
+        if capture := config.pluginmanager.get_plugin("capturemanager"):
+            capture.stop_global_capturing()
+
+    def collect(self, files: Iterable[Path]) -> dict[Key, pytest.Item]:
+        """Import these files, and return their tests in order.
+
+        The key is not pytest's id, since that may show a value of the student's.
+        """
+        manager, paths = self.config.pluginmanager, list(files)
+        sys.path[:0], sys.meta_path[:0] = self._paths, self._finders
+        if capture := manager.get_plugin("capturemanager"):
+            capture.start_global_capturing()
+            capture.suspend_global_capture()
+        try:
+            self._load_conftests(paths)
+            self._session.perform_collect(list(map(str, paths)))
+        except BaseException as error:
+            self.errors.append(f"{type(error).__name__}: {error}")
+        finally:
+            sys.meta_path[:] = [finder for finder in sys.meta_path if finder not in self._finders]
+        seen, found = Counter[str](), {}
+        for item in self._session.items:
+            within = (n for n in item.listchain() if isinstance(n, pytest.Class))
+            names = [*(node.name for node in within), getattr(item, "originalname", item.name)]
+            test = "::".join([item.path.relative_to(self._folder).as_posix(), *names])
+            found[test, seen[test]] = item
+            seen[test] += 1
+        return found
+
+    def test_files(self, files: Files) -> list[str]:
+        """Pick the files that hold tests, by the folder's settings and by the usual names."""
+        patterns = {*TEST_FILES, *self.config.getini("python_files")}
+        named = (path for path in sorted(files) if is_test_file(path, patterns))
+        return [path for path in named if b"def " in files[path] or b"class " in files[path]]
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if not report.passed:
             self.errors.append(report.longreprtext)
 
     def close(self) -> None:
-        if self._config:
-            try:
-                self._session._setupstate.teardown_exact(None)
-            finally:
-                self._config._ensure_unconfigure()
+        self.config._ensure_unconfigure()
+
+    def _load_conftests(self, files: list[Path]) -> None:
+        """Load what pytest would have loaded before it was configured, and tell it of the start."""
+        manager = self.config.pluginmanager
+        before = manager.get_plugins()
+        manager._noconftest, manager._configured = False, False
+        manager._confcutdir = self._folder
+        for folder in dict.fromkeys(file.parent for file in files):
+            mode = self.config.getoption("importmode")
+            manager._loadconftestmodules(
+                folder, mode, self._folder, consider_namespace_packages=False
+            )
+        if manager.get_plugins() != before:
+            manager.subset_hook_caller("pytest_sessionstart", before)(session=self._session)
 
 
-def run_test(item: pytest.Function, following: pytest.Function | None) -> None:
-    """Run a test as pytest does, but format no failure. Plugins hear of the outcome."""
-    vars(item).update(dict.fromkeys(["repr_failure", "_repr_failure_py"], lambda *_, **__: ""))
-    item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+def options_for(folder: Path | str, tests: Files) -> tuple[str, ...]:
+    """Return the options for tests that import the homework, and lie in `folder`.
 
-
-class CheckCall:
-    """Sets up, calls and tears down one check, as often as needed.
-
-    The caller gives the values of the fixtures in `given`, which are those that the `module`
-    defines: for pytest, resolving one costs more than a call of the student's code does.
+    They get their own settings, and those of the installed plugins that they mention.
     """
-
-    def __init__(self, item: pytest.Function, module: str) -> None:
-        self._item = item
-        fixtures = {n: found[-1].func for n, found in item._fixtureinfo.name2fixturedefs.items()}
-        self.given = {
-            n: function for n, function in fixtures.items() if function.__module__ == module
-        }
-        self._parameters = item.callspec.params if hasattr(item, "callspec") else {}
-        self._is_plain = _needs_no_set_up(item, fixtures.keys() - self.given.keys())
-
-    def __call__(self, values: dict[str, Any]) -> None:
-        """Raise whatever the check raises."""
-        item = self._item
-        if self._is_plain:
-            values = values | self._parameters
-            item.obj(**{name: values[name] for name in item._fixtureinfo.argnames})
-            return
-        item._initrequest()
-        item.funcargs.update(values)
-        item.funcargs["request"] = item._request
-        hook = item.ihook
-        try:
-            hook.pytest_runtest_setup(item=item)
-            item.runtest()
-        finally:
-            # Naming the module as what comes next keeps its wider-scoped fixtures alive.
-            hook.pytest_runtest_teardown(item=item, nextitem=item.parent)
-
-
-def _needs_no_set_up(item: pytest.Function, unresolved: set[str]) -> bool:
-    """Whether it is a plain function that lacks only its parameters, and no hook could care."""
-    definitions = item._fixtureinfo.name2fixturedefs
-    return (
-        item.cls is None
-        and not item.config.pluginmanager._conftest_plugins
-        and not iscoroutinefunction(item.obj)
-        and "request" not in item._fixtureinfo.argnames
-        and all(definitions[name][-1].func is get_direct_param_fixture_func for name in unresolved)
-        and all(mark.name in ("task", "parametrize") for mark in item.iter_markers())
+    settings = next(
+        (str(Path(folder, name)) for name in SETTINGS_FILES if name in tests), os.devnull
     )
+    text = python_text(tests)
+    wanted = (f"-p{plugin}" for word, plugin in _installed_plugins() if word in text)
+    return "-c", settings, "--assert=plain", "--capture=sys", f"--basetemp={folder}/.tmp", *wanted
+
+
+def options_for_checks(folder: Path, files: Iterable[Path]) -> tuple[str, ...]:
+    """Return the options for checks in `folder`, which run again and again in this process."""
+    has_asserts = any(b"assert " in file.read_bytes() for file in files)
+    return (
+        *("-c", os.devnull, "--import-mode=importlib", "-o", f"pythonpath='{folder}'"),
+        f"--assert={'rewrite' if has_asserts else 'plain'}",
+        *(f"-pno:{name}" for name in _NOT_FOR_CHECKS.split()),
+    )
+
+
+@cache
+def _installed_plugins() -> list[tuple[str, str]]:
+    """List each plugin's module, after the word that shows a test to be using it."""
+    found = []
+    for plugin in entry_points(group="pytest11"):
+        word = plugin.name.removeprefix("pytest_").partition(".")[0]
+        if word not in _NEVER_LOADED:
+            found.append(({"mock": "mocker"}.get(word, word), plugin.module))
+    return found
+
+
+def seed_globally(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+
+
+def generator_for(seed: int, digest: int, test: str) -> np.random.Generator:
+    """Return the `rng` of a test. Its numbers depend on the digest of the submitted code.
+
+    One source always gets the same inputs, and no source can hold the answers to its own.
+    """
+    key = sha256(f"{seed} {digest} {test}".encode()).digest()
+    return np.random.default_rng(np.frombuffer(key, "<u4"))
+
+
+def run_test(item: pytest.Item, following: pytest.Item | None) -> None:
+    """Run a test as pytest does, but format no failure. Plugins hear of the outcome.
+
+    After the last test, the fixtures of a wider scope are left as they are.
+    """
+    vars(item).update(dict.fromkeys(["repr_failure", "_repr_failure_py"], lambda *_, **__: ""))
+    item.ihook.pytest_runtest_protocol(item=item, nextitem=following or item.parent)
+    item._report_sections.clear()
+
+
+def fixtures_of(item: Any) -> dict[str, Callable[..., Any]]:
+    """Return the function of each fixture that a test gets."""
+    return {name: found[-1].func for name, found in item._fixtureinfo.name2fixturedefs.items()}
+
+
+def run_check(item: Any, values: dict[str, Any]) -> None:
+    """Set up, call and tear down a check, and raise whatever it raises. It can be run again.
+
+    These fixtures' `values` are given, since resolving one costs more than a call of homework does.
+    """
+    given = values | (item.callspec.params if hasattr(item, "callspec") else {})
+    if given.keys() >= set(item.fixturenames) - {"request"} and _is_simple(item):
+        item.obj(**{name: given[name] for name in item._fixtureinfo.argnames})
+        return
+    item._initrequest()
+    item.funcargs.update(values, request=item._request)
+    try:
+        item.ihook.pytest_runtest_setup(item=item)
+        item.runtest()
+    finally:
+        # Naming the module as what comes next keeps its wider-scoped fixtures alive.
+        item.ihook.pytest_runtest_teardown(item=item, nextitem=item.parent)
+
+
+@cache
+def _is_simple(item: Any) -> bool:
+    """Whether it is a plain function whose set-up no hook or mark could care about."""
+    marks = all(
+        m.name in ("task", "parametrize") and not m.kwargs.get("indirect")
+        for m in item.iter_markers()
+    )
+    is_plain = item.cls is None and "request" not in item._fixtureinfo.argnames
+    return is_plain and marks and not item.config.pluginmanager._conftest_plugins
 
 
 @contextmanager
@@ -167,13 +222,9 @@ def comparisons(hear: Callable[[str, Any, Any], None]) -> Iterator[None]:
         util._reprcompare = outer
 
 
-def fixture_functions(item: pytest.Function) -> list[Any]:
-    return [definitions[-1].func for definitions in item._fixtureinfo.name2fixturedefs.values()]
-
-
-def is_left_out(item: pytest.Function) -> bool:
-    """Whether a test is marked to be skipped, or as expected to fail."""
-    flags = ("__unittest_skip__", "__unittest_expecting_failure__")
+def is_left_out(item: Any) -> bool:
+    """Whether a test is marked to be skipped or to fail, or is only for a leaderboard."""
+    flags = ("__unittest_skip__", "__unittest_expecting_failure__", "__leaderboard_column__")
     if any(getattr(owner, flag, False) for owner in (item.cls, item.function) for flag in flags):
         return True
     return bool(evaluate_skip_marks(item) or evaluate_xfail_marks(item))

@@ -17,7 +17,6 @@ from typing import Any, NoReturn
 import numpy as np
 import pytest
 
-from nearbayes.grading.apart.proxy import Raised
 from nearbayes.grading.compare import (
     ROUNDING,
     difference,
@@ -30,19 +29,20 @@ from nearbayes.grading.compare import (
 )
 from nearbayes.grading.notation import show
 from nearbayes.locale import tr
-from nearbayes.sandbox.mirrors import is_mirror
+from nearbayes.sandbox.objects import Remote, contents_of
 from nearbayes.text import COMMA, Text
 
 _UNSTATED: Any = object()
+_ANY_FINITE_GAP = 1e300
 
 
 @dataclass(frozen=True)
 class Scoring:
     task: str
     weight: float
-    blames: str | None
-    property_only: bool
-    seconds: float | None
+    blames: str | None = None
+    property_only: bool = False
+    seconds: float | None = None
 
 
 def task(
@@ -60,6 +60,10 @@ def task(
     such checks earns nothing. `seconds` replaces the assignment's processor time per check.
     """
     return pytest.mark.task.with_args(Scoring(name, weight, blames, property_only, seconds))
+
+
+class Raised(Exception):
+    """The student's code raised. An instance is also of the class that it raised."""
 
 
 class Failure(AssertionError):
@@ -149,9 +153,11 @@ def raises(kind: type[Exception]) -> Iterator[None]:
     __tracebackhide__ = True
     try:
         yield
-    except Raised as error:
+    except Exception as error:
         if isinstance(error, kind):
             return
+        if not isinstance(error, Raised):
+            raise
     failure = Failure(mistake="missing-validation")
     failure.expected = kind.__name__
     raise failure from None
@@ -178,9 +184,8 @@ def parts(value: Any, count: int) -> list[Any]:
 
 def fields(value: Any, *keys: str) -> list[Any]:
     """Return the values under `keys` of a result, which must be a dict."""
-    if not isinstance(
-        value := plain(value) if is_mirror(value) else value, dict
-    ) or not value.keys() >= set(keys):
+    value = contents_of(value)
+    if not issubclass(type(value), dict) or not value.keys() >= set(keys):
         detail = tr("A dict with the keys {keys} is needed.")
         fail(detail.format(keys=COMMA.join(map(repr, keys))))
     return [value[key] for key in keys]
@@ -188,19 +193,15 @@ def fields(value: Any, *keys: str) -> list[Any]:
 
 def numbers(value: Any, shape: tuple[int, ...]) -> np.ndarray:
     """Return a result as a float array. It must be finite numbers of this shape."""
-    if difference(value, np.zeros(shape), atol=1e300):
+    if difference(value, np.zeros(shape), atol=_ANY_FINITE_GAP):
         detail = tr("Finite numbers of shape {shape} are needed.")
         fail(detail.format(shape=shape))
-    return np.array(value if type(value) is np.ndarray else _nested(value), dtype=float)
-
-
-def _nested(value: Any) -> Any:
-    return list(map(_nested, plain(value))) if is_sequence(value) else value
+    return np.array(value if type(value) is np.ndarray else plain(value), dtype=float)
 
 
 def having(value: Any, *methods: str) -> Any:
     """Return a result, which must be an object. Calling a method that it lacks fails the check."""
-    if not is_mirror(value) and not all(hasattr(value, name) for name in methods):
+    if not isinstance(value, Remote) and not all(hasattr(value, name) for name in methods):
         detail = tr("An object with {methods} is needed.")
         fail(detail.format(methods=COMMA.join(methods)))
     return value

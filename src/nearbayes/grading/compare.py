@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import MappingView
+from collections.abc import Callable, MappingView
 from decimal import Decimal
 from fractions import Fraction
 from types import MappingProxyType
@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from nearbayes.sandbox.frames import is_table
-from nearbayes.sandbox.mirrors import contents_of, is_mirror
+from nearbayes.sandbox.objects import Remote, contents_of
 
 RELATIVE = 1e-6
 ABSOLUTE = 1e-9
@@ -20,9 +20,7 @@ ROUNDING = 0.005 + ABSOLUTE  # the most that rounding to two decimals changes a 
 _SEQUENCES = (list, tuple, range, deque, MappingView)
 _AXES: tuple[Literal["columns", "index"], ...] = ("columns", "index")
 _NUMBERS = (int, float, Fraction, Decimal)
-_SCALARS = frozenset({int, float, str, bool, type(None)})
-_NUMPY = frozenset({np.ndarray, np.float64, np.int64, np.str_})
-_SMALL = 32  # elements, up to which Python compares an array sooner than NumPy does
+MAX_ITEMS = 20_000
 
 
 class Difference(NamedTuple):
@@ -60,10 +58,7 @@ def difference(
     """
     exact = atol is None and rtol is None
     atol, rtol = ABSOLUTE if atol is None else atol, RELATIVE if rtol is None else rtol
-    comparison = _Comparison(atol, rtol, exact, extra_keys)
-    if comparison.plainly_agree(got, expected):
-        return None
-    return comparison.difference(got, expected)
+    return _Comparison(atol, rtol, exact, extra_keys).difference(got, expected)
 
 
 def is_rounded(got: Any, expected: Any) -> bool:
@@ -77,14 +72,15 @@ def is_rounded(got: Any, expected: Any) -> bool:
 
 
 def is_sequence(value: Any) -> bool:
-    if isinstance(value, np.ndarray) and not is_mirror(value):
-        return value.ndim > 0
+    value = contents_of(value)
+    if issubclass(type(value), np.ndarray):
+        return bool(value.ndim)
     return issubclass(type(value), _SEQUENCES) or is_table(value)
 
 
 def items_of(sequence: Any) -> list[Any]:
-    """The items of a sequence, by position."""
-    return list(sequence.to_numpy() if is_table(sequence) else contents_of(sequence))
+    """Return the items of a sequence, by position."""
+    return list(_indexable(sequence))
 
 
 def shape_of(value: Any) -> tuple[int, ...]:
@@ -95,9 +91,30 @@ def shape_of(value: Any) -> tuple[int, ...]:
     return (len(items), *(shape_of(items[0]) if len(items) else ()))
 
 
-def plain(value: Any) -> Any:
-    """An array or any unusual sequence as a list, and a NumPy scalar as Python's."""
-    value = _indexable(value)
+def plain(value: Any, number: Callable[[Any], Any] = lambda number: number) -> Any:
+    """Return a value as lists, dicts and Python's own scalars, with each number through `number`.
+
+    Raises `OverflowError` beyond `MAX_ITEMS` items, so that no result keeps the grader busy.
+    """
+    room = MAX_ITEMS
+
+    def converted(item: Any) -> Any:
+        nonlocal room
+        item = _indexable(item)
+        if is_sequence(item) or issubclass(type(item), dict):
+            if (room := room - len(item)) < 0:
+                raise OverflowError
+            if isinstance(item, dict):
+                return {key: converted(part) for key, part in item.items()}
+            return list(map(converted, item))
+        item = _as_python(item)
+        return number(item) if type(item) in (float, complex) else item
+
+    return converted(value)
+
+
+def _as_python(value: Any) -> Any:
+    """Return an array as a list, and a NumPy scalar as Python's."""
     if not issubclass(type(value), np.ndarray | np.generic) or value.dtype.kind in "mM":
         return value
     return (value.astype(float) if value.dtype == np.longdouble else value).tolist()
@@ -107,8 +124,8 @@ def _indexable(value: Any) -> Any:
     kind = type(value)
     if kind in (float, int, str, list, tuple, dict, np.ndarray):
         return value
-    if is_mirror(value):
-        return contents_of(value)
+    if isinstance(value, Remote):
+        return _indexable(contents_of(value)) if value._contents else value
     if hasattr(kind, "toarray"):
         return value.toarray()
     if is_table(value):
@@ -124,33 +141,15 @@ class _Comparison(NamedTuple):
     exact: bool
     extra_keys: bool
 
-    def plainly_agree(self, got: Any, expected: Any) -> bool:
-        """The quick way to a yes, for the usual kinds of value. A no settles nothing."""
-        if type(got) in _NUMPY and 0 < got.size <= _SMALL and got.dtype.kind in "iufU":
-            got = got.tolist()
-        if type(expected) in _NUMPY and expected.size <= _SMALL and expected.dtype.kind in "iufU":
-            expected = expected.tolist()
-        kind = type(expected)
-        if kind is float and type(got) is float:
-            error: float = abs(got - expected) - self.rtol * abs(expected)
-            return got == expected or error <= self.atol
-        if kind in _SCALARS:
-            return type(got) in _SCALARS and got == expected
-        if kind in (list, tuple) and type(got) in (list, tuple):
-            return len(got) == len(expected) and all(map(self.plainly_agree, got, expected))
-        if kind is dict and type(got) is dict and len(got) == len(expected):
-            return all(k in got and self.plainly_agree(got[k], v) for k, v in expected.items())
-        return self._arrays_agree(got, expected)
-
     def difference(self, got: Any, expected: Any) -> Difference | None:
         if is_table(expected):
             return self._of_tables(got, expected)
         got = _indexable(got)
         if self._arrays_agree(got, expected):
             return None
-        expected = plain(expected)
+        expected = _as_python(_indexable(expected))
         if isinstance(expected, dict):
-            if not isinstance(got, dict):
+            if not issubclass(type(got), dict):
                 return Difference((), got, expected)
             extra = len(got) > len(expected) and not self.extra_keys
             if extra or not expected.keys() <= got.keys():
@@ -198,9 +197,9 @@ class _Comparison(NamedTuple):
             return bool((error - self.rtol * np.abs(expected, dtype=float) <= self.atol).all())
 
     def _scalars_agree(self, got: Any, expected: Any) -> bool:
-        if is_mirror(got):
+        if isinstance(got, Remote):
             return False
-        got = plain(got)
+        got = _as_python(got)
         if isinstance(expected, set | frozenset):
             return isinstance(got, set | frozenset) and got == expected
         if isinstance(expected, complex) and isinstance(got, int | float | complex):

@@ -4,37 +4,50 @@ import math
 from collections.abc import Collection
 from contextlib import closing
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from nearbayes.course import PUBLIC_SEED, Assignment, Course, Task
-from nearbayes.grading.apart.reference import ReferenceLender
-from nearbayes.grading.cases import SolutionCases
+from nearbayes.grading.apart.lender import Lender
+from nearbayes.grading.apart.reference import is_function
 from nearbayes.grading.feedback.diagnosis import Diagnoser
 from nearbayes.grading.feedback.missing_modules import explain_missing, missing_modules
 from nearbayes.grading.loading import Given, LoadedSubmission
-from nearbayes.grading.machine import MachineCheck
-from nearbayes.grading.opening import sandbox_for
-from nearbayes.grading.runners.suite import Suite
+from nearbayes.grading.opening import Grader, sandbox_for
 from nearbayes.grading.scoring import TaskRun
+from nearbayes.grading.suite import Suite
 from nearbayes.locale import tr
 from nearbayes.report import GraderError, Report, TaskResult
 from nearbayes.sandbox.processes import SandboxError
 from nearbayes.sandbox.workers import Sandbox
 from nearbayes.submission.reader import Submission
-from nearbayes.text import COMMA, EMPTY, SPACE
+from nearbayes.text import COMMA, EMPTY, SPACE, Text, UserError
 
 if TYPE_CHECKING:
     from nearbayes.grading.repair.locator import Locator
 
+# Homework may use NumPy's compiled libraries where the model answer does not.
+_LINEAR_ALGEBRA = """
+import numpy
+square = numpy.eye(200)
+numpy.linalg.solve(square @ square, square)
+"""
 _NOT_MARKED = tr("Not marked yet. This is a written question, which staff mark by hand.")
 _CARRIED = tr("This is right once {helpers} is. That mistake is charged there, not here.")
 _MARKED_WITH = tr("(Marked with a correct {helpers}.)")
+_SOLUTION_FAILS = tr(
+    "Grading stopped, and nobody was marked down: the model answer to {task} fails on this "
+    "machine too. {cause} Run `nearbayes course verify {assignment}` for the details."
+)
+_NUMPY_FAILS = tr(
+    "Grading stopped, and nobody was marked down: NumPy's linear algebra does not work in the "
+    "sandbox on this machine ({cause}). Install NumPy with pip, in a new virtual environment."
+)
 
 
-class Grader:
-    """Grades submissions to one pytest assignment, for one thread at a time.
+class PytestGrader(Grader):
+    """The `Grader` of a pytest assignment.
 
     It keeps its sandbox and the collected checks from one submission to the next. It takes over a
     `sandbox` that was started for it, or else starts its own.
@@ -49,25 +62,21 @@ class Grader:
         sandbox: Sandbox | None = None,
     ) -> None:
         self._course, self._assignment = course, assignment
+        self.warnings: tuple[Text, ...] = ()
         self.sandbox = sandbox or sandbox_for(course, assignment, confined)
         try:
             self._given = Given.of(course, assignment)
-            self._machine = MachineCheck(course, assignment, self.sandbox, self.mark)
-            self._lender = ReferenceLender(self.sandbox, course, assignment)
             self.suite = Suite(course, assignment, seed, self.load)
-            self._cases = SolutionCases(course, assignment, self.suite, self.load)
-            self._diagnoser = Diagnoser(course, assignment, self._cases)
+            self._diagnoser = Diagnoser(course, assignment, self.suite)
         except BaseException:
             self.sandbox.close()
             raise
 
     def grade(self, submission: Submission, only: Collection[str] = ()) -> Report:
-        """Report on every task, or `only` on these.
-
-        Raises `GraderError` if a check breaks, and `UserError` if the model answer fails too.
-        """
-        report = self.mark(submission, only)
-        self._machine.vouch_for(report)
+        report = self.report_on(submission, only)
+        for task in report.tasks:
+            if task.needs_work and task.status != "missing":
+                self._require_a_sound_solution(task.name)
         written = (
             TaskResult(task.name, 0, task.points, "unmarked", explanation=_NOT_MARKED)
             for task in self._assignment.written
@@ -75,7 +84,7 @@ class Grader:
         )
         return replace(report, tasks=(*report.tasks, *written))
 
-    def mark(self, submission: Submission, only: Collection[str] = ()) -> Report:
+    def report_on(self, submission: Submission, only: Collection[str] = ()) -> Report:
         """Report as `grade` does, without asking whether the model answer passes."""
         tasks = [task for task in self._assignment.tasks if not only or task.name in only]
         if problem := submission.problem:
@@ -91,10 +100,6 @@ class Grader:
             return max(report, self._report(tasks, loaded), key=_merit)
 
     def locate(self, submission: Submission, report: Report) -> Report:
-        """Add to a report the lines where a small change makes a failed task pass.
-
-        This takes up to some seconds, so show the score first. It changes no score.
-        """
         try:
             return self._locator.locate(submission, report) if report.next_task else report
         except (GraderError, SandboxError):  # the score stands without a line
@@ -104,7 +109,7 @@ class Grader:
     def _locator(self) -> "Locator":
         from nearbayes.grading.repair.locator import Locator
 
-        return Locator(self.suite, self._cases, self.load)
+        return Locator(self.suite, self.load)
 
     def load(self, submission: Submission) -> LoadedSubmission:
         return LoadedSubmission(self.sandbox, self._assignment, submission, self._given)
@@ -114,21 +119,32 @@ class Grader:
         with closing(self.load(submission)) as loaded:
             return all(self.suite.run(t, loaded).flawless for t in self._assignment.task_names)
 
-    def close(self) -> None:
-        try:
-            self._lender.close()
-        finally:
-            self.sandbox.close()
+    def _require_a_sound_solution(self, task: str) -> None:
+        """Raise `UserError` if the machine or the course may be the cause of a lost mark."""
+        if cause := self._numpy_fault:
+            raise UserError(_NUMPY_FAILS.format(cause=cause))
+        run = self.suite.solution_run(task)
+        if run.flawless or (run.stop and run.stop.reply.touched and run.disqualified):
+            return  # the solution itself may use a forbidden library
+        with closing(self.suite.load_solution()) as solution:
+            result = self._failed(Task(task, 1), run, [], solution)
+            said = Text(*(" ".join(result.message(lang).split()) for lang in ("en", "zh")))
+            cause = SPACE.join([said, *solution.notes()])
+        raise UserError(
+            _SOLUTION_FAILS.format(task=task, cause=cause, assignment=self._assignment.name)
+        )
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+    @cached_property
+    def _numpy_fault(self) -> object:
+        with self.sandbox.worker(megabytes=self._assignment.megabytes) as worker:
+            reply = worker.run(_LINEAR_ALGEBRA, seconds=30)
+        return reply.limit or reply.error
 
     def _report(self, tasks: list[Task], loaded: LoadedSubmission) -> Report:
         submission, known = loaded.submission, self._course.names
-        results = self._mark_all(tasks, loaded)
+        results = self._score_all(tasks, loaded)
+        for task, opinion in self.suite.opinions(loaded):
+            results = [opinion.applied_to(each) if each.name == task else each for each in results]
         lost_marks = any(result.status != "passed" for result in results)
         missing = missing_modules(loaded.errors) if lost_marks else []
         absent = (explain_missing(module, known) for module in missing)
@@ -136,13 +152,13 @@ class Grader:
             submission.student,
             self._assignment.name,
             tuple(replace(result, answer=loaded.answer(result.name)) for result in results),
-            (*submission.notes, *absent, *loaded.notes(), *self.suite.notes(loaded)),
+            (*submission.notes, *absent, *loaded.notes()),
             submission.file,
             tuple(name for name in missing if name not in known),
         )
 
-    def _mark_all(self, wanted: list[Task], loaded: LoadedSubmission) -> list[TaskResult]:
-        """A wanted task's helpers are marked too, since its own mark may depend on theirs."""
+    def _score_all(self, wanted: list[Task], loaded: LoadedSubmission) -> list[TaskResult]:
+        """A wanted task's helpers are scored too, since its own score may depend on theirs."""
         needed = {task.name for task in wanted}
         if len(wanted) < len(self._assignment.tasks):
             needed.update(*(loaded.reaches(task.name) for task in wanted))
@@ -150,13 +166,14 @@ class Grader:
         for task in self._assignment.tasks:
             if task.name in needed:
                 failed = [name for name, result in results.items() if result.status != "passed"]
-                results[task.name] = self._mark(task, loaded, failed)
+                results[task.name] = self._score(task, loaded, failed)
         return [results[task.name] for task in wanted]
 
-    def _mark(self, task: Task, loaded: LoadedSubmission, failed: list[str]) -> TaskResult:
+    def _score(self, task: Task, loaded: LoadedSubmission, failed: list[str]) -> TaskResult:
         run = self.suite.run(task.name, loaded)
         if run.flawless:
-            return TaskResult(task.name, task.points, task.points, "passed")
+            score = task.points if run.share == 1 else round(task.points * run.share, 2)
+            return TaskResult(task.name, score, task.points, "passed")
         loaded.errors += filter(None, (miss.exchange.reply.error for miss in run.misses))
         run, lent = self._follow_through(task.name, run, loaded, failed)
         if run.flawless:
@@ -174,14 +191,14 @@ class Grader:
 
         Returns the run that counts and the helpers that it was lent, which `loaded` keeps.
         """
-        if not failed or run.disqualified:
+        if not failed or run.disqualified or not (apart := self.suite.apart):
             return run, []
         calls = loaded.reaches(task)
-        lendable = (name for name in failed if name in calls and self.suite.is_lendable(name))
+        lendable = (name for name in failed if name in calls and is_function(apart.reference, name))
         helpers = [name for name in lendable if task not in loaded.reaches(name)]
         if not helpers:
             return run, []
-        loaded.restart((helpers, self._lender))
+        loaded.restart(Lender(helpers, self.suite.load_solution(), apart.reference))
         retry = self.suite.run(task, loaded)
         # On a tie the retry shows the task's own mistake, unless our helper did not suit it.
         if (retry.share, not retry.raised) >= (run.share, not run.raised):
@@ -193,7 +210,7 @@ class Grader:
         self, task: Task, run: TaskRun, lent: list[str], loaded: LoadedSubmission
     ) -> TaskResult:
         if run.may_be_a_table and sum(c.fresh for c in self.suite.checks[task.name]) == 1:
-            run.right_fresh_value = self._cases.is_partly_right(task.name, loaded)
+            run.right_fresh_value = self.suite.is_partly_right(task.name, loaded)
         finding = self._diagnoser.diagnose(task.name, run, loaded)
         remark = [_MARKED_WITH.format(helpers=COMMA.join(lent))] if lent else []
         definitions = loaded.submission.bindings(task.name)
@@ -202,7 +219,7 @@ class Grader:
             line = None  # only a repair can say where an unnamed wrong value comes from
         return TaskResult(
             task.name,
-            math.floor(task.points * run.share * 100 + 1e-9) / 100,
+            max(math.floor(task.points * run.share * 100 + 1e-9) / 100, 0.0),
             task.points,
             finding.status,
             finding.mistake,

@@ -1,24 +1,30 @@
 """Loads a submission into a worker, one top-level statement at a time."""
 
 import builtins
+import re
 import symtable
 import warnings
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache, cached_property
 from hashlib import sha256
 from importlib.util import find_spec
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from nearbayes.course import Assignment, Course, read_course_file
+from msgspec.structs import replace
+
+from nearbayes.course import Assignment, Course
+from nearbayes.files.text import decode
 from nearbayes.grading.feedback.syntax_errors import explain_syntax_error
 from nearbayes.grading.feedback.wording import limit_phrase
 from nearbayes.grading.notation import tidy
 from nearbayes.locale import tr
-from nearbayes.sandbox.client import Lender, Worker
-from nearbayes.sandbox.protocol import Error, Reply
+from nearbayes.sandbox import importing
+from nearbayes.sandbox.client import Worker
+from nearbayes.sandbox.protocol import Error, Preparation, Reply, Run
+from nearbayes.sandbox.scratch import Scratch
 from nearbayes.sandbox.workers import Sandbox
-from nearbayes.submission.reader import Submission, parse_submission
-from nearbayes.submission.statements import Statement, split
+from nearbayes.submission.reader import Module, Submission
+from nearbayes.submission.statements import Statement, docstring, split
 from nearbayes.text import COMMA, Text
 
 PLOTTING = ("matplotlib", "mpl_toolkits", "seaborn", "plotly", "turtle")
@@ -33,46 +39,62 @@ _SKIPPED = tr("Skipped the statement at {place}: {cause}.")
 _MORE = tr("Skipped {n} more top-level statements.")
 _UNRUN = tr("Skipped the top-level use of {libraries}, from {place}. It costs nothing.")
 _REDEFINED = tr("{name} is defined more than once. The last definition counts: {place}.")
+_RENAMED = tr(
+    "{function} has renamed parameters: {names}. It costs nothing, but keep the given names, "
+    "since other code may pass arguments by name."
+)
+_CODING = re.compile(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 _GAVE_UP = tr("too much top-level code has failed before it")
 
 
 class Given(NamedTuple):
-    """What every submission can count on: the stub's imports, and the files handed out."""
+    """What any submission can count on: the stub's imports, and files under and over its own."""
 
     imports: tuple[Statement, ...] = ()
+    starters: Mapping[str, bytes] = {}
     files: Mapping[str, bytes] = {}
 
     @classmethod
     def of(cls, course: Course, assignment: Assignment) -> "Given":
-        stub = course.stub_path(assignment.name)
-        statements = split(read_course_file(stub)) if stub.is_file() else []
-        imports = tuple(statement for statement in statements if statement.kind == "import")
-        return cls(imports, course.handout_files(assignment.name))
+        layout, path = course.layout(assignment.name), course.stub_path(assignment.name)
+        stub = path.read_bytes() if path.is_file() else layout.starters.get(assignment.file, b"")
+        imports = tuple(s for s in split(decode(stub).replace("\r", "")) if s.kind == "import")
+        return cls(imports, layout.starters, layout.handouts)
 
 
-_NOTHING_GIVEN = Given()
+class Loan(Protocol):
+    """The service that answers a worker's calls of some `names`."""
+
+    names: tuple[str, ...]
+
+    def __call__(self, request: list[Any]) -> Reply: ...
+
+    def close(self) -> None: ...
 
 
 class LoadedSubmission:
-    """A submission in a worker, which is loaded on first use and after `restart` or a crash.
+    """A submission with what has been learnt of its top-level code, in any number of workers.
 
     `skipped` has the line and the cause for each statement that did not run to its end, and
-    `errors` has the exceptions among those causes.
+    `errors` has the exceptions among those causes. `renamed` has, for each function, the student's
+    names for the solution's parameters. The `scripts` are modules that must run as a whole when
+    they are imported `in_test`.
     """
 
     def __init__(
-        self,
-        sandbox: Sandbox,
-        assignment: Assignment,
-        submission: Submission,
-        given: Given = _NOTHING_GIVEN,
+        self, sandbox: Sandbox, assignment: Assignment, submission: Submission, given: Given
     ) -> None:
-        self._sandbox, self.assignment, self.submission = sandbox, assignment, submission
-        self.given = given
+        self.sandbox, self.assignment, self.submission = sandbox, assignment, submission
+        self.given, self.names = given, set(assignment.task_names)
+        self.folder: Scratch | None = None
         self.errors: list[Error] = []
+        self.renamed: dict[str, dict[str, str]] = {}
+        self.scripts: Collection[str] = ()
+        self.in_test = self.is_imported = False
+        self.fatal: set[Statement] = set()
         self._worker: Worker | None = None
-        self._loan: tuple[Collection[str], Lender] | None = None
-        self._fatal: set[Statement] = set()
+        self._loan: Loan | None = None
+        self._spent = self._wasted = 0.0
         self._unrun: dict[str, int] = {}
         self.skipped: dict[Statement, tuple[int, Text]] = {
             s: (s.error_line, explain_syntax_error(s.syntax_error))
@@ -82,25 +104,77 @@ class LoadedSubmission:
 
     @property
     def worker(self) -> Worker:
-        spent = 0.0
+        """A worker with no tests, which has imported the modules that define the `names`.
+
+        If a statement ends it, a new one runs the others.
+        """
         while not (self._worker and self._worker.alive):
-            self._worker = self._sandbox.worker(
-                megabytes=self.assignment.megabytes,
-                forbidden=self.assignment.forbidden,
-                inert=_never_drawing() if self.assignment.draws else PLOTTING,
-                files=self._files,
-            )
-            spent = self._load(self._worker, spent)
+            self._worker, fatal = self.start(self.given.files, self.folder), len(self.fatal)
+            lines = (s.line for name in self.names for s in self.submission.bindings(name))
+            for path in dict.fromkeys(
+                self.submission.module_at(n).path for n in (1, *sorted(lines))
+            ):
+                self._worker.call(importing.import_file, path, seconds=IMPORT_SECONDS)
+            if len(self.fatal) == fatal:
+                break  # if it has died all the same, every call says so
         return self._worker
 
-    def restart(self, loan: tuple[Collection[str], Lender] | None = None) -> None:
-        """Forget all state. With a `loan`, the lender answers calls of those names instead."""
+    def start(
+        self,
+        given: Mapping[str, bytes],
+        folder: Scratch | None = None,
+        preparation: Preparation | None = None,
+    ) -> Worker:
+        """Start a worker whose folder has the `given` files over the submission's."""
+        worker = self.sandbox.worker(
+            megabytes=self.assignment.megabytes,
+            forbidden=self.assignment.forbidden,
+            inert=inert_libraries(self.assignment),
+            files=laid_over(self.given.starters, self._own_files(), given),
+            folder=folder,
+            modules={m.path: m.offset for m in self.submission.modules if m.path not in given},
+            preparation=preparation,
+        )
+        unloaded = {module.path: module for module in self.submission.modules}
+
+        def load(request: list[Any]) -> Reply:
+            match request:
+                case [str(path)] if path in unloaded:
+                    module, self.is_imported = unloaded.pop(path), True
+                    is_whole = self.in_test and path in self.scripts
+                    return Reply(False) if is_whole else self._load(worker, module)
+            return Reply(limit="crash")
+
+        worker.services["import"] = load
+        if self._loan:
+            worker.services["borrow"] = self._loan
+        self._spent, self.in_test = self._wasted, False
+        return worker
+
+    def copy(self) -> "LoadedSubmission":
+        """Return the same submission for a run from which nothing may reach the feedback."""
+        other = LoadedSubmission(self.sandbox, self.assignment, self.submission, self.given)
+        other.fatal, other._wasted = set(self.fatal), self._wasted
+        return other
+
+    def restart(self, loan: Loan | None = None) -> None:
+        """Forget all state. With a `loan`, that answers the calls of its names instead."""
         self.close()
         self._loan = loan
 
     def close(self) -> None:
-        if self._worker:
-            self._worker.close()
+        for opened in (self._worker, self._loan):
+            if opened:
+                opened.close()
+
+    def defines(self, name: str) -> bool:
+        """Whether some statement that ran to its end may have bound this name."""
+        bindings = (*self.submission.bindings(name), *self.submission.bindings("*"))
+        return any(statement not in self.skipped for statement in bindings)
+
+    def forbidden_in(self, reply: Reply) -> list[str]:
+        """Name the forbidden libraries that were used during a request."""
+        return sorted(set(reply.touched).intersection(self.assignment.forbidden))
 
     def reaches(self, name: str) -> set[str]:
         """Every top-level name that `name` refers to, directly or through others."""
@@ -146,37 +220,42 @@ class LoadedSubmission:
             defs = [s for s in bindings if s.kind in ("function", "stub") and not s.syntax_error]
             if len(defs) > 1:
                 notes.append(_REDEFINED.format(name=name, place=place(defs[-1].line)))
+        for name, pairs in self.renamed.items():
+            shown = [f"{a[:40]} → {b[:40]}" for a, b in pairs.items() if (a + b).isidentifier()]
+            notes.append(_RENAMED.format(function=name, names=COMMA.join(shown[:9])))
         return notes
 
-    def _load(self, worker: Worker, spent: float) -> float:
-        """Run the statements until one kills the worker. Returns the time spent so far."""
-        if self._loan:
-            worker.lend(*self._loan)
-        for statement in self._given_imports:
-            worker.run(statement.source, seconds=IMPORT_SECONDS)
-        for statement in self.submission.statements:
+    def _load(self, worker: Worker, module: Module) -> Reply:
+        """Run a module's statements, until one of them ends the worker."""
+        own = [s for s in self.submission.statements if self.submission.module_at(s.line) is module]
+        borrowed = self._loan.names if self._loan else ()
+        preamble = list(self._preamble(module))
+        for statement in (*preamble, *own):
             is_ours = statement.source.startswith("check_example(")  # a notebook's visible check
-            if statement.syntax_error or is_ours or statement in self._fatal:
+            if statement.syntax_error or is_ours or statement in self.fatal:
                 continue
-            if spent > MAX_SECONDS or len(self._fatal) > MAX_FATAL:
+            if self._spent > MAX_SECONDS or len(self.fatal) > MAX_FATAL:
                 self.skipped.setdefault(statement, (statement.line, _GAVE_UP))
                 continue
-            seconds = self._allowance(statement, spent)
-            reply = worker.run(
-                statement.source, seconds=seconds, line=statement.line, assigns=statement.assigns
+            seconds, fatal = self._allowance(statement), len(self.fatal)
+            reply = worker.ask(
+                Run(seconds, statement.source, statement.line, statement.assigns, borrowed)
             )
-            if not self._loan:
+            if reply.limit and len(self.fatal) > fatal:
+                return reply  # it died in a module that this statement imports
+            if not self._loan and (statement not in preamble or reply.limit):
                 self._record(statement, reply)
             if reply.limit:
-                self._fatal.add(statement)
-                return spent + self.assignment.seconds * (reply.limit in ("time", "waiting"))
-            spent += reply.seconds
-        return spent
+                self.fatal.add(statement)
+                self._wasted += self.assignment.seconds * (reply.limit in ("time", "waiting"))
+                return reply
+            self._spent += reply.seconds
+        return Reply(True)
 
-    def _allowance(self, statement: Statement, spent: float) -> float:
+    def _allowance(self, statement: Statement) -> float:
         if statement.kind == "import":
             return IMPORT_SECONDS
-        patient = spent < PATIENCE * self.assignment.seconds
+        patient = self._spent < PATIENCE * self.assignment.seconds
         return self.assignment.seconds if patient else QUICK_SECONDS
 
     def _record(self, statement: Statement, reply: Reply) -> None:
@@ -192,21 +271,27 @@ class LoadedSubmission:
             self.skipped[statement] = (next(own, statement.line), cause)
             self.errors.append(reply.error)
 
-    @cached_property
-    def _files(self) -> dict[str, bytes]:
-        """The student's own files, except where one that was handed out has the name."""
-        theirs = {path.partition("/")[0] for path in self.given.files}
-        own = self.submission.used_files.items()
-        return {p: data for p, data in own if p.partition("/")[0] not in theirs} | {
-            **self.given.files
-        }
-
-    @cached_property
-    def _given_imports(self) -> list[Statement]:
-        """The stub's imports that the submission needs and has lost."""
+    def _preamble(self, module: Module) -> Iterable[Statement]:
+        """Yield the module's docstring, and the stub's imports that the main module has lost."""
+        if re.match(r"(\s*#.*)*+\s*[ru]?['\"]", module.text, re.I):
+            yield Statement(f"__doc__ = {docstring(module.text)!r}", module.offset + 1)
         made = {s.source for s in self.submission.statements if s.kind == "import"}
-        lost = (s for s in self.given.imports if s.source not in made)
-        return [s for s in lost if s.assigns == ("*",) or s.assigns[0] in self.submission.code]
+        for lost in (s for s in self.given.imports if s.source not in made and not module.offset):
+            if lost.assigns == ("*",) or lost.assigns[0] in self.submission.code:
+                yield replace(lost, line=1)
+
+    def _own_files(self) -> dict[str, bytes]:
+        """Write the modules as UTF-8. Except in a script, what does not parse becomes a comment."""
+        broken = (s for s in self.submission.statements if s.syntax_error)
+        numbers = {n for s in broken for n in range(s.line, s.last_line + 1)}
+        modules = {}
+        for module in self.submission.modules:
+            text = _CODING.sub(r"\1utf-8", module.text)
+            if numbers and module.path not in self.scripts:
+                lines = enumerate(text.split("\n"), module.offset + 1)
+                text = "\n".join("#" * (number in numbers) + line for number, line in lines)
+            modules[module.path] = text.encode(errors="replace")
+        return laid_over(self.submission.used_files, modules)
 
     @cached_property
     def _uses(self) -> dict[str, set[str]]:
@@ -223,10 +308,26 @@ class LoadedSubmission:
 Load = Callable[[Submission], LoadedSubmission]
 
 
-def read_solution(course: Course, assignment: Assignment) -> Submission:
-    """Return the model answer as a submission."""
-    path = course.solution_path(assignment.name)
-    return parse_submission("", path.name, path.read_bytes(), assignment)
+def laid_over(*layers: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Merge files. Each hides those of earlier layers that have its path or its module's name."""
+    files: dict[str, bytes] = {}
+    for layer in layers:
+        folders = (
+            {path[: m.start()] for path in layer for m in re.finditer("/", path)} if files else ()
+        )
+        places = {*layer, *(path.removesuffix(".py") for path in layer)} if files else set()
+        files = {
+            path: data
+            for path, data in files.items()
+            if path not in folders
+            and not any(path[: m.start()] in places for m in re.finditer("/", path))
+        } | {**layer}
+    return files
+
+
+def inert_libraries(assignment: Assignment) -> list[str]:
+    """Name the plotting libraries that do nothing in this assignment's workers."""
+    return _never_drawing() if assignment.draws else list(PLOTTING)
 
 
 @cache

@@ -12,8 +12,7 @@ from typing import Any
 import numpy as np
 
 from nearbayes.sandbox.frames import is_table
-from nearbayes.sandbox.mirrors import is_mirror, link_of
-from nearbayes.sandbox.values import Remote
+from nearbayes.sandbox.objects import Remote
 
 WIDTH = 240
 DIGITS = 7  # one more than the tolerance, so a wrong number never looks like the right one
@@ -60,12 +59,11 @@ def _pieces(value: Any, digits: int, arrays: bool) -> Iterator[str]:
         return (_pieces(item, digits, arrays) for item in items)
 
     kind = type(value)
-    if is_mirror(value):
-        yield tidy(link_of(value).describe(value, as_argument=arrays))
+    if isinstance(value, Remote):
+        yield tidy(value._label if arrays else repr(value))
     elif hasattr(kind, "toarray"):
-        yield from _pieces(
-            value.toarray() if max(value.shape) < 2000 else Remote(0, kind.__name__), digits, arrays
-        )
+        is_small = max(value.shape) < 2000
+        yield from _pieces(value.toarray(), digits, arrays) if is_small else [f"<{kind.__name__}>"]
     elif isinstance(value, np.ndarray) and value.ndim:
         opening, closing = ("np.array([", "])") if arrays else ("[", "]")
         yield from _joined(opening, each(value, False), closing)
@@ -114,8 +112,6 @@ def _joined(opening: str, items: Iterator[Iterator[str]], closing: str) -> Itera
 
 
 def _scalar(value: object, digits: int) -> str:
-    if isinstance(value, Remote):
-        return f"<{tidy(value.type_name)}>"
     if isinstance(value, float) and math.isinf(value):
         return f"float('{value}')"
     if isinstance(value, float):

@@ -3,24 +3,24 @@
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from functools import partial
-from hashlib import sha256
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from nearbayes.course import PUBLIC_SEED, Course
+from nearbayes.course.pytest_session import generator_for
+from nearbayes.grading.apart.examiner import Examiner
 from nearbayes.grading.apart.proxy import Student, StudentProxy
 from nearbayes.grading.apart.reference import Reference
 from nearbayes.grading.checks import Failure, Scoring
 from nearbayes.grading.feedback.wording import COMMON_MISTAKES
+from nearbayes.grading.limits import limits_for
 from nearbayes.grading.loading import Given, LoadedSubmission
 from nearbayes.grading.opening import sandbox_for
-from nearbayes.grading.runners.usage import SOLUTION_SECONDS
 from nearbayes.locale import tr
 from nearbayes.sandbox.confinement import why_unconfinable
-from nearbayes.sandbox.protocol import EVERY_PERMISSION
+from nearbayes.submission.pick import read_solution
 from nearbayes.text import UserError
 from nearbayes.uploads.folders import Upload, guess_assignment, read_upload
 
@@ -68,11 +68,13 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
         )
     course = _course_of(checks[0].path)
     try:
-        grader = course.grader_path(guess_assignment(path, course).name)
+        files = course.layout(guess_assignment(path, course).name).checks
     except UserError as error:
         raise pytest.UsageError(str(error)) from None
-    config.hook.pytest_deselected(items=[item for item in items if item.path.resolve() != grader])
-    items[:] = [item for item in items if item.path.resolve() == grader]
+    config.hook.pytest_deselected(
+        items=[item for item in items if item.path.resolve() not in files]
+    )
+    items[:] = [item for item in items if item.path.resolve() in files]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -95,24 +97,30 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
 @pytest.fixture(scope="module")
 def _context_of(request: pytest.FixtureRequest) -> Iterator[Callable[[pytest.Item], CheckContext]]:
     """Under plain pytest, give each check the limits and the permissions that grading would."""
-    from nearbayes.grading.apart.runner import CheckRunner
+    from nearbayes.grading.suite import Suite
 
     course, seed = _course_of(request.path), request.config.getoption("seed")
-    assignment = course.assignment(request.path.stem.removeprefix("test_"))
+    assignment = course.assignment(_owner(request.path, course))
     given = request.config.getoption("submission")
-    path = given or course.solution_path(assignment.name)
-    submission = read_upload(Upload("", path.resolve()), assignment)
+    solution = read_solution(course.layout(assignment.name), assignment)
+    submission = read_upload(Upload("", given.resolve()), assignment) if given else solution
     reference = Reference(course, assignment)
     with sandbox_for(course, assignment, confined=not why_unconfinable()) as box:
         load = partial(LoadedSubmission, box, assignment, given=Given.of(course, assignment))
         loaded = load(submission)
-        runner = CheckRunner(course, assignment, seed, load, reference) if given else None
+        suite = Suite(course, assignment, seed, load) if given else None
 
         def context_of(item: pytest.Item) -> CheckContext:
-            proxy = StudentProxy(loaded, SOLUTION_SECONDS, reference, EVERY_PERMISSION)
-            for check in chain(*runner.checks.values()) if runner else ():
-                if runner and _within_file(check.item) == _within_file(item):
-                    proxy = runner.proxy(check, loaded, runner.usage_of(check))
+            rules, used = scoring(item), None
+            if suite and rules:
+                own = suite.solution_run(rules.task).used.items()
+                name = getattr(item, "originalname", "")
+                used = max(
+                    (u for c, u in own if c.key[0].endswith(f"::{name}")), key=lambda u: u.seconds
+                )
+            proxy = StudentProxy(
+                loaded, limits_for(assignment, used, rules.seconds if rules else None), reference
+            )
             return CheckContext(item.name, proxy, reference, seed, submission.digest)
 
         yield context_of
@@ -133,8 +141,8 @@ def student(check_context: CheckContext) -> Student:
 
 
 @pytest.fixture
-def examiner(check_context: CheckContext) -> StudentProxy:
-    return check_context.proxy
+def examiner(check_context: CheckContext) -> Examiner:
+    return Examiner(check_context.proxy)
 
 
 @pytest.fixture
@@ -150,17 +158,15 @@ def seed(check_context: CheckContext) -> int:
 
 @pytest.fixture
 def rng(check_context: CheckContext) -> np.random.Generator:
-    """A generator whose numbers depend on the seed, the check and the submitted code.
-
-    One source always gets the same inputs, and no source can hold the answers to its own.
-    """
-    key = f"{check_context.seed} {check_context.digest} {check_context.check}"
-    return np.random.default_rng(np.frombuffer(sha256(key.encode()).digest(), "<u4"))
+    return generator_for(check_context.seed, check_context.digest, check_context.check)
 
 
-def _within_file(item: pytest.Item) -> str:
-    return item.nodeid.partition("::")[2]
+def _course_of(test_file: Path) -> Course:
+    return Course(next(folder for folder in test_file.parents if folder.name == "graders").parent)
 
 
-def _course_of(grader: Path) -> Course:
-    return Course(grader.parents[1])
+def _owner(test_file: Path, course: Course) -> str:
+    """Name the assignment that a file of checks belongs to."""
+    owners = (name for name in course.names if test_file.resolve() in course.layout(name).checks)
+    name = test_file.stem.removeprefix("test_")
+    return name if name in course.names else next(owners, name)

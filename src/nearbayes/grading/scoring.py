@@ -1,32 +1,40 @@
 """What the checks of one task found, and the share of its points that this earns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from typing import TYPE_CHECKING
 
-import pytest
-
+from nearbayes.grading.cases import Case
 from nearbayes.grading.checks import Failure, Leak, Scoring
 from nearbayes.grading.feedback.exchange import Exchange
-from nearbayes.text import Text
+from nearbayes.grading.limits import Limits
+
+if TYPE_CHECKING:
+    from nearbayes.course.listing import Listed
 
 # The most that a task earns if it leaks, and if it is right only on inputs that anyone can look up.
 LEAK_SHARE, KNOWN_INPUTS_SHARE = 0.5, 0.1
 # What is left of a task's points if it rounds its results, whichever checks happen to notice.
 ROUNDED_SHARE = 0.75
+_MAX_CASES, _MAX_CASE_BYTES = 200, 8000
 
 
 @dataclass(frozen=True)
 class Check:
-    """One pytest test of a task."""
+    """One pytest test of a task. It `draws` its inputs if it has our `rng` fixture."""
 
-    item: pytest.Function
+    key: tuple[str, int]
     scoring: Scoring
-    title: Text
+    draws: bool
 
-    @cached_property
+    @classmethod
+    def of(cls, test: "Listed") -> "Check":
+        return cls(test.key, test.rules or Scoring(test.task, test.weight), test.draws)
+
+    @property
     def fresh(self) -> bool:
-        """Whether it tests values on inputs from `rng`, which no earlier source was given."""
-        return "rng" in self.item.fixturenames and not self.scoring.property_only
+        """Whether it tests values on inputs that no earlier source was given."""
+        return self.draws and not self.scoring.property_only
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,12 @@ class Miss:
 
 @dataclass
 class TaskRun:
-    """How one task did on its checks. `fresh_left` counts the fresh checks not yet passed."""
+    """How one task did on its checks. `fresh_left` counts the fresh checks not yet passed.
+
+    If it `fails_hidden` tests, there is nothing to show of those. `used` is what each check needed,
+    and `names` are the definitions that they used. A run of the solution has its `cases`, by their
+    pickles, each with whether it raised.
+    """
 
     weight: float
     fresh_left: int = 0
@@ -58,17 +71,36 @@ class TaskRun:
     misses: list[Miss] = field(default_factory=list)
     mutation: Exchange | None = None
     stop: Exchange | None = None
+    fails_hidden: bool = False
+    used: dict[Check, Limits] = field(default_factory=dict)
+    names: set[str] = field(default_factory=set)
+    cases: dict[bytes, tuple[Case, bool]] = field(default_factory=dict)
 
-    def add_pass(self, check: Check, returned: bool) -> None:
+    def add_cases(self, cases: Iterable[tuple[Case, bool]]) -> None:
+        for case, raised in cases:
+            if len(self.cases) < _MAX_CASES and len(key := case.pickled()) <= _MAX_CASE_BYTES:
+                self.cases[key] = case, raised
+
+    def leave_out(self, check: Check) -> None:
+        """Share a check's weight among the others."""
+        self.weight -= check.scoring.weight
+        self.fresh_left -= check.fresh
+
+    def add_part(self, weight: float) -> None:
+        """Count what a failed check has earned by its own reckoning."""
+        self.passed += weight
+        self.right_value |= weight > 0
+
+    def add_pass(self, check: Check, returned: bool, weight: float | None = None) -> None:
         """Count a check that passed. `returned` is false if every call in it raised."""
-        self.passed += check.scoring.weight
+        self.passed += weight or check.scoring.weight
         self.fresh_left -= check.fresh
         self.right_value |= returned and not check.scoring.property_only
         self.right_fresh_value |= returned and check.fresh
 
     @property
     def flawless(self) -> bool:
-        return not (self.misses or self.mutation or self.stop)
+        return not (self.misses or self.mutation or self.stop or self.fails_hidden)
 
     @property
     def raised(self) -> bool:
@@ -85,12 +117,12 @@ class TaskRun:
 
     @property
     def share(self) -> float:
-        """The part of the task's points that is earned, from 0 to 1.
+        """The part of the task's points that is earned: from 0 to 1, or more with extra credit.
 
         Changing an input counts as one more check, failed. Leaving it alone earns nothing.
         """
         if self.flawless:
-            return 1.0
+            return max(1.0, round(self.passed / self.weight, 9))
         if self.disqualified:
             return 0.0
         share = KNOWN_INPUTS_SHARE if self.may_be_a_table else self._share_of(self.passed)

@@ -71,6 +71,10 @@ class TaskResult(Struct, frozen=True):
 
     `line` is the `location` as a line of the submission's source. `answer` is a digest of the
     student's code or text for this task. Failures that behave alike have the same `behaviour`.
+
+    A task whose pass is not confirmed is `unmarked`, with the `evidence` and the score that its
+    tests `claimed`. A confirmed one may have `gaps`: new calls on which it differs from the
+    solution. Evidence and gaps can show a hidden test's inputs, so they are in no `message`.
     """
 
     name: str
@@ -85,10 +89,18 @@ class TaskResult(Struct, frozen=True):
     answer: str = ""
     behaviour: str = ""
     repair: Repair | None = None
+    evidence: Text = EMPTY
+    claimed: float = 0.0
+    gaps: tuple[Example, ...] = ()
 
     @property
     def needs_work(self) -> bool:
         return self.status not in ("passed", "unmarked")
+
+    @property
+    def is_held(self) -> bool:
+        """Whether it waits for staff because its pass is not confirmed."""
+        return self.status == "unmarked" and bool(self.evidence.en)
 
     def message(self, language: Language) -> str:
         """Return the explanation, the example and the place, as plain text."""
@@ -112,6 +124,11 @@ class TaskResult(Struct, frozen=True):
             "message": self.message(language),
             **({"printed": printed} if printed else {}),
             **({"repair_lines": list(self.repair.lines)} if self.repair else {}),
+            **(
+                {"evidence": self.evidence[language], "claimed": self.claimed}
+                if self.is_held
+                else {}
+            ),
         }
 
 

@@ -2,7 +2,9 @@
 
 import ctypes
 import errno
+import mimetypes
 import os
+import shutil
 import site
 import sys
 import sysconfig
@@ -28,6 +30,7 @@ _SYSTEM_PATHS = (
     "/usr/local/share/fonts",
     "/usr/share/zoneinfo",
     "/etc/ld.so.cache",
+    *mimetypes.knownfiles,
     "/dev/urandom",
     "/sys/devices/system/cpu",  # joblib counts cores here and in the three files below
     "/sys/fs/cgroup/cpu.max",
@@ -154,6 +157,7 @@ class Confinement:
             restrict_self(ruleset, None)
             os.close(ruleset)
         self._filter.load()
+        _spare_file_functions()
 
     def _ruleset(self, rules: dict[str, "AccessFs"], scratch: str) -> "RulesetFd":
         from py_landlock import PathBeneathAttr, RulesetAttr, add_rule, create_ruleset
@@ -164,6 +168,27 @@ class Confinement:
             add_rule(ruleset, PathBeneathAttr(access, descriptor))
             os.close(descriptor)
         return ruleset
+
+
+def _spare_file_functions() -> None:
+    """Let files be copied and moved within the folder, although part of that is refused."""
+    # No file's mode or times can be set, which `shutil.copy` does in passing.
+    vars(shutil).update(dict.fromkeys(["copymode", "copystat"], lambda *args, **kwargs: None))
+
+    def or_by_copying(rename: Callable[..., None]) -> Callable[..., None]:
+        def move(src: str, dst: str, **options: int | None) -> None:
+            try:
+                rename(src, dst, **options)
+            except OSError as error:
+                if error.errno != errno.EXDEV:  # Landlock ABI 1 moves nothing between folders
+                    raise
+                is_folder = Path(src).is_dir()
+                (shutil.copytree if is_folder else shutil.copyfile)(src, dst)
+                (shutil.rmtree if is_folder else os.unlink)(src)
+
+        return move
+
+    vars(os).update(rename=or_by_copying(os.rename), replace=or_by_copying(os.replace))
 
 
 class _CompiledFilter(ctypes.Structure):
@@ -210,10 +235,18 @@ def _system_call_filter() -> "SyscallFilter":
     allowed.add_rule(ERRNO(errno.ENOSYS), "clone3")
     allowed.add_rule(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))  # read its own limits
     # Not F_SETOWN, which sends signals, nor locks and leases, which block others.
-    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+    for command in (
+        fcntl.F_GETFD,
+        fcntl.F_SETFD,
+        fcntl.F_GETFL,
+        fcntl.F_DUPFD_CLOEXEC,
+        fcntl.F_GETLK,
+    ):
         allowed.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
     # SQLite refuses a file that it cannot lock. This reports success, and locks nothing.
-    allowed.add_rule(ERRNO(0), "fcntl", Arg(1, EQ, fcntl.F_SETLK))
+    for command in (fcntl.F_SETLK, fcntl.F_SETLKW):
+        allowed.add_rule(ERRNO(0), "fcntl", Arg(1, EQ, command))
+    allowed.add_rule(ERRNO(0), "flock")
     for command in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
         allowed.add_rule(ALLOW, "ioctl", Arg(1, EQ, command))
     # asyncio wakes itself through a pair of stream sockets, which reach only each other.

@@ -12,10 +12,15 @@ from collections.abc import Callable, Iterator, Sequence
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
+from nearbayes.sandbox.importing import tests
+
 touched: set[str] = set()
+
+# These call whatever function they are given, so an import that they make is not their own.
+_EXECUTORS = ("threading", "concurrent.futures.thread", "asyncio.events", "multiprocessing.pool")
 
 
 class ForbiddenLibraryError(Exception):
@@ -61,6 +66,13 @@ class Fake:
         return None
 
 
+def take_touched() -> list[str]:
+    """Return the libraries that have been used since this was last asked."""
+    used = sorted(touched)
+    touched.difference_update(used)
+    return used
+
+
 def install(forbidden: Sequence[str], inert: Sequence[str]) -> None:
     """Put fakes in place of these libraries, for good."""
     fakes = {name: Fake(name, inert=name not in forbidden) for name in (*inert, *forbidden)}
@@ -95,16 +107,22 @@ def _for_homework(real: Callable[..., Any], fakes: dict[str, Fake]) -> Callable[
     """Wrap an import function, so that it gives a fake when homework is its caller."""
     folder = Path.cwd()
 
+    def is_homework(caller: FrameType) -> bool:
+        if caller.f_globals.get("__name__") in _EXECUTORS and caller.f_code.co_name != "<module>":
+            return True
+        file = caller.f_code.co_filename
+        is_inside = (folder / file).is_relative_to(folder)
+        return is_inside and not file.startswith("<frozen") and file not in tests
+
     def import_module(name: str, *args: Any, **kwargs: Any) -> Any:
         fake = fakes.get(library := name.partition(".")[0])
         # Compiled code imports in the name of its caller, and passes a list where Python has none.
-        if fake and not any(isinstance(argument, list) for argument in args):
-            caller = sys._getframe(1).f_code.co_filename
-            if not caller.startswith("<frozen") and (folder / caller).is_relative_to(folder):
-                module = _fill(ModuleType(library), fake)
-                names = vars(real(name, *args, **kwargs))
-                vars(module)["__all__"] = names.get("__all__") or [n for n in names if n[0] != "_"]
-                return module
+        is_compiled = any(isinstance(argument, list) for argument in args)
+        if fake and not is_compiled and is_homework(sys._getframe(1)):
+            module = _fill(ModuleType(library), fake)
+            names = vars(real(name, *args, **kwargs))
+            vars(module)["__all__"] = names.get("__all__") or [n for n in names if n[0] != "_"]
+            return module
         return real(name, *args, **kwargs)
 
     return import_module

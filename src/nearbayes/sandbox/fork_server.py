@@ -18,7 +18,7 @@ import tempfile
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from io import BufferedReader, FileIO
 from pathlib import Path
 from typing import BinaryIO, NoReturn
@@ -27,8 +27,8 @@ import numpy.random
 
 from nearbayes.sandbox.confinement import Confinement, library_roots, prctl
 from nearbayes.sandbox.other_user import leave_root
-from nearbayes.sandbox.protocol import FILE_BYTES, Call, Request, Run, Setup, Start
-from nearbayes.sandbox.worker import Server, receive
+from nearbayes.sandbox.protocol import FILE_BYTES, Preparation, Setup, Start
+from nearbayes.sandbox.worker import receive, server
 
 if sys.platform == "linux":
     import resource
@@ -37,21 +37,6 @@ if sys.platform == "linux":
 _COMMON = "numpy.ma numpy.typing collections copy heapq itertools math operator statistics"
 _OPEN_FILES = 32
 _PR_SET_PDEATHSIG = 1
-# Python and NumPy fill caches when code first runs. Filled here, they serve every worker.
-_USUAL_WORK = """
-import numpy as np
-def usual(rows, fails):
-    if fails:
-        raise ValueError
-    rows = np.asarray(rows, dtype=float)
-    gaps = np.abs(rows - rows[:, None]) ** 2 / 2
-    order = np.argsort(np.sqrt(np.sum(gaps, axis=2)), kind="stable")
-    return np.unique(order, return_counts=True), np.log(1 + rows.mean(axis=0)).max(), {"a": [1.0]}
-"""
-_REHEARSAL: list[Request] = [
-    Run(60, _USUAL_WORK),
-    *(Call(60, "usual", ([[1, 2], [3, 4]], n % 2), mode="copies") for n in range(20)),
-]
 
 
 def main(control: int | None = None) -> None:
@@ -59,14 +44,15 @@ def main(control: int | None = None) -> None:
     incoming = os.fdopen(os.dup(0), "rb")
     setup: Setup = receive(incoming)
     gc.disable()  # imports make many objects to search, and little garbage
-    confinement, server = _warm_up(setup), Server()
-    if control is not None:
-        server.rehearse(_REHEARSAL)
+    confinement = _warm_up(setup)
+    server.prepare()
     gc.freeze()  # or each worker's collector would touch, and so copy, every page
     gc.enable()
-    become_worker = partial(_become_worker, server, confinement)
+    become_worker = partial(_become_worker, confinement)
     if control is None:
-        become_worker(incoming, os.dup(1), receive(incoming))
+        outgoing, start = os.dup(1), receive(incoming)
+        _prepare(start.preparation)
+        become_worker(incoming, outgoing, start)
     incoming.close()
     _fork_on_request(socket.socket(fileno=control), become_worker)
     shutil.rmtree(setup.scratch, ignore_errors=True)  # an owner that was killed cannot
@@ -93,13 +79,22 @@ def _warm_up(setup: Setup) -> Confinement | None:
     return Confinement(library_roots(folders), hidden, setup.scratch, setup.landlock_abi)
 
 
+@lru_cache(maxsize=1)
+def _prepare(preparation: Preparation | None) -> None:
+    if preparation:
+        preparation[0](*preparation[1])
+        gc.freeze()
+
+
 def _fork_on_request(control: socket.socket, become_worker: Callable[..., NoReturn]) -> None:
     """A `Start` with a descriptor is answered by a pid; a pid, by that worker's exit code."""
     set_option = prctl()
     workers: set[int] = set()
     with suppress(ConnectionError):
-        while (request := socket.recv_fds(control, 2**16, 1))[0]:
+        while (request := socket.recv_fds(control, 2**17, 1))[0]:
             message, descriptors = pickle.loads(request[0]), request[1]
+            if descriptors and message.preparation:
+                _prepare(message.preparation)
             if not descriptors:
                 workers.remove(message)
                 answer = _reap(message)
@@ -124,12 +119,11 @@ def _reap(pid: int) -> int:
 
 
 def _become_worker(
-    server: Server, confinement: Confinement | None, incoming: BinaryIO, outgoing: int, start: Start
+    confinement: Confinement | None, incoming: BinaryIO, outgoing: int, start: Start
 ) -> NoReturn:
     try:
         os.chdir(start.scratch)
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = start.scratch
-        _import_from(start.scratch)
         if sys.platform == "linux":
             _limit_resources(start.megabytes)
         if confinement:
@@ -143,16 +137,6 @@ def _become_worker(
     except BaseException:
         traceback.print_exc(file=sys.__stderr__)
     os._exit(1)
-
-
-def _import_from(folder: str) -> None:
-    """Let homework import its own modules, which come before the standard library's as usual."""
-    sys.path.insert(0, folder)
-    sys.dont_write_bytecode = True
-    files = os.listdir(folder)  # noqa: PTH208
-    for name in [file.removesuffix(".py") for file in files if file.endswith(".py")]:
-        if name in sys.stdlib_module_names and name not in sys.builtin_module_names:
-            sys.modules.pop(name, None)
 
 
 def _limit_resources(megabytes: int) -> None:

@@ -1,21 +1,23 @@
-"""How pandas values and sparse matrices cross the wire, with their labels and dtypes.
+"""How pandas values cross the wire, with their labels and dtypes.
 
-Neither library is imported until such a value arrives.
+pandas is not imported until such a value arrives.
 """
 
+import re
 import sys
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from typing import Any
+from zoneinfo import available_timezones
 
 import numpy as np
 
-from nearbayes.sandbox.wire import Reduced, WireError, check_size
+from nearbayes.sandbox.wire import Reduced, WireError
 
 SCIENTIFIC = ("numpy", "pandas", "scipy", "sklearn")
 TABLES = ("DataFrame", "Series")
-_MAX_SIDE = 2**26
-_SPARSE = [f"{f}_{k}" for f in ("coo", "csr", "csc", "dok", "lil") for k in ("matrix", "array")]
+_OFFSET = r"UTC([+-]\d\d:\d\d)?"
 
 
 def is_table(value: object) -> bool:
@@ -54,11 +56,14 @@ def reduce(item: Any) -> Reduced | None:
     return None
 
 
-def reduce_sparse(item: Any) -> Reduced | None:
-    if type(item).__name__ not in _SPARSE or not type(item).__module__.startswith("scipy"):
-        return None
-    entries = item.tocoo()
-    return "sparse", type(item).__name__, entries.shape, entries.data, entries.row, entries.col
+def known_zone(name: str) -> str:
+    """Return the name of a time zone. A library would take any other text for a file's path."""
+    if not re.fullmatch(_OFFSET, name) and name not in _zones():
+        raise WireError("not a time zone")
+    return name
+
+
+_zones = cache(available_timezones)
 
 
 def _cells(column: Any) -> Any:
@@ -86,6 +91,8 @@ def _index(cells: Any, name: Any, frequency: str | None) -> Any:
 
 
 def _extension_array(dtype: str, *items: Any) -> Any:
+    for zone in re.findall(r"(?:64|M8|stamp)\[\w+, ([^]]*)", dtype):
+        known_zone(zone)
     kind = _pandas().api.types.pandas_dtype(dtype)
     if isinstance(kind, np.dtype):
         raise WireError("not an extension type")
@@ -94,15 +101,7 @@ def _extension_array(dtype: str, *items: Any) -> Any:
 
 def _timestamp(moment: np.datetime64, zone: str | None) -> Any:
     stamp = _pandas().Timestamp(moment)
-    return stamp.tz_localize("UTC").tz_convert(zone) if zone else stamp
-
-
-def _sparse(kind: str, shape: tuple[int, int], data: Any, rows: Any, columns: Any) -> Any:
-    check_size(max(shape), _MAX_SIDE)
-    if kind not in _SPARSE:
-        raise WireError("not a sparse matrix")
-    sparse = import_module("scipy.sparse")
-    return getattr(sparse, kind)(sparse.coo_matrix((data, (rows, columns)), shape))
+    return stamp.tz_localize("UTC").tz_convert(known_zone(zone)) if zone else stamp
 
 
 BUILDERS: dict[str, Callable[..., Any]] = {
@@ -118,5 +117,4 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "Timedelta": lambda length: _pandas().Timedelta(length),
     "Interval": lambda left, right, closed: _pandas().Interval(left, right, closed),
     "Period": lambda ordinal, frequency: _pandas().Period(ordinal=ordinal, freq=frequency),
-    "sparse": _sparse,
 }

@@ -19,7 +19,7 @@ class Output:
 
     def __init__(self) -> None:
         self.room, self.seconds = 0, 0.0
-        self._written: list[tuple[str, bytearray]] = []
+        self._written = bytearray()
         self._streams = [
             io.TextIOWrapper(_Sink(self, name), "utf-8", "replace", "\n", write_through=True)
             for name in ("stdout", "stderr")
@@ -40,20 +40,17 @@ class Output:
     def display(self, *values: object, **options: Any) -> None:
         self.print(*values, sep="\n")
 
-    def add(self, stream: str, data: bytes) -> None:
-        if self.room > 0:
-            if not self._written or self._written[-1][0] != stream:
-                self._written.append((stream, bytearray()))
-            self._written[-1][1].extend(data[: self.room])
-            self.room -= len(data)
+    def add(self, data: bytes) -> None:
+        self._written += data[: max(self.room, 0)]
+        self.room -= len(data)
 
-    def take(self) -> list[list[str]]:
-        """Return each stream's name and text in order, and start afresh."""
+    def take(self) -> str:
+        """Return what has been printed, and start afresh."""
         if sys.stdout is not self._streams[0]:  # homework has wrapped it
             with suppress(Exception):
                 sys.stdout.flush()
-        written, self._written = self._written, []
-        return [[stream, data.decode(errors="replace")] for stream, data in written]
+        written, self._written = self._written, bytearray()
+        return written.decode(errors="replace")
 
 
 class _Sink(io.RawIOBase):
@@ -64,7 +61,7 @@ class _Sink(io.RawIOBase):
         return True
 
     def write(self, data: Any) -> int:
-        self._output.add(self.name, bytes(data))
+        self._output.add(bytes(data))
         return len(data)
 
     def fileno(self) -> int:

@@ -1,38 +1,20 @@
 """The messages between a worker and its owner."""
 
-from typing import Any, Literal, get_args
+from collections.abc import Callable
+from typing import Any, Literal
 
 from msgspec import Struct
 
 from nearbayes.sandbox.wire import MAX_BYTES
 
-FILENAME = "<submission>"
 FILE_BYTES = 16 * 2**20
 SCRATCH_BYTES = 64 * 2**20
 SCRATCH_ENTRIES = 1000
 THREADS = 500  # more than the memory limit leaves room for, at the usual stack size
 
 Limit = Literal["time", "waiting", "memory", "disk", "threads", "exit", "crash", "size"]
-Mode = Literal["values", "copies", "shared"]
-Operation = Literal[
-    "call",
-    "quietly",
-    "keep",
-    "load",
-    "get",
-    "set",
-    "swap",
-    "delete",
-    "member",
-    "special",
-    "contents",
-    "copy",
-    "import",
-    "equals anything",
-]
-# What homework may do only where the solution does it too.
-Permission = Literal["changes arguments", "meets plain values", "equals anything"]
-EVERY_PERMISSION: tuple[Permission, ...] = get_args(Permission)
+Preparation = tuple[Callable[..., None], tuple[Any, ...]]
+"""A function with its arguments. The fork server calls it once, for all the workers that ask."""
 
 
 class Setup(Struct, frozen=True):
@@ -46,60 +28,59 @@ class Setup(Struct, frozen=True):
 
 
 class Start(Struct, frozen=True):
-    """What is particular to one worker."""
+    """What is particular to one worker.
+
+    `modules` has the path of each of the homework's modules, with the number of lines that come
+    before it in the submission's source. `fake_modules` explains `forbidden` and `inert`.
+    """
 
     scratch: str
     megabytes: int
-    forbidden: tuple[str, ...]
-    inert: tuple[str, ...]
+    forbidden: tuple[str, ...] = ()
+    inert: tuple[str, ...] = ()
+    modules: dict[str, int] = {}
+    preparation: Preparation | None = None
 
 
 class Run(Struct, frozen=True):
-    """Execute source at the top level. `assigns` are the names that it would bind."""
+    """Executes source at the top level of the module that is being imported, if there is one.
+
+    `assigns` are the names that it would bind. The owner answers calls of the `borrowed` names.
+    """
 
     seconds: float
     source: str
     line: int = 1
     assigns: tuple[str, ...] = ()
+    borrowed: tuple[str, ...] = ()
 
 
 class Call(Struct, frozen=True):
-    """Call a top-level name or, with an `owner`, do `op` to that object of the worker's.
+    """Calls a function, or a top-level name of the homework, which is first sought in `module`.
 
-    `link` explains the modes. `parameters` are the solution's names for the function's parameters,
-    and `printing` is how many bytes of output to keep.
+    `parameters` are the solution's names for the function's parameters, and `printing` is how many
+    bytes of output to keep. If the call is `watched`, the reply says which arguments were changed,
+    and with `write_back` it has their new values.
     """
 
     seconds: float
-    name: str
+    function: str | Callable[..., Any]
     args: tuple[Any, ...] = ()
     kwargs: dict[str, Any] = {}
-    owner: Any = None
-    pickled: bool = False
-    op: Operation = "call"
-    mode: Mode = "values"
+    module: str = ""
     parameters: tuple[str, ...] = ()
     printing: int = 0
     max_bytes: int = MAX_BYTES
-    # On its way, this holds the owner and the arguments, as the owner's link wrote them.
-    packed: bytes = b""
+    watched: bool = False
+    write_back: bool = False
+
+    @property
+    def name(self) -> str:
+        """The top-level name that is called, or else nothing."""
+        return self.function if type(self.function) is str else ""
 
 
-class Answer(Struct, frozen=True):
-    """The result of a callback, or the exception that it `raised`."""
-
-    packed: bytes
-    raised: bool
-
-
-class Lend(Struct, frozen=True):
-    """From now on, calls of these top-level names are answered by the owner."""
-
-    seconds: float
-    names: tuple[str, ...]
-
-
-Request = Run | Call | Lend
+Request = Run | Call
 
 
 class Error(Struct, frozen=True):
@@ -116,9 +97,10 @@ class Error(Struct, frozen=True):
 class Reply(Struct):
     """How a request ended: with a value, an error, a limit, or no callable of that name.
 
-    With an `error`, the value is the exception, unless only values were asked for. `renamed` pairs
-    the solution's names for parameters with the student's. With `callback`, the request has not
-    ended: the value says what the worker wants of one of the owner's objects.
+    With an `error`, the value is the exception. `changed` goes by the arguments'
+    places. `renamed` pairs the solution's
+    names for parameters with the student's. With `service`, the request has not ended: the worker
+    waits for its owner to call that service with the arguments in `value`.
     """
 
     value: Any = None
@@ -127,14 +109,9 @@ class Reply(Struct):
     line: int | None = None
     uncallable: str | None = None
     seconds: float = 0.0
-    changed: list[int] = []
+    changed: dict[int, Any] = {}
     touched: list[str] = []
-    borrow: str | None = None
-    callback: Mode | None = None
+    service: str | None = None
     renamed: dict[str, str] = {}
-    output: list[tuple[Literal["stdout", "stderr"], str]] = []
+    printed: str = ""
     size: int = 0
-
-    @property
-    def printed(self) -> str:
-        return "".join(text for _, text in self.output)

@@ -1,7 +1,6 @@
 """The kinds of value that cross the wire as themselves: how each is taken apart and rebuilt."""
 
 import builtins
-import dataclasses
 import datetime as dt
 import re
 import sys
@@ -9,7 +8,6 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, KeysView, Mapping, Sequence, Set, ValuesView
 from decimal import Decimal
 from fractions import Fraction
-from inspect import Parameter, Signature
 from itertools import chain
 from math import prod
 from types import MappingProxyType
@@ -26,19 +24,11 @@ from nearbayes.sandbox.wire import MAX_BYTES, Reduced, WireError, check_size, ha
 # A private copy for the functions below: the code under test may patch the real builtins.
 globals()["__builtins__"] = dict(vars(builtins))
 
-NATIVE = frozenset({type(None), bool, int, float, str, bytes, list, dict})
 _SUBCLASSED: tuple[Any, ...] = (str, bytes, int, float, complex, tuple, set, frozenset)
+_FACTORIES = {kind.__name__: kind for kind in (int, float, str, list, set, dict, Counter)}
 _DTYPE = re.compile(r"[<>|][biufcSUmM]\d+(\[\w+\])?")
 _MAX_FRACTION_BITS = 2**19  # reducing a fraction takes quadratic time
 _MAX_LENGTH = 2**26  # of what takes no bytes, such as a range or the other axes of an empty array
-
-
-@dataclasses.dataclass(frozen=True)
-class Remote:
-    """Stands for an object that stays in the worker, in a reply that asked only for values."""
-
-    number: int
-    type_name: str
 
 
 def flat(entries: Mapping[Any, Any]) -> list[Any]:
@@ -72,39 +62,19 @@ def _from_clock(kind: Any) -> Callable[..., Any]:
     return lambda text, zone, fold: kind.fromisoformat(text).replace(tzinfo=zone, fold=fold)
 
 
-def _signature(*parameters: tuple[Any, ...]) -> Signature:
-    return Signature([Parameter(n, kind, **paired(rest)) for n, kind, *rest in parameters])
-
-
-def _parameter(parameter: Parameter) -> Reduced:
-    given = {"default": parameter.default, "annotation": parameter.annotation}
-    rest = flat({key: value for key, value in given.items() if value is not Parameter.empty})
-    return parameter.name, int(parameter.kind), *rest
-
-
-def _field(name: str) -> Any:
-    """A field that `dataclasses.fields` accepts."""
-    field = dataclasses.fields(dataclasses.make_dataclass("Record", ["name"]))[0]
-    field.name = str(name)
-    return field
-
-
 def _same(*items: Any) -> Any:
     return items
 
 
 _KINDS: dict[type, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
     tuple: (lambda v: v, _same),
-    dict: (flat, lambda *items: paired(items)),  # with keys that are no scalars
     set: (lambda v: v, lambda *items: set(hashable(items))),
     frozenset: (lambda v: v, lambda *items: frozenset(hashable(items))),
     int: (lambda v: [hex(v)], lambda digits: int(digits, 16)),  # beyond 64 bits
     complex: (lambda v: (v.real, v.imag), complex),
     bytearray: (lambda v: [bytes(v)], lambda data: bytearray(memoryview(data))),
     range: (lambda v: (v.start, v.stop, v.step), _range),
-    slice: (lambda v: (v.start, v.stop, v.step), slice),
     type(Ellipsis): (lambda _: (), lambda: Ellipsis),
-    type(NotImplemented): (lambda _: (), lambda: NotImplemented),
     Decimal: (lambda v: [str(v)], Decimal),
     Fraction: (lambda v: v.as_integer_ratio(), _fraction),
     UUID: (lambda v: [v.hex], UUID),
@@ -113,23 +83,20 @@ _KINDS: dict[type, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
     dt.datetime: (_clock, _from_clock(dt.datetime)),
     dt.timedelta: (lambda v: (v.days, v.seconds, v.microseconds), dt.timedelta),
     dt.timezone: (lambda v: v.__getinitargs__(), dt.timezone),
-    ZoneInfo: (lambda v: [v.key], ZoneInfo),
+    ZoneInfo: (lambda v: [v.key], lambda key: ZoneInfo(frames.known_zone(key))),
     deque: (lambda v: (v.maxlen, *v), lambda maxlen, *items: deque(items, maxlen)),
     Counter: (flat, lambda *items: Counter(paired(items))),
     OrderedDict: (flat, lambda *items: OrderedDict(paired(items))),
     defaultdict: (
-        lambda v: (v.default_factory, *flat(v)),
-        lambda factory, *items: defaultdict(factory if callable(factory) else None, paired(items)),
+        lambda v: (getattr(v.default_factory, "__name__", ""), *flat(v)),
+        lambda factory, *items: defaultdict(_FACTORIES.get(factory), paired(items)),
     ),
     MappingProxyType: (flat, lambda *items: MappingProxyType(paired(items))),
     type({}.keys()): (lambda v: v, lambda *items: dict.fromkeys(hashable(items)).keys()),
     type({}.values()): (lambda v: v, lambda *items: dict(enumerate(items)).values()),
     type({}.items()): (lambda v: v, lambda *items: mapping(list(items)).items()),
-    Signature: (lambda v: map(_parameter, v.parameters.values()), _signature),
-    dataclasses.Field: (lambda v: [v.name], _field),
-    Remote: (lambda v: (v.number, v.type_name), lambda n, name: Remote(int(n), name[:80] + "")),
 }
-TYPES = frozenset({*NATIVE, *_KINDS, np.ndarray, object})
+TYPES = frozenset({type(None), bool, float, str, bytes, list, dict, *_KINDS, np.ndarray})
 
 
 def reduce(item: Any, limit: int = MAX_BYTES) -> Reduced | None:
@@ -167,22 +134,24 @@ def held(item: Any, limit: int = MAX_BYTES) -> Any:
     return dict(item) if isinstance(item, Mapping) else item
 
 
-def is_common(kind: type) -> bool:
-    """Whether each end can use its own copy of a class: a kind of value, or a library's error."""
-    package = kind.__module__.partition(".")[0]
-    if issubclass(kind, BaseException):
-        known = package in sys.stdlib_module_names or package in frames.SCIENTIFIC
-        return known and package != "unittest" and kind is not KeyboardInterrupt
-    numeric = package == "numpy" and issubclass(kind, np.generic)
-    return kind in TYPES or numeric or (package == "pandas" and kind.__name__ in frames.TABLES)
-
-
-def imported(module: str, name: str) -> Any:
-    """Return a class of a module that is imported already, or None. This runs no code."""
-    if module == "builtins" and name not in vars(builtins):
-        return next((kind for kind in TYPES if kind.__name__ == name), None)
-    found = vars(sys.modules[module]).get(name) if sys.modules.get(module) else None
-    return found if isinstance(found, type) else None
+def refill(container: Any, new: Any) -> None:
+    """Make an argument hold what a function left in a copy of it, if that is of the same kind."""
+    if type(new) is not type(container):
+        return
+    if frames.is_table(container):
+        container.__init__(new)
+    elif isinstance(container, np.ndarray) and container.size == new.size:
+        container.shape = new.shape
+        container[...] = new
+    elif isinstance(container, list) and list(map(type, container)) == list(map(type, new)):
+        for place, item in enumerate(new):  # the caller may hold the rows too
+            if isinstance(item, list | dict):
+                refill(container[place], item)
+            else:
+                container[place] = item
+    elif hasattr(container, "clear"):
+        container.clear()
+        (container.update if hasattr(container, "update") else container.extend)(new)
 
 
 def _reduce_array(array: np.ndarray, is_array: bool, limit: int) -> Reduced | None:

@@ -22,8 +22,8 @@ class Watchdog:
         self._first: float | None = None
         self._last = self._idle = 0.0
 
-    def exceeded(self, silent: bool) -> Limit | None:
-        """Call this every `POLL_SECONDS` until the answer is in. `silent`: nothing is arriving."""
+    def exceeded(self) -> Limit | None:
+        """Call this every `POLL_SECONDS` until the answer is in."""
         try:
             process = self._psutil.Process(self._pid)
             # On Windows, a virtual environment's python.exe only starts the real one.
@@ -37,7 +37,7 @@ class Watchdog:
             self._first = used
         # Only Linux tells a process that sleeps from one that waits for a core.
         busy = self._psutil.LINUX and status in ("running", "disk-sleep")
-        if silent and used == self._last and not busy:
+        if used == self._last and not busy:
             self._idle += POLL_SECONDS
         self._last = used
         exceeded: dict[Limit, bool] = {

@@ -43,26 +43,28 @@ def frame(message: bytes) -> bytes:
     return len(message).to_bytes(HEADER_BYTES, "big") + message
 
 
-def encode(
-    value: object, reduce: Callable[[Any], Reduced], limit: int = MAX_BYTES, exact: bool = True
-) -> bytes:
-    """Write a value. Unless `exact`, half of a surrogate pair becomes a question mark."""
+def encode(value: object, reduce: Callable[[Any], Reduced], limit: int = MAX_BYTES) -> bytes:
+    """Write a value. `reduce` takes apart whatever MessagePack has no type for."""
 
     def tagged(item: Any) -> list[Any]:
         name, *fields = reduce(item)
         return [tag(name), *fields]
 
-    errors = "surrogatepass" if exact else "replace"
     try:
-        message: bytes = packb(value, default=tagged, strict_types=True, unicode_errors=errors)
+        message: bytes = packb(
+            value, default=tagged, strict_types=True, unicode_errors="surrogatepass"
+        )
     except (ValueError, TypeError, RecursionError, MemoryError) as error:
         raise WireError("too large or too deeply nested") from error
     check_size(len(message), limit)
     return message
 
 
-def decode(message: bytes, builders: Builders, limit: int = MAX_BYTES) -> Any:
-    """Return what the `builders` make of a message, or raise `WireError`, whatever the bytes."""
+def decode(message: bytes, builders: Builders, limit: int, exact: bool) -> Any:
+    """Return what the `builders` make of a message, or raise `WireError`, whatever the bytes.
+
+    Unless `exact`, half of a surrogate pair is replaced, so that any text can be stored.
+    """
 
     def build(items: list[Any]) -> Any:
         return builders[items[0]](*items[1:]) if items and type(items[0]) is _Tag else items
@@ -76,7 +78,7 @@ def decode(message: bytes, builders: Builders, limit: int = MAX_BYTES) -> Any:
             object_pairs_hook=mapping,
             strict_map_key=False,
             timestamp=1,
-            unicode_errors="surrogatepass",
+            unicode_errors="surrogatepass" if exact else "replace",
         )
     except Exception as error:  # a builder may raise anything on fields that are made up
         raise WireError("not a message") from error

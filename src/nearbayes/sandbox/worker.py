@@ -7,38 +7,26 @@ every reply and enforces the limits again from outside.
 import __future__
 
 import builtins
-import pickle
 import random
 import signal
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from inspect import signature
-from os import _exit, devnull, write
+from os import _exit, write
 from pickle import loads
 from threading import RLock
 from time import process_time
-from traceback import walk_tb
-from types import FrameType, ModuleType
+from time import sleep as real_sleep
+from traceback import walk_stack, walk_tb
+from types import FrameType
 from typing import Any, BinaryIO, NoReturn
 
-from nearbayes.sandbox import fake_modules, values, wire
-from nearbayes.sandbox.operations import perform, renamed_parameters
+from nearbayes.sandbox import fake_modules, importing, objects, wire
 from nearbayes.sandbox.printing import Output
-from nearbayes.sandbox.protocol import (
-    FILENAME,
-    Answer,
-    Call,
-    Lend,
-    Operation,
-    Request,
-    Run,
-    Start,
-)
-from nearbayes.sandbox.snapshots import snapshot
-from nearbayes.sandbox.worker_link import WorkerLink
+from nearbayes.sandbox.protocol import Call, Request, Run, Start
 
 # A private copy for the functions below: the code under test may patch the real builtins.
 globals()["__builtins__"] = dict(vars(builtins))
@@ -52,155 +40,109 @@ Fields = dict[str, Any]
 
 
 class Server:
-    """Answers the owner's requests. The fork server makes it, and each worker inherits a copy."""
+    """Answers the owner's requests. The fork server prepares it, and each worker has a copy."""
 
-    def __init__(self) -> None:
-        self._new_link()
-        self._turn = RLock()
-        self._lent: dict[str, Callable[..., Any]] = {}
+    def prepare(self) -> None:
+        """Make this interpreter one in which homework needs no terminal and no notebook."""
+        self._turn, self._output = RLock(), Output()
         self._replaced: dict[str, Any] = {}
         self._may_sleep = self._refunded = 0.0
-        sys.modules["submission"] = self._module = ModuleType("submission")
-        self._names = vars(self._module)
-        self._names.update(__file__="submission.py", __builtins__=builtins)
-        self._output = Output()
-        self._prepare_interpreter()
-
-    def serve(self, incoming: BinaryIO, outgoing: int, start: Start) -> NoReturn:
-        """Answer until the owner has gone."""
-        self._incoming, self._outgoing = incoming, outgoing
-        fake_modules.install(start.forbidden, start.inert)
-        random.seed(0)
-        self._send(None, {})
-        while True:
-            self._answer(receive(incoming))
-
-    def rehearse(self, requests: Iterable[Request]) -> None:
-        """Answer requests of our own, and leave no name or shared object behind."""
-        names = dict(self._names)
-        with open(devnull, "wb") as nowhere:  # noqa: PTH123
-            self._outgoing = nowhere.fileno()
-            for request in requests:
-                self._answer(loads(pickle.dumps(request)))
-        self._names.clear()
-        self._names.update(names)
-        self._new_link()
-
-    def _new_link(self) -> None:
-        self._link = WorkerLink()
-        self._link.ask = self._call_back
-
-    def _prepare_interpreter(self) -> None:
+        self.on_stop: Callable[[], object] = lambda: None  # the value of a request that is stopped
+        sys.modules["submission"], sys.argv = importing.unfinished[0], ["submission.py"]
         warnings.simplefilter("ignore")
-        sys.argv = ["submission.py"]
         notebook = fake_modules.Fake("IPython", inert=True)
-        output = self._output
-        vars(builtins).update(print=output.print, display=output.display)
+        vars(builtins).update(print=self._output.print, display=self._output.display)
         vars(builtins).update(get_ipython=lambda: notebook)
-        self._real_sleep = time.sleep
         vars(time).update(sleep=self._sleep)
         if sys.platform != "win32":
             signal.signal(signal.SIGPROF, self._out_of_time)
 
-    def _answer(self, message: Request | tuple[Any, ...]) -> None:
-        """Carry out a request, which may have come during a callback of another, and reply."""
-        request = Call(*message) if isinstance(message, tuple) else message
-        fake_modules.touched.clear()
-        link, output = self._link, self._output
-        reply: Fields = {}
-        value = None
+    def leave_python_alone(self) -> None:
+        """Put back the real `print` and `sleep`, for tests that may patch or time them."""
+        vars(builtins).update(print=print)
+        vars(time).update(sleep=real_sleep)
+
+    def serve(self, incoming: BinaryIO, outgoing: int, start: Start) -> NoReturn:
+        """Answer until the owner has gone."""
+        self._incoming, self._outgoing = incoming, outgoing
+        importing.install(start.scratch, start.modules, lambda path: self.ask("import", path))
+        fake_modules.install(start.forbidden, start.inert)
+        random.seed(0)
+        self._send({})
+        while True:
+            self._answer(receive(incoming))
+
+    def ask(self, service: str, *args: object) -> Any:
+        """Return the result of one of the owner's services, and answer its requests meanwhile."""
+        with self._turn:
+            left, touched = _set_timer(0), fake_modules.take_touched()
+            self._send({"service": service, "value": list(args)}, with_output=False)
+            while isinstance(message := receive(self._incoming), Request):
+                self._answer(message)
+            fake_modules.touched.update(touched)
+            _set_timer(left)
+        return message
+
+    def _answer(self, request: Request) -> None:
+        output, reply = self._output, Fields()
         call = request if isinstance(request, Call) else _NO_CALL
-        outer = (self._may_sleep, output.room, link.max_bytes, link.mode)
+        outer = self._may_sleep, output.room
         self._may_sleep, output.room = request.seconds, call.printing
-        link.max_bytes, link.mode = call.max_bytes, call.mode
         started, self._refunded = process_time() - output.seconds, output.seconds
         _set_timer(request.seconds)
         try:
-            if call is request:
-                value = self._call(call, reply)
+            if isinstance(request, Run):
+                self._run(request)
             else:
-                self._carry_out(request)
+                reply["value"] = self._call(request, reply)
         except BaseException as error:
-            reply["error"] = _describe(error)
-            value = None if call.mode == "values" else error
+            reply["error"] = describe(error)
+            with suppress(Exception):  # the verdict must not depend on what an exception holds
+                objects.encode(error)
+                reply["value"] = error
             if isinstance(error, MemoryError):
                 reply.update(limit="memory", line=(reply["error"]["lines"] or [None])[-1])
         _set_timer(0)
         reply["seconds"] = process_time() - output.seconds - started
         if fake_modules.touched:
-            reply["touched"] = sorted(fake_modules.touched)
-        self._send(value, reply)
-        self._may_sleep, output.room, link.max_bytes, link.mode = outer
-
-    def _carry_out(self, request: Request) -> None:
-        match request:
-            case Run():
-                self._run(request)
-            case Lend():
-                self._lent = {name: self._borrower(name) for name in request.names}
-                self._names.update(self._lent)
+            reply["touched"] = fake_modules.take_touched()
+        self._send(reply, call.max_bytes)
+        self._may_sleep, output.room = outer
 
     def _run(self, request: Run) -> None:
-        source = "\n" * (request.line - 1) + request.source
+        names = vars(importing.unfinished[-1])
+        names.setdefault("__builtins__", vars(builtins))  # or it would get our private copy
+        file = names.get("__file__") if names.get("__file__") in importing.offsets else None
+        file = file or importing.FILENAME
+        source = "\n" * (request.line - 1 - importing.offsets[file]) + request.source
+        borrowed = {name: self._borrower(name) for name in request.borrowed}
+        names.update(borrowed)
         try:
-            exec(compile(source, FILENAME, "exec", _LAZY_ANNOTATIONS, True), self._names)
+            _execute(source, file, names)
         except fake_modules.ForbiddenLibraryError as error:
             for name in request.assigns:  # so that a task which relies on the result is caught
-                self._names.setdefault(name, fake_modules.Fake(str(error), inert=False))
+                names.setdefault(name, fake_modules.Fake(str(error), inert=False))
             raise
         finally:
-            for name, borrowed in self._lent.items():
-                if self._names.get(name) is not borrowed:
-                    self._replaced[name] = self._names.get(name)
-            self._names.update(self._lent)
+            self._replaced |= {n: names.get(n) for n in borrowed if names.get(n) is not borrowed[n]}
+            names.update(borrowed)
 
     def _call(self, request: Call, reply: Fields) -> Any:
-        args: Any
-        owner, args, pairs = None, request.args, request.kwargs
-        if request.packed:
-            with self._link.using("copies" if request.mode == "values" else request.mode):
-                (owner, args, pairs), _ = self._link.decode(request.packed)
-        if values.Remote in map(type, args):
-            args = [self._link.objects[a.number] if type(a) is values.Remote else a for a in args]
-        kwargs, name = dict(pairs), request.name
-        if request.op == "keep":
-            return values.Remote(
-                self._link.keep(kept := perform("call", owner, name, args, kwargs)),
-                type(kept).__name__,
-            )
-        if request.op != "call":
-            return perform(request.op, self._module if owner is None else owner, name, args, kwargs)
-        if owner is not None:
-            function = getattr(owner, name) if name else owner
-        elif not callable(function := self._names.get(name)):
-            reply["uncallable"] = type(function).__name__ if name in self._names else ""
-            return None
-        if kwargs and (renamed := renamed_parameters(function, request.parameters, kwargs)):
-            reply["renamed"] = renamed
-            kwargs = {renamed.get(key, key): value for key, value in kwargs.items()}
-        sent = [*args, *kwargs.values()]
-        before = list(map(snapshot, sent)) if request.mode != "shared" else []
+        args, kwargs, function = request.args, request.kwargs, request.function
+        if isinstance(function, str):
+            names = importing.names_with(name := function, request.module)
+            if not callable(function := names.get(name)):  # type: ignore[assignment]
+                reply["uncallable"] = type(function).__name__ if name in names else ""
+                return None
+        if kwargs and (new := importing.renamed_parameters(function, request.parameters, kwargs)):
+            reply["renamed"] = new
+            kwargs = {new.get(key, key): value for key, value in kwargs.items()}
+        sent = [*args, *kwargs.values()] if request.watched else []
+        before = [objects.snapshot(arg, sys.maxsize) for arg in sent]
         value = function(*args, **kwargs)
-        if before and before != (after := list(map(snapshot, sent))):
-            reply["changed"] = [i for i, old in enumerate(before) if old != after[i]]
-        return pickle.dumps(value) if request.pickled else value
-
-    def _call_back(
-        self, op: Operation, target: object, name: str = "", args: Any = (), kwargs: Any = None
-    ) -> Any:
-        """Have the owner do something with an object of its own, and answer it meanwhile."""
-        link = self._link
-        with self._turn, link.using("copies" if link.reading else link.mode):
-            left, touched = _set_timer(0), set(fake_modules.touched)
-            wanted = (op, target, name, tuple(args), tuple((kwargs or {}).items()))
-            self._send(wanted, {"callback": link.mode})
-            while not isinstance(message := receive(self._incoming), Answer):
-                self._answer(message)
-            value, _ = link.decode(message.packed)
-            fake_modules.touched.update(touched)
-            _set_timer(left)
-        if message.raised:
-            raise value
+        after = [objects.snapshot(arg, sys.maxsize) for arg in sent]
+        if changed := [n for n in range(len(sent)) if before[n] != after[n]]:
+            reply["changed"] = {n: sent[n] if request.write_back else None for n in changed}
         return value
 
     def _borrower(self, name: str) -> Callable[..., Any]:
@@ -210,9 +152,7 @@ class Server:
                     bound = signature(self._replaced[name]).bind(*args, **kwargs)
                     args, kwargs = bound.args, bound.kwargs
             listed = [list(arg) if isinstance(arg, Iterator) else arg for arg in args]
-            with self._link.using("values"):
-                self._send([listed, kwargs], {"borrow": name})
-            result, error = receive(self._incoming)
+            result, error = self.ask("borrow", name, listed, kwargs)
             if error:
                 raise (ValueError if "ValueError" in error.kinds else TypeError)(error.message)
             return loads(result)
@@ -222,8 +162,8 @@ class Server:
     def _sleep(self, seconds: float) -> None:
         """The submission's own sleeps take no real time, but count against its limit."""
         caller = sys._getframe(1)
-        if caller.f_code.co_filename != FILENAME:
-            self._real_sleep(seconds)
+        if caller.f_code.co_filename not in importing.offsets:
+            real_sleep(seconds)
             return
         self._may_sleep -= seconds
         if self._may_sleep <= 0:
@@ -237,21 +177,23 @@ class Server:
 
     def _stop(self, limit: str, frame: FrameType | None) -> NoReturn:
         """Exit rather than raise: a bare `except` in a loop would swallow an exception."""
-        with self._link.using("values"):
-            self._send(None, {"limit": limit, "line": _own_line(frame)})
+        lines = importing.own_lines(walk_stack(frame))
+        self._send({"limit": limit, "line": lines[0] if lines else None, "value": self.on_stop()})
         _exit(0)
 
-    def _send(self, value: object, reply: Fields) -> None:
-        if output := self._output.take():
-            reply["output"] = output
+    def _send(self, reply: Fields, limit: int = wire.MAX_BYTES, with_output: bool = True) -> None:
+        if with_output and (printed := self._output.take()):
+            reply["printed"] = printed
         try:
-            message = self._link.encode(value, reply)
+            message = objects.encode(reply, limit)
         except Exception:
-            with self._link.using("values"):
-                message = self._link.encode(None, {"limit": "size"})
+            message = objects.encode({"limit": "size"})
         data = wire.frame(message)
         while data:
             data = data[write(self._outgoing, data) :]
+
+
+server = Server()
 
 
 def receive(incoming: BinaryIO) -> Any:
@@ -260,23 +202,11 @@ def receive(incoming: BinaryIO) -> Any:
     return loads(incoming.read(size))
 
 
-def _own_line(frame: FrameType | None) -> int | None:
-    """The line that the innermost frame of the submission is on."""
-    while frame and frame.f_code.co_filename != FILENAME:
-        frame = frame.f_back
-    return frame.f_lineno if frame else None
-
-
-def _set_timer(seconds: float) -> float:
-    """Start or, with 0, stop the time limit. Returns what was left of the previous one."""
-    return signal.setitimer(signal.ITIMER_PROF, seconds)[0] if sys.platform != "win32" else 0.0
-
-
-def _describe(error: BaseException) -> Fields:
-    frames = walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if line and frame.f_code.co_filename == FILENAME]
-    if isinstance(error, SyntaxError) and error.filename == FILENAME:
-        lines, message = [error.lineno or 1], error.msg
+def describe(error: BaseException) -> Fields:
+    """Return the fields of the `Error` that stands for an exception."""
+    lines = importing.own_lines(walk_tb(error.__traceback__))
+    if isinstance(error, SyntaxError) and error.filename in importing.offsets:
+        lines, message = [(error.lineno or 1) + importing.offsets[error.filename]], error.msg
     else:
         try:
             message = str(error)
@@ -287,3 +217,21 @@ def _describe(error: BaseException) -> Fields:
         "message": message[:_MESSAGE_LENGTH].encode(errors="replace").decode(),
         "lines": lines[-5:],
     }
+
+
+def _execute(source: str, file: str, names: dict[str, Any]) -> None:
+    """Run a statement. An annotation that cannot be evaluated stays text."""
+    flags = _LAZY_ANNOTATIONS if names.get("annotations") is __future__.annotations else 0
+    code = compile(source, file, "exec", flags, True)
+    try:
+        exec(code, names)
+    except Exception:
+        lazy = compile(source, file, "exec", _LAZY_ANNOTATIONS, True)
+        if lazy.co_code == code.co_code and not source.lstrip().startswith(("class", "@")):
+            raise
+        exec(lazy, names)
+
+
+def _set_timer(seconds: float) -> float:
+    """Start or, with 0, stop the time limit. Returns what was left of the previous one."""
+    return signal.setitimer(signal.ITIMER_PROF, seconds)[0] if sys.platform != "win32" else 0.0

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from nearbayes.sandbox.processes import ForkServer, Spawned, can_fork
-from nearbayes.sandbox.protocol import Setup, Start
+from nearbayes.sandbox.protocol import Preparation, Setup, Start
 from nearbayes.sandbox.scratch import Scratch
 
 if TYPE_CHECKING:
@@ -28,9 +28,13 @@ class Sandbox:
         landlock_abi: int | None = None,
     ) -> None:
         secrets = tuple(str(path.resolve()) for path in hidden)
-        self._scratch = Scratch(None, {})
+        self._scratch = Scratch(None)
         self._setup = Setup(tuple(preload), confined, secrets, self._scratch.path, landlock_abi)
         self._fork_server = ForkServer(self._setup) if can_fork() else None
+
+    def folder(self) -> Scratch:
+        """Make a folder that one worker after another can use. It goes with the sandbox."""
+        return Scratch(self._scratch.path)
 
     def worker(
         self,
@@ -39,19 +43,24 @@ class Sandbox:
         forbidden: Iterable[str] = (),
         inert: Iterable[str] = (),
         files: Mapping[str, bytes] | None = None,
+        folder: Scratch | None = None,
+        modules: Mapping[str, int] = {},
+        preparation: Preparation | None = None,
     ) -> "Worker":
-        """Start a worker, with `files` in its folder. Their paths must be safe and relative.
+        """Start a worker in a new folder, or in this one. `Start` explains the other options.
 
-        See `fake_modules` for `forbidden` and `inert` libraries.
+        The folder holds only the `files`, if any are given. Their paths must be safe and relative.
         """
         from nearbayes.sandbox.client import Worker
 
-        scratch = Scratch(self._scratch.path, files or {})
-        start = Start(scratch.path, megabytes, tuple(forbidden), tuple(inert))
+        scratch = folder or self.folder()
+        if files is not None:
+            scratch.lay(files)
+        start = Start(scratch.path, megabytes, (*forbidden,), (*inert,), {**modules}, preparation)
         process = (
             self._fork_server.fork(start) if self._fork_server else Spawned(self._setup, start)
         )
-        return Worker(process, scratch, megabytes)
+        return Worker(process, scratch, megabytes, owns=not folder)
 
     def close(self) -> None:
         if self._fork_server:

@@ -7,10 +7,12 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from nearbayes.course import Assignment
+from nearbayes.course.layout import Layout, is_tooling
 from nearbayes.files.walk import is_safe_path
 from nearbayes.locale import tr
 from nearbayes.submission.reader import Submission, parse_submission, source_suffix
-from nearbayes.text import COMMA, Text
+from nearbayes.submission.statements import MAX_STATEMENTS
+from nearbayes.text import COMMA, Text, UserError
 
 MAX_CANDIDATES = 30
 
@@ -41,17 +43,68 @@ def read_files(
     if assignment.runner == "cells":
         notebooks = (path for path in sorted(usable) if source_suffix(path) == ".ipynb")
         return Submission(student, graded or next(notebooks, ""), notes=(*notes,), files=usable)
+    # A package's `__init__.py` may well be empty, where any other empty file is a mistake.
+    usable |= {p: b"\n#" for p in usable if _is_package(p, assignment) and not usable[p].strip()}
     if graded is None:
         work = _pick(student, usable, assignment)
     else:
         work = parse_submission(student, graded, files[graded], assignment)
-    folder = work.file[: work.file.rfind("/") + 1]
-    beside = {
-        path.removeprefix(folder): data
-        for path, data in usable.items()
-        if path.startswith(folder) and path != work.file and not work.problem
+    if work.modules:
+        work = _with_other_files(work, usable, assignment)
+    return replace(work, notes=(*notes, *work.notes))
+
+
+def read_solution(layout: Layout, assignment: Assignment) -> Submission:
+    """Return the model answer as a submission."""
+    if assignment.file not in layout.solution:
+        problem = tr("The course has no solution {path}. Write it, or check --course.")
+        raise UserError(problem.format(path=layout.root / "solutions" / assignment.file))
+    return read_files("", layout.solution, assignment, graded=assignment.file)
+
+
+def _with_other_files(
+    work: Submission, files: dict[str, bytes], assignment: Assignment
+) -> Submission:
+    """Place a student's files as the solution's are placed, and read the other modules among them.
+
+    If the graded file lies at another depth, its neighbours come to lie beside the main module.
+    """
+    is_package = _is_package(work.file, assignment)
+    main = f"{assignment.file[:-3]}/__init__.py" if is_package else assignment.file
+    theirs, ours = _folder(work.file), _folder(main)
+    if f"/{theirs}".endswith(f"/{ours}"):
+        theirs, ours = theirs.removesuffix(ours), ""
+    handed_in = {ours + p.removeprefix(theirs): p for p in files if p.startswith(theirs)}
+    handed_in = {
+        path: file for path, file in handed_in.items() if work.file != file and path != main
     }
-    return replace(work, notes=(*notes, *work.notes), files=beside | work.files)
+    work = replace(work, modules=(replace(work.modules[0], path=main),))
+    for path in sorted(handed_in):
+        is_member = is_package and path.startswith(_folder(main)) and path.endswith(".py")
+        if path in assignment.modules or (is_member and len(work.modules) < MAX_CANDIDATES):
+            file = handed_in.pop(path)
+            other = parse_submission("", file, files[file], assignment)
+            if other.modules and len(work.statements) + len(other.statements) <= MAX_STATEMENTS:
+                work = work.joined(replace(other, modules=(replace(other.modules[0], path=path),)))
+            else:
+                handed_in[path] = file
+    beside = {path: files[file] for path, file in handed_in.items()}
+    return replace(work, files=beside, is_folder=bool(assignment.modules) or is_package)
+
+
+def _folder(path: str) -> str:
+    return path[: path.rfind("/") + 1]
+
+
+def _is_package(path: str, assignment: Assignment) -> bool:
+    """Whether it is the `__init__.py` of a package that takes the place of the main module."""
+    return f"/{path}".endswith(f"/{PurePosixPath(assignment.file).stem}/__init__.py")
+
+
+def _is_main(path: str, assignment: Assignment) -> bool:
+    """Whether a file has the main module's own name, or the assignment's."""
+    stems = (assignment.name, PurePosixPath(assignment.file).stem)
+    return PurePosixPath(path).stem in stems or _is_package(path, assignment)
 
 
 def defined_tasks(work: Submission, assignment: Assignment) -> int:
@@ -60,7 +113,9 @@ def defined_tasks(work: Submission, assignment: Assignment) -> int:
 
 
 def is_named_for(path: str, assignment: Assignment) -> bool:
-    return assignment.name.lower() in re.sub(r"[\s-]", "_", PurePosixPath(path).stem.lower())
+    stem = re.sub(r"[\s-]", "_", PurePosixPath(path).stem.lower())
+    names = (assignment.name.replace("-", "_"), PurePosixPath(assignment.file).stem)
+    return any(name.lower() in stem for name in names) or _is_package(path, assignment)
 
 
 def name_order(path: PurePosixPath) -> str:
@@ -70,11 +125,12 @@ def name_order(path: PurePosixPath) -> str:
 
 def _imported_tasks(work: Submission, tasks: Mapping[str, set[str]]) -> set[str]:
     """Return the tasks that a file imports from the others. `tasks` has those of each, by path."""
-    folder, found = work.file[: work.file.rfind("/") + 1], set[str]()
+    folder, found = _folder(work.file), set[str]()
     for statement in work.statements:
         if statement.kind == "import" and statement.source.startswith("from "):
-            module = statement.source.split()[1].replace(".", "/")
-            theirs = tasks.get(f"{folder}{module}.py", set())
+            module = folder + statement.source.split()[1].lstrip(".").replace(".", "/")
+            inside = (tasks[p] for p in tasks if p == f"{module}.py" or p.startswith(f"{module}/"))
+            theirs = set[str]().union(*inside)
             found |= theirs if "*" in statement.assigns else theirs.intersection(statement.assigns)
     return found
 
@@ -91,16 +147,25 @@ def _writable(files: Mapping[str, bytes]) -> dict[str, bytes]:
 
 def _pick(student: str, files: dict[str, bytes], assignment: Assignment) -> Submission:
     paths = sorted(files, key=lambda path: (path.count("/"), path))
-    sources = sorted(filter(source_suffix, paths), key=lambda p: not is_named_for(p, assignment))
+    others = tuple(f"/{path}" for path in assignment.modules[1:])
+    sources = [p for p in paths if source_suffix(p) and not f"/{p}".endswith(others)]
+    packages = tuple(_folder(path) for path in sources if _is_package(path, assignment))
+    sources = [p for p in sources if _is_main(p, assignment) or not p.startswith(packages)]
+    sources = [p for p in sources if not (assignment.modules and is_tooling(p))]
+    sources.sort(key=lambda path: not is_named_for(path, assignment))
     parsed = (parse_submission(student, p, files[p], assignment) for p in sources[:MAX_CANDIDATES])
     candidates = [
         work
         for work in parsed
         if defined_tasks(work, assignment) or is_named_for(work.file, assignment)
     ]
+    if not candidates and (begun := [p for p in paths if f"/{p}".endswith(others)]):
+        top = next(f"/{begun[0]}".removesuffix(o) for o in others if f"/{begun[0]}".endswith(o))
+        return parse_submission(student, f"{top}/{assignment.file}"[1:], b"pass", assignment)
     if not candidates:
         found = COMMA.join(paths[:5]) if paths else tr("nothing")
-        return Submission(student, "", problem=_NOTHING.format(name=assignment.name, found=found))
+        name = assignment.file.removesuffix(".py")
+        return Submission(student, "", problem=_NOTHING.format(name=name, found=found))
 
     own = {work.file: work.tasks(assignment, *_ATTEMPTED) for work in candidates}
 
@@ -108,14 +173,26 @@ def _pick(student: str, files: dict[str, bytes], assignment: Assignment) -> Subm
         # A file that imports tasks counts them only if no single file has as many.
         path, joined = PurePosixPath(work.file), own[work.file] | _imported_tasks(work, own)
         attempted = len(joined if len(joined) > max(map(len, own.values())) else own[work.file])
-        exact = path.stem == assignment.name
-        return attempted > 0, exact, attempted, -len(path.parts), name_order(path), path
+        exact = _is_main(work.file, assignment) + f"/{path}".endswith(f"/{assignment.file}") * bool(
+            assignment.modules
+        )
+        return (
+            attempted > 0 or _is_package(work.file, assignment),
+            exact,
+            attempted,
+            -len(path.parts),
+            name_order(path),
+            path,
+        )
 
     chosen = max(candidates, key=preference) if candidates[1:] else candidates[0]
-    usual = f"{assignment.name}{source_suffix(chosen.file)}"
-    if others := [work.file for work in candidates if work is not chosen]:
-        note = _PICKED.format(file=chosen.file, others=COMMA.join(others))
-    elif chosen.file != usual:
+    usual = f"{assignment.file[:-3]}{source_suffix(chosen.file)}"
+    if rivals := [work.file for work in candidates if work is not chosen]:
+        note = _PICKED.format(file=chosen.file, others=COMMA.join(rivals))
+    elif chosen.file != usual and not (
+        (_is_main(chosen.file, assignment) and _folder(usual))
+        or _is_package(chosen.file, assignment)
+    ):
         note = _RENAMED.format(file=chosen.file, usual=usual)
     else:
         return chosen

@@ -41,13 +41,26 @@ _NOT_PYTHON = tr(
 )
 
 
+class Module(Struct, frozen=True):
+    """One module of the homework: its path in a worker, and the file that it was handed in as.
+
+    `offset` lines of the submission's source come before its `text`.
+    """
+
+    path: str
+    file: str
+    text: str
+    offset: int = 0
+
+
 class Submission(Struct, frozen=True, dict=True):
     """One student's work, read and ready to be graded.
 
-    A notebook's code cells are joined into one `source`, and `place` finds a line's cell again.
-    `files` is what else was handed in, by its path from the graded file's folder. An assignment
-    of the cells runner has no `source`: its notebooks are among the `files`. `statements` are what
-    importing the file runs; if it has a main guard, `script` is what `python FILE` runs.
+    A notebook's code cells are joined into one `source`, and so are several `modules`. `place`
+    finds a line's file and cell again. `files` is what else was handed in, by its path in a worker,
+    which gets all of them if the submission `is_folder`. An assignment of the cells runner has no
+    `source`: its notebooks are among the `files`. `statements` are what importing the modules runs.
+    If the main one has a main guard, `script` is what `python FILE` runs.
     """
 
     student: str
@@ -61,6 +74,8 @@ class Submission(Struct, frozen=True, dict=True):
     files: dict[str, bytes] = {}
     written_files: dict[str, bytes] = {}
     script: tuple[Statement, ...] = ()
+    modules: tuple[Module, ...] = ()
+    is_folder: bool = False
 
     @cached_property
     def code(self) -> str:
@@ -70,7 +85,7 @@ class Submission(Struct, frozen=True, dict=True):
     @cached_property
     def used_files(self) -> dict[str, bytes]:
         """The student's own modules and data that the code refers to."""
-        return used_files(self.code, self.files | self.written_files)
+        return used_files(None if self.is_folder else self.code, self.files | self.written_files)
 
     @cached_property
     def digest(self) -> int:
@@ -79,11 +94,32 @@ class Submission(Struct, frozen=True, dict=True):
 
     def place(self, line: int) -> Text:
         """Name a line of `source` as the student sees it."""
-        if not self.cell_starts:
-            return Text.verbatim(f"{self.file}:{line}")
+        module = self.module_at(line)
+        if module.offset or not self.cell_starts:
+            return Text.verbatim(f"{module.file}:{line - module.offset}")
         cell = max(bisect_right(self.cell_starts, line), 1)
         return tr("{file}, cell {cell}, line {line}").format(
             file=self.file, cell=cell, line=line - self.cell_starts[cell - 1] + 1
+        )
+
+    def module_at(self, line: int) -> Module:
+        """Return the module that a line of `source` is in."""
+        later = (module for module in reversed(self.modules) if module.offset < line)
+        return next(later, Module("", self.file, ""))
+
+    def joined(self, other: "Submission") -> "Submission":
+        """Return this submission with the one module of another after its own."""
+        offset = self.source.count("\n") + 1
+        moved = tuple(
+            replace(s, line=s.line + offset, error_line=s.error_line + offset)
+            for s in other.statements
+        )
+        return replace(
+            self,
+            source=f"{self.source}\n{other.source}",
+            statements=self.statements + moved,
+            script=self.script and self.script + moved,
+            modules=(*self.modules, replace(other.modules[0], offset=offset)),
         )
 
     def bindings(self, name: str) -> list[Statement]:
@@ -187,4 +223,5 @@ def _with_statements(
         statements=as_module(running),
         script=as_script(running, assignment.task_names),
         written_files=written_files(statements),
+        modules=(Module(assignment.file, submission.file, submission.source),),
     )

@@ -5,24 +5,29 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
+from nearbayes.course.layout import is_tooling
+
 # Half of what a worker's folder may hold, so that the code can still write.
 MAX_BYTES, MAX_FILES = 32 * 2**20, 200
 _LOADS_CODE = re.compile(r"^.*(?:import|\.py\b).*$", re.M)
 
 
-def used_files(code: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+def used_files(code: str | None, files: Mapping[str, bytes]) -> dict[str, bytes]:
     """Return the files and folders that the code names, and those that these name in turn.
 
-    The rest stays out of the worker, so that it can change neither a report nor its cost.
+    The rest stays out of the worker, so that it can change neither a report nor its cost. With no
+    `code`, all are returned that fit. A student's own tests and settings never are.
     """
     unused: dict[str, list[str]] = defaultdict(list)
-    for path in sorted(files):
-        unused[path.partition("/")[0]].append(path)
+    for path in sorted(files, key=lambda path: (not path.endswith(".py"), path)):
+        if not is_tooling(path):
+            unused[path.partition("/")[0]].append(path)
     used: dict[str, bytes] = {}
-    room, sources = MAX_BYTES, [code]
+    room, sources = MAX_BYTES, [code or ""]
     for source in sources:
         imports = "\n".join(_LOADS_CODE.findall(source)) if unused else ""
-        for name in [n for n in unused if _names(imports if n.endswith(".py") else source, n)]:
+        named = [n for n in unused if _names(imports if n.endswith(".py") else source, n)]
+        for name in list(unused) if code is None else named:
             for path in unused.pop(name):
                 if len(files[path]) <= room and len(used) < MAX_FILES and _fits(path, used):
                     used[path] = files[path]

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from nearbayes.course import Assignment
+from nearbayes.course.imports import imported_modules
 from nearbayes.files.walk import Entry, file_entry, is_hidden, is_safe_path, listed
 from nearbayes.submission.pick import defined_tasks
 from nearbayes.submission.reader import parse_submission, source_suffix
 from nearbayes.uploads.archive import MAX_STUDENT_FILES, Contents, read_entries
 
-_IMPORT = re.compile(r"\bfrom[ \t]+(\w+)[\w.]*[ \t]+import\b|\bimport[ \t]+([\w., \t]+)")
 _STRING = re.compile(r"""["']([^"'\n]{1,250})(?=["'])""")
 
 
@@ -36,9 +36,8 @@ def read_with_neighbours(path: Path, assignment: Assignment, data_files: bool) -
 
 
 def _modules(source: str) -> Iterator[str]:
-    for package, imported in _IMPORT.findall(source):
-        for module in [package] if package else re.findall(r"(?:^|,)\s*(\w+)", imported):
-            yield from (f"{module}.py", module)
+    for module in imported_modules(source):
+        yield from (f"{module.partition('.')[0]}.py", module.partition(".")[0])
 
 
 def _strings(source: str) -> Iterator[str]:

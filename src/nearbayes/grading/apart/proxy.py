@@ -1,41 +1,29 @@
 """Sends a check's uses of the student's code to the worker, times them and remembers them."""
 
-import marshal
-import sys
 from collections import deque
-from collections.abc import Callable, Collection, Iterable
-from functools import cache, cached_property, lru_cache, partial
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from threading import RLock
 from typing import Any
 
 from msgspec.structs import replace
 
-from nearbayes.course import Course, read_course_file, run_module
+from nearbayes.grading.apart.handles import Handle, named
 from nearbayes.grading.apart.reference import Reference, is_function, parameters_of
-from nearbayes.grading.feedback.exchange import (
-    Exchange,
-    History,
-    as_it_is_now,
-    describe,
-    history_of,
-    is_fixed,
-    is_written_by_a_test,
-)
+from nearbayes.grading.cases import Case
+from nearbayes.grading.checks import Raised
+from nearbayes.grading.feedback.exchange import Exchange
+from nearbayes.grading.limits import Limits, Permission
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.notation import PRINTED, tidy
-from nearbayes.sandbox import wire
-from nearbayes.sandbox.client import Worker
-from nearbayes.sandbox.mirrors import is_dunder, is_mirror
-from nearbayes.sandbox.protocol import Call, Limit, Operation, Permission, Reply
+from nearbayes.sandbox import importing, values
+from nearbayes.sandbox.protocol import Call, Reply
 
 _LEAST_SECONDS = 0.01
 # What a call and its reply cost the owner, so that an endless generator runs out of time too.
 _SECONDS_PER_CALL, _SECONDS_PER_BYTE = 5e-5, 1e-8
-
-
-class Raised(Exception):
-    """The student's code raised. An instance is also of the class that it raised."""
+_MAX_PRINTED = 10 * PRINTED
 
 
 class Stopped(BaseException):
@@ -43,192 +31,140 @@ class Stopped(BaseException):
 
 
 class StudentProxy:
-    """Sends a check's calls to the homework. The `student` and `examiner` fixtures use it.
+    """Sends one check's calls to the homework. The `student` and `examiner` fixtures use it.
 
-    `allowed` are the permissions that the solution is known to need, and `needed` those that this
-    code has needed. A check sees changes to its arguments only if they are allowed. An `ordinary`
-    test also gets the student's own exceptions and output, of which `printing` bytes are kept.
+    A check sees changes to its arguments only if the limits permit them. If the proxy is
+    `recording`, it keeps each call of a top-level function in `cases`, with whether it raised.
     """
 
     def __init__(
         self,
         loaded: LoadedSubmission,
-        seconds: float,
+        limits: Limits,
         reference: Reference | None = None,
-        allowed: Collection[Permission] = (),
-        ordinary: bool = False,
-        max_bytes: int = wire.MAX_BYTES,
-        printing: int = 10 * PRINTED,
+        recording: bool = False,
     ) -> None:
-        self._loaded, self._seconds, self.reference = loaded, seconds, reference
-        self._allowed, self._ordinary, self._max_bytes = allowed, ordinary, max_bytes
-        self._shared = ordinary or "changes arguments" in allowed
-        self._printing = printing
-        self._turn = RLock()
+        self._loaded, self._limits, self.reference = loaded, limits, reference
+        self._recording, self._turn = recording, RLock()
+        self._handles: dict[int, Handle] = {}
+        self._needed: set[Permission] = set()
+        self._spent, self._largest, self._printed = 0.0, 0, 0
         self.last: Exchange | None = None
         self.recent: deque[Exchange] = deque(maxlen=12)
         self.mutation: Exchange | None = None
         self.stop: Exchange | None = None
         self.returned = False
         self.before_call: Callable[[], object] = lambda: None
-        self.needed: set[Permission] = set()
-        self.renamed: dict[str, dict[str, str]] = {}
-        self.spent, self.largest, self.printed = 0.0, 0, 0
+        self.names: set[str] = set()
+        self.cases: list[tuple[Case, bool]] = []
+
+    @property
+    def used(self) -> Limits:
+        """What the code has needed so far."""
+        return Limits(self._spent, max_bytes=self._largest, permissions=frozenset(self._needed))
 
     def call(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """Call a top-level name."""
         __tracebackhide__ = True
         self.before_call()
-        return self.use(self.attach(), "call", None, name, args, kwargs)
+        value = self.use(name, args, kwargs, "", name)
+        return named(value, str(self.last), name) if isinstance(value, Handle) else value
 
     def get(self, name: str) -> Any:
         """Return the value of a top-level name, and stop the check if there is none."""
         __tracebackhide__ = True
         try:
-            return self.use(self.attach(), "get", None, name)
-        except AttributeError:
+            return named(self.use(importing.variable, (name,), {}, name, name), name, name)
+        except KeyError:
             return self.call(name, (), {})
 
-    def attach(self) -> Worker:
-        """Return the worker, and send what is done with its objects through this proxy."""
-        worker = self._loaded.worker
-        if (link := worker.link).may != self._may:
-            link.ask, link.may = partial(self.use, worker), self._may
-            link.describe = partial(describe, worker)
-            link.on_output = _echo if self._ordinary else lambda reply: None
-        return worker
-
     def use(
-        self,
-        worker: Worker,
-        op: Operation,
-        owner: Any,
-        name: str = "",
-        args: Iterable[Any] = (),
-        kwargs: dict[str, Any] | None = None,
+        self, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any], text: str, name: str
     ) -> Any:
-        """Do something with an object of the worker's, or with its module if `owner` is None."""
+        """Do what a check wrote: call a top-level name or, as `text` tells, any other function.
+
+        `name` is the definition that it is about.
+        """
+        __tracebackhide__ = True
+        self.names.add(name)
+        is_call = isinstance(function, str | Handle)
+        write_back = "changes arguments" in self._limits.permissions
+        call = self._request(function, args, kwargs)
+        call = replace(call, watched=is_call, write_back=write_back)
+        if kwargs and self.reference:
+            method = function._receiver[1] if text and function._receiver else ""
+            call = replace(call, parameters=parameters_of(self.reference, name, method))
+        case = Case.of(call) if write_back or self._recording else None
+        shown = replace(call, args=case.args, kwargs=case.kwargs) if case else call
+        reply = self._ask(call, Exchange(Call(0, name) if text else shown, Reply(), text))
+        if case and self._recording:
+            self.cases.append((case, bool(reply.error)))
+        if reply.renamed:
+            self._loaded.renamed[name] = reply.renamed
+        if reply.changed and not self.may("changes arguments"):
+            self.mutation = self.mutation or self.last
+        for place, argument in enumerate([*args, *kwargs.values()] if write_back else ()):
+            if place in reply.changed:
+                values.refill(argument, reply.changed[place])
+        self.returned |= not reply.error
+        return _result(reply)
+
+    def quietly(self, function: Callable[..., Any], *args: object) -> Any:
+        """Call a function in the worker for the engine's own sake. If it raises, this is None."""
+        reply = self._ask(self._request(function, args, {}), None)
+        return None if reply.error else reply.value
+
+    def describe(self, handle: Handle) -> str:
+        """Return an object's own `repr`, if it has one and its worker is still there."""
+        with suppress(Stopped):
+            if self._worker.alive and isinstance(text := self.quietly(repr, handle), str):
+                return f"<{text[1:].split()[0].rpartition('.')[2]}>" if " at 0x" in text else text
+        return handle._label
+
+    def may(self, permission: Permission) -> bool:
+        self._needed.add(permission)
+        return permission in self._limits.permissions
+
+    def _request(self, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Call:
+        return Call(
+            max(self._limits.seconds - self._spent, _LEAST_SECONDS),
+            function,
+            args,
+            kwargs,
+            printing=min(_MAX_PRINTED - self._printed, PRINTED + 2),
+            max_bytes=self._limits.max_bytes,
+        )
+
+    def _ask(self, call: Call, shown: Exchange | None) -> Reply:
+        """Send a request, and stop the check if that is the end of it. Feedback has `shown`."""
         __tracebackhide__ = True
         with self._turn:
             if self.stop and self.stop.reply.limit:
-                if op in ("set", "delete"):  # a patch that is being undone, perhaps one of several
-                    return None
                 raise Stopped
-            history = history_of(worker)
-            call = self._request(worker, history, op, owner, name, tuple(args), kwargs or {})
-            before, text = as_it_is_now(call) if self._shared else (call, "")
-            reply = worker.ask(call)
-            exchange = history.record(before, reply, text)
-            self._account(
-                exchange, is_shown=is_written_by_a_test(call, reply) and not worker.link.reading
-            )
-        if reply.error:
-            raise self._exception(reply)
-        return reply.value
-
-    def give_up(self, limit: Limit) -> None:
-        """Stop the check, because of what the student's results make the check itself do."""
-        call = self.last or Exchange(Call(0, "import"), Reply(), text="import")
-        self.stop = self.last = replace(call, reply=Reply(limit=limit))
-        self._loaded.close()
-        raise Stopped(limit)
-
-    def run_helper(self, path: str, function: str, *args: object, keep: bool = False) -> Any:
-        """Call a function of the grader's file `path` in the worker, where homework can read it.
-
-        With `keep`, the result stays there, and what is returned stands for it as an argument.
-        """
-        if self.stop:
-            raise Stopped
-        worker = self.attach()
-        helpers = history_of(worker).helpers
-        if path not in helpers:
-            source = read_course_file(Path(path))
-            helpers[path] = self.use(worker, "load", None, Path(path).stem, (source,))
-        return self.use(worker, "keep" if keep else "quietly", helpers[path], function, args)
-
-    def __getattr__(self, name: str) -> Any:
-        """The built-in course adds `watch`, `reads` and `trace`, for any course to use."""
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return getattr(self._instruments, name)
-
-    @cached_property
-    def _instruments(self) -> object:
-        return _instruments_module().Instruments(self)
-
-    def _request(
-        self,
-        worker: Worker,
-        history: History,
-        op: Operation,
-        owner: Any,
-        name: str,
-        args: tuple[Any, ...],
-        kwargs: dict[str, Any],
-    ) -> Call:
-        """Make a request. A function or method that was looked up earlier is called by name."""
-        if (op, name) in (("special", "__call__"), ("call", "")):
-            origin = history.origin(owner)
-            if origin and origin.call.op == "get" and is_fixed(owner, origin, history):
-                args = args[op == "special" :]
-                op, owner, name = "call", origin.call.owner, origin.call.name
-        elif op in ("set", "delete") and owner is None:
-            history.rebound.add(name)
-        elif op == "load":
-            args = (_compiled(name, *args),)
-        room = self._printing - self.printed
-        parameters: tuple[str, ...] = ()
-        if kwargs and op == "call" and self.reference:
-            of_class = "" if owner is None else type(owner).__name__
-            parameters = parameters_of(self.reference, name, of_class)
-        return Call(
-            max(self._seconds - self.spent, _LEAST_SECONDS),
-            name,
-            args,
-            kwargs,
-            owner,
-            op=op,
-            mode="shared" if self._shared and not worker.link.reading else "copies",
-            parameters=parameters,
-            printing=room if self._ordinary else min(room, PRINTED + 2),
-            max_bytes=self._max_bytes,
-        )
-
-    def _account(self, exchange: Exchange, is_shown: bool) -> None:
-        __tracebackhide__ = True
-        reply = exchange.reply
-        printed = len(reply.printed) if reply.output else 0
-        size = max(reply.size - printed, 0)
-        self.spent += reply.seconds + _SECONDS_PER_CALL + size * _SECONDS_PER_BYTE
-        self.largest = max(self.largest, reply.size)
-        self.printed += printed
-        if self._ordinary and self.spent > self._seconds and not reply.limit:
-            reply.limit = "time"
-            self._loaded.close()
-        forbidden = reply.touched and set(reply.touched) & set(self._loaded.assignment.forbidden)
-        if reply.limit or reply.uncallable is not None or forbidden:
+            self._worker = self._loaded.worker
+            reply = self._worker.ask(call, self._handle)
+        self._spent += reply.seconds + _SECONDS_PER_CALL
+        self._spent += max(reply.size - len(reply.printed), 0) * _SECONDS_PER_BYTE
+        self._largest = max(self._largest, reply.size)
+        self._printed += len(reply.printed)
+        if call.function is next and self._spent > self._limits.seconds:
+            reply.limit = reply.limit or "time"
+        exchange = replace(shown or self.last or Exchange(call, reply, "…"), reply=reply)
+        if reply.limit or reply.uncallable is not None or self._loaded.forbidden_in(reply):
             self.stop = self.last = exchange
-            raise Stopped(reply.limit or ("forbidden library" if forbidden else "no such function"))
-        if is_shown or not self.last:
+            raise Stopped(reply.limit or "no such function, or a forbidden library")
+        is_end = call.function is next and reply.error and "StopIteration" in reply.error.kinds
+        if shown and not is_end:
             self.last = exchange
             self.recent.append(exchange)
-        self.returned |= is_shown and not reply.error
-        if reply.renamed:
-            self.renamed[exchange.call.name] = reply.renamed
-        if reply.changed and not self.mutation:
-            self.mutation = exchange
-            self.needed.add("changes arguments")
+        return reply
 
-    def _may(self, permission: Permission) -> bool:
-        self.needed.add(permission)
-        return permission in self._allowed
-
-    def _exception(self, reply: Reply) -> BaseException:
-        error = reply.value
-        if not issubclass(type(error), BaseException):
-            error = Exception(tidy(str(reply.error)))
-        return error if self._ordinary else _like(error, reply)
+    def _handle(self, number: int, *fields: Any) -> Handle:
+        """Return the one handle of a worker's object, with what the object now holds."""
+        new = Handle(number, *fields)
+        handle = self._handles.setdefault(number, new)
+        handle._proxy, handle._contents = self, new._contents
+        return handle
 
 
 class Student:
@@ -254,43 +190,21 @@ class Student:
         return self._proxy.get(name)
 
 
-@lru_cache(maxsize=32)
-def _compiled(name: str, source: str) -> bytes:
-    """Compile a grader's module once, rather than in each worker."""
-    return marshal.dumps(compile(source, f"<{name}>", "exec", dont_inherit=True))
-
-
-@cache
-def _instruments_module() -> Any:
-    return run_module(Course().root / "graders" / "instruments.py")
-
-
-def _like(error: Any, reply: Reply) -> BaseException:
-    """Return a `Raised` that is also of the class of `error`, and has its arguments."""
-    kind: Any = type(error)
-    if not issubclass(kind, Exception):
-        return Raised(tidy(str(reply.error)))
-    try:
-        both = _raised_class(kind) if not is_mirror(error) else _raised_class.__wrapped__(kind)
-        builtin = next(base for base in kind.__mro__ if base.__module__ == "builtins")
-        raised: BaseException = builtin.__new__(both)
-    except TypeError:  # an exception group
-        return Raised(tidy(str(reply.error)))
-    for name, value in {"args": error.args, "__original__": (error, reply.error)}.items():
-        object.__setattr__(raised, name, value)
-    return raised
+def _result(reply: Reply) -> Any:
+    """Return a reply's value, or raise its error as a `Raised` that is also of its own class."""
+    __tracebackhide__ = True
+    if not reply.error:
+        return reply.value
+    error: Any = reply.value if issubclass(type(reply.value), Exception) else Exception()
+    raised = Raised()
+    with suppress(TypeError):
+        kind = _raised_class(error.__class__)
+        raised = next(b for b in kind.__mro__ if b.__module__ == "builtins").__new__(kind)
+    raised.args = error.args
+    vars(raised).update(vars(error), _message=tidy(reply.error.message))
+    raise raised
 
 
 @cache
 def _raised_class(kind: Any) -> Any:
-    def attribute(self: Any, name: str) -> Any:
-        own = is_dunder(name) or name in ("add_note", "with_traceback")
-        return object.__getattribute__(self, name) if own else getattr(self.__original__[0], name)
-
-    names = {"__str__": lambda self: tidy(self.__original__[1].message)}
-    return type(kind)(kind.__name__, (Raised, kind), {**names, "__getattribute__": attribute})
-
-
-def _echo(reply: Reply) -> None:
-    for stream, text in reply.output:
-        getattr(sys, stream).write(text)
+    return type(kind.__name__, (Raised, kind), {"__str__": lambda self: self._message})

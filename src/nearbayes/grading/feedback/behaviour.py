@@ -5,12 +5,12 @@ from contextlib import closing
 from functools import cache
 from hashlib import sha256
 
-from nearbayes.grading.cases import SolutionCases
 from nearbayes.grading.feedback.exchange import Exchange
 from nearbayes.grading.feedback.mistake_matching import Answer
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.notation import show
 from nearbayes.grading.scoring import TaskRun
+from nearbayes.grading.suite import Suite
 
 MAX_CALLS = 20
 
@@ -18,15 +18,15 @@ MAX_CALLS = 20
 class Behaviours:
     """Uses only inputs that are the same for every student, which random checks' inputs are not."""
 
-    def __init__(self, cases: SolutionCases) -> None:
-        self._cases = cases
+    def __init__(self, suite: Suite) -> None:
+        self._suite = suite
         self._right = cache(self._solutions_outcomes)
 
     def of(self, task: str, run: TaskRun, answers: list[Answer], loaded: LoadedSubmission) -> str:
         """Return a digest of the wrong outputs, or "" if none is wrong on the shared inputs."""
         if any(answer.wrong for answer in answers):
             return _digest(_outcome(a.exchange) if a.wrong else "" for a in answers)
-        fixed = [miss for miss in run.misses if "rng" not in miss.check.item.fixturenames]
+        fixed = [miss for miss in run.misses if not miss.check.draws]
         if fixed:
             return _digest(f"{miss.exchange} {_outcome(miss.exchange)}" for miss in fixed)
         if answers:
@@ -36,14 +36,14 @@ class Behaviours:
 
     def _outcomes(self, task: str, loaded: LoadedSubmission) -> list[str]:
         outcomes = []
-        for case in self._cases.of(task)[:MAX_CALLS]:
+        for case in self._suite.cases(task)[:MAX_CALLS]:
             outcomes.append(_outcome(exchange := case.ask(loaded)))
             if exchange.reply.limit:
                 break
         return outcomes
 
     def _solutions_outcomes(self, task: str) -> list[str]:
-        with closing(self._cases.load_solution()) as solution:
+        with closing(self._suite.load_solution()) as solution:
             return self._outcomes(task, solution)
 
 

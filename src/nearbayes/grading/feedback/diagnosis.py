@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from nearbayes.catalogue import Catalogue
 from nearbayes.course import Assignment, Course
-from nearbayes.grading.cases import Case, SolutionCases
+from nearbayes.grading.cases import Case
 from nearbayes.grading.checks import Leak
 from nearbayes.grading.feedback.behaviour import Behaviours
 from nearbayes.grading.feedback.definitions import about_the_definition
@@ -24,9 +24,10 @@ from nearbayes.grading.feedback.findings import (
 )
 from nearbayes.grading.feedback.mistake_matching import Answer, MistakeMatcher, load_catalogue
 from nearbayes.grading.feedback.shrinking import shrink
-from nearbayes.grading.feedback.wording import COMMON_MISTAKES, limit_phrase
+from nearbayes.grading.feedback.wording import COMMON_MISTAKES, HIDDEN_FAILS, limit_phrase
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.scoring import Miss, TaskRun
+from nearbayes.grading.suite import Suite
 from nearbayes.grading.variations import Contract
 from nearbayes.locale import tr
 from nearbayes.report import Example, Status
@@ -48,9 +49,9 @@ _INDEPENDENT = ("missing-validation",)
 class Diagnoser:
     """Explains failed tasks. It loads the catalogue, if there is one, on the first failure."""
 
-    def __init__(self, course: Course, assignment: Assignment, cases: SolutionCases) -> None:
-        self._course, self._assignment, self._cases = course, assignment, cases
-        self._behaviours = Behaviours(cases)
+    def __init__(self, course: Course, assignment: Assignment, suite: Suite) -> None:
+        self._course, self._assignment, self._suite = course, assignment, suite
+        self._behaviours = Behaviours(suite)
         self._matcher = cache(lambda task: MistakeMatcher(self._catalogue, task))
         self._contract = cache(self._infer_contract)
 
@@ -61,7 +62,7 @@ class Diagnoser:
     def diagnose(self, task: str, run: TaskRun, loaded: LoadedSubmission) -> Finding:
         return (
             about_the_definition(task, run, loaded)
-            or self._about_a_stop(run)
+            or self._about_a_stop(run, loaded)
             or self._about_a_leak(task, run)
             or self._about_the_values(task, run, loaded)
         )
@@ -69,11 +70,11 @@ class Diagnoser:
     def _explain(self, task: str, mistake: str) -> Text:
         return self._catalogue.explanation(task, mistake) or COMMON_MISTAKES.get(mistake, EMPTY)
 
-    def _about_a_stop(self, run: TaskRun) -> Finding | None:
+    def _about_a_stop(self, run: TaskRun, loaded: LoadedSubmission) -> Finding | None:
         if not (stop := run.stop):
             return None
         if not stop.reply.limit:
-            used = sorted(set(stop.reply.touched) & set(self._assignment.forbidden))
+            used = loaded.forbidden_in(stop.reply)
             explanation = COMMON_MISTAKES["forbidden-library"].format(library=COMMA.join(used))
             return Finding("failed", explanation, "forbidden-library", line=stop.line)
         did = limit_phrase(stop.reply.limit, self._assignment)
@@ -93,6 +94,8 @@ class Diagnoser:
             which = COMMA.join(str(i + 1) for i in list(run.mutation.reply.changed)[:9])
             explanation = sentences(COMMON_MISTAKES["mutates-input"], _CHANGED.format(which=which))
             return Finding("failed", explanation, "mutates-input", Example(str(run.mutation)))
+        if not run.misses:
+            return Finding("failed", HIDDEN_FAILS)
         answers = self._matcher(task).question(loaded)
         behaviour = self._behaviours.of(task, run, answers, loaded)
         finding = self._named(task, run, answers, loaded)
@@ -143,21 +146,19 @@ class Diagnoser:
         exchange = finding.exchange
         if not (exchange and finding.is_direct) or len(str(exchange)) <= HAND_SIZED:
             return finding
-        with closing(self._cases.load_solution()) as solution:
+        with closing(self._suite.load_solution()) as solution:
             smaller = shrink(exchange, self._contract(task, exchange.call.name), loaded, solution)
         return from_answer(smaller) if smaller else finding
 
     def _infer_contract(self, task: str, name: str) -> Contract:
         probes = [Case(task, args, {}) for args in self._matcher(task).inputs]
-        valid = probes or self._cases.of(task, returning=True)
+        valid = probes or self._suite.cases(task, returning=True)
         return Contract(case for case in valid if case.name == name)
 
 
 def _line_of_what_was_called(finding: Finding, loaded: LoadedSubmission) -> int | None:
     """A task may be named after its test, so the call tells which definition it is about."""
     exchange = finding.exchange
-    while exchange and exchange.prefix:
-        exchange = exchange.prefix
     definitions = loaded.submission.bindings(exchange.call.name) if exchange else []
     return definitions[-1].line if definitions else None
 
@@ -168,7 +169,7 @@ def _depends_on_earlier_calls(miss: Miss, loaded: LoadedSubmission) -> bool:
     if not (failure and failure.accepts and is_plain_call(exchange)):
         return False
     loaded.close()
-    again = loaded.worker.ask(exchange.call)
+    again = loaded.worker.ask(replace(exchange.call, seconds=loaded.assignment.seconds))
     return not (again.error or again.limit) and failure.accepts(again.value)
 
 

@@ -67,7 +67,7 @@ def from_shortest(answers: Iterable[Answer]) -> list[Finding]:
 
 def is_plain_call(exchange: Exchange) -> bool:
     """Whether it calls a top-level function, so that it can be made again by itself."""
-    return exchange.call.op == "call" and exchange.call.owner is None and not exchange.text
+    return not exchange.text
 
 
 def copyable(finding: Finding) -> Finding:

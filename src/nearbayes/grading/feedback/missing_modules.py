@@ -18,10 +18,13 @@ _NOT_INSTALLED = tr(
 
 
 def missing_modules(errors: Iterable[Error]) -> list[str]:
-    """Return the top-level modules whose absence caused these errors."""
+    """Return the top-level modules whose absence caused these errors.
+
+    `google.colab` exists only on Colab, so there is nothing to install.
+    """
     failed = (error.message for error in errors if "ModuleNotFoundError" in error.kinds)
     found = (re.match(r"No module named '(\w{1,60})'", message, re.ASCII) for message in failed)
-    return sorted({match[1] for match in found if match})[:10]
+    return sorted({match[1] for match in found if match} - {"google"})[:10]
 
 
 def explain_missing(name: str, assignments: Collection[str]) -> Text:

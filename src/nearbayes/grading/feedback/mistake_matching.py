@@ -14,8 +14,9 @@ import numpy as np
 from nearbayes.catalogue import Catalogue, Implementation, Probes
 from nearbayes.course import Assignment, Course, run_module
 from nearbayes.grading.apart.proxy import Stopped, Student, StudentProxy
-from nearbayes.grading.compare import is_sequence, plain, same
+from nearbayes.grading.compare import MAX_ITEMS, is_sequence, plain, same
 from nearbayes.grading.feedback.exchange import Exchange
+from nearbayes.grading.limits import Limits
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.notation import show
 from nearbayes.locale import tr
@@ -83,7 +84,7 @@ class MistakeMatcher:
 
     def question(self, loaded: LoadedSubmission) -> list[Answer]:
         answers = []
-        proxy = StudentProxy(loaded, loaded.assignment.seconds)
+        proxy = StudentProxy(loaded, Limits(loaded.assignment.seconds))
         function = getattr(Student(proxy), self._task)
         for index, args in enumerate(self.inputs):
             try:
@@ -206,18 +207,16 @@ def _is_reordered(got: Any, expected: Any) -> bool:
 
 
 def is_sound(value: Any) -> bool:
-    """Whether every number in a value is real and finite."""
-    if isinstance(value, np.ndarray) and value.dtype.kind in "biufc":
-        return value.dtype.kind != "c" and bool(np.isfinite(value).all())
-    if is_sequence(value) or isinstance(value, dict):
-        return all(map(is_sound, value.values() if isinstance(value, dict) else value))
-    return math.isfinite(value) if isinstance(value, float) else not isinstance(value, complex)
+    """Whether every number in a value is real and finite, and it is small enough to go through."""
+    if type(value) is np.ndarray and value.dtype.kind in "biuf":
+        return value.size <= MAX_ITEMS and bool(np.isfinite(value).all())
+    numbers: list[Any] = []
+    try:
+        plain(value, numbers.append)
+    except OverflowError:
+        return False
+    return all(type(number) is float and math.isfinite(number) for number in numbers)
 
 
 def rounded(value: Any, decimals: int) -> Any:
-    value = plain(value)
-    if isinstance(value, dict):
-        return {key: rounded(item, decimals) for key, item in value.items()}
-    if is_sequence(value):
-        return [rounded(item, decimals) for item in value]
-    return round(value, decimals) if isinstance(value, float) else value
+    return plain(value, lambda number: round(number, decimals) if type(number) is float else number)

@@ -33,6 +33,8 @@ COMMON_MISTAKES = {
     ),
 }
 
+HIDDEN_FAILS = tr("The tests that you can see pass, but a hidden test does not.")
+
 _LIMITS: dict[Limit, Text] = {
     "time": tr(
         "ran out of time. Look for a loop that never ends, or work that is repeated needlessly"

@@ -1,18 +1,13 @@
 """Tries many versions of some code on sample calls, in a worker, and judges them outside it."""
 
-import pickle
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from nearbayes.grading.cases import Case
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.repair import trials
-from nearbayes.sandbox.client import Worker
+from nearbayes.submission.statements import Statement
 
-_ENTRY = "_nearbayes_trials"
-_TEXT = Path(trials.__file__).read_text(encoding="utf-8")
-_INSTALL = f"{_ENTRY} = {{}}; exec({_TEXT!r}, {_ENTRY}); {_ENTRY} = {_ENTRY}['Trials'](globals())"
 _SOLUTION_LINES, _SOLUTION_SECONDS = 20_000, 10.0
 
 
@@ -28,28 +23,28 @@ class Sample(NamedTuple):
 class Screen:
     """Runs trials in one submission's worker until `seconds` of processor time are used up.
 
-    See `trials.Trials` for `exact` and `guarded`.
+    See `trials.summaries` for `exact` and `guarded`.
     """
 
     def __init__(
         self, loaded: LoadedSubmission, seconds: float, exact: bool, guarded: bool
     ) -> None:
         self._loaded, self.seconds, self._options = loaded, seconds, (exact, guarded)
-        self._prepared: Worker | None = None
 
     def run(
-        self, versions: Sequence[Iterable[str]], samples: Sequence[Sample], count: bool = False
+        self,
+        versions: Sequence[Mapping[Statement, str]],
+        samples: Sequence[Sample],
+        count: bool = False,
     ) -> list[list[str]]:
         """Return a row of summaries for each version. The worker gets no expected value."""
         lost = [[trials.ENDLESS] * len(samples)] * len(versions)
         if self.seconds <= 0 or not versions or not samples:
             return lost
-        if (worker := self._loaded.worker) is not self._prepared:
-            worker.run(_INSTALL, seconds=self.seconds)
-            self._prepared = worker
         calls = [(sample.call, sample.lines) for sample in samples]
-        request = pickle.dumps(([list(v) for v in versions], calls, *self._options, count))
-        reply = worker.call(_ENTRY, request, seconds=self.seconds)
+        edits = [[((*s.assigns, "")[0], text) for s, text in each.items()] for each in versions]
+        request = edits, calls, *self._options, count
+        reply = self._loaded.worker.call(trials.summaries, *request, seconds=self.seconds)
         if reply.limit:
             self.seconds -= self.seconds if reply.limit in ("time", "waiting") else 1.0
         self.seconds -= reply.seconds
@@ -65,7 +60,7 @@ def samples_of(
 ) -> list[Sample | None]:
     """Ask the solution about each case. One whose result cannot be compared gives None."""
     asked = [Sample(case.name, case.pickled(), _SOLUTION_LINES, "") for case in cases]
-    (row,) = Screen(solution, _SOLUTION_SECONDS, exact, guarded).run([[]], asked, count=True)
+    (row,) = Screen(solution, _SOLUTION_SECONDS, exact, guarded).run([{}], asked, count=True)
     samples: list[Sample | None] = []
     for sample, result in zip(asked, row, strict=True):
         expected, _, ran = result.rpartition(" ")

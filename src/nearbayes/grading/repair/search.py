@@ -117,7 +117,7 @@ class Search:
         done = list(results[0][1]) if results else []
         if not (new := [i for i in stage if i not in done]):
             return results
-        versions = [version.values() for version, _ in results]
+        versions = [version for version, _ in results]
         rows = self._screen.run(versions, [self._samples[i] for i in new])
         before, expected = ([values[i] for i in done + new] for values in (row, self._expected))
         for (_, got), more in zip(results, rows, strict=True):

@@ -25,7 +25,13 @@ def edited_submission(submission: Submission, version: Version) -> Submission:
         tuple(replace(s, source=version[s]) if s in version else s for s in group)
         for group in (submission.statements, submission.script)
     )
-    return replace(submission, statements=statements, script=script)
+    modules = []
+    for module in submission.modules:
+        own = {s: text for s, text in version.items() if submission.module_at(s.line) is module}
+        lines = edited_source(submission, own).split("\n")
+        after = submission.source.count("\n") - module.offset - module.text.count("\n")
+        modules.append(replace(module, text="\n".join(lines[module.offset : len(lines) - after])))
+    return replace(submission, statements=statements, script=script, modules=tuple(modules))
 
 
 def edited_source(submission: Submission, version: Version) -> str:

@@ -1,4 +1,4 @@
-"""Runs edited code on many inputs at once. This file's text is executed inside a worker.
+"""Runs edited code on many inputs at once. This runs inside a worker.
 
 It is given inputs and never an expected value: it only sums up what each call did, and the
 search compares those summaries outside the worker.
@@ -7,7 +7,6 @@ search compares those summaries outside the worker.
 import __future__
 
 import pickle
-import signal
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -17,59 +16,70 @@ from itertools import islice
 from types import CodeType, FrameType
 from typing import Any
 
+from nearbayes.sandbox import importing
+from nearbayes.sandbox.interrupts import Interrupted, within
+
 RAISED, ENDLESS, OPAQUE = "!", "!endless", "?"
 # Counting lines ends a loop at the same point on every machine. The timer is for slow single lines.
 CALL_SECONDS = 0.25
 MAX_ITEMS = 2000
 
 
-class _EndlessError(BaseException):
-    """A call has used up its lines or its time."""
-
-
 class _OpaqueError(Exception):
     """A result is not plain data, so it cannot be compared here."""
 
 
-class Trials:
-    """`names` is the namespace of the code under test.
+def summaries(
+    versions: list[list[tuple[str, str]]],
+    calls: list[tuple[bytes, int]],
+    exact: bool,
+    guarded: bool,
+    count: bool,
+) -> list[list[str]]:
+    """Return, for each version of the code, a summary of each call, which may run so many lines.
 
-    With `exact`, a tuple differs from a list. With `guarded`, changing an argument shows.
+    A version is the statements to execute first, each after the name that it defines. With `exact`,
+    a tuple differs from a list. With `guarded`, changing an argument shows. With `count`, a summary
+    ends in the number of lines that the call ran.
     """
-
-    def __init__(self, names: dict[str, Any]) -> None:
-        self._names, self._lines_left = names, 0
-        if sys.platform != "win32":
-            signal.signal(signal.SIGVTALRM, self._interrupt)
-
-    def __call__(self, request: bytes) -> list[list[str]]:
-        """Return, for each version of the code, a summary of each call.
-
-        A version is the statements to execute first. With `count`, a summary ends in the number
-        of lines that the call ran.
-        """
-        versions, calls, exact, guarded, count = pickle.loads(request)
-        results = []
-        before = dict(self._names)
-        for statements in versions:
-            try:
-                for statement in statements:
-                    exec(_compiled(statement), self._names)
-                results.append([self._summary(c, n, exact, guarded, count) for c, n in calls])
-            except Exception:
-                results.append([ENDLESS] * len(calls))
-            self._names.clear()
-            self._names.update(before)
-        return results
-
-    def _summary(self, call: bytes, lines: int, exact: bool, guarded: bool, count: bool) -> str:
-        self._lines_left = lines
+    results = []
+    before = [(vars(module), dict(vars(module))) for module in importing.modules.values()]
+    for statements in versions:
         try:
-            name, args, kwargs = pickle.loads(call)
-            _set_timer(CALL_SECONDS)
-            sys.settrace(self._enter)
+            for name, statement in statements:
+                exec(_compiled(statement), importing.names_with(name))
+            results.append([_summary(c, _Lines(n), exact, guarded, count) for c, n in calls])
+        except Exception:
+            results.append([ENDLESS] * len(calls))
+        for names, old in before:
+            names.clear()
+            names.update(old)
+    return results
+
+
+class _Lines:
+    """A trace function that stops the homework after so many of its own lines."""
+
+    def __init__(self, allowed: int) -> None:
+        self.allowed, self.count = allowed, 0
+
+    def enter(self, frame: FrameType, *_: object) -> Any:
+        return self._step if frame.f_code.co_filename in importing.offsets else None
+
+    def _step(self, *_: object) -> Any:
+        self.count += 1
+        if self.count > self.allowed:
+            raise Interrupted
+        return self._step
+
+
+def _summary(call: bytes, lines: _Lines, exact: bool, guarded: bool, count: bool) -> str:
+    try:
+        name, args, kwargs, module = pickle.loads(call)
+        with within(CALL_SECONDS):
+            sys.settrace(lines.enter)
             try:
-                value = self._names[name](*args, **kwargs)
+                value = importing.names_with(name, module)[name](*args, **kwargs)
                 value = list(islice(value, MAX_ITEMS)) if isinstance(value, Iterator) else value
             finally:
                 sys.settrace(None)
@@ -77,40 +87,21 @@ class Trials:
             text = f"None {_written(args, exact)}" if value is None else _written(value, exact)
             if guarded and _written(args, True) != _written(pickle.loads(call)[1], True):
                 text += " changed"
-            summary = blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
-        except (_EndlessError, MemoryError, RecursionError):
-            summary = ENDLESS
-        except _OpaqueError:
-            summary = OPAQUE
-        except BaseException as error:
-            summary = RAISED + type(error).__name__
-        finally:
-            _set_timer(0)
-        return f"{summary} {lines - self._lines_left}" if count else summary
-
-    def _enter(self, frame: FrameType, *_: object) -> Any:
-        return self._step if frame.f_globals is self._names else None
-
-    def _step(self, *_: object) -> Any:
-        self._lines_left -= 1
-        if self._lines_left < 0:
-            raise _EndlessError
-        return self._step
-
-    def _interrupt(self, *_: object) -> None:
-        raise _EndlessError
+        summary = blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
+    except (Interrupted, MemoryError, RecursionError):
+        summary = ENDLESS
+    except _OpaqueError:
+        summary = OPAQUE
+    except BaseException as error:
+        summary = RAISED + type(error).__name__
+    return f"{summary} {lines.count}" if count else summary
 
 
 @cache
 def _compiled(text: str) -> CodeType:
     lazy = __future__.annotations.compiler_flag
-    code: CodeType = compile(text, "<submission>", "exec", lazy, True)
+    code: CodeType = compile(text, importing.FILENAME, "exec", lazy, True)
     return code
-
-
-def _set_timer(seconds: float) -> None:
-    if sys.platform != "win32":
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
 
 
 def _written(value: Any, exact: bool) -> str:

@@ -1,6 +1,5 @@
 """Runs learners' code for the site, in confined workers that grading does not share."""
 
-import re
 import secrets
 import threading
 import time
@@ -12,6 +11,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from nearbayes.course import Assignment, Course
+from nearbayes.course.imports import imported_modules
 from nearbayes.grading.loading import Given, LoadedSubmission
 from nearbayes.learning.labs import recording
 from nearbayes.learning.labs.listing import script_labs
@@ -159,9 +159,8 @@ class LabRunner:
     @contextmanager
     def _sandbox(self, source: str) -> Iterator[Sandbox]:
         """Yield a sandbox, which has the slow modules only if the code imports one."""
-        imports = " ".join(re.findall(r"^[ \t]*(?:import|from) .*", source, re.M))
         packages = PLOTTING | {module.partition(".")[0] for module in self._slow_modules}
-        is_heavy = not packages.isdisjoint(re.findall(r"\w+", imports))
+        is_heavy = any(name.partition(".")[0] in packages for name in imported_modules(source))
         with self._lock:
             if is_heavy not in self._sandboxes:
                 preload = [*ALWAYS_PRELOADED, *(self._slow_modules if is_heavy else ())]

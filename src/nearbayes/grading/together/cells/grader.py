@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Self
 
 from msgspec.structs import replace
 
 from nearbayes.course import PUBLIC_SEED, Assignment, Course
+from nearbayes.grading.opening import Grader
 from nearbayes.grading.together.cells.arrange import Step, arranged
 from nearbayes.grading.together.cells.autograded import autograded_notebook
 from nearbayes.grading.together.cells.handed_in import HandedIn, handed_in
@@ -45,7 +45,7 @@ _OTHER_KERNEL = tr(
 )
 
 
-class CellGrader:
+class CellGrader(Grader):
     """Keeps a warm sandbox and the outcome of the source notebooks. For one thread at a time.
 
     It reports on the assignment's tasks, which may be only some of the notebooks' graded cells.
@@ -124,15 +124,6 @@ class CellGrader:
                 for name, notebook in notebooks.items()
             },
         )
-
-    def close(self) -> None:
-        self.sandbox.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     def _run(
         self, name: str, steps: Sequence[Step], files: dict[str, bytes], secret: dict[str, bytes]

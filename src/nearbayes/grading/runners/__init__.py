@@ -1,1 +1,0 @@
-"""Runs the tests of an assignment against one submission."""

@@ -1,0 +1,186 @@
+"""Asks homework many calls at once inside a worker, and plays its answers back to tests."""
+
+import builtins
+import io
+import pickle
+import random
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import redirect_stdout, suppress
+from itertools import islice
+from time import process_time
+from typing import Any, Literal, NamedTuple
+
+import numpy.random
+
+from nearbayes.sandbox import importing, objects, values
+from nearbayes.sandbox.interrupts import Interrupted, within
+from nearbayes.sandbox.wire import Reduced, WireError
+
+# A private copy for the functions below: the code under test may patch the real builtins.
+globals()["__builtins__"] = dict(vars(builtins))
+
+MAX_BYTES, MAX_ITEMS, MAX_PRINTED = 2**18, 100, 10_000
+_TIMES_SLOWER = 10
+
+
+Key = tuple[Hashable, str, bytes]
+"""A test, a function's name, and the snapshot of a call's arguments."""
+
+
+class Question(NamedTuple):
+    """A pickled `Case` and its time limit. One that `is_new` also gets a multiple of earlier times.
+
+    With a `seed`, the random generators start from that. With `equal_to`, a pickle, the answer is
+    whether the result says that it equals that value.
+    """
+
+    case: bytes
+    seconds: float
+    is_new: bool = False
+    seed: int | None = None
+    equal_to: bytes = b""
+
+
+class Answer(NamedTuple):
+    """What a call did. The `value` of an error is its message and the names of its classes.
+
+    `arguments` are the call's own afterwards, if it changed them. `has_objects` says whether the
+    value had objects of other classes in it, which are now the plain values that they hold.
+    """
+
+    kind: Literal["value", "iterator", "error", "timeout", "unknown"]
+    value: Any = None
+    arguments: Any = None
+    printed: str = ""
+    has_objects: bool = False
+
+    @classmethod
+    def read(cls, data: bytes, remote: Callable[..., Any] | None = None) -> "Answer":
+        """Read what `answer_all` gave. If that is anything else, the call never ended."""
+        with suppress(WireError):
+            match objects.decode(data, remote=remote):
+                case ["error", [str(), str(), *_] as value, _, str(printed), _]:
+                    return cls("error", list(map(str, value)), None, printed)
+                case ["value" | "iterator" | "unknown" as kind, value, after, str(printed), has]:
+                    return cls(kind, value, after, printed, has is True)
+        return cls("timeout")
+
+
+_slowest: dict[str, float] = defaultdict(float)
+
+
+def answer_all(questions: list[Question]) -> list[tuple[bytes, float]]:
+    """Return a snapshot of each call's `Answer`, and the processor time that it took."""
+    answers = []
+    for question in questions:
+        name, args, kwargs, module = pickle.loads(question.case)
+        if question.seed is not None:
+            random.seed(question.seed)
+            numpy.random.seed(question.seed)
+        function = importing.names_with(name, module).get(name)
+        seconds = question.seconds + question.is_new * _TIMES_SLOWER * _slowest[name]
+        started = process_time()
+        answer = _answer(function, args, kwargs, seconds, question.equal_to)
+        answers.append((answer, spent := process_time() - started))
+        if not question.is_new:
+            _slowest[name] = max(_slowest[name], spent)
+    return answers
+
+
+def _answer(function: Any, args: Any, kwargs: Any, seconds: float, equal_to: bytes) -> bytes:
+    printed, before, found = io.StringIO(), objects.snapshot((args, kwargs)), []
+
+    def as_plain(item: Any) -> Reduced:
+        found.append(True)
+        if (contents := values.held(item)) is not item:
+            return "same", contents
+        if isinstance(item, Iterable) and not isinstance(item, type):
+            return "same", _listed(item)
+        if hasattr(type(item), "__float__"):
+            return "same", float(item)
+        return objects.unsent(f"{bool(item):d}{item}")
+
+    kind = None
+    try:
+        with redirect_stdout(printed), within(seconds):
+            value: Any = function(*args, **kwargs)
+            value = bool(value == pickle.loads(equal_to)) if equal_to else value
+            kind = "iterator" if isinstance(value, Iterator) else "value"
+            value = _listed(value) if kind == "iterator" else value
+            after = (args, kwargs) if objects.snapshot((args, kwargs)) != before else None
+            text = printed.getvalue()[:MAX_PRINTED]
+            if data := objects.snapshot([kind, value, after, text, False], MAX_BYTES, as_plain):
+                return data[:-1] + objects.snapshot(bool(found))  # the last byte is `has_objects`
+    except BaseException as error:
+        if isinstance(error, Interrupted) and not kind:
+            return b""
+        if not kind or (kind == "iterator" and not isinstance(error, Interrupted | WireError)):
+            described = [_message(error), *(each.__name__ for each in type(error).__mro__)]
+            return objects.snapshot(["error", described, None, "", False])
+    return objects.snapshot(["unknown", None, None, "", False])
+
+
+def _listed(iterable: Iterable[Any]) -> list[Any]:
+    if len(items := list(islice(iterable, MAX_ITEMS + 1))) > MAX_ITEMS:
+        raise WireError("too long to list")
+    return items
+
+
+def _message(error: BaseException) -> str:
+    with suppress(Exception):
+        return str(error)[:MAX_PRINTED]
+    return ""
+
+
+class Replay:
+    """Answers a test's calls from a table, of snapshots of answers.
+
+    `is_undecided` says that the test has needed more than the table has.
+    """
+
+    def __init__(self, table: dict[Key, bytes]) -> None:
+        self._table, self.is_undecided = table, False
+
+    def in_place_of(self, function: Any, call: Key) -> Any:
+        """Return what to call for a function of the solution."""
+        answer = Answer.read(self._table.get(call, b""), self._object)
+        if call not in self._table or answer.kind == "unknown":
+            self.is_undecided = True
+            return function
+
+        def answered(*args: Any, **kwargs: Any) -> Any:
+            sys.stdout.write(answer.printed)
+            match answer.arguments:
+                case (tuple(new), dict(keywords)):
+                    for old, now in zip((*args, *kwargs.values()), (*new, *keywords.values())):  # noqa: B905
+                        values.refill(old, now)
+            if answer.kind in ("error", "timeout"):
+                raise _error(answer, getattr(function, "__globals__", {}))
+            return (item for item in answer.value) if answer.kind == "iterator" else answer.value
+
+        return answered
+
+    def _object(self, number: int, label: str, base: object) -> object:
+        """Make what stands for an object that holds no plain value. It equals nothing."""
+
+        def undecided(_: object, name: object = "", *more: object) -> Any:
+            self.is_undecided |= not str(name).startswith("_")
+            raise AttributeError(name)
+
+        methods = dict.fromkeys(["__getattr__", "__getitem__", "__len__", "__call__"], undecided)
+        known = {"__repr__": lambda _: label[1:], "__bool__": lambda _: label[:1] == "1"}
+        return type("Object", (), methods | known)()
+
+
+def _error(answer: Answer, names: dict[str, Any]) -> BaseException:
+    """Make an exception of the nearest class that the solution or Python has."""
+    message, *kinds = answer.value or ("",)
+    classes = (names.get(kind) or vars(builtins).get(kind) for kind in kinds)
+    errors = (
+        kind for kind in classes if isinstance(kind, type) and issubclass(kind, BaseException)
+    )
+    error = (kind := next(errors, Exception)).__new__(kind)
+    error.args = (message,)
+    return error
