@@ -72,6 +72,8 @@ class Session:
         """
         manager, paths = self.config.pluginmanager, list(files)
         sys.path[:0], sys.meta_path[:0] = self._paths, self._finders
+        for path in self._paths:  # Python may remember that it was not there
+            sys.path_importer_cache.pop(path, None)
         if capture := manager.get_plugin("capturemanager"):
             capture.start_global_capturing()
             capture.suspend_global_capture()

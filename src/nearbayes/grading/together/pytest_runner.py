@@ -34,7 +34,7 @@ from nearbayes.sandbox.protocol import Call, Reply
 from nearbayes.submission.reader import Module, Submission
 from nearbayes.text import COMMA, SPACE, Text, UserError
 
-_MAX_NAMED = 10
+_MAX_NAMED = 5
 _SOLUTION_FAILS = tr(
     "Grading stopped, and nobody was marked down: the solution fails {test} in the sandbox. "
     "{cause} Any files that it needs belong in assignments/{name}/, and docs/pytest.md lists what "
@@ -159,6 +159,8 @@ class PytestRunner:
         ran = run.tests.get(key) or run.collecting
         if ran and ran.reply.limit:
             return tr("It {did}.").format(did=limit_phrase(ran.reply.limit, self._assignment))
+        if run.errors:
+            return Text.verbatim(f"{_last_line(run.errors[0])}.")
         exchange, failure = self._explained(key, run.tests.get(key), run, model=run)
         example = exchange.example(failure.got, failure.expected)
         said = "; ".join(
@@ -215,7 +217,7 @@ class PytestRunner:
             uses = right.ended.uses if right else ()
             return explained(name, ran.ended, ran.reply, uses, self._checks[key].scoring.weight)
         reply = run.collecting.reply if run.collecting else Reply()
-        error = tidy("".join(run.errors[:1]).strip().rpartition("\n")[2] or str(reply.error or "?"))
+        error = _last_line("".join(run.errors[:1]) or str(reply.error or "?"))
         exchange = Exchange(Call(0, ""), Reply(limit=reply.limit, line=reply.line), name, False)
         return exchange, Failure(_NOT_COLLECTED.format(error=error))
 
@@ -242,6 +244,10 @@ class PytestRunner:
         run = self._files.run(self._load(self._solution), keys, limits, replay=replay)
         decided = (key for key, ran in run.tests.items() if not ran.ended.is_undecided)
         return {key for key in decided if not self._is_full(key, run)}
+
+
+def _last_line(text: str) -> str:
+    return tidy(text.strip().rpartition("\n")[2])
 
 
 def _fails(ran: Ran | None) -> bool:
