@@ -35,10 +35,10 @@ from nearbayes.classroom.grading import grade_class
 from nearbayes.classroom.people import Person
 from nearbayes.classroom.quizzes import release_quiz
 from nearbayes.course import Course
-from nearbayes.grading.together.cells.answers import Written
 from nearbayes.learning.quiz.library import Library
 from nearbayes.store import attempts, logins
 from nearbayes.store.records import now
+from nearbayes.submission.notebooks.answers import Written
 from nearbayes.web.app import create_app
 from nearbayes.web.class_mode import ClassMode
 from nearbayes.web.site import Site

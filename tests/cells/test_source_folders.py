@@ -23,14 +23,14 @@ from notebook_samples import (
     scores,
 )
 
-from nearbayes.course.notebooks import notebook_assignment
+from nearbayes.course.notebooks.source import Source
 from nearbayes.text import UserError
 
 
 def assignment_of(folder, *settings):
     cells = [cell("") | {"metadata": {"nbgrader": each}} for each in settings]
     (folder / "hw.ipynb").write_bytes(notebook(cells))
-    return notebook_assignment(folder)
+    return Source(folder).assignment
 
 
 def test_old_metadata_is_read(tmp_path):

@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
 from nearbayes.course import Assignment, Course
-from nearbayes.grading.together.cells.released import released_cells
+from nearbayes.course.notebooks.released import released_cells
+from nearbayes.course.notebooks.source import Source
 from nearbayes.report import Report
-
-if TYPE_CHECKING:
-    from nearbayes.grading.together.cells.source import Source
+from nearbayes.submission.notebooks.answers import with_answers
+from nearbayes.submission.reader import Submission, source_suffix
 
 CHECK_PREFIX = "test_"
 """A task's answer cell has the task's name, and the cell that holds its points has this prefix."""
@@ -23,7 +23,7 @@ class GraderWithCells:
     That runs the added `cells`, if there are any, and reads the answers that staff mark.
     """
 
-    def __init__(self, grader: Any, cells: Any, source: "Source") -> None:
+    def __init__(self, grader: Any, cells: Any, source: Source) -> None:
         self._grader, self._cells, self._source = grader, cells, source
         self.warnings = getattr(cells or grader, "warnings", ())
 
@@ -31,11 +31,9 @@ class GraderWithCells:
         return getattr(self._grader, name)
 
     def add_cells(self, report: Report, files: Mapping[str, bytes]) -> Report:
-        from nearbayes.grading.together.cells.added import with_added_cells
-        from nearbayes.grading.together.cells.answers import with_answers
-
         if self._cells:
-            report = with_added_cells(report, self._cells, dict(files))
+            added = self._cells.grade(Submission(report.student, report.file, files=dict(files)))
+            report = _extended(report, added)
         return with_answers(report, self._source, dict(files))
 
     def close(self) -> None:
@@ -62,14 +60,13 @@ def open_class_grader(
     if not any(folder.glob("[!.]*.ipynb")) or not (needs_source or _has_added_cells(folder, own)):
         return open_grader(course, assignment, *options)
     from nearbayes.grading.together.cells.grader import CellGrader
-    from nearbayes.grading.together.cells.source import Source
 
     source = Source(folder, as_released=True)
     source.require_released_cells()
     if assignment.runner == "cells":
-        whole = replace(assignment, tasks=source.tasks)
-        return GraderWithCells(CellGrader(course, whole, *options, source), None, source)
-    tasks = tuple(t for t in source.tasks if t.name not in own)
+        cells = CellGrader(course, source.assignment, *options, source)
+        return GraderWithCells(cells, None, source)
+    tasks = tuple(t for t in source.assignment.tasks if t.name not in own)
     added = Assignment(assignment.name, assignment.title, tasks, runner="cells")
     grader = open_grader(course, assignment, *options)
     try:
@@ -79,6 +76,16 @@ def open_class_grader(
     except BaseException:
         grader.close()
         raise
+
+
+def _extended(report: Report, added: Report) -> Report:
+    """Extend the pytest runner's report by that of the added cells."""
+    tasks = added.tasks
+    if source_suffix(report.file) == ".py" and all(t.status == "missing" for t in report.tasks):
+        tasks = tuple(replace(task, status="missing") for task in tasks)
+    lacking = tuple(sorted({*report.missing_packages, *added.missing_packages}))
+    tasks = report.tasks + tasks
+    return replace(report, tasks=tasks, missing_packages=lacking, notebooks=added.notebooks)
 
 
 def _has_added_cells(folder: Path, own: Collection[str]) -> bool:

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.sources import digest_of, files_under
-from nearbayes.grading.together.cells import answers as notebooks
-from nearbayes.grading.together.cells.answers import Question, Written, picture_type
-from nearbayes.grading.together.cells.source import Source
+from nearbayes.course.notebooks.source import Source
 from nearbayes.locale import tr
 from nearbayes.store import attempts
 from nearbayes.store.records import Answer, now
+from nearbayes.submission.notebooks import answers as notebooks
+from nearbayes.submission.notebooks.answers import Question, Written, picture_type
 from nearbayes.text import Language, UserError
 
 MAX_CHARACTERS = 20_000

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from nearbayes.course import Course
-from nearbayes.grading.together.cells.released import released_cells
+from nearbayes.course.notebooks.released import released_cells
 
 PACKAGE = Path(__file__).parents[1]
 GRADING_PACKAGES = ("files", "course", "submission", "uploads", "sandbox", "grading")

@@ -139,9 +139,9 @@ class Course:
         if name in self._pytest_roots:
             return self._read_settings(name)
         if name in self._notebook_roots:
-            from nearbayes.course.notebooks import notebook_assignment
+            from nearbayes.course.notebooks.source import Source
 
-            return notebook_assignment(self.source_folder(name))
+            return Source(self.source_folder(name)).assignment
         raise UserError(
             tr("There is no assignment {name!r}. Choose one of: {known}.").format(
                 name=name, known=COMMA.join(self.assignments)

@@ -1,4 +1,4 @@
-"""Lists the files in a folder or a zip alike, without following links or reading anything."""
+"""Lists the files in a folder or a zip alike, without following links."""
 
 import io
 import os
@@ -7,7 +7,7 @@ import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -69,6 +69,20 @@ def file_entry(path: Path) -> Entry:
     except OSError:
         return Entry(parts, 0, opener)
     return Entry(parts, status.st_size, opener if stat.S_ISREG(status.st_mode) else None)
+
+
+def files_in(folder: Path) -> dict[str, bytes]:
+    """Read every regular file that can be read, by its path from the folder."""
+    files, folders = {}, [(str(folder), "")]
+    for path, above in folders:
+        with suppress(OSError), os.scandir(path) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False) and above.count("/") < MAX_DEPTH:
+                    folders.append((entry.path, f"{above}{entry.name}/"))
+                elif entry.is_file(follow_symlinks=False):
+                    with suppress(OSError):
+                        files[above + entry.name] = Path(entry).read_bytes()
+    return files
 
 
 def zip_entries(archive: zipfile.ZipFile) -> list[Entry]:

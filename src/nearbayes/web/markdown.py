@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt
@@ -26,9 +26,7 @@ from nearbayes.learning.lessons.document import (
     walk,
 )
 from nearbayes.learning.quiz import formulas
-
-if TYPE_CHECKING:
-    from nearbayes.grading.together.cells.answers import Written
+from nearbayes.submission.notebooks.answers import Written, picture_type
 
 # A few lines of macros that use each other can take hours to expand.
 _MACRO = re.compile(r"\\(\w*def|\w*newcommand|\w*newenvironment|DeclareMathOperator)")
@@ -97,7 +95,7 @@ def prose_html(text: str) -> Markup:
     return Markup(parser.render(text))
 
 
-def answer_html(written: "Written") -> Markup:
+def answer_html(written: Written) -> Markup:
     """Render an answer's text, and below it what its code printed and its pictures."""
     parts = [prose_html(written.text)]
     parts += [Markup("<pre>{}</pre>").format(written.output)] if written.output else []
@@ -107,8 +105,6 @@ def answer_html(written: "Written") -> Markup:
 
 
 def picture_address(picture: bytes) -> str:
-    from nearbayes.grading.together.cells.answers import picture_type
-
     return f"data:image/{picture_type(picture)};base64,{base64.b64encode(picture).decode()}"
 
 

@@ -4,7 +4,9 @@ import re
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from nearbayes.course.notebooks.source import Source
 from nearbayes.store import attempts
+from nearbayes.submission.notebooks.handed_in import handed_in
 from nearbayes.submission.pick import read_files
 from nearbayes.submission.reader import source_suffix
 from nearbayes.submission.used_files import used_files
@@ -31,8 +33,6 @@ def with_earlier_files(
 
     A notebook takes the place of the earlier copies of it, whatever they were called.
     """
-    from nearbayes.grading.together.cells.handed_in import handed_in
-    from nearbayes.grading.together.cells.source import Source
 
     def copy_of(path: str, data: bytes) -> set[str]:
         is_notebook = source_suffix(path) == ".ipynb"

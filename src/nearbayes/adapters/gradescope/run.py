@@ -9,8 +9,8 @@ import msgspec
 from msgspec.structs import replace
 
 from nearbayes.adapters.gradescope.settings import Settings
-from nearbayes.course import Assignment, Course
-from nearbayes.course.notebooks import source_notebooks
+from nearbayes.course import Course
+from nearbayes.course.notebooks.source import Source
 from nearbayes.grading.opening import open_grader
 from nearbayes.locale import tr
 from nearbayes.report import Report
@@ -28,7 +28,9 @@ def run_autograder(root: Path, settings: Settings) -> None:
     submission = read_upload(Upload("student", root / "submission"), assignment)
     (root / "results").mkdir(exist_ok=True)
     reason = why_unconfinable()
-    if _needs_its_own_kernel(course, assignment):
+    folder = course.source_folder(assignment.name)
+    notebooks = Source(folder).notebooks.values() if assignment.runner == "cells" else ()
+    if not all(notebook.is_python for notebook in notebooks):
         reason = "the notebook is not in Python"
     elif reason and os.geteuid() == 0:
         _close_to_others(root)
@@ -60,14 +62,6 @@ def results(report: Report, language: Language) -> dict[str, object]:
     ]
     notes = "\n".join(note[language] for note in report.notes)
     return {"score": report.score, "output": notes, "output_format": "text", "tests": tests}
-
-
-def _needs_its_own_kernel(course: Course, assignment: Assignment) -> bool:
-    if assignment.runner != "cells":
-        return False
-    return not all(
-        each.is_python for each in source_notebooks(course.source_folder(assignment.name))
-    )
 
 
 def _close_to_others(root: Path) -> None:

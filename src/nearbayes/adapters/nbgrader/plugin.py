@@ -17,9 +17,9 @@ from nearbayes.classroom.grading import class_graders, grade_class
 from nearbayes.classroom.lines import notices
 from nearbayes.classroom.sources import grader_version
 from nearbayes.course.handout import notebook_bytes
+from nearbayes.course.notebooks.settings import read_settings
+from nearbayes.course.notebooks.source import without_secrets
 from nearbayes.grading.pool import Graders
-from nearbayes.grading.together.cells.settings import read_settings
-from nearbayes.grading.together.cells.source import without_secrets
 from nearbayes.text import UserError
 
 # Graders stay open between students, and between formgrader's requests.

@@ -4,6 +4,7 @@ import json
 
 from nearbayes.course import Assignment, Course, read_course_file
 from nearbayes.course.handout import stub_source
+from nearbayes.course.notebooks.source import Source
 from nearbayes.submission.pick import read_files
 from nearbayes.submission.reader import Submission
 
@@ -11,8 +12,6 @@ from nearbayes.submission.reader import Submission
 def stub_and_model(course: Course, assignment: Assignment) -> tuple[Submission, Submission]:
     """Return what students were given, with its modules, and the instructor's solution."""
     if assignment.runner == "cells":
-        from nearbayes.grading.together.cells.source import Source
-
         source, graded = Source(course.source_folder(assignment.name)), None
         stub, model = dict(source.files), {}
         for name, cells in source.cells.items():

@@ -59,7 +59,7 @@ def answers(assignment: str, task: str, unmarked: bool, folder: Path | None) -> 
     with opened(assignment) as book:
         from nearbayes.classroom.answers import read_answer
         from nearbayes.classroom.marks import task_points
-        from nearbayes.grading.together.cells.answers import picture_type
+        from nearbayes.submission.notebooks.answers import picture_type
 
         points = task_points(book.release(assignment), task)
         for student, result in book.results(assignment).items():

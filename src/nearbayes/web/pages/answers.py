@@ -7,11 +7,11 @@ from fastapi import APIRouter, File, Form, UploadFile
 from fastapi.responses import HTMLResponse, Response
 
 from nearbayes.classroom import answers
-from nearbayes.grading.together.cells.answers import Question, Written
 from nearbayes.learning.policy import days_late
 from nearbayes.learning.results import as_shown, outlook
 from nearbayes.locale import tr
 from nearbayes.store.records import now
+from nearbayes.submission.notebooks.answers import Question, Written
 from nearbayes.text import Text, UserError
 from nearbayes.web.context import CurrentContext, RequestContext
 from nearbayes.web.forms import Field, Flag, redirect

@@ -12,11 +12,11 @@ import msgspec
 
 from nearbayes.course.notebooks import SourceCell, SourceNotebook
 from nearbayes.files.notebook import Json
-from nearbayes.grading.together.cells.arrange import Step
 from nearbayes.grading.together.cells.markdown import safe_markdown
 from nearbayes.grading.together.cells.outcome import MAX_OUTPUTS, MAX_TEXT, Outcome, Output
 from nearbayes.grading.together.cells.results import Executed
 from nearbayes.report import TaskResult
+from nearbayes.submission.notebooks.arrange import Step
 
 MAX_BYTES = 8 * 2**20
 """The most that one notebook keeps of outputs and attached pictures."""
@@ -43,10 +43,10 @@ def autograded_notebook(
 ) -> str:
     room, cells = _Room(), []
     for position, (step, outcome) in enumerate(zip(notebook.steps, notebook.public, strict=True)):
-        result = results.get(step.original.source.task) if step.original else None
+        result = results.get(step.original.task)
         cell = _cell(step, result, room) | {"id": f"cell-{position}"}
         if step.kind == "code":
-            outputs = _outputs(outcome, result if step.is_test else None, room)
+            outputs = _outputs(outcome, result if step.original.is_test else None, room)
             cell |= {"execution_count": None, "outputs": outputs}
         cells.append(cell)
     kernel = {"name": "python3", "display_name": "Python 3"} | source.kernel
@@ -59,18 +59,18 @@ def _cell(step: Step, result: TaskResult | None, room: _Room) -> Json:
     original = step.original
     kind = "code" if step.kind == "code" else "markdown"
     cell: Json = {"cell_type": kind, "metadata": {}, "source": step.public}
-    if kind == "markdown" and original and (step.is_locked or step.is_untouched):
+    if kind == "markdown" and (step.original.locked or step.is_untouched):
         # Markers need the mark scheme, which only a task's cell has.
-        is_task = step.is_locked and original.source.task
+        is_task = step.original.locked and original.task
         cell["source"] = original.restored if is_task else original.released
-        if isinstance(original.source.cell.attachments, dict):
-            cell["attachments"] = original.source.cell.attachments
+        if isinstance(original.cell.attachments, dict):
+            cell["attachments"] = original.cell.attachments
     elif kind == "markdown":
         pictures = _pictures(step.cell.attachments if step.cell else None, room)
         cell |= {"source": safe_markdown(step.public, pictures), "attachments": pictures}
-    if original and original.source.name:
-        settings = _settings(original.source, kind)
-        if step.is_solution and (result.status == "missing" if result else step.is_untouched):
+    if original.name:
+        settings = _settings(original, kind)
+        if step.original.solution and (result.status == "missing" if result else step.is_untouched):
             settings["checksum"] = _checksum(cell["source"], settings)
         cell["metadata"] = {"nbgrader": settings}
     return cell

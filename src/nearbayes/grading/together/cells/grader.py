@@ -8,18 +8,17 @@ from typing import Self
 from msgspec.structs import replace
 
 from nearbayes.course import PUBLIC_SEED, Assignment, Course
-from nearbayes.grading.together.cells.arrange import Step, arranged
+from nearbayes.course.notebooks.source import Source
 from nearbayes.grading.together.cells.autograded import autograded_notebook
-from nearbayes.grading.together.cells.handed_in import HandedIn, handed_in
-from nearbayes.grading.together.cells.outcome import Outcome
+from nearbayes.grading.together.cells.outcome import NotebookRun, Outcome
 from nearbayes.grading.together.cells.results import Executed, Scorer
-from nearbayes.grading.together.cells.runs import NotebookRun
 from nearbayes.grading.together.cells.session import PLOTS, SHELL, Session
-from nearbayes.grading.together.cells.source import Source
 from nearbayes.grading.together.cells.source_run import run_source
 from nearbayes.locale import tr
 from nearbayes.report import Report, TaskResult
 from nearbayes.sandbox.workers import Sandbox
+from nearbayes.submission.notebooks.arrange import Step, arranged
+from nearbayes.submission.notebooks.handed_in import HandedIn, handed_in
 from nearbayes.submission.reader import Submission
 from nearbayes.text import COMMA, Text, UserError
 
@@ -85,7 +84,7 @@ class CellGrader:
         if source.is_edited():
             self.warnings += (_UNRELEASED.format(name=assignment.name),)
         limited = replace(assignment, megabytes=model.megabytes)
-        self._scorer = Scorer(limited, model.outcomes, source.settings.pattern)
+        self._scorer = Scorer(limited, model.outcomes)
 
     def grade(self, submission: Submission, only: Collection[str] = ()) -> Report:
         """Report on every task, or `only` on these. Every notebook is run either way."""
@@ -155,12 +154,12 @@ class CellGrader:
     def _notes(self, name: str, notebook: Executed) -> Iterator[Text]:
         if Path(notebook.file).name != name:
             yield _RENAMED.format(file=notebook.file, notebook=name)
-        if lost := [step.name for step in notebook.steps if not step.cell]:
+        if lost := [step.original.name for step in notebook.steps if not step.cell]:
             yield _RESTORED.format(file=notebook.file, cells=COMMA.join(lost))
         for position, outcome in enumerate(notebook.public):
             if outcome.skipped:
                 yield _SHELL.format(place=notebook.place(position))
-            if outcome.limit and not notebook.steps[position].is_test:
+            if outcome.limit and not notebook.steps[position].original.is_test:
                 yield _STOPPED.format(
                     place=notebook.place(position), cause=self._scorer.cause(outcome)
                 )

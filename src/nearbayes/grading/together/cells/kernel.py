@@ -13,10 +13,10 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
+from nearbayes.files.walk import files_in
 from nearbayes.files.write import write_file
 from nearbayes.grading.together.cells.capture import output_of
-from nearbayes.grading.together.cells.outcome import Failure, Outcome, Output
-from nearbayes.grading.together.cells.runs import NotebookRun, files_in
+from nearbayes.grading.together.cells.outcome import Failure, NotebookRun, Outcome, Output
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 

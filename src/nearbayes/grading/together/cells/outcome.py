@@ -60,3 +60,20 @@ class Outcome(Struct):
     skipped: Literal["", "line", "cell"] = ""
     seconds: float = 0.0
     megabytes: int = 0
+
+    @property
+    def deciding_output(self) -> Output | None:
+        """The first error, result or text on stderr."""
+        return next((o for o in self.outputs if o.kind in ("error", "result", "stderr")), None)
+
+    @property
+    def has_failed(self) -> bool:
+        output = self.deciding_output
+        return bool(self.failure or self.limit or (output and output.kind != "result"))
+
+
+class NotebookRun(Struct, frozen=True):
+    """One run of a notebook. As in nbgrader, the next notebook finds its `files`."""
+
+    outcomes: list[Outcome]
+    files: dict[str, bytes]

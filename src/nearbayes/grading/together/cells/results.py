@@ -11,14 +11,14 @@ from msgspec.structs import replace
 
 from nearbayes.course import Assignment
 from nearbayes.grading.feedback.wording import limit_phrase
-from nearbayes.grading.together.cells.arrange import Step
 from nearbayes.grading.together.cells.outcome import Failure, Frame, Outcome
-from nearbayes.grading.together.cells.scores import deciding_output, has_failed, score
 from nearbayes.locale import tr
 from nearbayes.report import Example, Status, TaskResult
+from nearbayes.submission.notebooks.arrange import Step
 from nearbayes.text import EMPTY, SPACE, Text
 
 _SHOWN = 400
+_TRUE = ("True", "np.True_")
 _SIMPLE = (ast.Assert, ast.Assign, ast.Expr, ast.Raise)
 
 _NO_RESPONSE = tr("There is no answer yet.")
@@ -62,10 +62,11 @@ class Executed(Struct, frozen=True):
 
     def own_place(self, frames: Sequence[Frame]) -> Text:
         """Name the last line of a traceback that the student wrote."""
+        own = [position for position, step in enumerate(self.steps) if not step.original.locked]
         for frame in reversed(frames):
             if frame.position is None:
                 return Text.verbatim(f"{frame.file[:_SHOWN]}:{frame.line}")
-            if 0 <= frame.position < len(self.steps) and not self.steps[frame.position].is_locked:
+            if frame.position in own:
                 return self.place(frame.position, frame.line)
         return EMPTY
 
@@ -73,27 +74,25 @@ class Executed(Struct, frozen=True):
 class Scorer:
     """Scores the notebooks of one assignment. `models` has the source's outcome for each test."""
 
-    def __init__(self, assignment: Assignment, models: dict[str, Outcome], ignored: str) -> None:
-        self._assignment, self._models, self._ignored = assignment, models, ignored
+    def __init__(self, assignment: Assignment, models: dict[str, Outcome]) -> None:
+        self._assignment, self._models = assignment, models
 
     def results(self, notebook: Executed, modules: bytes) -> Iterator[TaskResult]:
         """Yield each task's result. Any test may depend on `modules`, the student's own files."""
         for position, related in _related(notebook.steps):
-            step = notebook.steps[position]
-            assert step.original
-            source = step.original.source
+            step, source = notebook.steps[position], notebook.steps[position].original
             written = [
                 notebook.steps[i].text.strip() for i in related if notebook.steps[i].is_written
             ]
-            if step.is_test:
+            if step.original.is_test:
                 result = self._test_result(notebook, position, related)
                 if not (written or modules or result.score) and result.status != "passed":
                     result = replace(result, status="missing", explanation=_NO_RESPONSE)
-            elif step.is_solution and step.is_untouched:
+            elif step.original.solution and step.is_untouched:
                 result = TaskResult(source.task, 0, source.points, "missing", None, _NO_RESPONSE)
             else:
                 result = TaskResult(source.task, 0, source.points, "unmarked", None, _BY_HAND)
-            answer = ascii(written).encode() + modules * (not step.is_solution)
+            answer = ascii(written).encode() + modules * (not step.original.solution)
             yield replace(result, answer=sha256(answer).hexdigest()[:16])
 
     def cause(self, outcome: Outcome) -> Text:
@@ -105,28 +104,27 @@ class Scorer:
     def _test_result(self, notebook: Executed, position: int, related: list[int]) -> TaskResult:
         step = notebook.steps[position]
         scored, public = notebook.scored[position], notebook.public[position]
-        assert step.original
-        task, points = step.original.source.task, step.original.source.points
-        earned = score(scored, self._models[task], points, self._ignored)
-        failed = has_failed(scored, self._ignored)
+        task, points = step.original.task, step.original.points
+        earned = _score(scored, self._models[task], points)
+        failed = scored.has_failed
         if earned == points and not failed:
             return TaskResult(task, points, points, "passed")
         result = TaskResult(task, earned, points, "failed", location=notebook.place(position))
-        if failed and has_failed(public, self._ignored):
+        if failed and public.has_failed:
             result = self._explained(result, notebook, position)
         elif not failed and step.text == step.public:
-            output = deciding_output(public, self._ignored)
+            output = public.deciding_output
             shown = _short(output.text) if output else "None"
             result = replace(result, explanation=_RESULT.format(result=shown))
         else:
             status: Status = "timeout" if scored.limit in ("time", "waiting") else "failed"
             reason = _HIDDEN if failed else _HIDDEN_PARTLY
             result = replace(result, status=status, explanation=reason)
-        if failed and _fails_alike(scored, self._models[task], self._ignored):
+        if failed and _fails_alike(scored, self._models[task]):
             return replace(result, status="unmarked", explanation=_BROKEN_TEST)
         for earlier in related:
             outcome = notebook.public[earlier]
-            if notebook.steps[earlier].is_solution and (outcome.failure or outcome.limit):
+            if notebook.steps[earlier].original.solution and (outcome.failure or outcome.limit):
                 frames = outcome.failure.frames if outcome.failure else ()
                 place = notebook.own_place(frames) if frames else notebook.place(earlier)
                 remark = _EARLIER.format(place=place, cause=self.cause(outcome))
@@ -145,7 +143,7 @@ class Scorer:
             example = Example(call) if call else None
             return replace(result, status=status, explanation=self.cause(outcome), example=example)
         if not outcome.failure:
-            output = deciding_output(outcome, self._ignored)
+            output = outcome.deciding_output
             text = re.sub(r"<cell \d+-\d+>:\d+: ", "", output.text if output else "")
             if output and output.kind == "error":  # as when a figure cannot be drawn
                 error = Text.verbatim(_short(text))
@@ -164,9 +162,33 @@ class Scorer:
         return replace(result, explanation=_FAILS, example=example)
 
 
-def _fails_alike(outcome: Outcome, model: Outcome, ignored: str) -> bool:
+def _score(outcome: Outcome, model: Outcome, points: float) -> float:
+    """Return a test's score. `model` is the outcome of the same cell in the source notebook.
+
+    nbgrader gives full marks for any result but a plain number, even for `False`. That is right
+    if the cell just happens to end in an expression. If the model's result is `True` or the
+    cell's points, the result is meant as the verdict, and we read it as one.
+    """
+    if outcome.has_failed:
+        return 0
+    output, expected = outcome.deciding_output, model.deciding_output
+    text, model_text = (each.text if each else None for each in (output, expected))
+    with suppress(ValueError):
+        if (plain := float(text or "")) >= 0:
+            return min(plain, points)
+    number = outcome.number or 0
+    if text == model_text:
+        return points
+    if model_text in _TRUE:
+        return points if number > 0 or text in _TRUE else 0
+    if model.number is not None and abs(model.number - points) < 1e-9:
+        return min(round(number, 9), points) if number > 0 else 0
+    return points
+
+
+def _fails_alike(outcome: Outcome, model: Outcome) -> bool:
     """Whether both fail for one reason, which is not that the source has no solution."""
-    if outcome.limit or not has_failed(model, ignored):
+    if outcome.limit or not model.has_failed:
         return False
     if not (outcome.failure and model.failure):
         return outcome.failure is model.failure
@@ -184,14 +206,14 @@ def _related(steps: Sequence[Step]) -> Iterator[tuple[int, list[int]]]:
     question: list[int] = []
     since_test: list[int] = []
     for position, step in enumerate(steps):
-        if step.is_test:
-            is_new = any(steps[index].is_solution for index in since_test)
+        if step.original.is_test:
+            is_new = any(steps[index].original.solution for index in since_test)
             question, since_test = since_test if is_new else question + since_test, []
             yield position, question
         elif step.kind == "code":
             since_test.append(position)
-        if not step.is_test and step.original and step.original.source.task:
-            yield position, [position] if step.is_solution else list(range(len(steps)))
+        if step.original.is_manual:
+            yield position, [position] if step.original.solution else list(range(len(steps)))
 
 
 def _blank_lines(text: str) -> int:

@@ -1,18 +1,19 @@
 """Runs one notebook's cells in a confined worker, and carries on after a cell that kills it."""
 
+import re
 from collections.abc import Sequence
 
 import msgspec
 
-from nearbayes.grading.together.cells.arrange import Step
+from nearbayes.course.notebooks.source import Source
+from nearbayes.files.walk import files_in
 from nearbayes.grading.together.cells.limits import Budget, Limits
-from nearbayes.grading.together.cells.outcome import Outcome
-from nearbayes.grading.together.cells.runs import NotebookRun, files_in
-from nearbayes.grading.together.cells.source import Source
+from nearbayes.grading.together.cells.outcome import NotebookRun, Outcome
 from nearbayes.locale import tr
 from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.processes import SandboxError
 from nearbayes.sandbox.workers import Sandbox
+from nearbayes.submission.notebooks.arrange import Step
 
 SHELL = "nearbayes.grading.together.cells.shell"
 PLOTS = "nearbayes.grading.together.cells.plots"
@@ -42,9 +43,15 @@ class Session:
         if not notebook.is_python:
             from nearbayes.grading.together.cells.kernel import run_in_kernel
 
-            return run_in_kernel(notebook.kernel.get("name", ""), texts, files, limits.seconds)
-        keeps_files = name != list(self._source.notebooks)[-1]
-        return self._run_in_workers(steps, texts, files, limits, keeps_files)
+            run = run_in_kernel(notebook.kernel.get("name", ""), texts, files, limits.seconds)
+        else:
+            keeps_files = name != list(self._source.notebooks)[-1]
+            run = self._run_in_workers(steps, texts, files, limits, keeps_files)
+        harmless = self._source.settings.pattern
+        for output in (output for outcome in run.outcomes for output in outcome.outputs):
+            if output.kind == "stderr" and harmless and re.search(harmless, output.text):
+                output.kind = "stdout"
+        return run
 
     def _run_in_workers(
         self,
@@ -62,7 +69,7 @@ class Session:
             with self._worker(files, limits) as worker:
                 for position in list(pending):
                     step, before = steps[position], outcomes.get(position)
-                    if not before and not step.original and budget.is_spent:
+                    if not before and step.is_added and budget.is_spent:
                         outcomes[position] = Outcome(limit="time")
                         pending.remove(position)
                         continue
@@ -94,9 +101,9 @@ class Session:
     def _run_cell(
         self, worker: Worker, step: Step, text: str, position: int, seconds: float
     ) -> Outcome:
-        has_shell = self._trusted and not step.is_written and not step.is_solution
+        has_shell = self._trusted and not step.is_written and not step.original.solution
         seconds *= _TIMEIT_MULTIPLE if "%timeit" in text else 1
-        arguments = text, position, seconds, step.is_test, has_shell
+        arguments = text, position, seconds, step.original.is_test, has_shell
         reply = worker.call("run_cell", *arguments, seconds=seconds + _GRACE_SECONDS)
         if reply.limit:
             used = seconds if reply.limit in ("time", "waiting") else 0

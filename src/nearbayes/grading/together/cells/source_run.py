@@ -6,8 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from nearbayes.course import Assignment
+from nearbayes.course.notebooks.source import Source
 from nearbayes.grading.feedback.wording import limit_phrase
-from nearbayes.grading.together.cells.arrange import solved
 from nearbayes.grading.together.cells.limits import (
     MEMORY_MULTIPLE,
     Limits,
@@ -16,10 +16,9 @@ from nearbayes.grading.together.cells.limits import (
 )
 from nearbayes.grading.together.cells.outcome import Outcome
 from nearbayes.grading.together.cells.results import Executed
-from nearbayes.grading.together.cells.scores import deciding_output, has_failed
 from nearbayes.grading.together.cells.session import Session
-from nearbayes.grading.together.cells.source import Source
 from nearbayes.locale import tr
+from nearbayes.submission.notebooks.arrange import solved
 from nearbayes.text import SPACE, Text, UserError
 
 _KERNEL_SECONDS = 30.0  # nbgrader's default
@@ -56,44 +55,42 @@ def run_source(source: Source, session: Session, assignment: Assignment) -> Sour
     runs: dict[str, list[Outcome]] = {}
     warnings: list[Text] = []
     for name, originals in source.cells.items():
-        steps = solved(originals, len(source.header))
+        steps = solved(originals, len(source.shared_cells(source.settings.header)))
         run = session.run(name, steps, files, generous)
         notebook = Executed(str(source.folder / name), steps, run.outcomes, run.outcomes)
-        _stop_on_machine_fault(
-            notebook, replace(assignment, megabytes=generous.megabytes), source.settings.pattern
-        )
-        warnings += _failed_tests(notebook, assignment, source.settings.pattern)
+        _stop_on_machine_fault(notebook, replace(assignment, megabytes=generous.megabytes))
+        warnings += _failed_tests(notebook, assignment)
         runs[name], files = run.outcomes, run.files
     peak = max((outcome.megabytes for run in runs.values() for outcome in run), default=0)
     megabytes = max(assignment.megabytes, MEMORY_MULTIPLE * peak)
     outcomes: dict[str, Outcome] = {}
     limits = {}
     for name, originals in source.cells.items():
-        outcomes.update(zip((each.source.task for each in originals), runs[name], strict=True))
+        outcomes.update(zip((each.task for each in originals), runs[name], strict=True))
         chosen = timeout or (0 if source.notebooks[name].is_python else _KERNEL_SECONDS)
         limits[name] = student_limits(runs[name], chosen, megabytes)
     return SourceRun(outcomes, limits, megabytes, tuple(warnings))
 
 
-def _failed_tests(notebook: Executed, assignment: Assignment, ignored: str) -> Iterator[Text]:
+def _failed_tests(notebook: Executed, assignment: Assignment) -> Iterator[Text]:
     for position, (step, outcome) in enumerate(zip(notebook.steps, notebook.scored, strict=True)):
-        task = step.original.source.task if step.original else ""
-        if step.is_test and task in assignment.task_names and has_failed(outcome, ignored):
-            output = deciding_output(outcome, ignored)
+        task = step.original.task
+        if step.original.is_test and task in assignment.task_names and outcome.has_failed:
+            output = outcome.deciding_output
             error = str(outcome.failure or (output and output.text)).strip().partition("\n")[0]
             yield _OWN_FAILURE.format(test=task, place=notebook.place(position), error=error[:200])
 
 
-def _stop_on_machine_fault(notebook: Executed, assignment: Assignment, ignored: str) -> None:
+def _stop_on_machine_fault(notebook: Executed, assignment: Assignment) -> None:
     """Raise if a test fails after a fault of the machine. Others would fail in nbgrader too."""
     for position, (step, outcome) in enumerate(zip(notebook.steps, notebook.scored, strict=True)):
-        if step.is_test and (has_failed(outcome, ignored) or outcome.skipped == "cell"):
+        if step.original.is_test and (outcome.has_failed or outcome.skipped == "cell"):
             skipped = [_SHELL, _CONFINED] if outcome.skipped else []
             for earlier in range(position, -1, -1):
                 if fault := _machine_fault(notebook.scored[earlier], assignment) or skipped:
                     cause, *advice = fault
                     place = notebook.place(earlier)
-                    message = _FAILS.format(test=step.name, place=place, cause=cause)
+                    message = _FAILS.format(test=step.original.name, place=place, cause=cause)
                     raise UserError(SPACE.join([message, *advice]))
 
 

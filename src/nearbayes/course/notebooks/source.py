@@ -2,81 +2,82 @@
 
 import re
 from fnmatch import fnmatch
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-from nearbayes.course import Task
+from nearbayes.course import Assignment, Task
 from nearbayes.course.imports import imported_modules, plotting_modules
 from nearbayes.course.notebooks import (
     SourceCell,
     SourceNotebook,
     nbgrader_settings,
-    notebook_assignment,
-    notebook_tasks,
+    read_points,
     read_source_notebook,
+    task_prefix,
 )
-from nearbayes.grading.together.cells.released import released_cells, released_notebooks
-from nearbayes.grading.together.cells.settings import Settings, read_settings
+from nearbayes.course.notebooks.released import released_cells
+from nearbayes.course.notebooks.settings import NotebookSettings, read_settings
 from nearbayes.locale import tr
-from nearbayes.text import UserError
+from nearbayes.text import Text, UserError
 
 _CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
+_AUTOTEST = tr("The AUTOTEST lines in {path} are not tests yet. Release the assignment first.")
 _REMOVED = tr(
     "{path} was released with the graded cell {cell!r}, and no longer has it. Put it back, or "
     "release the assignment again."
 )
 
 
-class Original(Struct, frozen=True):
-    """A source cell in three versions.
-
-    `solved` is the instructor's text. `restored` has stubs in place of the solutions. `released`
-    also lacks the hidden tests and the mark scheme, and is what students were given.
-    """
-
-    source: SourceCell
-    solved: str
-    restored: str
-    released: str
-
-    @property
-    def kind(self) -> str:
-        return self.source.cell.cell_type
-
-
 class Source:
-    """The notebooks' cells by file name, and the other files of the folder.
+    """The notebooks of `source/NAME/` by file name, in the order in which they run.
 
     With `as_released`, the cells are those of the last release, if there has been one.
     """
 
     def __init__(self, folder: Path, as_released: bool = False) -> None:
         self.folder = folder
-        self.settings = read_settings(folder.parents[1])
         self._released = released_cells(folder) if as_released else {}
-        self.header, footer = map(self._shared_cells, (self.settings.header, self.settings.footer))
-        notebooks = released_notebooks(folder, self._released)
-        self.notebooks = {each.path.name: each for each in notebooks}
-        self.cells = {
-            name: [*self.header, *(self._original(notebook, c) for c in notebook.cells), *footer]
-            for name, notebook in self.notebooks.items()
-        }
-        self.files = {
-            path.relative_to(folder).as_posix(): path.read_bytes()
-            for path in sorted(folder.rglob("*"))
-            if path.is_file() and path.suffix != ".ipynb" and not self._ignores(path)
-        }
+        paths = [folder / f"{stem}.ipynb" for stem in self._released]
+        if not (paths := paths or list(filter(Path.is_file, folder.glob("[!.]*.ipynb")))):
+            raise UserError(tr("There is no notebook in {folder}.").format(folder=folder))
+        self.notebooks = {path.name: self._read(path, len(paths)) for path in sorted(paths)}
 
     @property
-    def tasks(self) -> tuple[Task, ...]:
-        return notebook_tasks(self.notebooks.values())
+    def assignment(self) -> Assignment:
+        """The assignment, with a task for each graded or hand-marked cell."""
+        cells = (cell for notebook in self.notebooks.values() for cell in notebook.cells)
+        tasks = tuple(Task(c.task, c.points, manual=c.is_manual) for c in cells if c.task)
+        return Assignment(self.folder.name, Text.verbatim(self.folder.name), tasks, runner="cells")
+
+    @cached_property
+    def settings(self) -> NotebookSettings:
+        return read_settings(self.folder.parents[1])
+
+    @cached_property
+    def cells(self) -> dict[str, list[SourceCell]]:
+        """Each notebook's cells with their three texts, between the course's header and footer."""
+        header, footer = map(self.shared_cells, (self.settings.header, self.settings.footer))
+        return {
+            name: [*header, *(self._with_texts(notebook, c) for c in notebook.cells), *footer]
+            for name, notebook in self.notebooks.items()
+        }
+
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        """The files that homework gets, by their path from the folder."""
+        return {
+            path.relative_to(self.folder).as_posix(): path.read_bytes()
+            for path in sorted(self.folder.rglob("*"))
+            if path.is_file() and path.suffix != ".ipynb" and not self._ignores(path)
+        }
 
     def require_released_cells(self) -> None:
         """Raise a `UserError` if a graded cell has been removed or renamed since the release."""
         for name, notebook in self.notebooks.items():
             # A header's cells have IDs in nbgrader's gradebook, but are no tasks of ours.
-            cells = (o.source for o in self.cells[name] if o.source.task or not o.source.name)
+            cells = (cell for cell in self.cells[name] if cell.task or not cell.name)
             present = {nbgrader_settings(cell.cell).get("grade_id") for cell in cells}
             for cell, stored in self._released.get(notebook.path.stem, {}).items():
                 if stored.points is not None and cell not in present:
@@ -84,11 +85,11 @@ class Source:
 
     def is_edited(self) -> bool:
         """Whether the folder has tests or points that have not been released."""
-        cells = (each for cells in self.cells.values() for each in cells if each.source.is_test)
-        tests = (each for each in cells if not self._is_autotest(each.source))
+        cells = (each for cells in self.cells.values() for each in cells if each.is_test)
+        tests = (each for each in cells if not self._is_autotest(each))
         return bool(self._released) and (
-            self.tasks != notebook_assignment(self.folder).tasks
-            or any(each.source.cell.text.split() != each.restored.split() for each in tests)
+            self.assignment != Source(self.folder).assignment
+            or any(each.cell.text.split() != each.restored.split() for each in tests)
         )
 
     def files_for(self, handed_in: dict[str, bytes]) -> dict[str, bytes]:
@@ -120,50 +121,54 @@ class Source:
         names = [name for name in imported_modules(code) if name.partition(".")[0] not in own]
         return list(dict.fromkeys([*names, *plotting_modules(code)]))
 
-    def _shared_cells(self, name: str) -> list[Original]:
+    def shared_cells(self, name: str) -> list[SourceCell]:
         """Read the header or footer that nbgrader adds to every notebook at release."""
         path = self.folder.parents[1] / name
-        cells = read_source_notebook(path).cells if path.is_file() else ()
-        return [Original(SourceCell(c.cell), c.cell.text, c.cell.text, c.cell.text) for c in cells]
+        cells = [each.cell for each in read_source_notebook(path).cells] if path.is_file() else []
+        return [SourceCell(c, solved=c.text, restored=c.text, released=c.text) for c in cells]
+
+    def _read(self, path: Path, notebooks: int) -> SourceNotebook:
+        """Read a notebook, with the tasks and points that it had at its release, if that counts."""
+        notebook = read_source_notebook(path, task_prefix(self.folder.name, path.stem, notebooks))
+        for index, cell in enumerate(notebook.cells if self._released else ()):
+            if not (stored := self._released[path.stem].get(cell.name)):
+                notebook.cells[index] = SourceCell(cell.cell) if cell.name else cell
+            elif stored.points is None:
+                notebook.cells[index] = replace(cell, task="", points=0, grade=False)
+            else:
+                notebook.cells[index] = replace(cell, points=read_points(stored.points))
+        return notebook
 
     def _ignores(self, path: Path) -> bool:
         parts = path.relative_to(self.folder).parts
         return any(fnmatch(part, pattern) for part in parts for pattern in self.settings.ignore)
 
-    def _original(self, notebook: SourceNotebook, cell: SourceCell) -> Original:
+    def _with_texts(self, notebook: SourceNotebook, cell: SourceCell) -> SourceCell:
         solved, settings = cell.cell.text, self.settings
-        if stored := self._released.get(notebook.path.stem, {}).get(cell.name):
+        released = released_cells(self.folder) if self._is_autotest(cell) else self._released
+        if stored := released.get(notebook.path.stem, {}).get(cell.name):
             restored = stored.text
             solved = solved if cell.solution else restored
-        elif self._is_autotest(cell):
-            solved = restored = self._generated_test(notebook, cell)
+        elif self._is_autotest(cell):  # nbgrader makes tests of those comments at release
+            raise UserError(_AUTOTEST.format(path=notebook.path))
         else:
-            restored = _without_solutions(solved, cell, notebook.language, settings)
-        released = without_secrets(restored, settings)
-        return Original(cell, solved, restored, released)
+            restored = _without_solutions(cell, notebook.language, settings)
+        public = without_secrets(restored, settings)
+        return replace(cell, solved=solved, restored=restored, released=public)
 
     def _is_autotest(self, cell: SourceCell) -> bool:
         comment = rf"^\s*#.*{re.escape(self.settings.autotest_delimiter)}"
         return cell.is_test and bool(re.search(comment, cell.cell.text, re.M))
 
-    def _generated_test(self, notebook: SourceNotebook, cell: SourceCell) -> str:
-        """Return the test that nbgrader made of AUTOTEST comments at release."""
-        if stored := released_cells(self.folder).get(notebook.path.stem, {}).get(cell.name):
-            return stored.text
-        message = tr(
-            "The AUTOTEST lines in {path} are not tests yet. Release the assignment first."
-        )
-        raise UserError(message.format(path=notebook.path))
 
-
-def without_secrets(text: str, settings: Settings) -> str:
+def without_secrets(text: str, settings: NotebookSettings) -> str:
     """Return a cell's text without its hidden tests and its mark scheme."""
     text = _replaced(text, settings.begin_test_delimeter, settings.end_test_delimeter)
     return _replaced(text, settings.begin_mark_scheme_delimeter, settings.end_mark_scheme_delimeter)
 
 
-def _without_solutions(text: str, cell: SourceCell, language: str, settings: Settings) -> str:
-    is_code = cell.cell.cell_type == "code"
+def _without_solutions(cell: SourceCell, language: str, settings: NotebookSettings) -> str:
+    text, is_code = cell.cell.text, cell.kind == "code"
     stub = settings.code_stub.get(language, _CODE_STUB) if is_code else settings.text_stub
     if cell.solution and settings.begin_solution_delimeter not in text:
         return stub

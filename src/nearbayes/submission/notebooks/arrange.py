@@ -5,55 +5,43 @@ from difflib import SequenceMatcher
 
 from msgspec import Struct
 
-from nearbayes.course.notebooks import nbgrader_settings
+from nearbayes.course.notebooks import SourceCell, nbgrader_settings
 from nearbayes.files.notebook import Cell
-from nearbayes.grading.together.cells.source import Original
+
+_ADDED = SourceCell(Cell())
 
 
 class Step(Struct, frozen=True):
     """A cell of the notebook that is graded.
 
     `text` is what is run for the score, and `public` is the same without hidden tests. `original`
-    is the source cell that it stands for. `cell` and `number` are from the student's notebook, and
-    are None for a cell that had to be put back.
+    is the source cell that it stands for, or a blank one. `cell` and `number` are from the
+    student's notebook, and are None for a cell that had to be put back.
     """
 
     kind: str
     text: str
     public: str
-    original: Original | None = None
+    original: SourceCell
     cell: Cell | None = None
     number: int | None = None
 
     @property
-    def name(self) -> str:
-        """The cell's nbgrader ID, if it has one."""
-        return self.original.source.name if self.original else ""
-
-    @property
-    def is_test(self) -> bool:
-        return bool(self.original and self.original.source.is_test)
-
-    @property
-    def is_locked(self) -> bool:
-        return bool(self.original and self.original.source.locked)
-
-    @property
-    def is_solution(self) -> bool:
-        return bool(self.original and self.original.source.solution)
+    def is_added(self) -> bool:
+        return self.original is _ADDED
 
     @property
     def is_untouched(self) -> bool:
         """Whether the cell is as it was released, white space aside."""
-        return self.original is not None and _same(self.public, self.original.released)
+        return not self.is_added and _same(self.public, self.original.released)
 
     @property
     def is_written(self) -> bool:
         """Whether the cell holds something that the student wrote."""
-        return bool(self.text.strip()) and not self.is_locked and not self.is_untouched
+        return bool(self.text.strip()) and not self.original.locked and not self.is_untouched
 
 
-def solved(originals: Sequence[Original], header_cells: int) -> list[Step]:
+def solved(originals: Sequence[SourceCell], header_cells: int) -> list[Step]:
     """Return the instructor's own notebook, numbered as in its file, which lacks the header."""
     return [
         Step(original.kind, original.solved, original.solved, original, None, max(number, 0))
@@ -61,7 +49,7 @@ def solved(originals: Sequence[Original], header_cells: int) -> list[Step]:
     ]
 
 
-def arranged(originals: Sequence[Original], cells: Sequence[Cell]) -> list[Step]:
+def arranged(originals: Sequence[SourceCell], cells: Sequence[Cell]) -> list[Step]:
     """Return the student's cells in their order, with each named source cell just once."""
     places, copies = _by_identity(originals, cells)
     _by_text(originals, cells, places, copies)
@@ -72,17 +60,16 @@ def arranged(originals: Sequence[Original], cells: Sequence[Cell]) -> list[Step]
     for place, cell in enumerate(cells):
         steps += restored.get(place, [])
         if place not in copies:
-            steps.append(_step(matched.get(place), cell, place + 1))
+            steps.append(_step(matched.get(place, _ADDED), cell, place + 1))
     return steps + restored.get(len(cells), [])
 
 
-def _step(original: Original | None, cell: Cell | None, number: int | None) -> Step:
-    if original and original.source.locked:
+def _step(original: SourceCell, cell: Cell | None, number: int | None) -> Step:
+    if original.locked:
         return Step(original.kind, original.restored, original.released, original, cell, number)
     text = cell.text if cell else ""
-    kind = cell.cell_type if cell else ""
-    if original and original.source.name:  # as in nbgrader, an answer gets its own type back
-        kind = original.kind
+    # As in nbgrader, an answer gets its own type back.
+    kind = cell.cell_type if cell and not original.name else original.kind
     return Step(kind, text, text, original, cell, number)
 
 
@@ -91,7 +78,7 @@ def _same(first: str, second: str) -> bool:
 
 
 def _by_identity(
-    originals: Sequence[Original], cells: Sequence[Cell]
+    originals: Sequence[SourceCell], cells: Sequence[Cell]
 ) -> tuple[dict[int, int], set[int]]:
     """Find the place of each source cell that kept its ID, and those of its unchanged copies.
 
@@ -100,7 +87,7 @@ def _by_identity(
     """
     by_name: dict[str, list[int]] = {}
     by_id: dict[str, list[int]] = {}
-    names = {original.source.name for original in originals} - {""}
+    names = {original.name for original in originals} - {""}
     for place, cell in enumerate(cells):
         if (name := str(nbgrader_settings(cell).get("grade_id"))) in names:
             by_name.setdefault(name, []).append(place)
@@ -108,10 +95,9 @@ def _by_identity(
             by_id.setdefault(str(cell.id), []).append(place)
     places: dict[int, int] = {}
     copies: set[int] = set()
-    for index, original in enumerate(originals):
-        source = original.source
+    for index, source in enumerate(originals):
         if source.name and (found := by_name.get(source.name) or by_id.pop(source.cell.id, None)):
-            unchanged = [place for place in found if _same(cells[place].text, original.released)]
+            unchanged = [place for place in found if _same(cells[place].text, source.released)]
             changed = [place for place in found if place not in unchanged]
             places[index] = ((changed if source.solution else unchanged) or found)[-1]
             copies |= set(unchanged) - {places[index]}
@@ -119,7 +105,7 @@ def _by_identity(
 
 
 def _by_text(
-    originals: Sequence[Original], cells: Sequence[Cell], places: dict[int, int], copies: set[int]
+    originals: Sequence[SourceCell], cells: Sequence[Cell], places: dict[int, int], copies: set[int]
 ) -> None:
     """Add the cells that still have their released text: first in order, then if they moved."""
     known = {place: index for index, place in places.items()}
@@ -141,11 +127,11 @@ def _by_text(
 
 
 def _by_position(
-    originals: Sequence[Original], cells: Sequence[Cell], places: dict[int, int], copies: set[int]
+    originals: Sequence[SourceCell], cells: Sequence[Cell], places: dict[int, int], copies: set[int]
 ) -> None:
     """Add each remaining answer: the likeliest free cell between its neighbours in the source."""
     for index, original in enumerate(originals):
-        if index in places or not original.source.solution:
+        if index in places or not original.solution:
             continue
         start = max((place for other, place in places.items() if other < index), default=-1) + 1
         taken = {*places.values(), *copies}
@@ -166,7 +152,7 @@ def _likeness(stub: str, text: str) -> tuple[bool, int]:
 
 
 def _restored(
-    originals: Sequence[Original], places: dict[int, int], end: int
+    originals: Sequence[SourceCell], places: dict[int, int], end: int
 ) -> dict[int, list[Step]]:
     """Return the named cells that were deleted, by the place before which each goes back.
 
@@ -178,8 +164,8 @@ def _restored(
     for index, original in enumerate(originals):
         if index in places:
             place = max(place, places[index] + 1)
-        elif original.source.name:
-            if original.source.is_test:
+        elif original.name:
+            if original.is_test:
                 place = min((other for other in places.values() if other >= place), default=end)
             restored.setdefault(place, []).append(_step(original, None, None))
     return restored

@@ -10,15 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from nearbayes.course.notebooks import (
-    SourceCell,
-    SourceNotebook,
-    read_source_notebook,
-    source_notebooks,
-    task_prefix,
-)
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 
@@ -56,24 +48,3 @@ def released_cells(folder: Path) -> Released:
     for notebook, name, text, points in rows:
         found[notebook] |= {name: ReleasedCell(text or "", points)} if name else {}
     return dict(found)
-
-
-def released_notebooks(folder: Path, released: Released) -> list[SourceNotebook]:
-    """Read the source notebooks that were released, with the tasks and points that they had."""
-    if not released:
-        return source_notebooks(folder)
-    notebooks = []
-    for path in sorted(folder / f"{stem}.ipynb" for stem in released):
-        stored = released[path.stem]
-        notebook = read_source_notebook(path, task_prefix(folder.name, path.stem, len(released)))
-        cells = (_as_released(cell, stored.get(cell.name)) for cell in notebook.cells)
-        notebooks.append(replace(notebook, cells=tuple(cells)))
-    return notebooks
-
-
-def _as_released(cell: SourceCell, stored: ReleasedCell | None) -> SourceCell:
-    if not stored:
-        return SourceCell(cell.cell)
-    if stored.points is None:
-        return replace(cell, task="", points=0, grade=False)
-    return replace(cell, points=int(stored.points) if stored.points % 1 == 0 else stored.points)

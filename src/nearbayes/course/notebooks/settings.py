@@ -10,7 +10,7 @@ from nearbayes.locale import tr
 from nearbayes.text import UserError
 
 
-class Settings(Struct, frozen=True):
+class NotebookSettings(Struct, frozen=True):
     """Each field has the name and the default of nbgrader's own setting."""
 
     begin_solution_delimeter: str = "BEGIN SOLUTION"
@@ -42,14 +42,14 @@ _SECTIONS = {
     "ExecutePreprocessor": "timeout",
     "Execute": "timeout",
 }
-_MENTIONED = re.compile(rf"^[^#\n]*\.({'|'.join(Settings.__struct_fields__)})\b", re.M)
+_MENTIONED = re.compile(rf"^[^#\n]*\.({'|'.join(NotebookSettings.__struct_fields__)})\b", re.M)
 
 
-def read_settings(root: Path) -> Settings:
+def read_settings(root: Path) -> NotebookSettings:
     """Read the settings. The file is run only if it mentions one, as it may import nbgrader."""
     path = root / "nbgrader_config.py"
     if not path.is_file() or not _MENTIONED.search(path.read_text("utf-8", errors="replace")):
-        return Settings()
+        return NotebookSettings()
     from traitlets.config.loader import LazyConfigValue, PyFileConfigLoader
 
     try:
@@ -60,7 +60,7 @@ def read_settings(root: Path) -> Settings:
     found: dict[str, Any] = {}
     for section, names in _SECTIONS.items():
         for name in config[section].keys() & names.split():
-            value, default = config[section][name], getattr(Settings(), name)
+            value, default = config[section][name], getattr(NotebookSettings(), name)
             if isinstance(value, LazyConfigValue):  # as after `c.CourseDirectory.ignore.append`
                 value = value.get_value(list(default) if name == "ignore" else default)
             found[name] = value
@@ -68,4 +68,4 @@ def read_settings(root: Path) -> Settings:
         found.pop("pattern", None)
     if isinstance(found.get("code_stub"), str):
         found["code_stub"] = {"python": found["code_stub"]}
-    return Settings(**found)
+    return NotebookSettings(**found)

@@ -1,22 +1,22 @@
-"""Reads the source notebooks of an nbgrader assignment, and makes an `Assignment` of them."""
+"""A source notebook and its cells, read with the settings that nbgrader gives them."""
 
 import math
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
-from nearbayes.course import Assignment, Task
 from nearbayes.files.notebook import Cell, read_notebook
 from nearbayes.locale import tr
-from nearbayes.text import Text, UserError
+from nearbayes.text import UserError
 
 
 class SourceCell(Struct, frozen=True):
     """A cell with nbgrader's settings for it. `name` is its grade_id, and is empty if it has none.
 
-    `task` is the name of the task whose points the cell holds, if it holds any.
+    `task` is the name of the task whose points the cell holds, if it holds any. `solved` is the
+    instructor's text. `restored` has stubs in place of the solutions. `released` also lacks the
+    hidden tests and the mark scheme, and is what students were given.
     """
 
     cell: Cell
@@ -25,10 +25,21 @@ class SourceCell(Struct, frozen=True):
     points: float = 0
     grade: bool = False
     solution: bool = False
+    solved: str = ""
+    restored: str = ""
+    released: str = ""
+
+    @property
+    def kind(self) -> str:
+        return self.cell.cell_type
 
     @property
     def is_test(self) -> bool:
-        return self.grade and not self.solution and self.cell.cell_type == "code"
+        return self.grade and not self.solution and self.kind == "code"
+
+    @property
+    def is_manual(self) -> bool:
+        return bool(self.task) and not self.is_test
 
     @property
     def locked(self) -> bool:
@@ -40,7 +51,7 @@ class SourceNotebook(Struct, frozen=True):
     """One notebook in `source/NAME/`."""
 
     path: Path
-    cells: tuple[SourceCell, ...]
+    cells: list[SourceCell]
     kernel: dict[str, Any]
 
     @property
@@ -50,25 +61,6 @@ class SourceNotebook(Struct, frozen=True):
     @property
     def is_python(self) -> bool:
         return self.language.lower().startswith("python")
-
-
-def notebook_assignment(folder: Path) -> Assignment:
-    """Read the assignment in `source/NAME/`, with a task for each graded or hand-marked cell."""
-    tasks = notebook_tasks(source_notebooks(folder))
-    return Assignment(folder.name, Text.verbatim(folder.name), tasks, runner="cells")
-
-
-def notebook_tasks(notebooks: Iterable[SourceNotebook]) -> tuple[Task, ...]:
-    cells = (cell for notebook in notebooks for cell in notebook.cells)
-    return tuple(Task(c.task, c.points, manual=not c.is_test) for c in cells if c.task)
-
-
-def source_notebooks(folder: Path) -> list[SourceNotebook]:
-    """Read the notebooks directly in `folder`, in the order in which nbgrader runs them."""
-    paths = sorted(path for path in folder.glob("[!.]*.ipynb") if path.is_file())
-    if not paths:
-        raise UserError(tr("There is no notebook in {folder}.").format(folder=folder))
-    return [read_source_notebook(p, task_prefix(folder.name, p.stem, len(paths))) for p in paths]
 
 
 def task_prefix(assignment: str, notebook: str, notebooks: int) -> str:
@@ -104,7 +96,7 @@ def read_source_notebook(path: Path, prefix: str = "") -> SourceNotebook:
             cells.append(SourceCell(cell))
             continue
         name = str(settings.get("grade_id") or "")
-        points = _points(settings.get("points")) if grade or task else 0
+        points = read_points(settings.get("points")) if grade or task else 0
         if not name or name in names:
             message = tr("Cell {number} of {path} needs an nbgrader ID that no other cell has.")
             raise UserError(message.format(number=number, path=path))
@@ -114,10 +106,10 @@ def read_source_notebook(path: Path, prefix: str = "") -> SourceNotebook:
         names.add(name)
         task_name = prefix + name if grade or task else ""
         cells.append(SourceCell(cell, name, task_name, points, grade, solution))
-    return SourceNotebook(path, tuple(cells), _section(notebook.metadata, "kernelspec"))
+    return SourceNotebook(path, cells, _section(notebook.metadata, "kernelspec"))
 
 
-def _points(value: Any) -> float | None:
+def read_points(value: Any) -> float | None:
     """Read points as nbgrader does: they may be text, and blank or negative ones are 0."""
     try:
         points = max(float(value or 0), 0.0)

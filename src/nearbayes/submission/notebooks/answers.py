@@ -12,11 +12,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from nearbayes.course.handout import ANSWER_STUB
+from nearbayes.course.notebooks import SourceCell
+from nearbayes.course.notebooks.source import Source
 from nearbayes.files.notebook import Cell, Json, read_notebook
-from nearbayes.grading.together.cells.arrange import Step
-from nearbayes.grading.together.cells.handed_in import handed_in
-from nearbayes.grading.together.cells.source import Original, Source
 from nearbayes.report import Report, TaskResult
+from nearbayes.submission.notebooks.arrange import Step
+from nearbayes.submission.notebooks.handed_in import handed_in
 from nearbayes.submission.reader import source_suffix
 from nearbayes.text import EMPTY
 
@@ -58,14 +59,14 @@ def questions(source: Source) -> dict[str, Question]:
     for originals in source.cells.values():
         above: list[str] = []
         for each in originals:
-            if _is_question(each):
+            if each.is_manual:
                 stub = source.settings.text_stub
                 own = _markdown(each.kind, each.released).replace(stub, "").strip()
                 model = _markdown(each.kind, each.solved) if each.solved != each.released else ""
-                prompt = "\n\n".join([*above[-2:], own] if each.source.solution else [own])
-                is_text = each.source.solution and each.kind == "markdown"
-                found[each.source.task] = Question(prompt.strip(), model, is_text)
-            is_prose = each.kind == "markdown" and not (each.source.solution or each.source.task)
+                prompt = "\n\n".join([*above[-2:], own] if each.solution else [own])
+                is_text = each.solution and each.kind == "markdown"
+                found[each.task] = Question(prompt.strip(), model, is_text)
+            is_prose = each.kind == "markdown" and not (each.solution or each.task)
             above = [*above, each.released] if is_prose else []
     return _with_short_names(found, source)
 
@@ -103,12 +104,8 @@ def _with_short_names(found: dict[str, T], source: Source) -> dict[str, T]:
     return {task.removeprefix(prefix): value for task, value in found.items()} | found
 
 
-def _is_question(original: Original) -> bool:
-    return bool(original.source.task) and not original.source.is_test
-
-
 def _answer_cells(
-    steps: Sequence[Step], originals: Sequence[Original], is_notebook: bool
+    steps: Sequence[Step], originals: Sequence[SourceCell], is_notebook: bool
 ) -> Iterator[tuple[str, list[int]]]:
     """Yield each question's task with the positions of the cells that answer it.
 
@@ -118,22 +115,26 @@ def _answer_cells(
     written = {
         at
         for at, step in enumerate(steps)
-        if (step.is_written and step.text.strip() != ANSWER_STUB)
-        or (step.cell and step.cell.attachments and step.is_solution and not step.is_untouched)
+        if (step.is_written and step.text.strip() != ANSWER_STUB) or _has_pictures(step)
     }
     following = dict(zip(map(id, originals), [*originals[1:], None], strict=True))
     for at, step in enumerate(steps):
-        if not (step.original and _is_question(step.original)):
+        if not step.original.is_manual:
             continue
-        if not step.is_solution:
-            yield step.original.source.task, sorted(written) if is_notebook else []
+        if not step.original.solution:
+            yield step.original.task, sorted(written) if is_notebook else []
             continue
-        added = list(takewhile(lambda other: not steps[other].original, range(at + 1, len(steps))))
-        after = next((other.original for other in steps[at + 1 :] if other.original), None)
+        added = list(takewhile(lambda other: steps[other].is_added, range(at + 1, len(steps))))
+        after = next((other.original for other in steps[at + 1 :] if not other.is_added), None)
         if after is not following[id(step.original)]:
             added = []  # they may be another version of the source's next cell
         kept = [at, *(other for other in added if _is_text_or_plot(steps[other]))]
-        yield step.original.source.task, [place for place in kept if place in written]
+        yield step.original.task, [place for place in kept if place in written]
+
+
+def _has_pictures(step: Step) -> bool:
+    is_edited_answer = step.original.solution and not step.is_untouched
+    return bool(is_edited_answer and step.cell and step.cell.attachments)
 
 
 def _is_text_or_plot(step: Step) -> bool:

@@ -5,12 +5,12 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct
 
-from nearbayes.course.notebooks import nbgrader_settings
+from nearbayes.course.notebooks import SourceCell, nbgrader_settings
+from nearbayes.course.notebooks.source import Source
 from nearbayes.files.notebook import Cell, read_notebook
 from nearbayes.files.text import decode
-from nearbayes.grading.together.cells.arrange import Step, arranged
-from nearbayes.grading.together.cells.source import Original, Source
 from nearbayes.locale import tr
+from nearbayes.submission.notebooks.arrange import Step, arranged
 from nearbayes.submission.pick import name_order
 from nearbayes.submission.reader import source_suffix
 from nearbayes.text import Text
@@ -94,9 +94,9 @@ def _source_of(file: str, cells: list[Cell], source: Source) -> str | None:
     return likest if shared[likest] or len(shared) == 1 else None
 
 
-def _share(originals: Sequence[Original], marks: set[str]) -> float:
+def _share(originals: Sequence[SourceCell], marks: set[str]) -> float:
     """Say how much of a source notebook is there, going by its cells' texts and IDs."""
-    found = sum((o.released.strip() in marks) + (o.source.name in marks) for o in originals)
+    found = sum((o.released.strip() in marks) + (o.name in marks) for o in originals)
     return found / max(len(originals), 1)
 
 
@@ -104,8 +104,8 @@ def _best(name: str, copies: list[Copy]) -> Copy:
     """Pick a copy by the rules that pick a script: real work first, and then the right name."""
 
     def merit(copy: Copy) -> tuple[bool, bool, int, int, str]:
-        answers = sum(step.is_solution and step.is_written for step in copy.steps)
-        known = any(step.original and step.cell for step in copy.steps)
+        answers = sum(step.original.solution and step.is_written for step in copy.steps)
+        known = any(step.cell and not step.is_added for step in copy.steps)
         path = PurePosixPath(copy.file)
         named = path.name == name
         return (

@@ -1,0 +1,1 @@
+"""Reads a student's notebooks against the source notebooks, without running them."""
