@@ -11,6 +11,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from notebook_samples import (
+    FULL,
     RIGHT,
     answer,
     cell,
@@ -125,6 +126,26 @@ def test_hidden_tests_count_and_never_show(grader, code, expected):
     whole = msgspec.json.encode(report).decode()
     assert not any(part in whole for part in ("7351", "unseen", "HIDDEN"))
     assert expected[0] or "a hidden test does not" in result(report, "b/hidden").message("en")
+
+
+def test_descriptors_and_the_skip_tag_get_a_kernels_verdicts(grade):
+    def double_that(line):
+        return edited(RIGHT, double=f"def double(x):\n    import os, sys; {line}\n    return 2 * x")
+
+    assert scores(grade(double_that("os.write(sys.stdout.fileno(), b'x')"))) == FULL
+    report = grade(double_that("os.write(2, b'oops')"))
+    assert scores(report) == FULL | {"test_double": 0}
+    assert "oops" in result(report, "test_double").message("en")
+    skipped = cell("del double") | {"metadata": {"tags": ["skip-execution"]}}
+    assert scores(grade([*RIGHT[:3], skipped, *RIGHT[3:]])) == FULL
+    wrong = edited(RIGHT, double="double = abs")
+    wrong[3]["metadata"]["tags"] = ["skip-execution"]  # a student cannot skip a test
+    assert scores(grade(wrong)) == FULL | {"test_double": 0}
+
+
+def test_nobody_is_told_to_install_colab(grade):
+    added = [cell("from google.colab import drive"), cell("import no_such_package")]
+    assert grade([*added, *RIGHT]).missing_packages == ("no_such_package",)
 
 
 def test_printing_is_kept_up_to_a_limit(grade):

@@ -1,8 +1,10 @@
 """What an instructor's source folder may hold, and what happens when it cannot be graded."""
 
 import json
+import os
 import sqlite3
 import sys
+import zipfile
 from contextlib import closing
 
 import pytest
@@ -23,7 +25,10 @@ from notebook_samples import (
     scores,
 )
 
+from nearbayes.adapters.gradescope import export_gradescope
+from nearbayes.course import Course
 from nearbayes.course.notebooks.source import Source
+from nearbayes.files.walk import files_in
 from nearbayes.text import UserError
 
 
@@ -144,6 +149,22 @@ def test_autotests_come_from_the_release(tmp_path):
     with open_course(tmp_path, files) as grader:
         failed = result(hand_in(grader, edited(RIGHT, double="double = abs")), "test_double")
     assert "returned 2   expected 4" in failed.message("en")
+    course = Course(tmp_path)
+    with zipfile.ZipFile(export_gradescope(course, course.assignment("hw"), tmp_path)) as archive:
+        assert b"assert 4 == double(2)" in archive.read("course/source/hw/hw.ipynb")
+        assert not any(name.endswith("gradebook.db") for name in archive.namelist())
+
+
+def test_no_link_in_a_workers_folder_is_followed(tmp_path):
+    folder, secret = tmp_path / "worker", tmp_path / "secret"
+    (folder / "inner").mkdir(parents=True)
+    (folder / "inner/own").write_text("1")
+    secret.write_text("2")
+    (folder / "soft").symlink_to(secret)
+    (folder / "above").symlink_to(tmp_path)
+    (folder / "hard").hardlink_to(secret)
+    os.mkfifo(folder / "pipe")
+    assert files_in(folder) == {"inner/own": b"1"}
 
 
 def test_a_header_runs_first_and_is_not_the_students_work(tmp_path):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from classroom.kit import COURSE, DISTANCES, POINTS, RIGHT, written
+from notebook_samples import STUB
 
 from nearbayes.adapters.gradescope import export_gradescope
 from nearbayes.course import Course
@@ -112,6 +113,7 @@ def test_a_notebook_assignment_leaves_hand_marked_cells_to_the_rubric(root):
             ("answer", f"def twice(x):\n    return {answer}", {"solution": True}),
             ("test", "assert twice(int(open('n.txt').read())) == 6", {"grade": True, "points": 2}),
             ("essay", "x = 1", {"grade": True, "solution": True, "points": 3}),
+            ("blank", STUB, {"grade": True, "solution": True, "points": 1}),
         ]
         return json.dumps(
             {

@@ -19,8 +19,9 @@ EXTRAS = [
 ]
 REQUIREMENTS = [Requirement(line) for line in (*PROJECT["dependencies"], *EXTRAS)]
 DECLARED = [canonicalize_name(requirement.name) for requirement in REQUIREMENTS]
-# Starlette reads forms with the first, and a notebook's plots are drawn with the second.
-INDIRECT = {"python-multipart", "matplotlib-inline"}
+# Starlette reads forms with the first, a notebook's plots are drawn with the second, and the third
+# is run as a program.
+INDIRECT = {"python-multipart", "matplotlib-inline", "otter-grader"}
 
 
 def imported():

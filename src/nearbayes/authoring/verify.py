@@ -11,6 +11,7 @@ from nearbayes.authoring.wrong_submissions import junk_submissions, wrong_submis
 from nearbayes.catalogue import Catalogue
 from nearbayes.course import Assignment, Course, read_course_file
 from nearbayes.course.handout import notebook_bytes, notebook_cells, stub_source
+from nearbayes.course.notebooks.source import Source
 from nearbayes.grading.feedback.mistake_matching import load_catalogue
 from nearbayes.grading.feedback.wording import COMMON_MISTAKES
 from nearbayes.grading.grader import Grader
@@ -79,7 +80,7 @@ def grade_source(grader: Grader, assignment: Assignment, source: str, *only: str
 
 def _notebook_problems(course: Course, assignment: Assignment) -> Iterator[Text]:
     """Grade the source notebooks, and empty ones, into which the released cells are put back."""
-    paths = sorted(course.source_folder(assignment.name).glob("[!.]*.ipynb"))
+    paths = [each.path for each in Source(course.source_folder(assignment.name)).notebooks.values()]
     solved = {path.name: path.read_bytes() for path in paths}
     blank = dict.fromkeys(solved, notebook_bytes([]))
     with open_grader(course, assignment, confined=not why_unconfinable()) as grader:

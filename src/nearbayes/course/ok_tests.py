@@ -3,7 +3,7 @@
 import ast
 import doctest
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager
 from pathlib import Path
 from pprint import pformat
@@ -21,6 +21,7 @@ _UNREADABLE = tr("The tests in {path} cannot be read: {error}")
 _UNSUPPORTED = tr("{path} has tests of the kind {kind!r}, which nearbayes does not run.")
 _BAD_POINTS = tr("The points of the cases in {path} do not fit those of their question.")
 _OTTER_FILES = ["tests/*.py", "tests/*.R"]
+_KINDS = frozenset({"ok_test", "doctest"})
 _SETTINGS = ("points", "all_or_nothing")
 
 
@@ -33,8 +34,8 @@ class OkCase(Struct, frozen=True, omit_defaults=True):
 
     code: str
     style: Literal["doctest", "ok", "function"]
-    points: float = 0
-    group: int = 0
+    points: float
+    group: int
     hidden: bool = False
     success_message: str | None = None
     failure_message: str | None = None
@@ -64,12 +65,12 @@ class OkSettings(Struct, frozen=True):
     src: tuple[str, ...] = ()
 
 
-def read_ok_settings(folder: Path) -> OkSettings | None:
-    """Read the folder's `.ok` file, if it has one."""
+def read_ok_settings(folder: Path, kinds: Set[str] = _KINDS) -> OkSettings | None:
+    """Read the folder's `.ok` file, if it has one. Tests of other `kinds` are refused."""
     for path in sorted(folder.glob("[!.]*.ok")):
-        with _reading(path):
+        with reading(path):
             settings = msgspec.json.decode(path.read_bytes(), type=OkSettings)
-        for kind in set(settings.tests.values()) - {"ok_test", "doctest"}:
+        for kind in set(settings.tests.values()) - kinds:
             raise UserError(_UNSUPPORTED.format(path=path, kind=kind))
         return settings
     return None
@@ -92,7 +93,7 @@ def read_test(
     """Read a test file's text or its dict: by okpy's rules with `ok`, and else by otter's."""
     if path.suffix == ".R":
         raise UserError(_UNSUPPORTED.format(path=path, kind="R"))
-    with _reading(path):
+    with reading(path):
         if isinstance(test, dict):
             cases = _okpy_cases(test, path, ok.name) if ok else _otter_cases(test, path)
             for case in cases:  # this raises if an example is malformed
@@ -107,7 +108,8 @@ def read_test(
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def reading(path: Path) -> Iterator[None]:
+    """Turn any error into a `UserError` that names the file."""
     try:
         yield
     except UserError:

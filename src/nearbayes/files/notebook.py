@@ -32,6 +32,13 @@ class Cell(Struct):
         text = "".join(self.source or "").encode(errors="replace").decode()  # no lone surrogates
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
+    def section(self, tool: str) -> Json:
+        """Return a tool's part of the metadata, which is empty if it is absent or damaged."""
+        return _dict(self.metadata.get(tool))
+
+    def has_tag(self, tag: str) -> bool:
+        return isinstance(tags := self.metadata.get("tags"), list) and tag in tags
+
 
 class Notebook(Struct):
     """A notebook's cells, and its `metadata`, which is always a dict."""

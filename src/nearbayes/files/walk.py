@@ -72,16 +72,24 @@ def file_entry(path: Path) -> Entry:
 
 
 def files_in(folder: Path) -> dict[str, bytes]:
-    """Read every regular file that can be read, by its path from the folder."""
-    files, folders = {}, [(str(folder), "")]
-    for path, above in folders:
-        with suppress(OSError), os.scandir(path) as entries:
-            for entry in entries:
-                if entry.is_dir(follow_symlinks=False) and above.count("/") < MAX_DEPTH:
-                    folders.append((entry.path, f"{above}{entry.name}/"))
-                elif entry.is_file(follow_symlinks=False):
-                    with suppress(OSError):
-                        files[above + entry.name] = Path(entry).read_bytes()
+    """Read every regular file that can be read, by its path from the folder.
+
+    A worker may be changing the folder. So no link is followed, even one that is made meanwhile.
+    """
+    if not hasattr(os, "fwalk"):  # on Windows, where every worker is trusted
+        paths = filter(Path.is_file, folder.rglob("*"))
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    files = {}
+    for parent, folders, names, descriptor in os.fwalk(folder):
+        above = Path(parent).relative_to(folder).parts
+        if len(above) >= MAX_DEPTH:
+            folders.clear()
+        for name in names:
+            flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+            with suppress(OSError), io.FileIO(os.open(name, flags, dir_fd=descriptor)) as file:
+                status = os.fstat(file.fileno())
+                if stat.S_ISREG(status.st_mode) and status.st_nlink == 1:
+                    files["/".join((*above, name))] = file.read(status.st_size)
     return files
 
 

@@ -3,15 +3,17 @@
 import io
 import sys
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from nearbayes.adapters.gradescope.requirements import pinned_requirements
 from nearbayes.adapters.gradescope.settings import Settings
-from nearbayes.classroom.sources import PACKAGE, course_files, engine_files
+from nearbayes.classroom.sources import PACKAGE, course_files, engine_files, files_under
 from nearbayes.course import Assignment, Course, private_seed
+from nearbayes.course.notebooks.source import Source
+from nearbayes.files.notebook import Notebook
 from nearbayes.files.write import write_file
 from nearbayes.text import Language
 
@@ -54,8 +56,9 @@ def export_gradescope(
 ) -> Path:
     """Write `<assignment>-gradescope.zip`. It holds the solution and a seed, so it is private."""
     settings = Settings(assignment.name, language, private_seed())
-    own = dict(_course_files(course, assignment))
-    needed = pinned_requirements(own, notebooks=assignment.runner == "cells")
+    is_notebook = assignment.runner == "cells"
+    own = (_source_files if is_notebook else _course_files)(course, assignment.name)
+    needed = pinned_requirements(own, notebooks=is_notebook)
     files = {
         "setup.sh": _SETUP.format(python="{}.{}".format(*sys.version_info)).encode(),
         "run_autograder": _RUN.encode(),
@@ -79,15 +82,24 @@ def export_gradescope(
     return path
 
 
-def _course_files(course: Course, assignment: Assignment) -> Iterator[tuple[str, bytes]]:
-    """Read this assignment's part of the course, by path from the course's folder."""
-    name, root = assignment.name, course.root_of(assignment.name)
-    if assignment.runner == "cells":
-        paths = [*course.source_folder(name).rglob("*"), root / "nbgrader_config.py"]
-    else:
-        handout = (root / "assignments" / name).rglob("*")
-        paths = [*course_files(course, name), course.stub_path(name), *handout]
-    for path in sorted(filter(Path.is_file, paths)):
-        relative = path.relative_to(root)
-        if not any(part.startswith(".") or part == "__pycache__" for part in relative.parts):
-            yield relative.as_posix(), path.read_bytes()
+def _course_files(course: Course, name: str) -> dict[str, bytes]:
+    """Read a pytest assignment's part of the course, by path from the course's folder."""
+    return _read([*course_files(course, name), course.stub_path(name)], course.root_of(name))
+
+
+def _source_files(course: Course, name: str) -> dict[str, bytes]:
+    """Read a notebook assignment in a form that needs neither otter nor nbgrader's gradebook."""
+    source, root = Source(course.source_folder(name)), course.root_of(name)
+    folder = source.otter.path.parent if source.otter else source.folder
+    files = _read(files_under(folder), folder)
+    for file, notebook in () if source.otter else source.notebooks.items():
+        tests = {cell.name: cell.solved for cell in source.cells[file] if cell.is_test}  # AUTOTEST
+        cells = [replace(c.cell, source=tests.get(c.name, c.cell.text)) for c in notebook.cells]
+        files[file] = msgspec.json.encode(Notebook(cells, notebook.metadata))
+    shared = "nbgrader_config.py", source.settings.header, source.settings.footer
+    files = {f"source/{name}/{file}": data for file, data in files.items()}
+    return files | _read([root / file for file in shared], root)
+
+
+def _read(paths: list[Path], root: Path) -> dict[str, bytes]:
+    return {p.relative_to(root).as_posix(): p.read_bytes() for p in paths if p.is_file()}

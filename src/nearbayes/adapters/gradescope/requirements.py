@@ -23,7 +23,7 @@ def pinned_requirements(files: Mapping[str, bytes], notebooks: bool) -> list[str
     A package that only Linux needs is not pinned if the export is made on another system.
     """
     code = (decode(data) for name, data in files.items() if name.endswith((".py", ".ipynb")))
-    own = {PurePosixPath(name).stem for name in files}
+    own = {PurePosixPath(name).stem for name in files} | {"otter"}  # it has a stand-in
     imported = {module for text in code for module in _IMPORT.findall(text)} - own
     names = ["nearbayes", *(_FOR_NOTEBOOKS if notebooks else ())]
     names += [name for module in sorted(imported) for name in _providers().get(module, ())]

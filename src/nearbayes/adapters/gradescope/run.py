@@ -43,6 +43,8 @@ def run_autograder(root: Path, settings: Settings) -> None:
         raise UserError(message.format(reason=reason))
     with open_grader(course, assignment, settings.seed, confined=not reason) as grader:
         report = grader.grade(submission)
+    manual = {task.name for task in assignment.tasks if task.manual}
+    report = replace(report, tasks=tuple(t for t in report.tasks if t.name not in manual))
     (root / "results/results.json").write_text(json.dumps(results(report, settings.language)))
 
 

@@ -9,11 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from msgspec import Struct
-
 from nearbayes.classroom.added_cells import CHECK_PREFIX
 from nearbayes.course.handout import Json, new_cell, notebook_bytes
-from nearbayes.course.notebooks import nbgrader_settings
+from nearbayes.course.notebooks import SourceCell
 from nearbayes.files.notebook import Cell, read_notebook
 from nearbayes.files.text import decode
 from nearbayes.locale import tr
@@ -27,17 +25,6 @@ ELSEWHERE = tr("(no cell of its own)")
 MAX_SHOWN = 100_000
 
 
-class _ReleasedCell(Struct, frozen=True):
-    """A cell of the release. It has a `name` if nbgrader knows it."""
-
-    kind: str
-    text: str
-    metadata: Json
-    name: str
-    is_answer: bool
-    is_test: bool
-
-
 def graded_notebook(release: bytes, handed_in: bytes, report: Report, language: Language) -> bytes:
     """Put the student's cells, and each task's result, into the released notebook."""
     released = _released_cells(release)
@@ -45,11 +32,11 @@ def graded_notebook(release: bytes, handed_in: bytes, report: Report, language: 
     answers, extras, kept = _arranged(released, _cells(report.file, handed_in), list(results))
     cells = []
     for index, cell in enumerate(released):
-        if cell.is_answer:
+        if cell.solution:
             text = answers[cell.name].text if cell.name in answers else f"# {ELSEWHERE[language]}"
-            cells.append(_shown(cell.kind, text, cell.metadata))
+            cells.append(_shown(cell.kind, text, cell.cell.metadata))
         elif cell.name or cell.kind != "code" or index in kept:
-            cells.append(new_cell(cell.kind, cell.text, cell.metadata))
+            cells.append(new_cell(cell.kind, cell.cell.text, cell.cell.metadata))
             result = results.get(cell.name.removeprefix(CHECK_PREFIX)) or results.get(cell.name)
             if result and cell.is_test:
                 cells[-1]["outputs"] = _outputs(result, language)
@@ -60,18 +47,16 @@ def graded_notebook(release: bytes, handed_in: bytes, report: Report, language: 
 
 
 @lru_cache(1)
-def _released_cells(release: bytes) -> list[_ReleasedCell]:
-    cells = []
-    for cell in read_notebook(release).cells:
-        name, kind = _name(cell), cell.cell_type
-        flags = nbgrader_settings(cell) if name else {}
-        roles = bool(flags.get("solution")), bool(flags.get("grade")) and kind == "code"
-        cells.append(_ReleasedCell(kind, cell.text, cell.metadata, name, *roles))
-    return cells
+def _released_cells(release: bytes) -> list[SourceCell]:
+    flagged = ((cell, cell.section("nbgrader").get) for cell in read_notebook(release).cells)
+    return [
+        SourceCell(cell, _name(cell), grade=bool(flag("grade")), solution=bool(flag("solution")))
+        for cell, flag in flagged
+    ]
 
 
 def _name(cell: Cell) -> str:
-    name = nbgrader_settings(cell).get("grade_id")
+    name = cell.section("nbgrader").get("grade_id")
     return name if isinstance(name, str) else ""
 
 
@@ -111,15 +96,15 @@ def _pieces(script: str) -> Iterator[str]:
 
 
 def _arranged(
-    released: list[_ReleasedCell], written: list[Cell], tasks: list[str]
+    released: list[SourceCell], written: list[Cell], tasks: list[str]
 ) -> tuple[dict[str, Cell], dict[int, list[Cell]], set[int]]:
     """Match the student's cells to the released ones.
 
     Returns their answer to each answer cell; their other cells, by the released cell that they
     follow; and the released cells that they left as they were.
     """
-    slots = {cell.name: index for index, cell in enumerate(released) if cell.is_answer}
-    fixed = {cell.text: index for index, cell in enumerate(released) if not cell.is_answer}
+    slots = {cell.name: index for index, cell in enumerate(released) if cell.solution}
+    fixed = {cell.cell.text: index for index, cell in enumerate(released) if not cell.solution}
     answers = {name: cell for cell in written if (name := _name(cell)) in slots}
     for cell in written:  # as in Python, the last definition counts
         defined = re.findall(r"^def\s+(\w+)", cell.text if cell.cell_type == "code" else "", re.M)

@@ -18,8 +18,11 @@ from traitlets.config import Config
 
 from nearbayes.adapters.nbgrader.config import load_config
 from nearbayes.classroom.folder import ClassFolder
-from nearbayes.course.notebooks import nbgrader_settings
+from nearbayes.course.handout import new_cell, notebook_bytes
+from nearbayes.course.notebooks.otter_handout import handout_files
+from nearbayes.course.notebooks.source import Source
 from nearbayes.files.notebook import read_notebook
+from nearbayes.files.write import write_file
 from nearbayes.locale import tr
 from nearbayes.text import Text, UserError
 
@@ -31,7 +34,7 @@ import nbformat
 from nbgrader.api import Gradebook
 from nbgrader.apps import NbGraderAPI
 from nbgrader.nbgraderformat import SCHEMA_VERSION, MetadataValidator
-from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.preprocessors import AssignLatePenalties, ComputeChecksums, SaveCells
 from nbgrader.utils import capture_log
 from sqlalchemy import URL
 
@@ -51,23 +54,35 @@ def create_gradebook(path: Path, course_id: str) -> None:
 
 def generate(folder: ClassFolder, name: str, gradebook: Path, target: Path) -> None:
     """Write the students' version to `target/name`, and its cells to this `gradebook`."""
+    source = Source(folder.source(name))
+    source.require_tasks()
+    handout = handout_files(source.otter, source.files) if source.otter else {}
     with _api(folder) as api:
         root = Path(api.coursedir.root)
         api.coursedir.db_url = f"sqlite:///{root / gradebook.relative_to(folder.root)}"
         api.coursedir.release_directory = str(target.relative_to(folder.root))
-        if any(map(_is_outdated, folder.source(name).glob("*.ipynb"))):
+        copy = target.with_name("source")
+        if source.otter:
+            # nbgrader only records the tasks, from a notebook that has nothing else.
+            named = (cell for cell in source.otter.cells if cell.name)
+            cells = [new_cell(c.kind, c.restored, {"nbgrader": c.nbgrader_settings}) for c in named]
+            write_file(copy / name / source.otter.path.name, notebook_bytes(cells))
+            api.config.GenerateAssignment.preprocessors = [ComputeChecksums, SaveCells]
+        elif any(map(_is_outdated, folder.source(name).glob("*.ipynb"))):
             # nbgrader would ask for `nbgrader update`. That is done on a copy of the source.
-            copy = target.with_name("source")
             shutil.copytree(folder.source(name), copy / name, dirs_exist_ok=True)
             for path in (copy / name).glob("*.ipynb"):
                 notebook = nbformat.read(path, 4)  # type: ignore[no-untyped-call]
                 notebook = MetadataValidator().upgrade_notebook_metadata(notebook)
                 nbformat.write(notebook, path)  # type: ignore[no-untyped-call]
+        if copy.exists():
             api.coursedir.source_directory = str(copy.relative_to(folder.root))
         _succeed(
             tr("nbgrader could not generate {name}:").format(name=name),
             api.generate_assignment(name),
         )
+    for file, data in handout.items():
+        write_file(target / name / file, data)
 
 
 def put_in_exchange(folder: ClassFolder, name: str) -> None:
@@ -108,8 +123,8 @@ def _api(folder: ClassFolder) -> Iterator[Any]:
 
 def _is_outdated(path: Path) -> bool:
     with suppress(ValueError):
-        settings = filter(None, map(nbgrader_settings, read_notebook(path.read_bytes()).cells))
-        return any(each.get("schema_version", 0) in range(SCHEMA_VERSION) for each in settings)
+        settings = (cell.section("nbgrader") for cell in read_notebook(path.read_bytes()).cells)
+        return any(s and s.get("schema_version", 0) in range(SCHEMA_VERSION) for s in settings)
     return False
 
 

@@ -16,7 +16,8 @@ class SourceCell(Struct, frozen=True):
 
     `task` is the name of the task whose points the cell holds, if it holds any. `solved` is the
     instructor's text. `restored` has stubs in place of the solutions. `released` also lacks the
-    hidden tests and the mark scheme, and is what students were given.
+    hidden tests and the mark scheme, and is what students were given. A test that has a
+    `question` is otter's or okpy's, and runs after the last cell that checks that question.
     """
 
     cell: Cell
@@ -28,6 +29,7 @@ class SourceCell(Struct, frozen=True):
     solved: str = ""
     restored: str = ""
     released: str = ""
+    question: str = ""
 
     @property
     def kind(self) -> str:
@@ -46,13 +48,29 @@ class SourceCell(Struct, frozen=True):
         """Whether the source's text replaces whatever the student's copy holds."""
         return bool(self.name) and not self.solution
 
+    @property
+    def nbgrader_settings(self) -> dict[str, Any]:
+        """The metadata by which nbgrader knows a cell that has a name."""
+        return {
+            "schema_version": 3,
+            "grade_id": self.name,
+            "grade": self.grade,
+            "solution": self.solution,
+            "locked": self.locked,
+            "task": bool(self.task) and not self.grade,
+        } | ({"points": self.points} if self.task else {})
+
 
 class SourceNotebook(Struct, frozen=True):
     """One notebook in `source/NAME/`."""
 
     path: Path
     cells: list[SourceCell]
-    kernel: dict[str, Any]
+    metadata: dict[str, Any]
+
+    @property
+    def kernel(self) -> dict[str, Any]:
+        return kernel if isinstance(kernel := self.metadata.get("kernelspec"), dict) else {}
 
     @property
     def language(self) -> str:
@@ -68,16 +86,6 @@ def task_prefix(assignment: str, notebook: str, notebooks: int) -> str:
     return "" if notebooks == 1 or notebook == assignment else f"{notebook}/"
 
 
-def nbgrader_settings(cell: Cell) -> dict[str, Any]:
-    """Return a cell's `nbgrader` metadata, which is empty if it is absent or damaged."""
-    return _section(cell.metadata, "nbgrader")
-
-
-def _section(metadata: object, key: str) -> dict[str, Any]:
-    section = metadata.get(key) if isinstance(metadata, dict) else None
-    return section if isinstance(section, dict) else {}
-
-
 def read_source_notebook(path: Path, prefix: str = "") -> SourceNotebook:
     """Read one notebook, whose tasks' names start with `prefix`."""
     try:
@@ -88,7 +96,7 @@ def read_source_notebook(path: Path, prefix: str = "") -> SourceNotebook:
     cells: list[SourceCell] = []
     names: set[str] = set()
     for number, cell in enumerate(notebook.cells, 1):
-        settings = nbgrader_settings(cell)
+        settings = cell.section("nbgrader")
         grade, solution, locked, task = (
             bool(settings.get(flag)) for flag in ("grade", "solution", "locked", "task")
         )
@@ -106,7 +114,7 @@ def read_source_notebook(path: Path, prefix: str = "") -> SourceNotebook:
         names.add(name)
         task_name = prefix + name if grade or task else ""
         cells.append(SourceCell(cell, name, task_name, points, grade, solution))
-    return SourceNotebook(path, cells, _section(notebook.metadata, "kernelspec"))
+    return SourceNotebook(path, cells, notebook.metadata)
 
 
 def read_points(value: Any) -> float | None:

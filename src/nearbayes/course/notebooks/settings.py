@@ -11,7 +11,11 @@ from nearbayes.text import UserError
 
 
 class NotebookSettings(Struct, frozen=True):
-    """Each field has the name and the default of nbgrader's own setting."""
+    """Each field has the name and the default of nbgrader's own setting, but for the last two.
+
+    Those are for otter and okpy: the module that the worker stands in for, and the code that runs
+    before every cell.
+    """
 
     begin_solution_delimeter: str = "BEGIN SOLUTION"
     end_solution_delimeter: str = "END SOLUTION"
@@ -28,6 +32,8 @@ class NotebookSettings(Struct, frozen=True):
     footer: str = ""
     pattern: str = ""
     timeout: float | None = None
+    stand_in: str = ""
+    prelude: str = ""
 
 
 _SECTIONS = {

@@ -1,7 +1,6 @@
 """An assignment's source folder, prepared once for grading a whole class."""
 
 import re
-from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -12,11 +11,11 @@ from nearbayes.course.imports import imported_modules, plotting_modules
 from nearbayes.course.notebooks import (
     SourceCell,
     SourceNotebook,
-    nbgrader_settings,
     read_points,
     read_source_notebook,
     task_prefix,
 )
+from nearbayes.course.notebooks.otter import OtterNotebook, checked_questions, translated
 from nearbayes.course.notebooks.released import released_cells
 from nearbayes.course.notebooks.settings import NotebookSettings, read_settings
 from nearbayes.locale import tr
@@ -24,6 +23,10 @@ from nearbayes.text import Text, UserError
 
 _CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 _AUTOTEST = tr("The AUTOTEST lines in {path} are not tests yet. Release the assignment first.")
+_NO_TASKS = tr(
+    "{folder} has nothing to grade: no tests of nbgrader, otter or okpy, and no question to mark "
+    "by hand. okpy's tests need their .ok file."
+)
 _REMOVED = tr(
     "{path} was released with the graded cell {cell!r}, and no longer has it. Put it back, or "
     "release the assignment again."
@@ -43,17 +46,28 @@ class Source:
         if not (paths := paths or list(filter(Path.is_file, folder.glob("[!.]*.ipynb")))):
             raise UserError(tr("There is no notebook in {folder}.").format(folder=folder))
         self.notebooks = {path.name: self._read(path, len(paths)) for path in sorted(paths)}
+        first, *others = self.notebooks.values()
+        self.otter = first if isinstance(first, OtterNotebook) else None
+        if others and any(isinstance(each, OtterNotebook) for each in (first, *others)):
+            problem = tr("{folder} has an otter notebook, so it cannot have any other notebook.")
+            raise UserError(problem.format(folder=folder))
 
     @property
     def assignment(self) -> Assignment:
         """The assignment, with a task for each graded or hand-marked cell."""
-        cells = (cell for notebook in self.notebooks.values() for cell in notebook.cells)
-        tasks = tuple(Task(c.task, c.points, manual=c.is_manual) for c in cells if c.task)
+        cells = list(enumerate(c for notebook in self.notebooks.values() for c in notebook.cells))
+        checks = {name: at for at, each in cells for name in checked_questions(each.cell)}
+        cells.sort(key=lambda each: checks.get(each[1].question, each[0]))
+        tasks = tuple(Task(c.task, c.points, manual=c.is_manual) for _, c in cells if c.task)
         return Assignment(self.folder.name, Text.verbatim(self.folder.name), tasks, runner="cells")
 
     @cached_property
     def settings(self) -> NotebookSettings:
-        return read_settings(self.folder.parents[1])
+        settings = read_settings(self.folder.parents[1])
+        if not self.otter:
+            return settings
+        ignore = (*settings.ignore, *self.otter.settings.ignore)
+        return replace(self.otter.settings, timeout=settings.timeout, ignore=ignore)
 
     @cached_property
     def cells(self) -> dict[str, list[SourceCell]]:
@@ -67,18 +81,26 @@ class Source:
     @cached_property
     def files(self) -> dict[str, bytes]:
         """The files that homework gets, by their path from the folder."""
+        folder = self.otter.path.parent if self.otter else self.folder
+        paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+        patterns = ("*.ipynb", *self.settings.ignore)
         return {
-            path.relative_to(self.folder).as_posix(): path.read_bytes()
-            for path in sorted(self.folder.rglob("*"))
-            if path.is_file() and path.suffix != ".ipynb" and not self._ignores(path)
+            path.as_posix(): (folder / path).read_bytes()
+            for path in paths
+            if not any(part.match(each) for part in (path, *path.parents) for each in patterns)
         }
+
+    def require_tasks(self) -> None:
+        if not self.assignment.tasks:
+            raise UserError(_NO_TASKS.format(folder=self.folder))
 
     def require_released_cells(self) -> None:
         """Raise a `UserError` if a graded cell has been removed or renamed since the release."""
         for name, notebook in self.notebooks.items():
             # A header's cells have IDs in nbgrader's gradebook, but are no tasks of ours.
-            cells = (cell for cell in self.cells[name] if cell.task or not cell.name)
-            present = {nbgrader_settings(cell.cell).get("grade_id") for cell in cells}
+            shared = (cell.cell.section("nbgrader") for cell in self.cells[name] if not cell.name)
+            present = {each.get("grade_id") for each in shared}
+            present |= {cell.name for cell in notebook.cells if cell.task}
             for cell, stored in self._released.get(notebook.path.stem, {}).items():
                 if stored.points is not None and cell not in present:
                     raise UserError(_REMOVED.format(path=notebook.path, cell=cell))
@@ -118,6 +140,7 @@ class Source:
         code = "\n".join(texts)
         own = {name.partition("/")[0].removesuffix(".py") for name in self.files}
         own |= {"antigravity", "this", "nearbayes"}  # importing the first two has a visible effect
+        own.add(self.settings.stand_in.partition(".")[0])
         names = [name for name in imported_modules(code) if name.partition(".")[0] not in own]
         return list(dict.fromkeys([*names, *plotting_modules(code)]))
 
@@ -129,36 +152,35 @@ class Source:
 
     def _read(self, path: Path, notebooks: int) -> SourceNotebook:
         """Read a notebook, with the tasks and points that it had at its release, if that counts."""
-        notebook = read_source_notebook(path, task_prefix(self.folder.name, path.stem, notebooks))
+        prefix = task_prefix(self.folder.name, path.stem, notebooks)
+        notebook = translated(read_source_notebook(path, prefix))
         for index, cell in enumerate(notebook.cells if self._released else ()):
             if not (stored := self._released[path.stem].get(cell.name)):
-                notebook.cells[index] = SourceCell(cell.cell) if cell.name else cell
+                unnamed = replace(cell, name="", task="", points=0, grade=False, solution=False)
+                notebook.cells[index] = unnamed if cell.name else cell
             elif stored.points is None:
                 notebook.cells[index] = replace(cell, task="", points=0, grade=False)
             else:
                 notebook.cells[index] = replace(cell, points=read_points(stored.points))
         return notebook
 
-    def _ignores(self, path: Path) -> bool:
-        parts = path.relative_to(self.folder).parts
-        return any(fnmatch(part, pattern) for part in parts for pattern in self.settings.ignore)
-
     def _with_texts(self, notebook: SourceNotebook, cell: SourceCell) -> SourceCell:
-        solved, settings = cell.cell.text, self.settings
-        released = released_cells(self.folder) if self._is_autotest(cell) else self._released
-        if stored := released.get(notebook.path.stem, {}).get(cell.name):
-            restored = stored.text
-            solved = solved if cell.solution else restored
-        elif self._is_autotest(cell):  # nbgrader makes tests of those comments at release
+        is_autotest = self._is_autotest(cell)
+        released = released_cells(self.folder) if is_autotest else self._released
+        stored = released.get(notebook.path.stem, {}).get(cell.name)
+        if is_autotest and not stored:  # nbgrader makes tests of those comments at release
             raise UserError(_AUTOTEST.format(path=notebook.path))
-        else:
-            restored = _without_solutions(cell, notebook.language, settings)
-        public = without_secrets(restored, settings)
-        return replace(cell, solved=solved, restored=restored, released=public)
+        if not self.otter:
+            restored = _without_solutions(cell, notebook.language, self.settings)
+            cell = replace(cell, solved=cell.cell.text, restored=restored)
+        if stored:
+            solved = cell.solved if cell.solution or cell.is_manual else stored.text
+            cell = replace(cell, solved=solved, restored=stored.text)
+        return replace(cell, released=without_secrets(cell.restored, self.settings))
 
     def _is_autotest(self, cell: SourceCell) -> bool:
         comment = rf"^\s*#.*{re.escape(self.settings.autotest_delimiter)}"
-        return cell.is_test and bool(re.search(comment, cell.cell.text, re.M))
+        return cell.is_test and not self.otter and bool(re.search(comment, cell.cell.text, re.M))
 
 
 def without_secrets(text: str, settings: NotebookSettings) -> str:

@@ -65,7 +65,8 @@ def questions(source: Source) -> dict[str, Question]:
                 model = _markdown(each.kind, each.solved) if each.solved != each.released else ""
                 prompt = "\n\n".join([*above[-2:], own] if each.solution else [own])
                 is_text = each.solution and each.kind == "markdown"
-                found[each.task] = Question(prompt.strip(), model, is_text)
+                prompt = re.sub(r"<!--.*?-->", "", prompt).strip()
+                found[each.task] = Question(prompt, model, is_text)
             is_prose = each.kind == "markdown" and not (each.solution or each.task)
             above = [*above, each.released] if is_prose else []
     return _with_short_names(found, source)
@@ -117,6 +118,7 @@ def _answer_cells(
         for at, step in enumerate(steps)
         if (step.is_written and step.text.strip() != ANSWER_STUB) or _has_pictures(step)
     }
+    originals = [each for each in originals if each.released or each.solution]
     following = dict(zip(map(id, originals), [*originals[1:], None], strict=True))
     for at, step in enumerate(steps):
         if not step.original.is_manual:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from nearbayes.course.notebooks import SourceCell, nbgrader_settings
+from nearbayes.course.notebooks import SourceCell
+from nearbayes.course.notebooks.otter import checked_questions, is_ignored
 from nearbayes.files.notebook import Cell
 
 _ADDED = SourceCell(Cell())
@@ -30,6 +32,12 @@ class Step(Struct, frozen=True):
     def is_added(self) -> bool:
         return self.original is _ADDED
 
+    def is_run(self, by_otter: bool) -> bool:
+        """Whether it is code with no tag that says to skip it. Only staff can tag a locked cell."""
+        cell = self.cell if self.cell and not self.original.locked else self.original.cell
+        is_skipped = cell.has_tag("skip-execution") or (by_otter and is_ignored(cell))
+        return self.kind == "code" and not is_skipped
+
     @property
     def is_untouched(self) -> bool:
         """Whether the cell is as it was released, white space aside."""
@@ -43,10 +51,9 @@ class Step(Struct, frozen=True):
 
 def solved(originals: Sequence[SourceCell], header_cells: int) -> list[Step]:
     """Return the instructor's own notebook, numbered as in its file, which lacks the header."""
-    return [
-        Step(original.kind, original.solved, original.solved, original, None, max(number, 0))
-        for number, original in enumerate(originals, 1 - header_cells)
-    ]
+    numbered = enumerate(originals, 1 - header_cells)
+    steps = [Step(c.kind, c.solved, c.solved, c, c.cell, max(number, 0)) for number, c in numbered]
+    return _at_their_checks(steps)
 
 
 def arranged(originals: Sequence[SourceCell], cells: Sequence[Cell]) -> list[Step]:
@@ -61,7 +68,20 @@ def arranged(originals: Sequence[SourceCell], cells: Sequence[Cell]) -> list[Ste
         steps += restored.get(place, [])
         if place not in copies:
             steps.append(_step(matched.get(place, _ADDED), cell, place + 1))
-    return steps + restored.get(len(cells), [])
+    return _at_their_checks(steps + restored.get(len(cells), []))
+
+
+def _at_their_checks(steps: list[Step]) -> list[Step]:
+    """Move each of otter's tests behind the last cell that checks its question, or to the end."""
+    tests = {step.original.question: step for step in steps if step.original.question}
+    others = [step for step in steps if not step.original.question]
+    checks = [checked_questions(step.cell) if tests and step.cell else [] for step in others]
+    last = {name: place for place, names in enumerate(checks) for name in names if name in tests}
+    moved = []
+    for place, step in enumerate(others):
+        here = (name for name in last if last[name] == place)
+        moved += [step, *(replace(tests[name], number=step.number) for name in here)]
+    return moved + [replace(tests[name], number=None) for name in tests if name not in last]
 
 
 def _step(original: SourceCell, cell: Cell | None, number: int | None) -> Step:
@@ -89,7 +109,7 @@ def _by_identity(
     by_id: dict[str, list[int]] = {}
     names = {original.name for original in originals} - {""}
     for place, cell in enumerate(cells):
-        if (name := str(nbgrader_settings(cell).get("grade_id"))) in names:
+        if (name := str(cell.section("nbgrader").get("grade_id"))) in names:
             by_name.setdefault(name, []).append(place)
         elif cell.id:
             by_id.setdefault(str(cell.id), []).append(place)

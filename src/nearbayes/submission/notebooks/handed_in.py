@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct
 
-from nearbayes.course.notebooks import SourceCell, nbgrader_settings
+from nearbayes.course.notebooks import SourceCell
 from nearbayes.course.notebooks.source import Source
 from nearbayes.files.notebook import Cell, read_notebook
 from nearbayes.files.text import decode
@@ -86,7 +86,7 @@ def _notebooks(files: dict[str, bytes]) -> tuple[dict[str, list[Cell]], dict[str
 def _source_of(file: str, cells: list[Cell], source: Source) -> str | None:
     """Name the source notebook of the same name, unless the cells are clearly another's."""
     marks = {cell.text.strip() for cell in cells} - {""}
-    marks |= {str(nbgrader_settings(cell).get("grade_id")) for cell in cells} - {""}
+    marks |= {str(cell.section("nbgrader").get("grade_id")) for cell in cells} - {""}
     shared = {name: _share(originals, marks) for name, originals in source.cells.items()}
     likest, namesake = max(shared, key=shared.__getitem__), PurePosixPath(file).name
     if namesake in shared and 2 * shared[namesake] >= shared[likest]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from nearbayes.course.notebooks import SourceCell, SourceNotebook
+from nearbayes.course.notebooks import SourceNotebook
 from nearbayes.files.notebook import Json
 from nearbayes.grading.together.cells.markdown import safe_markdown
 from nearbayes.grading.together.cells.outcome import MAX_OUTPUTS, MAX_TEXT, Outcome, Output
@@ -69,23 +69,11 @@ def _cell(step: Step, result: TaskResult | None, room: _Room) -> Json:
         pictures = _pictures(step.cell.attachments if step.cell else None, room)
         cell |= {"source": safe_markdown(step.public, pictures), "attachments": pictures}
     if original.name:
-        settings = _settings(original, kind)
+        settings = original.nbgrader_settings | {"cell_type": kind}
         if step.original.solution and (result.status == "missing" if result else step.is_untouched):
             settings["checksum"] = _checksum(cell["source"], settings)
         cell["metadata"] = {"nbgrader": settings}
     return cell
-
-
-def _settings(source: SourceCell, kind: str) -> Json:
-    return {
-        "schema_version": 3,
-        "grade_id": source.name,
-        "cell_type": kind,
-        "grade": source.grade,
-        "solution": source.solution,
-        "locked": source.locked,
-        "task": bool(source.task) and not source.grade,
-    } | ({"points": source.points} if source.task else {})
 
 
 def _checksum(text: str, settings: Json) -> str:

@@ -1,9 +1,11 @@
 """Collects a cell's outputs inside the worker, as a Jupyter kernel would send them."""
 
 import io
+import os
 import sys
+import tempfile
 from base64 import b64encode
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
@@ -20,7 +22,19 @@ class Recorder:
     """The outputs of the running cell. Past the limits, it keeps only what can decide a score."""
 
     def __init__(self) -> None:
+        self._errors: IO[bytes] = io.BytesIO()
         self.clear()
+
+    def watch_descriptor(self) -> None:
+        """Keep what is written to descriptor 2, which a kernel shows as text on stderr."""
+        self._errors = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        os.dup2(self._errors.fileno(), 2)
+
+    def written_to_descriptor(self) -> list[Output]:
+        self._errors.seek(0)
+        text = self._errors.read(MAX_TEXT).decode(errors="replace")
+        self._errors.truncate(self._errors.seek(0))
+        return [Output("stderr", text)] if text else []
 
     def clear(self) -> None:
         self.outputs: list[Output] = []
@@ -71,6 +85,9 @@ class Stream(io.TextIOBase):
 
     def __init__(self, name: Literal["stdout", "stderr"]) -> None:
         self.name = name
+
+    def fileno(self) -> int:
+        return 1  # it leads nowhere, as a kernel's leads past the cell's outputs
 
     def writable(self) -> bool:
         return True

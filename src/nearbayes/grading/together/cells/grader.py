@@ -63,6 +63,7 @@ class CellGrader:
     ) -> None:
         self._assignment = assignment
         self._source = source = source or Source(course.source_folder(assignment.name))
+        source.require_tasks()
         for notebook in source.notebooks.values():
             if confined and not notebook.is_python:
                 raise UserError(
@@ -154,7 +155,7 @@ class CellGrader:
     def _notes(self, name: str, notebook: Executed) -> Iterator[Text]:
         if Path(notebook.file).name != name:
             yield _RENAMED.format(file=notebook.file, notebook=name)
-        if lost := [step.original.name for step in notebook.steps if not step.cell]:
+        if lost := [s.original.name for s in notebook.steps if not (s.cell or s.original.question)]:
             yield _RESTORED.format(file=notebook.file, cells=COMMA.join(lost))
         for position, outcome in enumerate(notebook.public):
             if outcome.skipped:

@@ -31,7 +31,8 @@ class Frame(Struct, frozen=True):
 class Failure(Struct, frozen=True):
     """An exception. `compared` holds both sides of the `assert a == b` that raised it.
 
-    It `is_external` if it comes from the operating system, a database file or an import.
+    It `is_external` if it comes from the operating system, a database file or an import. For a
+    question of otter or okpy, `call` is the example that failed and `advice` its author's message.
     """
 
     kind: str
@@ -40,6 +41,8 @@ class Failure(Struct, frozen=True):
     missing_module: str = ""
     compared: tuple[str, str] | None = None
     is_external: bool = False
+    call: str = ""
+    advice: str = ""
 
     def __str__(self) -> str:
         return ": ".join(filter(None, [self.kind, self.message]))
@@ -50,7 +53,8 @@ class Outcome(Struct):
 
     `number` is the cell's result, if that is a number or a truth value. `skipped` says whether a
     shell line or a whole cell for another program was left out. `seconds` is processor time and
-    time asleep. `megabytes` is the most memory that the worker has had so far.
+    time asleep. `megabytes` is the most memory that the worker has had so far. `earned` is
+    what the cases of a question that passed are worth.
     """
 
     outputs: list[Output] = []
@@ -60,6 +64,7 @@ class Outcome(Struct):
     skipped: Literal["", "line", "cell"] = ""
     seconds: float = 0.0
     megabytes: int = 0
+    earned: float = 0.0
 
     @property
     def deciding_output(self) -> Output | None:

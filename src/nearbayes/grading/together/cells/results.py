@@ -135,7 +135,7 @@ class Scorer:
         outcome = notebook.public[position]
         failure = outcome.failure or Failure("")
         line = next((f.line for f in failure.frames if f.position == position), None)
-        call = _statement(notebook.steps[position].public, line) if line else ""
+        call = _statement(notebook.steps[position].public, line) if line else _short(failure.call)
         place = notebook.own_place(failure.frames)
         result = replace(result, location=place if place.en else notebook.place(position, line))
         if outcome.limit:
@@ -154,12 +154,14 @@ class Scorer:
             return replace(
                 result, status="error", mistake="not-implemented", explanation=_NOT_WRITTEN
             )
-        if failure.kind != "AssertionError" or not call:
-            return replace(result, status="error", explanation=_RAISES, example=example)
+        advice = [_short(failure.advice)] if failure.advice else []
+        if not (failure.compared or (failure.kind == "AssertionError" and call)):
+            reason = SPACE.join([_RAISES, *advice])
+            return replace(result, status="error", explanation=reason, example=example)
         if failure.compared:
             left, right = map(_short, failure.compared)
             example = Example(call, returned=left, expected=right)
-        return replace(result, explanation=_FAILS, example=example)
+        return replace(result, explanation=SPACE.join([_FAILS, *advice]), example=example)
 
 
 def _score(outcome: Outcome, model: Outcome, points: float) -> float:
@@ -170,7 +172,7 @@ def _score(outcome: Outcome, model: Outcome, points: float) -> float:
     cell's points, the result is meant as the verdict, and we read it as one.
     """
     if outcome.has_failed:
-        return 0
+        return min(round(outcome.earned, 9), points) if outcome.earned > 0 else 0
     output, expected = outcome.deciding_output, model.deciding_output
     text, model_text = (each.text if each else None for each in (output, expected))
     with suppress(ValueError):

@@ -38,7 +38,8 @@ class Session:
         hidden: bool = False,
     ) -> NotebookRun:
         """Run a version of the source notebook `name`, with or without its `hidden` tests."""
-        texts = [(step.text if hidden else step.public) * (step.kind == "code") for step in steps]
+        by_otter = bool(self._source.otter)
+        texts = [(step.text if hidden else step.public) * step.is_run(by_otter) for step in steps]
         notebook = self._source.notebooks[name]
         if not notebook.is_python:
             from nearbayes.grading.together.cells.kernel import run_in_kernel
@@ -90,7 +91,8 @@ class Session:
 
     def _worker(self, files: dict[str, bytes], limits: Limits) -> Worker:
         worker = self._sandbox.worker(megabytes=limits.megabytes, files=files)
-        start = f"from {SHELL} import run_cell, start; start({self._seed})"
+        options = self._seed, self._source.settings.stand_in, self._source.settings.prelude
+        start = f"from {SHELL} import run_cell, start; start{options}"
         reply = worker.run(start, seconds=_START_SECONDS)
         if reply.error or reply.limit:
             worker.close()

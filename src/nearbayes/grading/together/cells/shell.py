@@ -24,9 +24,10 @@ import numpy
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
+from msgspec.structs import replace
 from traitlets.config import Config
 
-from nearbayes.grading.together.cells import capture
+from nearbayes.grading.together.cells import capture, stand_in
 from nearbayes.grading.together.cells.capture import recorder
 from nearbayes.grading.together.cells.comparisons import Comparisons
 from nearbayes.grading.together.cells.outcome import MAX_TEXT, Failure, Frame, Outcome, Output
@@ -101,8 +102,13 @@ class _Shell(InteractiveShell):
         return {}
 
 
-def start(seed: int) -> None:
-    """Make this worker like the kernel that `nbgrader autograde` starts."""
+def start(seed: int, stand_in_for: str, prelude: str) -> None:
+    """Make this worker like the kernel that `nbgrader autograde` or otter starts."""
+    if stand_in_for:
+        stand_in.install(stand_in_for)
+        _shell.register_magic_function(_question, "cell", "question")
+        _shell.events.register("pre_run_cell", lambda info: _before_cell(info.raw_cell, prelude))
+    recorder.watch_descriptor()
     vars(builtins).update(_BUILTINS)
     vars(time).update(sleep=_sleep)
     warnings.filters = [f for f in warnings.filters if f != ("ignore", None, Warning, None, 0)]
@@ -142,7 +148,7 @@ def run_cell(code: str, position: int, seconds: float, is_test: bool, has_shell:
     if is_test and not isinstance(result.result, (str, bytes)):
         with suppress(Exception), warnings.catch_warnings(action="ignore"):
             outcome.number = float(result.result)
-    outcome.outputs = recorder.outputs
+    outcome.outputs = recorder.written_to_descriptor() + recorder.outputs
     outcome.seconds += time.process_time() - started
     if sys.platform == "linux":
         outcome.megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
@@ -157,6 +163,23 @@ def warm_up(code: str) -> None:
     for callback in list(_shell.events.callbacks["post_execute"]):
         if callback.__module__ == "matplotlib.pyplot":
             _shell.events.unregister("post_execute", callback)
+
+
+def _before_cell(code: str, prelude: str) -> None:
+    if not (is_question := code.startswith("%%question")):
+        stand_in.checked.clear()
+    if is_question or not code.startswith("%%"):
+        exec(prelude, _shell.user_ns)
+
+
+def _question(line: str, text: str) -> None:
+    outcome = _running.outcome
+    outcome.earned, error, advice = stand_in.run_question(text, _shell.user_ns)
+    if error:
+        failure = _failure(error.__cause__ or error, Comparisons())
+        compared = None if error.__cause__ else (error.got[:MAX_TEXT], error.want[:MAX_TEXT])
+        outcome.failure = replace(failure, call=error.source, advice=advice, compared=compared)
+        recorder.add(Output("error", _traceback(error)))
 
 
 def _may_run_program(part: Any) -> bool:
@@ -228,6 +251,8 @@ def _failure(error: BaseException, comparisons: Comparisons) -> Failure:
         isinstance(each, (OSError, ImportError, sqlite3.OperationalError))
         for each in (error, error.__cause__, error.__context__)
     )
+    if frames and "google.colab" in linecache.getline(frames[-1].file, frames[-1].line):
+        missing, is_external = "", False  # it exists only on Colab, so nobody can install it
     kind = type(error).__name__
     return Failure(kind, _message(error), frames, missing or "", compared, is_external)
 

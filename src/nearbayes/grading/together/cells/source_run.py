@@ -54,19 +54,19 @@ def run_source(source: Source, session: Session, assignment: Assignment) -> Sour
     files = source.files | {name: n.path.read_bytes() for name, n in source.notebooks.items()}
     runs: dict[str, list[Outcome]] = {}
     warnings: list[Text] = []
+    outcomes: dict[str, Outcome] = {}
     for name, originals in source.cells.items():
         steps = solved(originals, len(source.shared_cells(source.settings.header)))
         run = session.run(name, steps, files, generous)
         notebook = Executed(str(source.folder / name), steps, run.outcomes, run.outcomes)
         _stop_on_machine_fault(notebook, replace(assignment, megabytes=generous.megabytes))
         warnings += _failed_tests(notebook, assignment)
+        outcomes.update(zip((step.original.task for step in steps), run.outcomes, strict=True))
         runs[name], files = run.outcomes, run.files
     peak = max((outcome.megabytes for run in runs.values() for outcome in run), default=0)
     megabytes = max(assignment.megabytes, MEMORY_MULTIPLE * peak)
-    outcomes: dict[str, Outcome] = {}
     limits = {}
-    for name, originals in source.cells.items():
-        outcomes.update(zip((each.task for each in originals), runs[name], strict=True))
+    for name in runs:
         chosen = timeout or (0 if source.notebooks[name].is_python else _KERNEL_SECONDS)
         limits[name] = student_limits(runs[name], chosen, megabytes)
     return SourceRun(outcomes, limits, megabytes, tuple(warnings))
