@@ -54,19 +54,22 @@ def create_gradebook(path: Path, course_id: str) -> None:
 
 def generate(folder: ClassFolder, name: str, gradebook: Path, target: Path) -> None:
     """Write the students' version to `target/name`, and its cells to this `gradebook`."""
-    source = Source(folder.source(name))
-    source.require_tasks()
-    handout = handout_files(source.otter, source.files) if source.otter else {}
+    otter, handout = None, {}
+    if folder.course.assignment(name).runner == "cells":
+        source = Source(folder.source(name))
+        source.require_tasks()
+        if otter := source.otter:
+            handout = handout_files(otter, source.files)
     with _api(folder) as api:
         root = Path(api.coursedir.root)
         api.coursedir.db_url = f"sqlite:///{root / gradebook.relative_to(folder.root)}"
         api.coursedir.release_directory = str(target.relative_to(folder.root))
         copy = target.with_name("source")
-        if source.otter:
+        if otter:
             # nbgrader only records the tasks, from a notebook that has nothing else.
-            named = (cell for cell in source.otter.cells if cell.name)
+            named = (cell for cell in otter.cells if cell.name)
             cells = [new_cell(c.kind, c.restored, {"nbgrader": c.nbgrader_settings}) for c in named]
-            write_file(copy / name / source.otter.path.name, notebook_bytes(cells))
+            write_file(copy / name / otter.path.name, notebook_bytes(cells))
             api.config.GenerateAssignment.preprocessors = [ComputeChecksums, SaveCells]
         elif any(map(_is_outdated, folder.source(name).glob("*.ipynb"))):
             # nbgrader would ask for `nbgrader update`. That is done on a copy of the source.
