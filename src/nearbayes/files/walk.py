@@ -1,4 +1,4 @@
-"""Lists the files in a folder or a zip alike, without following links or reading anything."""
+"""Lists the files in a folder or a zip alike, without following links."""
 
 import io
 import os
@@ -7,7 +7,7 @@ import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -69,6 +69,28 @@ def file_entry(path: Path) -> Entry:
     except OSError:
         return Entry(parts, 0, opener)
     return Entry(parts, status.st_size, opener if stat.S_ISREG(status.st_mode) else None)
+
+
+def files_in(folder: Path) -> dict[str, bytes]:
+    """Read every regular file that can be read, by its path from the folder.
+
+    A worker may be changing the folder. So no link is followed, even one that is made meanwhile.
+    """
+    if not hasattr(os, "fwalk"):  # on Windows, where every worker is trusted
+        paths = filter(Path.is_file, folder.rglob("*"))
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    files = {}
+    for parent, folders, names, descriptor in os.fwalk(folder):
+        above = Path(parent).relative_to(folder).parts
+        if len(above) >= MAX_DEPTH:
+            folders.clear()
+        for name in names:
+            flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+            with suppress(OSError), io.FileIO(os.open(name, flags, dir_fd=descriptor)) as file:
+                status = os.fstat(file.fileno())
+                if stat.S_ISREG(status.st_mode) and status.st_nlink == 1:
+                    files["/".join((*above, name))] = file.read(status.st_size)
+    return files
 
 
 def zip_entries(archive: zipfile.ZipFile) -> list[Entry]:

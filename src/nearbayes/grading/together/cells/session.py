@@ -1,18 +1,19 @@
 """Runs one notebook's cells in a confined worker, and carries on after a cell that kills it."""
 
+import re
 from collections.abc import Sequence
 
 import msgspec
 
-from nearbayes.grading.together.cells.arrange import Step
+from nearbayes.course.notebooks.source import Source
+from nearbayes.files.walk import files_in
 from nearbayes.grading.together.cells.limits import Budget, Limits
-from nearbayes.grading.together.cells.outcome import Outcome
-from nearbayes.grading.together.cells.runs import NotebookRun, files_in
-from nearbayes.grading.together.cells.source import Source
+from nearbayes.grading.together.cells.outcome import NotebookRun, Outcome
 from nearbayes.locale import tr
 from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.processes import SandboxError
 from nearbayes.sandbox.workers import Sandbox
+from nearbayes.submission.notebooks.arrange import Step
 
 SHELL = "nearbayes.grading.together.cells.shell"
 PLOTS = "nearbayes.grading.together.cells.plots"
@@ -37,14 +38,21 @@ class Session:
         hidden: bool = False,
     ) -> NotebookRun:
         """Run a version of the source notebook `name`, with or without its `hidden` tests."""
-        texts = [(step.text if hidden else step.public) * (step.kind == "code") for step in steps]
+        by_otter = bool(self._source.otter)
+        texts = [(step.text if hidden else step.public) * step.is_run(by_otter) for step in steps]
         notebook = self._source.notebooks[name]
         if not notebook.is_python:
             from nearbayes.grading.together.cells.kernel import run_in_kernel
 
-            return run_in_kernel(notebook.kernel.get("name", ""), texts, files, limits.seconds)
-        keeps_files = name != list(self._source.notebooks)[-1]
-        return self._run_in_workers(steps, texts, files, limits, keeps_files)
+            run = run_in_kernel(notebook.kernel.get("name", ""), texts, files, limits.seconds)
+        else:
+            keeps_files = name != list(self._source.notebooks)[-1]
+            run = self._run_in_workers(steps, texts, files, limits, keeps_files)
+        harmless = self._source.settings.pattern
+        for output in (output for outcome in run.outcomes for output in outcome.outputs):
+            if output.kind == "stderr" and harmless and re.search(harmless, output.text):
+                output.kind = "stdout"
+        return run
 
     def _run_in_workers(
         self,
@@ -62,7 +70,7 @@ class Session:
             with self._worker(files, limits) as worker:
                 for position in list(pending):
                     step, before = steps[position], outcomes.get(position)
-                    if not before and not step.original and budget.is_spent:
+                    if not before and step.is_added and budget.is_spent:
                         outcomes[position] = Outcome(limit="time")
                         pending.remove(position)
                         continue
@@ -83,7 +91,8 @@ class Session:
 
     def _worker(self, files: dict[str, bytes], limits: Limits) -> Worker:
         worker = self._sandbox.worker(megabytes=limits.megabytes, files=files)
-        start = f"from {SHELL} import run_cell, start; start({self._seed})"
+        options = self._seed, self._source.settings.stand_in, self._source.settings.prelude
+        start = f"from {SHELL} import run_cell, start; start{options}"
         reply = worker.run(start, seconds=_START_SECONDS)
         if reply.error or reply.limit:
             worker.close()
@@ -94,9 +103,9 @@ class Session:
     def _run_cell(
         self, worker: Worker, step: Step, text: str, position: int, seconds: float
     ) -> Outcome:
-        has_shell = self._trusted and not step.is_written and not step.is_solution
+        has_shell = self._trusted and not step.is_written and not step.original.solution
         seconds *= _TIMEIT_MULTIPLE if "%timeit" in text else 1
-        arguments = text, position, seconds, step.is_test, has_shell
+        arguments = text, position, seconds, step.original.is_test, has_shell
         reply = worker.call("run_cell", *arguments, seconds=seconds + _GRACE_SECONDS)
         if reply.limit:
             used = seconds if reply.limit in ("time", "waiting") else 0
