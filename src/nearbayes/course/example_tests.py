@@ -66,7 +66,7 @@ def _doctests(path: str, layout: Layout, ok: OkSettings | None) -> Iterator[_Gro
         for each in (node, *members):
             text = ast.get_docstring(each) or "" if isinstance(each, documented) else ""
             if re.search(r"(?m)^\s*>>> ", text):
-                case = OkCase(text, "ok" if ok else "doctest", points=1)
+                case = OkCase(text, "ok" if ok else "doctest", points=1, group=0)
                 yield path, getattr(node, "name", layout.name), [case]
 
 
