@@ -260,7 +260,7 @@ def test_new_inputs_keep_what_every_valid_one_has():
 
 def test_an_empty_example_does_not_let_records_lose_a_field():
     people = [[], [("F", 19)], [("M", 35), ("F", 18), ("M", 23), ("F", 40)]]
-    made = Contract(Case("f", (some,), {}) for some in people).variations(20)
+    made = list(Contract(Case("f", (some,), {}) for some in people).variations(20))
     assert len(made) > 10
     assert {len(person) for case in made for person in case.args[0]} == {2}
 
