@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from importlib import import_module
 from pathlib import Path
 
 from dateutil import parser
@@ -116,7 +115,9 @@ def collect_download(
         if students and matches.unmatched:
             raise UserError(_about(*next(iter(matches.unmatched.items()))))
         changes.enrol(book, {p for p, _ in matches.found if p.id not in roster.people})
-        read = read_class(delivery.entries for _, delivery in matches.found)
+        read = read_class(
+            (d.entries for _, d in matches.found), book.folder.course.assignment(name)
+        )
         for (person, delivery), contents in zip(matches.found, read, strict=True):
             files = contents.by_path
             stamped = _timestamp(delivery, files, name)
@@ -191,10 +192,3 @@ def _timestamp(delivery: Delivery, files: dict[str, bytes], name: str) -> dateti
 
 def _about(subject: str, text: Text) -> Text:
     return Text.verbatim(": ").join([subject, text])
-
-
-def __getattr__(name: str) -> object:
-    """Find the collector that `nbgrader_config.py` names here in classes made by version 0.1."""
-    if name != "KeepingCollect":
-        raise AttributeError(name)
-    return import_module("nearbayes.adapters.nbgrader.plugin").KeepingCollect

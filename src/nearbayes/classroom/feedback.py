@@ -10,8 +10,8 @@ from nearbayes.learning.policy import feedback_shown
 from nearbayes.learning.results import Result, TaskGrade, task_grades
 from nearbayes.locale import tr
 from nearbayes.report import Report, TaskResult
-from nearbayes.store.records import Attempt, Policy, Release
-from nearbayes.text import Language, Text
+from nearbayes.store.records import Attempt, Policy
+from nearbayes.text import EMPTY, Language, Text
 
 BY_HAND = tr("Your instructor set this score.")
 COMMENT = tr("Instructor's comment: {comment}")
@@ -47,12 +47,11 @@ def final_report(result: Result, report: Report | None, language: Language, zone
 
 def attempt_report(result: Result, attempt: Attempt, report: Report | None) -> Report | None:
     """Return any attempt's `report` with the release's points, before marks and penalties."""
-    points = {task.name: task.max_score for task in result.tasks}
-    return report and with_grades(report, task_grades(Release(result.assignment, points), attempt))
+    return report and with_grades(report, task_grades(result, attempt))
 
 
 def with_grades(report: Report, grades: Iterable[TaskGrade]) -> Report:
-    """Return the report with these tasks and points, and without what is only for staff."""
+    """Return the report with these tasks and points, and without its notebooks."""
     automatic = {task.name: task for task in report.tasks}
     tasks = tuple(_task(grade, automatic.get(grade.name)) for grade in grades)
     return replace(report, tasks=tasks, notebooks={})
@@ -64,7 +63,13 @@ def shown_report(report: Report | None, policy: Policy, now: datetime) -> Report
     if not report or shown != "score":
         return report if shown == "full" else None
     tasks = (
-        TaskResult(t.name, t.score, t.max_score, "failed" if t.needs_work else t.status)
+        TaskResult(
+            t.name,
+            t.score,
+            t.max_score,
+            "failed" if t.needs_work else t.status,
+            explanation=t.explanation if t.is_held else EMPTY,
+        )
         for t in report.tasks
     )
     return Report(report.student, report.assignment, tuple(tasks), file=report.file)
@@ -72,11 +77,15 @@ def shown_report(report: Report | None, policy: Policy, now: datetime) -> Report
 
 def _task(grade: TaskGrade, automatic: TaskResult | None) -> TaskResult:
     task = automatic or TaskResult(grade.name, 0, grade.max_score, "missing")
-    lines = [task.explanation] if task.explanation.en and grade.auto is not None else []
+    lines = (
+        [task.explanation]
+        if task.explanation.en and (grade.auto is not None or grade.is_held)
+        else []
+    )
     status = grade.status or "unmarked"
     if status == "missing" and (grade.by_hand or grade.score is None):
         lines, status = lines or [UNANSWERED], "unmarked"
-    elif grade.score is None:
+    elif grade.score is None and not grade.is_held:
         lines.append(UNMARKED)
     elif grade.manual is not None and not grade.items:
         lines.append(BY_HAND)

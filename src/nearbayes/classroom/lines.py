@@ -6,10 +6,13 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.summary import held_reports
 from nearbayes.classroom.times import show_time
 from nearbayes.learning.policy import own_policy
 from nearbayes.learning.results import Result
 from nearbayes.locale import tr
+from nearbayes.report import MISSING_PACKAGE
+from nearbayes.report.groups import held_lines, timeout_line
 from nearbayes.store.records import Policy, now
 from nearbayes.text import COMMA, Text
 
@@ -35,9 +38,8 @@ UNFINISHED = {
 MOVED = tr("{student}: the score moved from {old:g} to {new:g}.")
 LAPSED = tr("{student}: the mark on {task} has lapsed, because the answer changed.")
 ABOVE_MAXIMUM = tr("{student}: {task} has {score:g}, which is above its maximum of {points:g}.")
-MISSING_PACKAGE = tr(
-    "This machine lacks the package {package}, which these students import: {students}. "
-    "Install it and grade again to regrade them."
+HOW_TO_ACCEPT = tr(
+    "Accept a held task, or give it any other mark (nearbayes class mark {name} ID TASK --accept)."
 )
 
 
@@ -118,7 +120,8 @@ def mark_warnings(results: Iterable[Result]) -> Iterator[Text]:
             yield LAPSED.format(student=result.student, task=mark.task)
         extra = {mark.task: mark.extra for mark in result.marks}
         for task in result.tasks:
-            if task.manual and round(task.manual - extra.get(task.name, 0), 2) > task.max_score:
+            most = round(max(task.max_score, task.claimed), 2)
+            if task.manual and round(task.manual - extra.get(task.name, 0), 2) > most:
                 values = {"task": task.name, "score": task.manual, "points": task.max_score}
                 yield ABOVE_MAXIMUM.format(student=result.student, **values)
 
@@ -129,6 +132,12 @@ def unmarked_lines(results: Iterable[Result]) -> Iterator[Text]:
     waiting = Counter(t.name for result in unmarked for t in result.tasks if t.score is None)
     for task, count in waiting.items():
         yield COLON.join([WAITING["unmarked"], f"{task} ({count})"])
+
+
+def evidence_lines(book: Gradebook, name: str, results: Iterable[Result]) -> list[Text]:
+    """Give the evidence against each task that is held, and say how to settle one."""
+    lines = list(held_lines(held_reports(book, results)))
+    return [*lines, HOW_TO_ACCEPT.format(name=name)] if lines else []
 
 
 def unfinished_lines(name: str, statuses: Iterable[object]) -> Iterator[Text]:
@@ -158,7 +167,7 @@ def moved_lines(before: dict[str, Result], after: dict[str, Result]) -> list[Tex
 
 def run_lines(book: Gradebook, name: str, run: "GradingRun") -> Iterator[Text]:
     """Describe a run in the terminal, with where the feedback is or what to do next."""
-    headline, *rest = grading_lines(name, run)
+    headline, *rest = grading_lines(book, name, run)
     yield headline
     if run.has_files and (run.graded or run.unchanged):
         yield tr("Feedback: {path}").format(path=book.folder.feedback("STUDENT", name))
@@ -175,11 +184,15 @@ def notices(run: "GradingRun") -> Iterator[Text]:
     yield from run.warnings
 
 
-def grading_lines(name: str, run: "GradingRun") -> Iterator[Text]:
+def grading_lines(book: Gradebook, name: str, run: "GradingRun") -> Iterator[Text]:
     counts = {"graded": len(run.graded), "unchanged": len(run.unchanged)}
     yield tr("{name}: {graded} graded, {unchanged} unchanged.").format(name=name, **counts)
     yield from notices(run)
-    yield from unmarked_lines(run.results.values())
-    yield from mark_warnings(run.results.values())
+    results = run.results.values()
+    yield from unmarked_lines(results)
+    yield from evidence_lines(book, name, results)
+    yield from mark_warnings(results)
+    if slow := sum(any(task.status == "timeout" for task in each.tasks) for each in results):
+        yield timeout_line(slow, book.folder.course.assignment(name))
     for package, students in run.missing_packages.items():
         yield MISSING_PACKAGE.format(package=package, students=COMMA.join(students))

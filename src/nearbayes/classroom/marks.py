@@ -27,6 +27,10 @@ NO_SUCH_ITEM = tr("The rubric of {task} has no item {item}.")
 BAD_ITEM = tr(
     "An item needs a text of up to {length} characters, and from -{points:g} to {points:g} points."
 )
+NOT_HELD = tr(
+    "There is nothing to accept: {task} is not held in the work of {student} that counts, or newer "
+    "work has not been graded yet."
+)
 ITEM_SAVED = tr("The rubric is saved. Marks that changed with it: {count}.")
 WOULD_EXCEED = tr("That would give {students} more than the {points:g} points of {task}.")
 
@@ -53,7 +57,7 @@ def mark(
     _require_unicode(comment or "")
     with book.database.transaction():
         release, result = book.release(name), result or book.result(name, student)
-        points = task_points(release, task)
+        points = max(task_points(release, task), _claimed(result, task))  # with extra credit
         new = _current_mark(result, task, clear)
         if score is not None and not abs(score) <= points:
             raise UserError(OUT_OF_RANGE.format(task=task, points=points, score=score))
@@ -76,6 +80,13 @@ def mark(
             new = replace(new, extra=bonus)
         new = new if comment is None else replace(new, comment=comment)
         save_mark(book, name, new, by, clear=clear)
+
+
+def claimed_score(result: Result, task: str) -> float:
+    """Return the score that accepting a held task gives it."""
+    if result.waiting or not (claimed := _claimed(result, task)):
+        raise UserError(NOT_HELD.format(task=task, student=result.student))
+    return claimed
 
 
 def save_mark(
@@ -157,8 +168,8 @@ def change_rubric(
             return tuple(new if i == item else i for i in items if not (remove and i == item))
 
         given = book.database.records(Mark, "marks", assignment=name, task=task)
-        marks = [_rescored(m, changed) for m in given if any(item in p.items for p in _parts(m))]
-        if over := [m.learner for m in marks if any((p.score or 0) > most for p in _parts(m))]:
+        marks = [_rescored(m, changed) for m in given if any(item in p.items for p in m.history)]
+        if over := [m.learner for m in marks if any((p.score or 0) > most for p in m.history)]:
             students = COMMA.join([*over[:10], *["…"] * (len(over) > 10)])
             raise UserError(WOULD_EXCEED.format(students=students, points=most, task=task))
         before, after = item and _described(item), None if remove else _described(new)
@@ -175,6 +186,10 @@ def change_rubric(
             book.database.put("marks", **key, value=value)
             save_mark(book, name, each, by, each.by)
     return [each.learner for each in marks]
+
+
+def _claimed(result: Result, task: str) -> float:
+    return next((grade.claimed for grade in result.tasks if grade.name == task), 0)
 
 
 def _current_mark(result: Result, task: str, clear: bool) -> Mark:
@@ -197,10 +212,6 @@ def _with_items(old: Mark, items: Iterable[RubricItem]) -> Mark:
 
 def _total(items: Iterable[RubricItem], adjustment: float) -> float:
     return max(round(sum(item.points for item in items) + adjustment, 2), 0)
-
-
-def _parts(given: Mark) -> list[Mark | ReplacedMark]:
-    return [given, *given.replaced]
 
 
 def _rescored(old: Mark, changed: Callable[[Iterable[RubricItem]], tuple[RubricItem, ...]]) -> Mark:

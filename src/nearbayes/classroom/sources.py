@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from nearbayes.course import Course
+from nearbayes.course.layout import SETTINGS_FILES, is_test_file
 from nearbayes.course.notebooks.released import released_cells
 
 PACKAGE = Path(__file__).parents[1]
@@ -26,11 +27,25 @@ def engine_files(*parts: str) -> list[Path]:
 
 def course_files(course: Course, assignment: str) -> list[Path]:
     """List the assignment's own files, and whatever under `graders/` is not another's."""
-    root, others = course.root_of(assignment), set(course.names) - {assignment}
-    theirs = {path(name) for name in others for path in (course.grader_path, course.mistakes_path)}
-    own = [course.settings_path(assignment), course.solution_path(assignment)]
-    graders = [path for path in files_under(root / "graders") if path not in theirs]
-    return [*filter(Path.is_file, own), *files_under(root / "assignments" / assignment), *graders]
+    layout = course.layout(assignment)
+    graders, others = layout.root / "graders", set(course.names) - {assignment}
+    solutions = layout.root / "solutions" / (assignment if layout.is_folder else "")
+    own = {course.settings_path(assignment), course.stub_path(assignment)}
+    own |= {solutions / path for path in layout.solution}
+    own |= {*files_under(course.handout_folder(assignment))}
+    # A test file that is named after another assignment is this one's too if it imports it.
+    tests = course.assignment(assignment).test_files if layout.solution else ()
+    own |= {layout.grader_folder / path for path in SETTINGS_FILES}
+    own |= {graders / path for path in tests if "/" not in path and is_test_file(path)}
+    theirs = set(map(course.mistakes_path, others))
+    prefixes = tuple(f"test_{name}_" for name in others if not assignment.startswith(name))
+    for path in graders.glob("[!.]*"):
+        is_anothers = path.stem.removeprefix("test_") in others or path.name.startswith(prefixes)
+        if path.is_dir() and path.name not in (*others, "__pycache__"):
+            own |= {*files_under(path)}
+        elif not (is_anothers and is_test_file(path.name)):
+            own.add(path)
+    return sorted(filter(Path.is_file, own - theirs))
 
 
 def files_under(folder: Path) -> list[Path]:
@@ -45,10 +60,11 @@ def files_under(folder: Path) -> list[Path]:
 def grader_version(course: Course, assignment: str, seed: int) -> str:
     """Return a digest of everything but the work itself that could change a report."""
     paths = course_files(course, assignment)
+    places = [path.relative_to(course.root_of(assignment)).as_posix() for path in paths]
     for root in course.roots:
         paths += [*files_under(root / "source" / assignment), root / "nbgrader_config.py"]
     released = released_cells(course.roots[-1] / "source" / assignment)
-    parts = seed, _engine_version(), digest_of(paths), released
+    parts = seed, _engine_version(), digest_of(paths), places, released
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 

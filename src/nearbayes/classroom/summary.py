@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.people import Person
 from nearbayes.learning.results import Result
-from nearbayes.report.groups import MistakeGroup, mistake_groups
+from nearbayes.report import Report
 from nearbayes.store import attempts
 from nearbayes.text import EMPTY, Text
 
@@ -71,17 +70,20 @@ def summary(book: Gradebook, name: str, people: dict[str, Person] | None = None)
     )
 
 
-def common_mistakes(book: Gradebook, results: Iterable[Result]) -> list[MistakeGroup]:
-    """Group the failures in the attempts that count, largest group first."""
-    reports = []
+def counted_reports(book: Gradebook, results: Iterable[Result]) -> Iterator[Report]:
+    """Yield the report of each attempt that counts, without the tasks that a mark has settled."""
     for result in results:
-        failed = {task.name for task in result.tasks if task.status not in ("passed", None)}
-        if not (result.has_score and failed):
-            continue
-        if found := attempts.report(book.database, result.attempt):
-            tasks = tuple(task for task in found.tasks if task.name in failed)
-            reports.append(replace(found, student=result.student, tasks=tasks))
-    return mistake_groups(reports)
+        if result.has_score and (found := attempts.report(book.database, result.attempt)):
+            marked = (task for task in result.tasks if task.manual is not None)
+            settled = {task.name for task in marked if task.claimed or task.status == "passed"}
+            tasks = tuple(task for task in found.tasks if task.name not in settled)
+            yield Report(result.student, result.assignment, tasks)
+
+
+def held_reports(book: Gradebook, results: Iterable[Result]) -> list[Report]:
+    """Read only those of the counted reports that have a task which is held."""
+    held = (result for result in results if any(task.is_held for task in result.tasks))
+    return list(counted_reports(book, held))
 
 
 def _tasks(scored: list[Result]) -> Iterator[TaskSummary]:

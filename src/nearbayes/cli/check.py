@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -16,6 +16,7 @@ from nearbayes.report import GraderError, Report
 from nearbayes.text import UserError
 
 if TYPE_CHECKING:
+    from nearbayes.grading.opening import Grader
     from nearbayes.submission.reader import Submission
 
 WATCH_SECONDS = 0.02
@@ -23,14 +24,14 @@ WATCH_SECONDS = 0.02
 _NO_FILES = tr(
     "There are no assignment files in {folder}. Run `nearbayes start`, or name the file to check."
 )
-_ELSEWHERE = tr("{task} is a task of {name}. Check {name}.py instead.")
+_ELSEWHERE = tr("{task} is a task of {name}. Check {name} instead.")
 _WATCHING = tr("Watching for changes. Press Ctrl-C to stop.")
 _GRADER_BROKE = tr("The course's grader is at fault, not your code. {cause}")
 _NOT_SAVED = tr("This result was not saved. {cause}")
 
 
 @click.command()
-@click.argument("paths", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
 @click.option("--task", metavar="TASK", help="Only this task.")
 @click.option("--watch", is_flag=True, help="Check again on every save.")
 @click.option("--json", "as_json", is_flag=True, help="One JSON report per line.")
@@ -51,7 +52,8 @@ def check(
 ) -> None:
     """Score and explain your work.
 
-    Without FILE, checks the assignments in this folder. Exits 0 only on full marks.
+    PATH is a file, a folder or an assignment's name. Without it, checks the assignments here.
+    Exits 0 only on full marks.
     """
     files = _files(settings.course, paths or (Path(),), task)
     with closing(Checker(settings, task, seed, as_json, watch)) as checker:
@@ -59,35 +61,41 @@ def check(
             for path in _saves(list(files)):
                 checker.check(path, files[path])
         reports = [checker.check(path, assignment) for path, assignment in files.items()]
-    if any(report.next_task for report in reports):
+    if any(task.needs_work or task.is_held for report in reports for task in report.tasks):
         raise SystemExit(1)
 
 
 class Checker:
-    """Grades, saves and shows one file after another, keeping its graders warm."""
+    """Grades, saves and shows one file or folder after another, keeping its graders warm."""
 
     def __init__(
         self, settings: Settings, task: str | None, seed: int, as_json: bool, watching: bool
     ) -> None:
         self._settings, self._only, self._seed = settings, [task] if task else [], seed
         self._as_json, self._watching = as_json, watching
-        self._graders: dict[str, Any] = {}
+        self._graders: dict[str, Grader] = {}
 
     def check(self, path: Path, assignment: Assignment) -> Report:
         from nearbayes.cli.display import print_repairs
         from nearbayes.submission.pick import read_files
-        from nearbayes.uploads.folders import files_of_learner, find_uploads
+        from nearbayes.uploads.folders import Upload, files_of_learner, find_uploads, read_upload
 
-        grader, student = self._grader(assignment), find_uploads(path, assignment)[0].student
-        files = files_of_learner(path, assignment)
-        submission = read_files(student, files, assignment, graded=path.name)
+        grader = self._grader(assignment)
+        if path.is_dir():
+            submission = read_upload(Upload(path.resolve().parent.name, path), assignment)
+        else:
+            student, files = (
+                find_uploads(path, assignment)[0].student,
+                files_of_learner(path, assignment),
+            )
+            submission = read_files(student, files, assignment, graded=path.name)
         try:
-            report: Report = grader.grade(submission, self._only)
+            report = grader.grade(submission, self._only)
         except GraderError as error:
             raise UserError(_GRADER_BROKE.format(cause=error)) from None
         self._show(report)
         saved = self._save(report, submission)
-        if assignment.runner == "pytest" and report.next_task and not self._as_json:
+        if report.next_task and not self._as_json:
             located = grader.locate(submission, report)
             print_repairs(located, self._settings.language)
             if saved and located != report:
@@ -98,7 +106,7 @@ class Checker:
         for grader in self._graders.values():
             grader.close()
 
-    def _grader(self, assignment: Assignment) -> Any:
+    def _grader(self, assignment: Assignment) -> "Grader":
         from nearbayes.grading.opening import open_grader
         from nearbayes.sandbox.confinement import why_unconfinable
 
@@ -139,7 +147,8 @@ class Checker:
                 if self._only:  # the other tasks keep the results that they have
                     best = own_results(self._settings.course, store.attempts(name))[name].attempt
                 rest = attempts.report(store.database, best)
-                store.record_check(report, submission.source, submission.files, rest)
+                modules = {m.path: m.text.encode(errors="replace") for m in submission.modules}
+                store.record_check(report, submission.source, submission.files | modules, rest)
         except UserError as error:  # the verdict stands, even where progress cannot be kept
             click.echo(_NOT_SAVED.format(cause=error.text)[self._settings.language], err=True)
             return False
@@ -147,22 +156,13 @@ class Checker:
 
 
 def _files(course: Course, paths: tuple[Path, ...], task: str | None) -> dict[Path, Assignment]:
-    from nearbayes.uploads.folders import guess_assignment, own_files
+    from nearbayes.uploads.folders import find_work
 
     files: dict[Path, Assignment] = {}
     for path in paths:
-        if not path.exists() and (
-            named := {
-                p: a for p, a in own_files(path.parent, course).items() if a.name == path.name
-            }
-        ):
-            files |= named
-        elif not path.is_dir():
-            files[path] = guess_assignment(path, course)
-        elif found := own_files(path, course):
-            files |= found
-        else:
+        if not (found := find_work(path, course)):
             raise UserError(_NO_FILES.format(folder=path.resolve()))
+        files |= found
     if task:
         wanted, _ = course.task(task)
         files = {path: a for path, a in files.items() if task in a.task_names}
@@ -172,13 +172,21 @@ def _files(course: Course, paths: tuple[Path, ...], task: str | None) -> dict[Pa
 
 
 def _saves(paths: list[Path]) -> Iterator[Path]:
-    """Yield the file that was edited last, and from then on each file that is saved."""
+    """Yield the file or folder that was edited last, and from then on each that is saved."""
+    from nearbayes.files.walk import listed
+
+    def stamp(path: Path) -> tuple[int, int]:
+        if not path.is_dir():
+            return path.stat().st_mtime_ns, path.stat().st_size
+        with listed(path) as entries:
+            times = [(path / entry.name).lstat().st_mtime_ns for entry in entries]
+            return max(times, default=0), sum(entry.size for entry in entries)
 
     def stamps() -> dict[Path, tuple[int, int]]:
         found = {}
         for path in paths:
             with suppress(OSError):  # an editor may save by replacing the file
-                found[path] = (path.stat().st_mtime_ns, path.stat().st_size)
+                found[path] = stamp(path)
         return found
 
     seen = previous = stamps()
@@ -186,10 +194,10 @@ def _saves(paths: list[Path]) -> Iterator[Path]:
     newest = max(modified for modified, _ in seen.values())
     yield next(path for path, (modified, _) in seen.items() if newest - modified < 10**9)
     while True:
-        time.sleep(WATCH_SECONDS)
+        time.sleep(WATCH_SECONDS * (10 if any(map(Path.is_dir, paths)) else 1))
         current = stamps()
-        for path, stamp in current.items():
-            if stamp == previous.get(path) and stamp != seen.get(path):  # the write has settled
-                seen = {**seen, path: stamp}
+        for path, now in current.items():
+            if now == previous.get(path) and now != seen.get(path):  # the write has settled
+                seen = {**seen, path: now}
                 yield path
         previous = current

@@ -13,7 +13,13 @@ from nearbayes.course import Assignment
 from nearbayes.locale import tr
 from nearbayes.report import MISSING_PACKAGE, PRINTED, Example, Report, TaskResult
 from nearbayes.report import printable as printable
-from nearbayes.report.groups import MistakeGroup, mistake_groups
+from nearbayes.report.groups import (
+    MistakeGroup,
+    held_lines,
+    missing_tests,
+    mistake_groups,
+    timeout_line,
+)
 from nearbayes.report.html import points, sign
 from nearbayes.text import COMMA, Language, Text
 
@@ -24,6 +30,7 @@ GROUPS_SHOWN = 5
 _NEXT = tr("Next: {task}   (nearbayes hint {task})")
 _DONE = tr("Full marks.")
 _WAITING = tr("The rest is marked by hand.")
+_HELD = tr("Next: {task}, whose pass could not be confirmed.")
 _SUMMARY = tr("{n} graded; mean {mean:.2f} of {maximum:g}; {full} with full marks.")
 _SUMMARY_SO_FAR = tr(
     "{n} graded; mean {mean:.2f} of {maximum:g} before marking by hand (?); "
@@ -52,9 +59,11 @@ def print_json(report: Report, language: Language) -> None:
 
 
 def print_report(report: Report, language: Language, next_first: bool = False) -> None:
-    upcoming = report.next_task
-    waiting = any(task.status == "unmarked" for task in report.tasks)
-    advice = _NEXT.format(task=upcoming.name) if upcoming else _WAITING if waiting else _DONE
+    upcoming = report.next_task or next((task for task in report.tasks if task.is_held), None)
+    if upcoming:
+        advice = (_HELD if upcoming.is_held else _NEXT).format(task=upcoming.name)
+    else:
+        advice = _WAITING if any(task.status == "unmarked" for task in report.tasks) else _DONE
     with_options = click.get_current_context().obj.with_options
     lead = click.style(
         with_options(advice[language]), fg="cyan" if upcoming else "green", bold=True
@@ -104,7 +113,8 @@ def print_class(reports: Sequence[Report], assignment: Assignment, language: Lan
     table.add_column(tr("what went wrong")[language], overflow="fold")
     for report in reports:
         scores = (Styled(_score(task), _colour(task)) for task in report.tasks)
-        faults = dict.fromkeys(t.mistake or t.status for t in report.tasks if t.needs_work)
+        lost = (task for task in report.tasks if task.needs_work or task.is_held)
+        faults = dict.fromkeys("held" if t.is_held else t.mistake or t.status for t in lost)
         total = Styled(points(report.score, report.max_score), "bold")
         table.add_row(Styled(printable(report.student)), *scores, total, Styled(", ".join(faults)))
     Console(width=None if sys.stdout.isatty() else 200).print(table)
@@ -115,28 +125,31 @@ def print_class(reports: Sequence[Report], assignment: Assignment, language: Lan
         n=len(reports),
         mean=sum(report.score for report in reports) / len(reports),
         maximum=assignment.points,
-        full=sum(not report.next_task for report in reports),
+        full=sum(not any(t.needs_work or t.is_held for t in report.tasks) for report in reports),
     )
     for group in mistake_groups(reports)[:GROUPS_SHOWN]:
         if len(group.students) > 1:
             print_group(group, language)
-    click.echo(summary[language])
+    say(*(test.line for test in missing_tests(reports)))
+    say(*held_lines(reports if reports[1:] else ()), summary)  # a single report has shown its own
 
 
-def print_missing_packages(reports: Sequence[Report]) -> None:
-    """Name, on stderr, each package that cost marks by its absence, and who needs it."""
+def print_warnings(reports: Sequence[Report], assignment: Assignment) -> None:
+    """Say, on stderr, where a time limit or a missing package may have cost marks."""
+    if slow := sum(any(task.status == "timeout" for task in each.tasks) for each in reports):
+        say(timeout_line(slow, assignment), err=True)
     for package in sorted({name for report in reports for name in report.missing_packages}):
         students = (report.student for report in reports if package in report.missing_packages)
         say(MISSING_PACKAGE.format(package=package, students=COMMA.join(students)), err=True)
 
 
 def _task_lines(task: TaskResult, language: Language) -> Iterator[str]:
-    score = points(task.score, task.max_score)
+    score = f"?/{task.max_score:g}" if task.is_held else points(task.score, task.max_score)
     head = click.style(f"{sign(task)} {printable(task.name)}  {score}", _colour(task))
     place = printable(task.location[language])
     yield f"{head}   {click.style(place, dim=True)}" if place else head
-    if explanation := task.explanation[language]:
-        yield _wrapped(explanation, "  ", language)
+    for text in filter(None, (task.explanation[language], task.evidence[language])):
+        yield _wrapped(text, "  ", language)
     if task.example:
         yield from _example_lines(task.example, language)
     if task.repair:

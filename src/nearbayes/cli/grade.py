@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,6 +8,7 @@ from nearbayes.course import PUBLIC_SEED, Assignment
 from nearbayes.locale import tr
 
 if TYPE_CHECKING:
+    from nearbayes.grading.opening import Grader
     from nearbayes.report import Report
     from nearbayes.uploads.folders import Upload
 
@@ -51,7 +52,7 @@ def grade(
 ) -> None:
     """Grade a class's submissions.
 
-    PATH is one file, a folder with one subfolder or file per student, or an LMS zip.
+    PATH is one student's work, a folder with one subfolder or file per student, or an LMS zip.
     """
     from contextlib import closing
 
@@ -70,7 +71,7 @@ def grade(
         confined = require_confinement(trust)
         advice = Lessons(course).advice
         pages = Pages(feedback, assignment.title, language, advice) if feedback else None
-        each = _grade_and_locate if locate and assignment.runner == "pytest" else grade_upload
+        each = _grade_and_locate if locate else grade_upload
         results = grade_uploads(course, assignment, uploads, seed, jobs, confined, each)
         with closing(results):
             for result in display.with_progress(results, len(uploads), name):
@@ -89,14 +90,13 @@ def grade(
             display.print_report(reports[0], language)
             click.echo()
         display.print_class(reports, assignment, language)
-    display.print_missing_packages(reports)
+    display.print_warnings(reports, assignment)
     if len(reports) < len(uploads):
         raise SystemExit(1)
 
 
-def _grade_and_locate(upload: "Upload", grader: Any, assignment: Assignment) -> "Report":
+def _grade_and_locate(upload: "Upload", grader: "Grader", assignment: Assignment) -> "Report":
     from nearbayes.uploads.folders import read_upload
 
     submission = read_upload(upload, assignment)
-    report: Report = grader.locate(submission, grader.grade(submission))
-    return report
+    return grader.locate(submission, grader.grade(submission))

@@ -54,7 +54,8 @@ def _commands_after(lessons: Lessons, name: str) -> list[str]:
     commands = [
         f"lab {lab.name}" for lab in script_labs(course).values() if name in lab.assignments
     ]
-    commands += [f"check {name}.py"] if name in course.assignments else []
+    if assignment := course.assignments.get(name):
+        commands.append(f"check {name if assignment.modules else assignment.file}")
     return commands + [f"quiz {bank}" for bank in read.quizzes]
 
 

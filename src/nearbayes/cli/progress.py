@@ -32,6 +32,7 @@ ERASED = tr("Your progress has been reset.")
 KEPT = tr("Nothing was erased.")
 
 DONE, FAILED, OPEN = click.style("✓", fg="green"), click.style("✗", fg="red"), "·"
+SIGNS = {"passed": DONE, "unmarked": click.style("?", fg="cyan"), None: OPEN}
 
 
 @click.command()
@@ -98,7 +99,7 @@ def _checklist(study: Study, settings: Settings) -> list[str]:
 
 
 def _assignment(assignment: AssignmentProgress) -> tuple[str, ...]:
-    marks = ({"passed": DONE, None: OPEN}.get(task.status, FAILED) for task in assignment.tasks)
+    marks = (SIGNS.get(task.status, FAILED) for task in assignment.tasks)
     return assignment.name, " ".join(marks), f"{assignment.score:g}/{assignment.max_score:g}"
 
 
@@ -138,8 +139,8 @@ def _command(step: Step, summary: Progress) -> str:
     if step.kind != "task":
         return f"nearbayes {step.kind} {step.target}".strip()
     script, notebook = (Path(step.target + suffix) for suffix in (".py", ".ipynb"))
-    file = notebook if notebook.is_file() else script
-    begun = file.is_file() or any(assignment.begun for assignment in summary.assignments)
+    file = next(filter(Path.is_file, (notebook, script)), Path(step.target))
+    begun = file.exists() or any(assignment.begun for assignment in summary.assignments)
     return f"nearbayes check {file}" if begun else "nearbayes start"
 
 

@@ -10,7 +10,7 @@ from nearbayes.locale import tr
 
 _WROTE = tr("wrote {path}")
 _KEPT = tr("kept  {path} (it is already there)")
-_NEXT = tr("Fill in the functions in {path}, then run: nearbayes check {path}")
+_NEXT = tr("Write your code in {path}, then run: nearbayes check {path}")
 
 
 @click.command()

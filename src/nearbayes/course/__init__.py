@@ -72,6 +72,8 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
     written: tuple[Task, ...] = ()
     # The modules that students write, if the solution is a folder. The main one comes first.
     modules: tuple[str, ...] = ()
+    # The paths of the tests that run together with the homework, and of their helpers and data.
+    test_files: tuple[str, ...] = ()
 
     @property
     def file(self) -> str:
@@ -183,7 +185,8 @@ class Course:
         assignment = _converted(path, {"title": name} | fields | given, Assignment)
         preload = (*assignment.preload, *_libraries(layout, assignment, "preload" not in fields))
         modules = layout.modules if layout.is_folder else ()
-        return replace(assignment, written=written, preload=preload, modules=modules)
+        assignment = replace(assignment, modules=modules, test_files=tuple(layout.tests))
+        return replace(assignment, written=written, preload=preload)
 
     def layout(self, name: str) -> Layout:
         """Return the files of a pytest assignment as they are now."""

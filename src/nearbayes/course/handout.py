@@ -1,4 +1,4 @@
-"""Makes what students are given, stubs and notebooks, from an assignment's solution file."""
+"""Makes what students are given, stubs and notebooks, from an assignment's solution."""
 
 import ast
 import os
@@ -10,18 +10,21 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from nearbayes.course import Assignment, Course, read_course_file
+from nearbayes.course import Assignment, Course, Task, read_course_file
 from nearbayes.course.blanks import (
     MARKER,
     YOUR_CODE,
     defined_names,
+    is_script,
     line_range,
     outline,
     without_marked,
 )
+from nearbayes.course.layout import Files, Layout, is_test_file, python_text
+from nearbayes.files.text import decode
 from nearbayes.files.write import write_file
 from nearbayes.locale import tr
-from nearbayes.text import Language, UserError
+from nearbayes.text import COMMA, Language, UserError
 
 Json = dict[str, Any]
 
@@ -34,6 +37,8 @@ _HOW = tr(
     "some examples and says nothing if all are right. The marks come from further checks of "
     "everything that the docstring says."
 )
+_IN_FILES = tr("Write your code in {files}, and hand in the whole folder. Code here is not graded.")
+_YOUR_PROGRAM = tr("# Write your program here.")
 
 
 class Cell(Struct, frozen=True):
@@ -60,45 +65,64 @@ def has_markers(course: Course, assignment: Assignment) -> bool:
     return bool(MARKER.search(read_course_file(course.solution_path(assignment.name))))
 
 
-def stub_source(course: Course, assignment: Assignment, language: Language) -> str:
-    """Return the solution with its answers taken out, and its docstrings in `language`.
+def starter_files(course: Course, assignment: Assignment, language: Language) -> Files:
+    """Return what a student starts from: each module's stub, and the files that are handed out."""
+    layout = course.layout(assignment.name)
+    blanked = (path for path in layout.modules if path not in layout.starters)
+    stubs = {path: _stub(course, layout, assignment, path, language).encode() for path in blanked}
+    return layout.handouts | layout.starters | stubs
 
-    Without markers this is the author's own `assignments/NAME.py`, or else an outline.
-    """
-    path, own = course.solution_path(assignment.name), course.stub_path(assignment.name)
-    source = read_course_file(path)
-    try:
-        if MARKER.search(source):
-            source = without_marked(source, assignment.task_names, language)
-        elif own.is_file():
-            path, source = own, read_course_file(own)
-        else:
-            tested = re.findall(r"\w+", read_course_file(course.grader_path(assignment.name)))
-            source = outline(source, {*assignment.task_names, *tested}, language)
-        ast.parse(source)
-    except SyntaxError as error:
-        problem = tr("{path}: its stub is not valid Python: {cause}: {line}")
-        line = (error.text or "").strip()
-        raise UserError(problem.format(path=path, cause=error.msg, line=line)) from None
-    if MARKER.search(source):
-        problem = tr("{path}: each '### BEGIN SOLUTION' line needs its '### END SOLUTION'.")
-        raise UserError(problem.format(path=path))
-    source = re.sub(r"\n{4,}", "\n\n\n", source).rstrip() + "\n"
-    return _in_chinese(source, assignment) if language == "zh" else source
+
+def stub_source(course: Course, assignment: Assignment, language: Language) -> str:
+    """Return the stub of the main module."""
+    return _text(starter_files(course, assignment, language)[assignment.file])
+
+
+def fits_a_notebook(course: Course, assignment: Assignment) -> bool:
+    """Whether the homework can be written in a notebook's cells, as no folder or script can."""
+    if assignment.runner == "cells" or assignment.modules:
+        return False
+    source = read_course_file(course.solution_path(assignment.name))
+    return not is_script(source, assignment.task_names, _tested(course.layout(assignment.name)))
 
 
 def task_docs(course: Course, assignment: Assignment, language: Language) -> dict[str, str]:
     """Return each task's docstring, which is its contract. A variable has none."""
-    nodes = _definitions(ast.parse(stub_source(course, assignment, language)))
+    files, nodes = starter_files(course, assignment, language), dict[str, ast.stmt]()
+    for path in assignment.modules or [assignment.file]:
+        nodes = _definitions(_parsed(_text(files[path]))) | nodes
     return {name: _docstring(nodes.get(name)) for name in assignment.task_names}
 
 
+def module_doc(stub: str) -> str:
+    return _docstring(_parsed(stub))
+
+
 def notebook_cells(course: Course, assignment: Assignment, language: Language) -> list[Cell]:
+    """Return the notebook. If the code is in files, it has only the points and the questions."""
+    if fits_a_notebook(course, assignment):
+        cells = _code_cells(course, assignment, language)
+    else:
+        how = _IN_FILES.format(
+            files=COMMA.join(f"`{p}`" for p in assignment.modules or [assignment.file])
+        )
+        cells = [Cell("intro", f"# {assignment.title[language]}\n\n{how[language]}")]
+        cells += [Cell("check", f"# {task}", task) for task in assignment.task_names]
+    for number, task in enumerate(assignment.written, len(assignment.tasks) + 1):
+        heading = _HEADING.format(number=number, name=task.name, points=task.points)[language]
+        cells += [
+            Cell("heading", f"{heading}\n\n{task.prompt[language].strip()}", task.name),
+            Cell("written", ANSWER_STUB, task.name),
+        ]
+    return cells
+
+
+def _code_cells(course: Course, assignment: Assignment, language: Language) -> list[Cell]:
     # Importing doctest would slow down every command that only needs a stub.
     from nearbayes.course.notebook_checks import built_checks, check_source, checker_source
 
     source = stub_source(course, assignment, language)
-    module, checks = ast.parse(source), built_checks(course, assignment) or {}
+    module, checks = _parsed(source), built_checks(course, assignment) or {}
     code, nodes = _code_by_task(source, module, assignment), _definitions(module)
     cells = [
         Cell(
@@ -122,12 +146,6 @@ def notebook_cells(course: Course, assignment: Assignment, language: Language) -
             Cell("heading", f"{heading}\n\n{summary}".rstrip(), task.name),
             Cell("answer", code.get(task.name, YOUR_CODE[language] + "\n"), task.name),
             Cell("check", check, task.name),
-        ]
-    for number, task in enumerate(assignment.written, len(assignment.tasks) + 1):
-        heading = _HEADING.format(number=number, name=task.name, points=task.points)[language]
-        cells += [
-            Cell("heading", f"{heading}\n\n{task.prompt[language].strip()}", task.name),
-            Cell("written", ANSWER_STUB, task.name),
         ]
     return cells
 
@@ -157,17 +175,22 @@ def lay_out(
 ) -> list[tuple[Path, bool]]:
     """Write each stub, and each file that is handed out, unless it is there already.
 
-    Returns each path, the stubs first, and whether it is new.
+    A solution that is a folder gets a folder of its own. Returns each path, the main modules
+    first, and whether it is new.
     """
-    render, suffix = (notebook_source, ".ipynb") if notebooks else (stub_source, ".py")
     stubs: dict[Path, bytes] = {}
     others: dict[Path, bytes] = {}
     for name, assignment in course.assignments.items():
         if assignment.runner != "pytest":
             continue  # nbgrader's notebooks are handed out by `class release`
-        stubs[folder / f"{name}{suffix}"] = render(course, assignment, language).encode()
-        for path, data in course.handout_files(name).items():
-            if others.setdefault(folder / path, data) != data:
+        files = starter_files(course, assignment, language)
+        own, stub = folder / name if assignment.modules else folder, files.pop(assignment.file)
+        if notebooks and fits_a_notebook(course, assignment):
+            stubs[own / f"{name}.ipynb"] = notebook_source(course, assignment, language).encode()
+        else:
+            stubs[own / assignment.file] = stub
+        for path, data in files.items():
+            if others.setdefault(own / path, data) != data:
                 problem = tr("Two assignments hand out different files named {path}. Rename one.")
                 raise UserError(problem.format(path=path))
     results = []
@@ -176,6 +199,63 @@ def lay_out(
             write_file(target, data)
         results.append((target, is_new))
     return results
+
+
+def _stub(
+    course: Course, layout: Layout, assignment: Assignment, module: str, language: Language
+) -> str:
+    """Return a module of the solution with its answers taken out, and its docstrings in `language`.
+
+    Without markers this is the author's own `assignments/NAME.py`, or else an outline.
+    """
+    path = layout.root / "solutions" / (layout.name if layout.is_folder else "") / module
+    source, own, is_main = (
+        read_course_file(path),
+        course.stub_path(layout.name),
+        module == assignment.file,
+    )
+    imports = re.findall(r"from +\S+ +import +(\([^)]*|.*)", python_text(layout.solution))
+    shared = re.findall(r"\w+", " ".join(imports)) if layout.modules[1:] else []
+    needed, tested = {*assignment.task_names, *shared}, _tested(layout)
+    try:
+        if MARKER.search(source):
+            source = without_marked(source, assignment.task_names, language)
+        elif is_main and own.is_file():
+            path, source = own, read_course_file(own)
+        elif is_script(source, needed, tested):
+            source = ""
+        else:
+            source = outline(source, needed | tested, language)
+        ast.parse(source)
+    except SyntaxError as error:
+        problem = tr("{path}: its stub is not valid Python: {cause}: {line}")
+        line = (error.text or "").strip()
+        raise UserError(problem.format(path=path, cause=error.msg, line=line)) from None
+    if MARKER.search(source):
+        problem = tr("{path}: each '### BEGIN SOLUTION' line needs its '### END SOLUTION'.")
+        raise UserError(problem.format(path=path))
+    source = (re.sub(r"\n{4,}", "\n\n\n", source).rstrip() or _YOUR_PROGRAM[language]) + "\n"
+    if language == "zh":
+        return _in_chinese(source, assignment.zh if is_main else "", assignment.tasks)
+    return source
+
+
+def _tested(layout: Layout) -> set[str]:
+    """Return the words of the test files, among which are the names that they use."""
+    texts = [decode(data) for path, data in layout.tests.items() if is_test_file(path)]
+    return set(re.findall(r"\w+", "\n".join([*texts, *map(read_course_file, layout.checks)])))
+
+
+def _text(data: bytes) -> str:
+    return decode(data).replace("\r\n", "\n")
+
+
+def _parsed(stub: str) -> ast.Module:
+    """Parse a stub. An author's own may be invalid on purpose, and then counts as empty."""
+    try:
+        return ast.parse(stub)
+    except SyntaxError:
+        return ast.parse("")
 
 
 def _definitions(module: ast.Module) -> dict[str, ast.stmt]:
@@ -206,12 +286,12 @@ def _code_by_task(source: str, module: ast.Module, assignment: Assignment) -> di
     return {owner: "\n".join(part).strip() for owner, part in parts.items()}
 
 
-def _in_chinese(source: str, assignment: Assignment) -> str:
+def _in_chinese(source: str, about: str, tasks: tuple[Task, ...]) -> str:
     """Swap each docstring's prose for its translation. The worked example is shared."""
     module, lines = ast.parse(source), source.splitlines(keepends=True)
     nodes = _definitions(module)
-    translated: list[tuple[Any, str]] = [(module, assignment.zh)]
-    translated += [(nodes.get(task.name), task.zh) for task in assignment.tasks]
+    translated: list[tuple[Any, str]] = [(module, about)]
+    translated += [(nodes.get(task.name), task.zh) for task in tasks]
     translated = [(node, zh) for node, zh in translated if zh and _docstring(node)]
     for node, chinese in sorted(translated, key=lambda pair: -pair[0].body[0].lineno):
         old = node.body[0]

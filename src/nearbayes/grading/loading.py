@@ -196,7 +196,7 @@ class LoadedSubmission:
         names = {task} | (self.reaches(task) - set(self.assignment.task_names))
         statements = (s for s in self.submission.statements if s.kind != "import")
         code = [s.source for s in statements if names.intersection(s.assigns)]
-        if not self.submission.bindings(task):
+        if not self.submission.bindings(task) or self.submission.modules[1:]:
             code = [self.submission.code]
         lines = [line.rstrip() for source in code for line in source.splitlines() if line.strip()]
         return sha256(ascii((lines, self.submission.used_files)).encode()).hexdigest()[:16]

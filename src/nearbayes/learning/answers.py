@@ -40,9 +40,14 @@ def counted_answers(
 
 
 def answers_in(attempt: Attempt | None) -> dict[str, str]:
-    """Return a digest of the answer to each task that the attempt answers."""
-    scores = attempt.scores if attempt else ()
-    return {score.name: score.answer for score in scores if score.status != "missing"}
+    """Return a digest of the answer to each task that the attempt answers.
+
+    Code outside a task's own can be why it is held, so a held answer equals no confirmed one.
+    """
+    answered = (score for score in attempt.scores if score.status != "missing") if attempt else ()
+    return {
+        s.name: f"{s.answer} held at {s.claimed:g}" if s.claimed else s.answer for s in answered
+    }
 
 
 def marked_answer(mark: Mark, attempts: Iterable[Attempt]) -> str | None:

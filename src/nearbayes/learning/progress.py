@@ -160,7 +160,7 @@ def _steps(
         Step("task", assignment.name, TASK.format(task=task.name, title=assignment.title))
         for assignment in sorted(assignments, key=lambda assignment: not assignment.begun)
         for task in assignment.tasks
-        if task.status not in ("passed", "unmarked") and assignment.name not in waiting
+        if task.status != "passed" and assignment.name not in waiting
     ][:1]
     unfinished = [bank for bank in banks if bank.answered < bank.total]
     if unfinished:

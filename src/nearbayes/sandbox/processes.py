@@ -74,8 +74,9 @@ def _launch(setup: Setup, *control: int, stdout: int) -> subprocess.Popen[bytes]
     """Start `fork_server`, and send it the setup. Without a `control` socket it is a worker."""
     inherited = {k: v for k, v in os.environ.items() if k in _INHERITED or not setup.confined}
     # The current folder may hold homework that is named like a library.
-    search_path = [path for path in sys.path if path not in ("", str(Path.cwd()))]
-    search_path.append(str(Path(__file__).parents[2]))
+    engine = str(Path(__file__).parents[2])
+    search_path = [path for path in sys.path if path == engine or path not in ("", str(Path.cwd()))]
+    search_path.append(engine)
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", "nearbayes.sandbox.fork_server", *map(str, control)],
         env={**inherited, **_ENVIRONMENT, "PYTHONPATH": os.pathsep.join(search_path)},

@@ -100,7 +100,9 @@ def save_report(
     """Make `report` the attempt's current one. `source` is the code that its lines refer to."""
     data = msgspec.json.encode(report)
     scores = tuple(
-        TaskScore(t.name, t.score, t.max_score, t.status, t.mistake, t.answer, t.behaviour)
+        TaskScore(
+            t.name, t.score, t.max_score, t.status, t.mistake, t.answer, t.behaviour, t.claimed
+        )
         for t in report.tasks
     )
     with database.transaction():

@@ -60,7 +60,7 @@ class Store:
         files: Mapping[str, bytes] = {},
         rest: Report | None = None,
     ) -> Attempt:
-        """Keep work that has been graded already: its code, and the `files` beside it.
+        """Keep work that has been graded already: its `files`, or else its one `source`.
 
         Tasks that the report leaves out keep their results from these files, or else from `rest`.
         """
@@ -68,7 +68,7 @@ class Store:
         code = {f"{name}.py": source.encode(errors="replace")} if source else {}
         with self.database.transaction():
             attempt, _ = attempts.add(
-                self.database, self.learner, name, {**files, **code}, now(), "check"
+                self.database, self.learner, name, files or code, now(), "check"
             )
             answered = any(task.status != "missing" for task in report.tasks)
             earlier = attempts.report(self.database, attempt) or (rest if answered else None)

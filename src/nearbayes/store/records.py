@@ -22,7 +22,10 @@ def now() -> datetime:
 
 
 class TaskScore(Struct, frozen=True, array_like=True, gc=False):
-    """The part of a report's `TaskResult` that tables and totals need."""
+    """The part of a report's `TaskResult` that tables and totals need.
+
+    Only a task that is held, because its pass is not confirmed, has a `claimed` score.
+    """
 
     name: str
     score: float
@@ -31,6 +34,7 @@ class TaskScore(Struct, frozen=True, array_like=True, gc=False):
     mistake: str | None = None
     answer: str = ""
     behaviour: str = ""
+    claimed: float = 0
 
 
 class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -64,7 +68,9 @@ class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):
     def is_blank(self) -> bool:
         """Whether it answers no task, as an untouched stub or another assignment's file."""
         for score in self.scores:
-            if score.status != "missing" and (score.answer or score.status != "unmarked"):
+            if score.status != "missing" and (
+                score.answer or score.claimed or score.status != "unmarked"
+            ):
                 return False
         return bool(self.scores)
 
@@ -126,6 +132,11 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     adjustment: float = 0
     by: str = ""
     replaced: tuple[ReplacedMark, ...] = ()
+
+    @property
+    def history(self) -> list["Mark | ReplacedMark"]:
+        """The marks that this one replaced, and then itself."""
+        return [*self.replaced, self]
 
     @property
     def is_empty(self) -> bool:

@@ -158,6 +158,8 @@ def _pick(student: str, files: dict[str, bytes], assignment: Assignment) -> Subm
         work
         for work in parsed
         if defined_tasks(work, assignment) or is_named_for(work.file, assignment)
+        # A class's notebook has no code if the homework is a folder or a script.
+        if work.statements or not (work.cell_starts and paths[1:])
     ]
     if not candidates and (begun := [p for p in paths if f"/{p}".endswith(others)]):
         top = next(f"/{begun[0]}".removesuffix(o) for o in others if f"/{begun[0]}".endswith(o))

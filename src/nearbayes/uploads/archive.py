@@ -4,11 +4,13 @@ import io
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, count
+from itertools import chain, count, islice
 from pathlib import Path
 
+from nearbayes.course import Assignment
 from nearbayes.files.walk import BROKEN, Entry, is_safe_path, zip_entries
 from nearbayes.locale import tr
+from nearbayes.submission.pick import MAX_CANDIDATES
 from nearbayes.submission.reader import MAX_FILE_BYTES, source_suffix
 from nearbayes.text import Text, UserError
 
@@ -75,17 +77,30 @@ class Contents:
         self.skipped.append(SKIPPED.format(name=name[:200], why=why))
 
 
-def read_entries(entries: Iterable[Entry], unzip: bool = True) -> Contents:
+def read_entries(
+    entries: Iterable[Entry], assignment: Assignment | None = None, unzip: bool = True
+) -> Contents:
     """Read one student's files, and those in their zips of work. A zip of data stays whole.
 
-    The limits go to code first.
+    The limits go to code first. Copies of the data of the `assignment`'s tests are passed over.
     """
     contents = Contents()
-    _read_into(contents, list(entries), zips=2 if unzip else 0)
+    _read_into(contents, list(entries), assignment, zips=2 if unzip else 0)
     return contents
 
 
-def _read_into(contents: Contents, entries: list[Entry], zips: int) -> None:
+def _without_test_data(entries: list[Entry], assignment: Assignment) -> list[Entry]:
+    """Leave out the files that lie, as seen from the main module, where the tests' data does."""
+    mains = (entry.name for entry in entries if f"/{entry.name}".endswith(f"/{assignment.file}"))
+    tops = [name.removesuffix(assignment.file) for name in islice(mains, MAX_CANDIDATES)]
+    data = {top + path for top in tops for path in assignment.test_files if not source_suffix(path)}
+    return [entry for entry in entries if entry.name not in data]
+
+
+def _read_into(
+    contents: Contents, entries: list[Entry], assignment: Assignment | None, zips: int
+) -> None:
+    entries = _without_test_data(entries, assignment) if assignment else entries
     alone = sum(map(may_be_work, entries)) == 1
     for entry in sorted(entries, key=lambda e: (not may_be_work(e), len(e.parts))):
         if entry.open is None:
@@ -104,7 +119,7 @@ def _read_into(contents: Contents, entries: list[Entry], zips: int) -> None:
                     with zipfile.ZipFile(io.BytesIO(data)) as archive:
                         inner = [e.at(*above, *e.parts) for e in zip_entries(archive)]
                         if alone or any(map(may_be_work, inner)):
-                            _read_into(contents, inner, zips - 1)
+                            _read_into(contents, inner, assignment, zips - 1)
                             continue
                 contents.add(entry.parts, data)
             except PermissionError:
@@ -123,11 +138,11 @@ def _refusal(entry: Entry, contents: Contents) -> Text | None:
     return None
 
 
-def read_class(students: Iterable[Iterable[Entry]]) -> Iterator[Contents]:
+def read_class(students: Iterable[Iterable[Entry]], assignment: Assignment) -> Iterator[Contents]:
     """Read each student's files in turn, up to the limit for a whole class."""
     total = 0
     for entries in students:
-        contents = read_entries(entries)
+        contents = read_entries(entries, assignment)
         total += contents.spent
         if total > MAX_CLASS_BYTES:
             message = tr(

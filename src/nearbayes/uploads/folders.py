@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from msgspec import Struct
 
 from nearbayes.course import Assignment, Course
+from nearbayes.course.layout import is_tooling
 from nearbayes.files.walk import Entry, file_entry, is_hidden, listed, readable_name
 from nearbayes.locale import tr
 from nearbayes.submission.pick import defined_tasks, is_named_for, read_files
@@ -38,9 +39,13 @@ class Upload(Struct, frozen=True):
 def find_uploads(path: Path, assignment: Assignment) -> list[Upload]:
     """List the work in `path`: one file, or a folder with one subfolder or file per student."""
     _require(path)
+    if _is_package(path, assignment):
+        return [Upload(readable_name(path.resolve().parent.name), path.resolve())]
     if not path.is_dir():
+        if top := _folder_around(path, assignment):
+            return [Upload(readable_name(top.name), top)]
         # `alice/knn.py` lies in Alice's own folder, but `alice.py` lies among her classmates.
-        own = file_owner(path.name) == assignment.name
+        own = file_owner(path.name) in (assignment.name, PurePosixPath(assignment.file).stem)
         student = readable_name(path.absolute().parent.name if own else file_owner(path.name))
         return [Upload(student, path.resolve(), modules=own)]
     tops = {readable_name(top.name): top for top in path.iterdir() if not is_hidden(top.name)}
@@ -51,9 +56,11 @@ def find_uploads(path: Path, assignment: Assignment) -> list[Upload]:
             tr(
                 "{path} holds no submissions. Give each student a subfolder with {name}.py or "
                 "{name}.ipynb in it, or one such file named after them."
-            ).format(path=path, name=assignment.name)
+            ).format(path=path, name=assignment.file.removesuffix(".py"))
         )
-    if any(has_assignment_name(name, assignment) for name in tops.keys() - folders):
+    if any(_is_own(name, assignment) for name in tops.keys() - folders) or _has_modules(
+        path, assignment
+    ):
         with listed(path) as entries:
             if is_one_submission(entries, assignment):
                 return [Upload(readable_name(path.resolve().name), path)]
@@ -63,29 +70,58 @@ def find_uploads(path: Path, assignment: Assignment) -> list[Upload]:
 def is_one_submission(entries: list[Entry], assignment: Assignment) -> bool:
     """Whether these files are one student's, and not a class's.
 
-    One student has the assignment's file at the top, and beside it only modules, data and other
-    versions whose names begin alike. Any further answer or zip is a classmate's.
+    One student has the assignment's files where the solution has them, and beside them only
+    modules, tests, data and other versions whose names begin alike. Any further answer or zip is a
+    classmate's.
     """
+    package = f"{assignment.file.removesuffix('.py')}/"
+    has_package = any(entry.name == f"{package}__init__.py" for entry in entries)
 
     def is_anothers(entry: Entry) -> bool:
-        if has_assignment_name(entry.name, assignment) or not may_be_work(entry):
+        name = entry.name
+        if _is_own(name, assignment) or name in assignment.test_files or not may_be_work(entry):
             return False
-        if not entry.parts[1:] and entry.name.casefold().startswith(assignment.name.casefold()):
+        if is_tooling(name) or (has_package and name.startswith(package)):
+            return False
+        if not entry.parts[1:] and name.casefold().startswith(assignment.name.casefold()):
             return False
         if entry.is_zip or assignment.runner == "cells":
-            return source_suffix(entry.name) != ".py"
-        work = parse_submission("", entry.name, _read(entry), assignment)
-        return defined_tasks(work, assignment) > 0
+            return source_suffix(name) != ".py"
+        if name.endswith(f"/{assignment.file}"):  # a script defines no task
+            return True
+        return defined_tasks(parse_submission("", name, _read(entry), assignment), assignment) > 0
 
-    own = (entry for entry in entries if has_assignment_name(entry.name, assignment))
-    return any(own) and not any(map(is_anothers, entries))
+    has_own = has_package or any(_is_own(entry.name, assignment) for entry in entries)
+    return has_own and not any(map(is_anothers, entries))
 
 
-def has_assignment_name(path: str, assignment: Assignment) -> bool:
-    """Whether this is a file at the top with the name of the assignment or one of its notebooks."""
+def _is_own(path: str, assignment: Assignment) -> bool:
+    """Whether a module has this path, or it is at the top and named as the assignment's file is."""
     notebooks = (task.partition("/")[0] for task in assignment.task_names if "/" in task)
-    names = {name.casefold() for name in (assignment.name, *notebooks)}
-    return "/" not in path and bool(source_suffix(path)) and file_owner(path).casefold() in names
+    stems = (assignment.name, PurePosixPath(assignment.file).stem, *notebooks)
+    is_named = source_suffix(path) and file_owner(path).casefold() in map(str.casefold, stems)
+    return path in assignment.modules or bool(is_named and "/" not in path)
+
+
+def _has_modules(folder: Path, assignment: Assignment) -> bool:
+    """Whether it has a module of a solution that is a folder, or a package for the main one."""
+    package = f"{assignment.file.removesuffix('.py')}/__init__.py"
+    return any((folder / path).is_file() for path in (*assignment.modules, package))
+
+
+def _is_package(path: Path, assignment: Assignment) -> bool:
+    """Whether this folder is a package that takes the place of the main module."""
+    return (path / "__init__.py").is_file() and f"{path.resolve().name}.py" == assignment.file
+
+
+def _folder_around(file: Path, assignment: Assignment) -> Path | None:
+    """Return the student's folder, if the file is a module that is not the whole homework."""
+    for module in map(PurePosixPath, assignment.modules):
+        if (module.parts[1:] or assignment.modules[1:]) and file.resolve().parts[
+            -len(module.parts) :
+        ] == module.parts:
+            return file.resolve().parents[len(module.parts) - 1]
+    return None
 
 
 def student_ids(folders: Collection[str], files: Collection[str]) -> dict[str, str]:
@@ -116,11 +152,12 @@ def file_owner(name: str) -> str:
 
 def upload_files(upload: Upload, assignment: Assignment) -> Contents:
     if upload.path.is_dir():
+        above = [upload.path.name] if _is_package(upload.path, assignment) else []
         with listed(upload.path) as entries:
-            return read_entries(entries)
+            return read_entries((e.at(*above, *e.parts) for e in entries), assignment)
     if upload.modules:
         return read_with_neighbours(upload.path, assignment, data_files=False)
-    return read_entries([file_entry(upload.path)])
+    return read_entries([file_entry(upload.path)], assignment)
 
 
 def read_upload(upload: Upload, assignment: Assignment) -> Submission:
@@ -141,11 +178,39 @@ def files_of_learner(path: Path, assignment: Assignment) -> dict[str, bytes]:
     return {path.name: files.pop(name), **files}
 
 
-def own_files(folder: Path, course: Course) -> dict[Path, Assignment]:
-    """List the files in a learner's folder that bear an assignment's name, in teaching order."""
-    paths = (folder / f"{name}{suffix}" for name in course.names for suffix in SUFFIXES)
-    found = [(path, course.assignment(path.stem)) for path in paths if path.is_file()]
-    return dict(sorted(found, key=lambda pair: course.teaching_order(pair[1])))
+def find_work(path: Path, course: Course) -> dict[Path, Assignment]:
+    """List a learner's files and folders that `path` stands for, in teaching order.
+
+    It is one of them, a place inside one, the folder that holds them, or an assignment's name.
+    """
+    for folder in (path.resolve(), *path.resolve().parents):
+        if path.exists() and (found := _named_folder(folder, course)):
+            return found
+    if path.is_file():
+        assignment = guess_assignment(path, course)
+        return {_folder_around(path, assignment) or path: assignment}
+    found, folder = {}, path if path.is_dir() else path.parent
+    for name in course.names if path.is_dir() else {path.name}.intersection(course.names):
+        files = (folder / f"{name}{suffix}" for suffix in SUFFIXES)
+        found |= {file: course.assignment(name) for file in files if file.is_file()}
+        found |= _named_folder(folder / name, course)
+    if found:
+        return dict(sorted(found.items(), key=lambda pair: course.teaching_order(pair[1])))
+    _require(path)
+    layouts = (course.layout(name) for name in course.names)
+    names = [each.name for each in layouts if each.is_folder and (path / each.modules[0]).is_file()]
+    return {path.resolve(): course.assignment(names[0])} if len(names) == 1 else {}
+
+
+def _named_folder(folder: Path, course: Course) -> dict[Path, Assignment]:
+    """Return the folder with the assignment that it is named after, if it holds that homework."""
+    if folder.name in course.names and folder.is_dir():
+        assignment = course.assignment(folder.name)
+        if _is_package(folder, assignment) or (
+            assignment.modules and _has_modules(folder, assignment)
+        ):
+            return {folder: assignment}
+    return {}
 
 
 def guess_assignment(path: Path, course: Course) -> Assignment:
@@ -155,8 +220,12 @@ def guess_assignment(path: Path, course: Course) -> Assignment:
         return course.assignment(path.stem)
     assignments = list(course.assignments.values())
     work = parse_submission("", path.name, _read(file_entry(path.resolve())), assignments[0])
-    best = max(assignments, key=lambda a: (defined_tasks(work, a), is_named_for(path.name, a)))
-    if defined_tasks(work, best) or is_named_for(path.name, best):
+
+    def fit(assignment: Assignment) -> tuple[int, bool]:
+        is_module = bool(_folder_around(path, assignment))
+        return defined_tasks(work, assignment), is_module or is_named_for(path.name, assignment)
+
+    if any(fit(best := max(assignments, key=fit))):
         return best
     raise UserError(
         tr("Cannot tell which assignment {path} is for. Name it after one of: {known}.").format(

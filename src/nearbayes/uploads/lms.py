@@ -46,8 +46,8 @@ def opened_uploads(path: Path, assignment: Assignment) -> Iterator[list[Upload]]
             raise UserError(tr("{path} holds no submissions.").format(path=path))
         labels = Counter(delivery.sender.label for delivery in last.values())
         uploads = []
-        unpacked = zip(last.values(), read_class(d.entries for d in last.values()), strict=True)
-        for number, (delivery, contents) in enumerate(unpacked):
+        read = read_class((delivery.entries for delivery in last.values()), assignment)
+        for number, (delivery, contents) in enumerate(zip(last.values(), read, strict=True)):
             label, folder = delivery.sender.label, Path(scratch, str(number))
             contents.write(folder)
             loose = folder / delivery.origin if (delivery.origin,) in contents.files else None
@@ -108,7 +108,7 @@ def _unwrapped(entries: list[Entry], assignment: Assignment) -> list[Entry]:
     """Take off the one folder that holds everything in a zip, unless it is one student's."""
     tops = _owners(entries)
     inside = [entry.at(*entry.parts[1:]) for entry in entries if entry.parts[1:]]
-    if len(tops) != 1 or not inside:
+    if len(tops) != 1 or not inside or is_one_submission(entries, assignment):
         return entries
     students = _owners(inside)
     is_class = len(students) > 1 and not is_one_submission(inside, assignment)

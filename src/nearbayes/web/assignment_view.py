@@ -1,18 +1,18 @@
 """Gathers what one learner may see of one assignment, and leaves out what is withheld."""
 
-import ast
 from functools import cached_property, lru_cache
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from nearbayes.classroom.feedback import attempt_report, final_report, shown_report
 from nearbayes.course import Assignment, Course
-from nearbayes.course.handout import stub_source, task_docs
+from nearbayes.course.handout import fits_a_notebook, module_doc, starter_files, task_docs
 from nearbayes.files.text import decode
 from nearbayes.learning.policy import feedback_shown
 from nearbayes.learning.results import as_shown, outlook, task_grades
 from nearbayes.report import Report
 from nearbayes.store import attempts
-from nearbayes.store.records import Attempt, Release, now
+from nearbayes.store.records import Attempt, now
 from nearbayes.submission.reader import MAX_CODE_BYTES
 from nearbayes.text import Language, Text
 from nearbayes.web.context import RequestContext
@@ -21,11 +21,13 @@ from nearbayes.web.refusal import Refusal
 
 
 class Handout(NamedTuple):
-    """The stub, its module's docstring, and each task's docstring."""
+    """The starter files, the main module's stub and docstring, and each task's docstring."""
 
+    files: dict[str, bytes]
     stub: str
     rules: str
     contracts: dict[str, str]
+    fits_a_notebook: bool
 
 
 class AssignmentView:
@@ -40,7 +42,8 @@ class AssignmentView:
         self.cost = cost_summary(self.ahead)
         self.needs_consent = needs_consent(whole, self.ahead, self.late_rule)
         self.feedback = feedback_shown(whole.policy, self.now)
-        self.has_editor = self.assignment.runner == "pytest"
+        self.is_notebook = self.assignment.runner == "cells"
+        self.has_editor = not (self.is_notebook or self.assignment.modules[1:])
         self.can_answer = context.site.mode.is_class and not context.is_staff
         self.ungraded = [attempt for attempt in whole.attempts if not attempt.report]
         self.is_grading = any(not attempt.fault for attempt in self.ungraded)
@@ -61,17 +64,21 @@ class AssignmentView:
 
     @cached_property
     def handed_out(self) -> dict[str, bytes]:
-        """The files that were released to the class, or else the course's own handout files."""
-        site = self.context.site
-        return site.mode.released_files(self.name) or site.course.handout_files(self.name)
+        """The starter files, under those that were released to the class."""
+        return self.handout.files | self.context.site.mode.released_files(self.name)
 
     @cached_property
-    def downloads(self) -> list[str]:
-        """The suffixes under which the assignment can be downloaded."""
-        notebook = f"{self.name}.ipynb"
-        stubs = ["py", "ipynb"] if self.has_editor else ["ipynb"] * (notebook in self.handed_out)
-        has_more = self.handed_out.keys() - {notebook, f"{self.name}.py"}
-        return [*stubs, "zip"] if has_more or (self.handed_out and not self.has_editor) else stubs
+    def downloads(self) -> dict[str, str]:
+        """The names of the files that can be downloaded, by their suffixes."""
+        script, notebook = self.assignment.file, f"{self.name}.ipynb"
+        found = {"py": PurePosixPath(script).name} if self.has_editor else {}
+        if self.handout.fits_a_notebook or (self.is_notebook and notebook in self.handed_out):
+            found["ipynb"] = notebook
+        if self.handed_out.keys() - (
+            {script, notebook} if self.has_editor and not self.assignment.modules else set()
+        ):
+            found["zip"] = f"{self.name}.zip"
+        return found
 
     def attempt(self, number: int) -> Attempt:
         if number not in self._attempts:
@@ -96,7 +103,7 @@ class AssignmentView:
         database = self.context.database
         if attempt.report:
             return attempts.source(database, attempt)
-        data = attempts.files(database, attempt).get(f"{self.name}.py", b"")
+        data = attempts.files(database, attempt).get(self.assignment.file, b"")
         return decode(data).replace("\r\n", "\n") if len(data) <= MAX_CODE_BYTES else ""
 
     @cached_property
@@ -125,9 +132,8 @@ class AssignmentView:
     @cached_property
     def scores(self) -> dict[int, float]:
         """Each graded attempt's points by its id, before manual marks and penalties."""
-        release = Release(self.name, {task.name: task.max_score for task in self.result.tasks})
         return {
-            number: round(sum(task.score or 0 for task in task_grades(release, attempt)), 2)
+            number: round(sum(task.score or 0 for task in task_grades(self.result, attempt)), 2)
             for number, attempt in self._attempts.items()
             if attempt.report and self.feedback != "none"
         }
@@ -148,7 +154,8 @@ class AssignmentView:
 @lru_cache(256)
 def _handout(course: Course, assignment: Assignment, language: Language) -> Handout:
     if assignment.runner == "cells":
-        return Handout("", "", {})
-    stub = stub_source(course, assignment, language)
-    rules = ast.get_docstring(ast.parse(stub)) or ""
-    return Handout(stub, rules, task_docs(course, assignment, language))
+        return Handout({}, "", "", {}, False)
+    files = starter_files(course, assignment, language)
+    stub = decode(files[assignment.file]).replace("\r\n", "\n")
+    contracts = task_docs(course, assignment, language)
+    return Handout(files, stub, module_doc(stub), contracts, fits_a_notebook(course, assignment))

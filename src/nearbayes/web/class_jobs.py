@@ -26,7 +26,7 @@ def release(root: Path, name: str, by: str, rules: dict[str, Any]) -> Outcome:
 def grade(root: Path, name: str, force: bool) -> Outcome:
     with open_class(ClassFolder(root), name) as book:
         run = grade_class(book, name, force=force, meanwhile=lambda done: sync(book, {name: done}))
-    lines = list(grading_lines(name, run))
+        lines = list(grading_lines(book, name, run))
     if not run.moved:
         lines.append(tr("No earlier score moved."))
     for fault in run.faults:

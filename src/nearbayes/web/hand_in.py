@@ -2,10 +2,11 @@
 
 import io
 import re
-from pathlib import PureWindowsPath
+from pathlib import PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
 from nearbayes.course import Assignment
+from nearbayes.course.handout import fits_a_notebook
 from nearbayes.files.notebook import read_notebook
 from nearbayes.files.text import decode
 from nearbayes.files.walk import Entry, is_safe_name
@@ -14,10 +15,10 @@ from nearbayes.learning.results import Outlook, Result, outlook
 from nearbayes.locale import tr
 from nearbayes.store import attempts
 from nearbayes.submission.reader import MAX_CODE_BYTES, script_problem, source_suffix
-from nearbayes.text import Text
+from nearbayes.text import COMMA, Text
 from nearbayes.uploads.archive import read_entries
 from nearbayes.web.context import RequestContext
-from nearbayes.web.own_files import with_earlier_files
+from nearbayes.web.own_files import own_files, with_earlier_files
 from nearbayes.web.refusal import Refusal
 
 MAX_WAITING = 3
@@ -25,6 +26,7 @@ MAX_WAITING = 3
 WRONG_TYPE = tr("Choose a .py file, an .ipynb notebook or a zip. Nothing was submitted.")
 BROKEN_NOTEBOOK = tr("That is not a whole notebook. Save it again from Jupyter.")
 LOOKS_LIKE = tr("This looks like {other}, and has none of the tasks of {name}.")
+WHICH_MODULE = tr("Name the file as one of {modules}, or upload the whole folder as a zip.")
 NONE_LEFT = tr("You have no attempts left.")
 UNUSABLE = tr("{problem} Nothing was submitted.")
 STILL_WAITING = tr(
@@ -57,7 +59,7 @@ def hand_in(
     filename: str,
     data: bytes,
     consent: Consent,
-    beside: dict[str, bytes] | None = None,
+    from_editor: bool = False,
 ) -> bool:
     """Store the work and queue it. Return False if the learner must first be told what it costs."""
     site, learner, at = context.site, context.learner, context.received
@@ -65,7 +67,8 @@ def hand_in(
     site.rates.count("submission", learner)
     site.rates.count("megabyte", learner, len(data) >> 20)
     files, notes = _files(context, assignment, filename, data)
-    files = (beside or {}) | files
+    if from_editor or (assignment.modules and source_suffix(filename) == ".py"):
+        files = own_files(context, name, decode(data)) | files
     with database.transaction():  # so that two tabs cannot both take the last attempt
         result = context.result(name)
         ahead = outlook(result, site.mode.late_rule, at)
@@ -91,7 +94,9 @@ def _files(
 ) -> tuple[dict[str, bytes], tuple[Text, ...]]:
     """Return the files to keep, and notes on any that a zip holds and we leave out."""
     if filename.lower().endswith(".zip"):
-        contents = read_entries([Entry(("work.zip",), len(data), lambda: io.BytesIO(data))])
+        contents = read_entries(
+            [Entry(("work.zip",), len(data), lambda: io.BytesIO(data))], assignment
+        )
         if not any(map(source_suffix, contents.by_path)):
             raise Refusal(400, WRONG_TYPE)
         return contents.by_path, contents.notes
@@ -101,9 +106,16 @@ def _files(
     own = own if is_safe_name(own) and len(own) < 100 else assignment.name + suffix
     if problem := _evident_problem(context, assignment, own, data):
         raise Refusal(400, UNUSABLE.format(problem=problem))
+    own = re.sub(r" ?\(\d+\)(?=\.\w+$)", "", own)
     if assignment.runner == "cells":
-        return {re.sub(r" ?\(\d+\)(?=\.\w+$)", "", own): data}, ()
-    return {assignment.name + suffix: data}, ()
+        return {own: data}, ()
+    if suffix == ".ipynb":
+        return {assignment.name + suffix: data}, ()
+    paths = [path for path in assignment.modules if PurePosixPath(path).name == own]
+    if assignment.modules[1:] and len(paths) != 1:
+        problem = WHICH_MODULE.format(modules=COMMA.join(assignment.modules))
+        raise Refusal(400, UNUSABLE.format(problem=problem))
+    return {paths[0] if paths else assignment.file: data}, ()
 
 
 def _evident_problem(
@@ -120,8 +132,9 @@ def _evident_problem(
         except ValueError:
             return BROKEN_NOTEBOOK
     defined = {a or b for a, b in re.findall(r"(?m)\b(?:def|class) +(\w+)|^(\w+) *=", code)}
-    if assignment.runner == "pytest" and not defined & set(assignment.task_names):
+    course = context.site.course
+    if not defined & set(assignment.task_names) and fits_a_notebook(course, assignment):
         for other in context.assignment_names:
-            if defined & set(context.site.course.assignment(other).task_names):
+            if defined & set(course.assignment(other).task_names):
                 return LOOKS_LIKE.format(other=other, name=assignment.name)
     return None

@@ -1,14 +1,17 @@
-"""Finds, among a learner's earlier uploads, the files that go with their new work."""
+"""Reads a learner's earlier uploads: their code, and the files that go with their new work."""
 
 import re
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from nearbayes.course.layout import is_tooling
 from nearbayes.course.notebooks.source import Source
+from nearbayes.files.text import decode
 from nearbayes.store import attempts
+from nearbayes.store.records import Attempt
 from nearbayes.submission.notebooks.handed_in import handed_in
-from nearbayes.submission.pick import read_files
-from nearbayes.submission.reader import source_suffix
+from nearbayes.submission.pick import MAX_CANDIDATES, read_files
+from nearbayes.submission.reader import MAX_CODE_BYTES, source_suffix
 from nearbayes.submission.used_files import used_files
 from nearbayes.text import UserError
 from nearbayes.web.context import RequestContext
@@ -17,13 +20,45 @@ _WRITES_A_FILE = re.compile(rb"%%(?:write)?file\b")
 
 
 def own_files(context: RequestContext, name: str, code: str) -> dict[str, bytes]:
-    """Return the files that the code names, from the last attempt that had more than one."""
+    """Return the files that the code names, from the last attempt that had more than one.
+
+    If the homework is a folder, they are all the files and modules of the last attempt at it.
+    """
+    assignment = context.assignment(name)
     for attempt in reversed(context.store.attempts(name)):
         files = attempts.files(context.database, attempt)
-        if len(files) > 1 or any(map(_WRITES_A_FILE.search, files.values())):
-            work = read_files("", files, context.assignment(name))
+        if assignment.modules and (work := read_files("", files, assignment)).modules:
+            modules = (module for module in work.modules if module.path in assignment.modules)
+            return work.used_files | {m.path: m.text.encode(errors="replace") for m in modules}
+        if not assignment.modules and (
+            len(files) > 1 or any(map(_WRITES_A_FILE.search, files.values()))
+        ):
+            work = read_files("", files, assignment)
             return used_files(code, work.files | work.written_files)
     return {}
+
+
+def listings(context: RequestContext, name: str, attempt: Attempt) -> dict[str, str]:
+    """Return an attempt's code by file, the graded code first. A notebook's is under no name."""
+    course, source = context.site.course, attempts.source(context.database, attempt)
+    tests = course.assignment(name).test_files if name in course.names else ()
+    given = tuple(f"/{path}" for path in tests if "/" in path)
+    texts = {
+        path: decode(data).replace("\r\n", "\n")
+        for path, data in attempts.files(context.database, attempt).items()
+        if path.endswith(".py") and data.strip() and len(data) <= MAX_CODE_BYTES
+        if not (is_tooling(path) or f"/{path}".endswith(given))
+    }
+    paths = sorted(
+        texts,
+        key=lambda path: (not source.startswith(texts[path]), texts[path] not in source, path),
+    )
+    shown = {path: texts[path] for path in paths[:MAX_CANDIDATES]}
+    return (
+        shown
+        if not source or (paths and source.startswith(texts[paths[0]]))
+        else {"": source} | shown
+    )
 
 
 def with_earlier_files(

@@ -26,16 +26,16 @@ class Rates:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        # For each kind, each person's window as its end and its count, the oldest first.
+        # For each kind, each person's window as its start and its count, the oldest first.
         self._windows: dict[str, OrderedDict[str, tuple[float, int]]] = defaultdict(OrderedDict)
 
     def count(self, kind: str, who: str, amount: int = 1) -> None:
         limit, seconds = LIMITS[kind]
         with self._lock:
             now, windows = time.monotonic(), self._windows[kind]
-            while windows and next(iter(windows.values()))[0] <= now:
+            while windows and next(iter(windows.values()))[0] + seconds <= now:
                 windows.popitem(last=False)
-            end, used = windows.get(who, (now + seconds, 0))
-            windows[who] = end, used + amount
+            start, used = windows.get(who, (now, 0))
+            windows[who] = start, used + amount
         if amount and used + amount > limit:
-            raise Refusal(429, TOO_OFTEN.format(minutes=math.ceil((end - now) / 60)))
+            raise Refusal(429, TOO_OFTEN.format(minutes=math.ceil((seconds - (now - start)) / 60)))

@@ -57,7 +57,10 @@ def export_gradescope(
     """Write `<assignment>-gradescope.zip`. It holds the solution and a seed, so it is private."""
     settings = Settings(assignment.name, language, private_seed())
     is_notebook = assignment.runner == "cells"
-    own = (_source_files if is_notebook else _course_files)(course, assignment.name)
+    if is_notebook:
+        own = _source_files(course, assignment.name)
+    else:
+        own = _read(course_files(course, assignment.name), course.root_of(assignment.name))
     needed = pinned_requirements(own, notebooks=is_notebook)
     files = {
         "setup.sh": _SETUP.format(python="{}.{}".format(*sys.version_info)).encode(),
@@ -80,11 +83,6 @@ def export_gradescope(
     path = folder / f"{assignment.name}-gradescope.zip"
     write_file(path, packed.getvalue(), private=True)
     return path
-
-
-def _course_files(course: Course, name: str) -> dict[str, bytes]:
-    """Read a pytest assignment's part of the course, by path from the course's folder."""
-    return _read([*course_files(course, name), course.stub_path(name)], course.root_of(name))
 
 
 def _source_files(course: Course, name: str) -> dict[str, bytes]:

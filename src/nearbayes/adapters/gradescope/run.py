@@ -13,7 +13,8 @@ from nearbayes.course import Course
 from nearbayes.course.notebooks.source import Source
 from nearbayes.grading.opening import open_grader
 from nearbayes.locale import tr
-from nearbayes.report import Report
+from nearbayes.report import Report, printable
+from nearbayes.report.groups import held_lines
 from nearbayes.sandbox import other_user
 from nearbayes.sandbox.confinement import why_unconfinable
 from nearbayes.text import Language, UserError
@@ -45,11 +46,16 @@ def run_autograder(root: Path, settings: Settings) -> None:
         report = grader.grade(submission)
     manual = {task.name for task in assignment.tasks if task.manual}
     report = replace(report, tasks=tuple(t for t in report.tasks if t.name not in manual))
+    for line in held_lines([report]):  # only staff see what the autograder prints
+        print(printable(line[settings.language]))
     (root / "results/results.json").write_text(json.dumps(results(report, settings.language)))
 
 
 def results(report: Report, language: Language) -> dict[str, object]:
-    """Return the report in Gradescope's form. Tasks for staff to mark are left to its rubric."""
+    """Return the report in Gradescope's form. Written questions are left to its rubric.
+
+    A held task scores 0 there until staff adjust it. Students read this, so it has no evidence.
+    """
     tests = [
         {
             "name": task.name,
@@ -60,7 +66,7 @@ def results(report: Report, language: Language) -> dict[str, object]:
             "output_format": "text",
         }
         for task in report.tasks
-        if task.status != "unmarked"
+        if task.status != "unmarked" or task.is_held
     ]
     notes = "\n".join(note[language] for note in report.notes)
     return {"score": report.score, "output": notes, "output_format": "text", "tests": tests}

@@ -1,7 +1,9 @@
 """Reads a class's `nbgrader_config.py`, without importing nbgrader."""
 
+import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from traitlets.config import Config
@@ -23,6 +25,10 @@ PLUGIN = "nearbayes.adapters.nbgrader.plugin"
 FEEDBACK_GUARD = f"""
 # Keep hidden tests and mark schemes out of nbgrader's own feedback pages.
 c.GenerateFeedback.preprocessors.append("{PLUGIN}.WithoutSecrets")
+"""
+OTTER_GUARD = f"""
+# nbgrader does not know otter's markers, and would publish the answers of such a notebook.
+c.GenerateAssignment.preprocessors.append("{PLUGIN}.RefuseOtter")
 """
 
 
@@ -46,6 +52,18 @@ def load_config(folder: ClassFolder) -> Config:
     chosen.root = str(folder.root)
     config.Exchange.root = str(folder.root / config.Exchange.get("root", DEFAULT_EXCHANGE))
     return config
+
+
+def update_config(folder: ClassFolder) -> None:
+    """Give an older class's file the plugin's present address, and the guard of otter's answers."""
+    path = folder.config_path.resolve()
+    text = path.read_bytes()
+    new = re.sub(rb"nearbayes\.classroom\.(plugin|collect)(?=\.)", PLUGIN.encode(), text)
+    if b"RefuseOtter" not in new:
+        new += OTTER_GUARD.encode()
+    if new != text:
+        with suppress(UserError):  # the file may be read-only, and our own commands do without
+            write_file(path, new, private=not path.stat().st_mode & 0o044)
 
 
 def guard_feedback(folder: ClassFolder) -> None:

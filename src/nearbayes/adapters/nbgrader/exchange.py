@@ -58,7 +58,7 @@ def collect_exchange(
                     changes.enrol(book, [Person(student)])
                     if had_roster:
                         collection.warn(student, tr("collected, though not on the roster."))
-                work = read_work(path, at)
+                work = read_work(path, book.folder.course.assignment(name), at)
                 added = attempts.add(
                     book.database, student, name, work.files, at, "exchange", **work.details
                 )

@@ -62,7 +62,10 @@ def take_folders(book: Gradebook, name: str, students: Collection[str] | None) -
         path, shown = book.folder.submitted(student, name), known.get(student, Shown(student))
         if (listing := submitted.listing(path)) == shown.listing:
             continue
-        work, number = submitted.read_work(path) if listing else None, 0
+        work, number = (
+            submitted.read_work(path, book.folder.course.assignment(name)) if listing else None,
+            0,
+        )
         if work and (work.files or work.details["notes"]):
             if not book.user(student):
                 changes.enrol(book, [Person(student)])
@@ -96,7 +99,7 @@ class _Writer:
 
     def __init__(self, book: Gradebook, name: str, notebooks: Collection[str]) -> None:
         self._book, self._name, self._notebooks = book, name, notebooks
-        self._release, self._assignment = book.release(name), book.folder.course.assignment(name)
+        self._assignment = book.folder.course.assignment(name)
         path = book.folder.released(name) / f"{name}.ipynb"
         self._handout = path.read_bytes() if path.is_file() else b""
         settings = f"{book.settings.language} {book.settings.timezone}"
@@ -124,11 +127,11 @@ class _Writer:
         submitted.complete(path, work)
         if not result.waiting:
             report = attempts.report(self._book.database, work)
-            self._write_autograded(work, report)
+            self._write_autograded(result, work, report)
             self._write_feedback(result, work, report, adopted=not shown.result)
         return replace(shown, listing=submitted.listing(path))
 
-    def _write_autograded(self, work: Attempt, report: Report | None) -> None:
+    def _write_autograded(self, result: Result, work: Attempt, report: Report | None) -> None:
         book, name = self._book, self._name
         path = book.folder.autograded(work.learner, name)
         texts = report.notebooks if report else {}
@@ -139,8 +142,10 @@ class _Writer:
             and self._assignment.runner == "pytest"
             and work.grader != STOCK
         ):
-            automatic = with_grades(report, task_grades(self._release, work))
+            automatic = with_grades(report, task_grades(result, work))
             handed_in = attempts.files(book.database, work).get(report.file, b"")
+            if self._assignment.modules[1:] and report.file.endswith(".py"):
+                handed_in = attempts.source(book.database, work).encode(errors="replace")
             language = book.settings.language
             made[f"{name}.ipynb"] = graded_notebook(self._handout, handed_in, automatic, language)
         for file, data in made.items():

@@ -6,6 +6,7 @@ from typing import Any
 
 from nbconvert.exporters import NotebookExporter
 from nbconvert.preprocessors import Preprocessor
+from nbgrader.converters import NbGraderException
 from nbgrader.exchange.default import ExchangeCollect
 from traitlets import Bool
 from traitlets.log import get_logger
@@ -17,10 +18,18 @@ from nearbayes.classroom.grading import class_graders, grade_class
 from nearbayes.classroom.lines import notices
 from nearbayes.classroom.sources import grader_version
 from nearbayes.course.handout import notebook_bytes
+from nearbayes.course.notebooks import read_source_notebook
+from nearbayes.course.notebooks.otter import is_otter
 from nearbayes.course.notebooks.settings import read_settings
 from nearbayes.course.notebooks.source import without_secrets
 from nearbayes.grading.pool import Graders
+from nearbayes.locale import tr
 from nearbayes.text import UserError
+
+_OTTER = tr(
+    "{name} is an otter or okpy assignment, and nbgrader would publish its answers. "
+    "Run: nearbayes class release {name}"
+)
 
 # Graders stay open between students, and between formgrader's requests.
 _warm: dict[tuple[Path, str], Graders] = {}
@@ -91,6 +100,19 @@ class WithoutSecrets(Preprocessor):
                 cell.source = shown
                 if "outputs" in cell:  # stock nbgrader's tracebacks quote the hidden tests
                     cell.outputs = []
+        return nb, resources
+
+
+class RefuseOtter(Preprocessor):
+    """Stops `nbgrader generate_assignment` on an otter source, before it has touched any file."""
+
+    def __init__(self, parent: Any, **settings: Any) -> None:
+        super().__init__(parent=parent, **settings)  # type: ignore[no-untyped-call]
+        for folder, notebooks in parent.parent.assignments.items():
+            if any(is_otter(read_source_notebook(Path(path))) for path in notebooks):
+                raise NbGraderException(_OTTER.format(name=Path(folder).name).en)
+
+    def preprocess(self, nb: Any, resources: Any) -> Any:
         return nb, resources
 
 

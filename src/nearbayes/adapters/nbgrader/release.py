@@ -21,6 +21,7 @@ from nearbayes.classroom.grading import Progress
 from nearbayes.classroom.lines import moved_lines
 from nearbayes.classroom.locating import locate_class
 from nearbayes.classroom.sources import digest_of, files_under
+from nearbayes.course.handout import fits_a_notebook, starter_files
 from nearbayes.files.write import cannot_write, write_file
 from nearbayes.locale import tr
 from nearbayes.store import attempts
@@ -78,7 +79,10 @@ def refresh_source(book: Gradebook, name: str) -> list[Text]:
         if (source := folder.course.source_folder(name)) != folder.source(name):
             shutil.copytree(source, folder.source(name), dirs_exist_ok=True)
         return []
-    for file, data in folder.course.handout_files(name).items():
+    files = starter_files(folder.course, assignment, book.settings.language)
+    if fits_a_notebook(folder.course, assignment):
+        del files[assignment.file]
+    for file, data in files.items():
         write_file(folder.source(name) / file, data)
     path, key = folder.source(name) / f"{name}.ipynb", f"source/{name}"
     fresh = source_notebook(folder.course, assignment, book.settings.language)

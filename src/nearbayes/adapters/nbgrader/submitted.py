@@ -14,6 +14,7 @@ import msgspec
 from msgspec import Struct
 
 from nearbayes.classroom.collect import SECRET, STAND_IN, TIMESTAMP, own_files, parse_timestamp
+from nearbayes.course import Assignment
 from nearbayes.course.handout import new_cell, notebook_bytes
 from nearbayes.files.walk import listed
 from nearbayes.files.write import write_file
@@ -31,10 +32,10 @@ class Work(Struct, frozen=True):
     details: dict[str, Any]
 
 
-def read_work(path: Path, at: datetime | None = None) -> Work:
+def read_work(path: Path, assignment: Assignment | None = None, at: datetime | None = None) -> Work:
     """Read a folder. Its `timestamp.txt` gives the time, unless `at` does."""
     with listed(path) as entries:
-        contents = read_entries(entries)
+        contents = read_entries(entries, assignment)
     every, notes = contents.by_path, contents.notes
     with suppress(KeyError, msgspec.DecodeError):  # version 0.1 kept its notes in a file
         notes += () if at else msgspec.json.decode(every["left_out.json"], type=tuple[Text, ...])

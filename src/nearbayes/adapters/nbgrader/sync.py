@@ -16,6 +16,7 @@ from nearbayes.adapters.nbgrader.config import (
     guard_feedback,
     late_plugin,
     load_config,
+    update_config,
 )
 from nearbayes.adapters.nbgrader.edits import Editable, Snapshot
 from nearbayes.adapters.nbgrader.quizzes import write_quiz
@@ -72,6 +73,7 @@ def open_record(folder: ClassFolder) -> Iterator[Gradebook]:
         missing = folder.gradebook_path if serial is None else path
         raise UserError(message.format(path=missing, root=folder.root))
     with folder.lock():
+        update_config(folder)
         database = Database(path, create=not path.exists())
     with database:
         yield Gradebook(folder, database, plugin)

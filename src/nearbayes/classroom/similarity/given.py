@@ -2,8 +2,8 @@
 
 import json
 
-from nearbayes.course import Assignment, Course, read_course_file
-from nearbayes.course.handout import stub_source
+from nearbayes.course import Assignment, Course
+from nearbayes.course.handout import starter_files
 from nearbayes.course.notebooks.source import Source
 from nearbayes.submission.pick import read_files
 from nearbayes.submission.reader import Submission
@@ -18,10 +18,10 @@ def stub_and_model(course: Course, assignment: Assignment) -> tuple[Submission, 
             stub[name] = _notebook([(cell.kind, cell.restored) for cell in cells])
             model[name] = _notebook([(cell.kind, cell.solved) for cell in cells])
     else:
-        graded = f"{assignment.name}.py"
-        stub = course.handout_files(assignment.name)
-        stub[graded] = stub_source(course, assignment, "en").encode()
-        model = {graded: read_course_file(course.solution_path(assignment.name)).encode()}
+        layout, graded = course.layout(assignment.name), assignment.file
+        stub, model = starter_files(course, assignment, "en"), layout.solution
+        # Students' folders often have copies of the tests' helper modules.
+        stub |= {path: data for path, data in layout.tests.items() if path.endswith(".py")}
     given, solved = (read_files("", files, assignment, graded=graded) for files in (stub, model))
     return given, solved
 

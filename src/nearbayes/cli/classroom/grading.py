@@ -93,7 +93,8 @@ def grade(
             progress=show_progress,
             meanwhile=lambda done: sync(book, {assignment: done}),
         )
-    say(*run_lines(book, assignment, run))
+        lines = list(run_lines(book, assignment, run))
+    say(*lines)
     for fault in run.faults:
         say(tr("{student} was not graded:").format(student=fault.student), err=True)
         say(*fault.detail.splitlines(), err=True)

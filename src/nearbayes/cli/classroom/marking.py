@@ -22,6 +22,7 @@ from nearbayes.text import UserError
 )
 @click.option("--bonus", type=float, metavar="POINTS", help="Points on top of the score.")
 @click.option("--comment", "-m", metavar="TEXT", help="A comment for the student's feedback.")
+@click.option("--accept", is_flag=True, help="Give a held task the score that its tests gave.")
 @click.option("--clear", is_flag=True, help="Go back to the automatic score, with no comment.")
 def mark(
     assignment: str,
@@ -31,22 +32,29 @@ def mark(
     items: tuple[int, ...],
     bonus: float | None,
     comment: str | None,
+    accept: bool,
     clear: bool,
 ) -> None:
     """Set a task's score or comment by hand.
 
     Both stay for as long as the student's answer to that task is unchanged.
     """
-    if (score, bonus, comment) == (None, None, None) and not (clear or items):
-        raise UserError(tr("Give a SCORE, an --item, a --bonus, a --comment or --clear."))
-    with opened(assignment, students=[student]) as book:
-        from nearbayes.classroom.lines import mark_warnings, result_line
-        from nearbayes.classroom.marks import mark
+    if (score, bonus, comment) == (None, None, None) and not (accept or clear or items):
+        raise UserError(tr("Give a SCORE, an --item, a --bonus, a --comment, --accept or --clear."))
+    if accept and (score is not None or items):
+        raise UserError(tr("--accept sets the score, so give no SCORE or --item with it."))
+    with opened(assignment, students=[student]) as book, book.database.transaction():
+        from nearbayes.classroom import marks
+        from nearbayes.classroom.lines import evidence_lines, mark_warnings, result_line
 
+        if accept:
+            marks.task_points(book.release(assignment), task)
+            score = marks.claimed_score(book.result(assignment, student), task)
         given = book, assignment, student, task, account()
-        mark(*given, score=score, items=items, bonus=bonus, comment=comment, clear=clear)
-        line, result = result_line(book, assignment, student), book.result(assignment, student)
-    say(line, *mark_warnings([result]))
+        marks.mark(*given, score=score, items=items, bonus=bonus, comment=comment, clear=clear)
+        results = [book.result(assignment, student)]
+        lines = [result_line(book, assignment, student), *evidence_lines(book, assignment, results)]
+    say(*lines, *mark_warnings(results))
 
 
 @click.command()

@@ -9,10 +9,19 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from nearbayes.classroom.gradebook import Gradebook
-from nearbayes.classroom.lines import CLAUSE, COLON, WAITING, lateness, mark_warnings
-from nearbayes.classroom.summary import Summary, common_mistakes
+from nearbayes.classroom.lines import (
+    CLAUSE,
+    COLON,
+    WAITING,
+    evidence_lines,
+    lateness,
+    mark_warnings,
+)
+from nearbayes.classroom.summary import Summary, counted_reports
 from nearbayes.classroom.times import show_time
 from nearbayes.locale import tr
+from nearbayes.report import Report
+from nearbayes.report.groups import example_line, missing_tests, mistake_groups
 from nearbayes.text import Language, Text
 
 BAR_WIDTH = 40
@@ -27,7 +36,9 @@ def report_lines(book: Gradebook, summary: Summary, language: Language) -> Itera
     yield counts.format(scored=summary.scored, students=len(results))
     if summary.scored:
         yield from _score_lines(summary)
-    yield from _mistake_lines(book, summary, language)
+    reports = list(counted_reports(book, results))
+    yield from _mistake_lines(reports, language)
+    yield from _section(tr("Missing tests"), [test.line for test in missing_tests(reports)])
     late = [COLON.join([people[r.student].label, lateness(r)]) for r in results if r.late]
     yield from _section(tr("Late"), late)
     for status, heading in WAITING.items():
@@ -37,14 +48,23 @@ def report_lines(book: Gradebook, summary: Summary, language: Language) -> Itera
     refused = [r for r in results if set(r.excluded.values()) - {"blank"}]
     heading = tr("Have work that came after closing, or over the limit")
     yield from _section(heading, [people[r.student].label for r in refused])
+    yield from evidence_lines(book, summary.assignment, results)
     yield from _section(tr("Marks to look at again"), list(mark_warnings(results)))
 
 
-def report_json(summary: Summary, language: Language) -> str:
+def report_json(book: Gradebook, summary: Summary, language: Language) -> str:
     figures = to_builtins(replace(summary, results=(), people={}))
     del figures["results"], figures["people"]
     for mistake in figures["mistakes"]:
         mistake["explanation"] = mistake["explanation"][language]
+    reports = list(counted_reports(book, summary.results))
+    figures["missing_tests"] = to_builtins(missing_tests(reports))
+    figures["held"] = [
+        {"student": report.student, "task": task.name, "evidence": task.evidence[language]}
+        for report in reports
+        for task in report.tasks
+        if task.is_held
+    ]
     figures["students"] = [
         {
             "student": result.student,
@@ -89,15 +109,13 @@ def _score_lines(summary: Summary) -> Iterator[Text | str]:
         )
 
 
-def _mistake_lines(book: Gradebook, summary: Summary, language: Language) -> Iterator[Text | str]:
-    if groups := common_mistakes(book, summary.results)[:MISTAKES_SHOWN]:
+def _mistake_lines(reports: list[Report], language: Language) -> Iterator[Text | str]:
+    if groups := mistake_groups(reports)[:MISTAKES_SHOWN]:
         yield from ("", tr("Commonest mistakes"))
     for group in groups:
         yield f"  {group.heading[language]}"
         details = [group.explanation[language]]
-        if example := group.example:
-            outcomes = (f"{label[language]} {value}" for label, value in example.outcomes())
-            details.append("   ".join([example.call, *outcomes]))
+        details += [example_line(group.example)[language]] if group.example else []
         for text in details:
             width, indent = 44 if language == "zh" else 80, " " * 6
             yield from textwrap.wrap(text, width, initial_indent=indent, subsequent_indent=indent)

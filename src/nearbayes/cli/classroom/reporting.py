@@ -28,7 +28,7 @@ def report(settings: Settings, assignment: str, as_json: bool) -> None:
 
         figures = summary(book, assignment)
         if as_json:
-            click.echo(report_json(figures, settings.language))
+            click.echo(report_json(book, figures, settings.language))
         else:
             say(*report_lines(book, figures, settings.language))
 

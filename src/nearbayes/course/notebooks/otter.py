@@ -51,20 +51,33 @@ class OtterNotebook(SourceNotebook, frozen=True):
     handout: Path | None
 
 
+def is_otter(notebook: SourceNotebook) -> bool:
+    """Whether it is a notebook of otter or okpy. This does not run otter."""
+    folder = notebook.path.parent
+    return not any(cell.task for cell in notebook.cells) and bool(
+        question_headers(notebook)
+        or _names_otter(notebook)
+        or any(b"OK_FORMAT" in path.read_bytes() for path in folder.glob("tests/*.py"))
+        or read_ok_settings(folder, kinds={"ok_test"})
+    )
+
+
+def _names_otter(notebook: SourceNotebook) -> bool:
+    return "otter" in notebook.metadata or any(
+        _USES_OTTER.search(c.cell.text) for c in notebook.cells
+    )
+
+
 def translated(notebook: SourceNotebook) -> SourceNotebook:
     """Translate the notebook if it is one of otter or okpy. Any other is returned as it is."""
-    if any(cell.task for cell in notebook.cells):
+    if not is_otter(notebook):
         return notebook
     original, handout = notebook.path, None
     if headers := question_headers(notebook):
         handout = assigned(original) / "student"
         notebook = read_source_notebook(handout.with_name("autograder") / original.name)
     cells, folder = [each.cell for each in notebook.cells], notebook.path.parent
-    is_named = "otter" in notebook.metadata or any(_USES_OTTER.search(c.text) for c in cells)
-    has_files = any(b"OK_FORMAT" in path.read_bytes() for path in folder.glob("tests/*.py"))
-    ok = None if is_named else read_ok_settings(folder, kinds={"ok_test"})
-    if not (ok or headers or has_files or is_named):
-        return notebook
+    ok = None if _names_otter(notebook) else read_ok_settings(folder, kinds={"ok_test"})
     with reading(original):
         held = notebook.metadata.get("otter", {}).get("tests") or {}
         tests: dict[Any, OkQuestion] = read_test_files(folder, ok)

@@ -118,6 +118,9 @@ def _behave_like_python(source: str, filename: str, output: io.RawIOBase) -> Non
         warnings.simplefilter("ignore", quiet)
     stream: Any = output
     sys.stdout = sys.stderr = io.TextIOWrapper(stream, "utf-8", "replace", "\n", write_through=True)
+    if (folder := Path(filename).parent).parts:
+        folder.mkdir(parents=True, exist_ok=True)
+        sys.path.insert(0, str(folder.resolve()))
     Path(filename).write_text(source, encoding="utf-8")
     sys.argv = [filename]
 

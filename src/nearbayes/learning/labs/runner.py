@@ -104,7 +104,7 @@ class LabRunner:
         """Load a submission as for grading. The calls of its `task` share one time limit."""
         if len(source) > MAX_SOURCE:  # it is parsed in the server, while others wait for pages
             raise UserError(NO_RESULT.format(task=task, cause=TOO_LONG))
-        file = f"{assignment.name}.py"
+        file = assignment.file
         files = files | {file: source.encode(errors="replace")}
         submission = read_files("", files, assignment, graded=file)
         given = Given.of(self._course, assignment)

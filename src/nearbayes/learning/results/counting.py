@@ -25,7 +25,8 @@ def result(
     """Choose the attempt that counts, and score it. `policy` is the student's own.
 
     The order in which attempts were collected plays no part. `saved` are the answers that were
-    written on the site.
+    written on the site. In a class, an attempt whose held tasks could make it the best counts, so
+    that staff see them. A learner alone has no staff to wait for.
     """
     late_rule = late_rule.under(policy)
     ordered = sorted(attempts, key=lambda attempt: attempt.position(policy.closes))
@@ -33,15 +34,17 @@ def result(
     answers = counted_answers(release, ordered, saved, policy.closes)
     scorer = Scorer(release, marks, ordered, answers)
 
-    def after_penalty(attempt: Attempt) -> float:
-        points = scorer.code_total(attempt)
-        return round(points - late_rule.penalty(student, points, attempt.at, policy.due), 2)
+    def merit(attempt: Attempt) -> tuple[float, bool]:
+        earned, claimed = scorer.code_total(attempt)
+        points = round(earned if student == OWNER else earned + claimed, 2)
+        penalty = late_rule.penalty(student, points, attempt.at, policy.due)
+        return round(points - penalty, 2), student == OWNER or not claimed
 
     scored: list[Attempt] = []
     waiting: list[Attempt] = []
     for attempt in _candidates(ordered, excluded, policy):
         (scored if scorer.can_score(attempt) else waiting).append(attempt)
-    best = max(reversed(scored), key=after_penalty, default=None)  # on a tie, the later
+    best = max(reversed(scored), key=merit, default=None)  # on a tie, the later
     tasks = scorer.grades(best)
     late = _is_late(waiting[-1] if waiting else best, answers, policy.due, extended)
     applied = tuple(mark for mark in marks if scorer.applies(mark, best))
@@ -59,9 +62,10 @@ def result(
         waiting=tuple(waiting),
         excluded=excluded,
         marks=applied,
-        lapsed=tuple(mark for mark in marks if mark not in applied),
+        lapsed=tuple(mark for mark in marks if scorer.has_lapsed(mark, best)),
         extended=extended,
         answers=answers,
+        settled=scorer.settled,
     )
 
 

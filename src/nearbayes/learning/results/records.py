@@ -17,7 +17,8 @@ class TaskGrade(Struct, frozen=True, gc=False):
     """One task's points. A score of None is no score yet.
 
     `auto` is the grader's score. `manual` replaces it if staff have changed it, and includes the
-    `bonus`. A task that is `by_hand` has no grader.
+    `bonus`. A task that is `by_hand` has no grader. One whose pass is not confirmed has no `auto`
+    score, but the one that its tests `claimed`.
     """
 
     name: str
@@ -31,6 +32,12 @@ class TaskGrade(Struct, frozen=True, gc=False):
     items: tuple[RubricItem, ...] = ()
     bonus: float = 0
     by_hand: bool = False
+    claimed: float = 0
+
+    @property
+    def is_held(self) -> bool:
+        """Whether its pass is not confirmed, and staff have not marked it yet."""
+        return bool(self.claimed) and self.score is None
 
 
 class Result(Struct, frozen=True, gc=False):
@@ -41,6 +48,7 @@ class Result(Struct, frozen=True, gc=False):
     so the status is then `ungraded`. An `unmarked` result has a task that waits for staff. `marks`
     are those that apply. A mark has `lapsed` when the answer that it was given for has changed.
     `answers` are those that count for the questions that staff mark, whichever attempt counts.
+    `settled` has the scores that staff gave to held tasks of any attempt, by task and answer.
     """
 
     student: str
@@ -59,6 +67,7 @@ class Result(Struct, frozen=True, gc=False):
     lapsed: tuple[Mark, ...] = ()
     extended: bool = False
     answers: dict[str, Answer] = {}
+    settled: dict[tuple[str, str | None], float] = {}
 
     @property
     def has_score(self) -> bool:

@@ -2,14 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from nearbayes.learning.answers import answers_in, marked_answer
-from nearbayes.learning.results.records import TaskGrade
-from nearbayes.store.records import Answer, Attempt, Mark, Release, ReplacedMark, TaskScore
+from nearbayes.learning.results.records import Result, TaskGrade
+from nearbayes.store.records import Answer, Attempt, Mark, Release, TaskScore
+
+_NO_MARK = Mark("", "", None, None)
 
 
-def task_grades(release: Release, attempt: Attempt | None) -> tuple[TaskGrade, ...]:
-    """Score an attempt with the release's points, and without any marks."""
-    return Scorer(release, (), (), {}).grades(attempt)
+def task_grades(result: Result, attempt: Attempt) -> tuple[TaskGrade, ...]:
+    """Score any of a result's attempts with its points, and no marks but those of held tasks."""
+    release = Release(result.assignment, {task.name: task.max_score for task in result.tasks})
+    scorer = Scorer(release, (), (), {})
+    scorer.settled = result.settled
+    return scorer.grades(attempt)
 
 
 class Scorer:
@@ -28,6 +35,12 @@ class Scorer:
         self._points, self._by_hand = release.points, release.manual
         self._marks = {mark.task: mark for mark in marks}
         self._ordered, self._answers = ordered, answers
+        self.settled = {
+            (mark.task, answers_in(attempt).get(mark.task)): given.score
+            for mark in marks
+            for given in mark.history
+            if given.score is not None and (attempt := self._held_in(given.attempt, mark.task))
+        }
 
     def can_score(self, attempt: Attempt) -> bool:
         """Whether it has been graded, or staff have marked every one of its tasks."""
@@ -41,14 +54,19 @@ class Scorer:
         scores = {score.name: score for score in attempt.scores} if attempt else {}
         return tuple([self._grade(task, scores.get(task), attempt) for task in self._points])
 
-    def code_total(self, attempt: Attempt) -> float:
-        """Add up an attempt's points, without the written answers."""
+    def code_total(self, attempt: Attempt) -> tuple[float, float]:
+        """Add up an attempt's points without the written answers, and what held tasks claim."""
         points, by_hand = self._points, self._by_hand
-        if self._marks.keys() - by_hand:
-            return round(sum(t.score or 0 for t in self.grades(attempt) if not t.by_hand), 2)
+        if self._marks.keys() - by_hand or any(score.claimed for score in attempt.scores):
+            code = [task for task in self.grades(attempt) if not task.by_hand]
+            return sum(t.score or 0 for t in code), sum(t.claimed for t in code if t.is_held)
         # Most students have no marks, and then this is the same sum and several times as quick.
         scores = [s for s in attempt.scores if s.name in points and s.name not in by_hand]
-        return round(sum([_scaled(score, points[score.name]) for score in scores]), 2)
+        return sum([_scaled(score, points[score.name]) for score in scores]), 0
+
+    def has_lapsed(self, mark: Mark, attempt: Attempt | None) -> bool:
+        """Whether the marked answer was replaced. A held task's mark stays with its attempt."""
+        return not (self.applies(mark, attempt) or self._held_in(mark.attempt, mark.task))
 
     def applies(self, mark: Mark, attempt: Attempt | None) -> bool:
         """Whether the answer to the mark's task is the one that was marked. Paper work has none."""
@@ -61,28 +79,35 @@ class Scorer:
 
     def _grade(self, task: str, found: TaskScore | None, attempt: Attempt | None) -> TaskGrade:
         points, by_hand = self._points[task], task in self._by_hand
-        score = auto = status = mistake = None
-        if found and not self._waits_for_staff(found):
+        score = auto = status = mistake = settled = None
+        claimed = 0.0
+        if found and found.claimed and not by_hand:
+            status, claimed = found.status, _scaled(replace(found, score=found.claimed), points)
+            settled = self.settled.get((task, answers_in(attempt)[task]))
+        elif found and not self._waits_for_staff(found):
             score = auto = _scaled(found, points)
             status, mistake = found.status, found.mistake
         elif found and not by_hand:
             auto = 0.0  # the model answer fails this test too: it has nbgrader's 0, and waits
-        if not (mark := self._marks.get(task)):
-            return TaskGrade(task, points, score, status, auto, mistake=mistake, by_hand=by_hand)
-
-        own = mark if self.applies(mark, attempt) else Mark(mark.learner, task, None, None)
-        manual = own.score
-        if manual is None and attempt and auto:
+        mark = self._marks.get(task)
+        own = mark if mark and self.applies(mark, attempt) else _NO_MARK
+        manual = settled if own.score is None else own.score
+        if manual is None and mark and attempt and auto:
             manual = min((cap for cap in self._caps(mark, attempt) if cap < auto), default=None)
         if manual is None and own.extra:
             manual = auto
         if manual is not None:
-            score = manual = round(manual + own.extra, 2)
-            status = "passed" if score >= points else "failed"
+            score = manual = round(manual + own.extra, 2) if own.extra else manual
+            status = "passed" if round(score, 2) >= round(points, 2) else "failed"
         return TaskGrade(
             *(task, points, score, status, auto, manual),
-            *(own.comment, mistake, own.items, own.extra, by_hand),
+            *(own.comment, mistake, own.items, own.extra, by_hand, claimed),
         )
+
+    def _held_in(self, number: int | None, task: str) -> Attempt | None:
+        """Return the attempt with this id, if the task's pass is not confirmed in it."""
+        own = (attempt for attempt in self._ordered if attempt.id == number)
+        return next((a for a in own if any(s.claimed and s.name == task for s in a.scores)), None)
 
     def _waits_for_staff(self, found: TaskScore) -> bool:
         """Whether only a mark can score the task. A question with no answer simply scores 0."""
@@ -98,8 +123,7 @@ class Scorer:
         by_id = {each.id: each for each in self._ordered}
         points, answer = self._points[mark.task], answers_in(attempt).get(mark.task)
         caps = []
-        marks: list[Mark | ReplacedMark] = [*mark.replaced, mark]
-        for given in marks:
+        for given in mark.history:
             if (score := given.score) is None or not (marked := by_id.get(given.attempt or 0)):
                 continue
             lowered = any(score < _scaled(s, points) for s in marked.scores if s.name == mark.task)
@@ -119,4 +143,4 @@ def _scaled(score: TaskScore, points: float) -> float:
     if points == score.max_score:
         return score.score
     share = score.score / score.max_score if score.max_score else score.status == "passed"
-    return min(round(share * points, 2), points)
+    return points if share == 1 else round(share * points, 2)

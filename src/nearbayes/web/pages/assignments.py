@@ -18,7 +18,7 @@ from nearbayes.web.context import CurrentContext, RequestContext
 from nearbayes.web.forms import Field, Flag, attachment, redirect
 from nearbayes.web.hand_in import Consent, hand_in
 from nearbayes.web.markdown import prose_html
-from nearbayes.web.own_files import own_files
+from nearbayes.web.own_files import listings
 from nearbayes.web.refusal import Refusal
 
 router = APIRouter(prefix="/assignments/{name}")
@@ -50,16 +50,13 @@ async def show(
 @router.get("/stub.{suffix}")
 def download(context: CurrentContext, name: str, suffix: Literal["py", "ipynb", "zip"]) -> Response:
     """Send the stub, the released notebook, or a zip of all that is handed out."""
-    view, file = AssignmentView(context, name), f"{name}.{suffix}"
-    if suffix not in view.downloads:
+    view = AssignmentView(context, name)
+    if not (file := view.downloads.get(suffix)):
         raise Refusal(404)
     if suffix == "zip":
-        stub = {f"{name}.py": view.stub.encode()} if view.has_editor else {}
-        return attachment(file, _zipped(name, stub | view.handed_out))
-    if file in view.handed_out:
-        return attachment(file, view.handed_out[file])
-    if suffix == "py":
-        return attachment(file, view.stub.encode())
+        return attachment(file, _zipped(name, view.handed_out))
+    if (path := view.assignment.file if suffix == "py" else file) in view.handed_out:
+        return attachment(file, view.handed_out[path])
     notebook = notebook_source(context.site.course, view.assignment, context.language)
     return attachment(file, notebook.encode())
 
@@ -68,8 +65,7 @@ def download(context: CurrentContext, name: str, suffix: Literal["py", "ipynb", 
 def submit(
     context: CurrentContext, name: str, code: Field = "", late: Flag = False, cost: Field = ""
 ) -> Response:
-    data, beside = code.encode(), own_files(context, name, code)
-    if hand_in(context, name, f"{name}.py", data, Consent(late, cost), beside):
+    if hand_in(context, name, f"{name}.py", code.encode(), Consent(late, cost), from_editor=True):
         return redirect(f"/assignments/{name}?wait=1")
     return _render(AssignmentView(context, name), code, 409)
 
@@ -100,7 +96,8 @@ def attempt(context: CurrentContext, name: str, number: int) -> Response:
     view = AssignmentView(context, name)
     found = view.attempt(number)
     files = sorted(attempts.files(context.database, found))
-    return context.page("attempt.html", view=view, attempt=found, files=files)
+    code = listings(context, name, found)
+    return context.page("attempt.html", view=view, attempt=found, files=files, listings=code)
 
 
 @router.get("/attempts/{number}/download")

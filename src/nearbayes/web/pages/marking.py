@@ -10,6 +10,7 @@ from nearbayes.classroom import marks
 from nearbayes.classroom.answers import questions, read_answer
 from nearbayes.classroom.export.table import rows_bytes
 from nearbayes.classroom.mark_sheet import blank_sheet, import_marks, parse_points
+from nearbayes.classroom.summary import held_reports
 from nearbayes.learning.answers import answers_in
 from nearbayes.learning.results import Result
 from nearbayes.locale import tr
@@ -46,7 +47,16 @@ def overview(context: CurrentContext, book: StaffGradebook, name: str) -> Respon
         for task in release.points
         if task in release.manual
     ]
-    return context.page("marking.html", book=book, name=name, asked=asked)
+    held = held_reports(book, results.values())
+    return context.page(
+        "marking.html",
+        book=book,
+        name=name,
+        asked=asked,
+        held=held,
+        results=results,
+        version=marks.version,
+    )
 
 
 @router.get("/answer")

@@ -51,8 +51,9 @@ async def stop(context: CurrentContext, job_id: str) -> Response:
 def _homework(context: RequestContext, name: str, code: str) -> Script:
     assignment = context.assignment(name)
     seconds = max(assignment.seconds, min(CHECKS_PER_RUN * assignment.seconds, LAB_SECONDS))
-    files = own_files(context, name, code) | context.site.course.handout_files(name)
-    return Script(code, f"{name}.py", context.language, seconds, assignment.megabytes, files)
+    layout = context.site.course.layout(name)
+    files = layout.starters | own_files(context, name, code) | layout.handouts
+    return Script(code, assignment.file, context.language, seconds, assignment.megabytes, files)
 
 
 def _job(context: RequestContext, job_id: str) -> Job:

@@ -12,16 +12,18 @@ from nearbayes.classroom.feedback import attempt_report, final_report
 from nearbayes.classroom.gradebook import Gradebook, person_of
 from nearbayes.classroom.lines import result_line
 from nearbayes.classroom.mark_sheet import parse_points
-from nearbayes.classroom.summary import common_mistakes, summary
+from nearbayes.classroom.summary import counted_reports, held_reports, summary
 from nearbayes.classroom.times import parse_time
 from nearbayes.learning.quiz.bank import Bank
 from nearbayes.learning.quiz.draw import Asked
 from nearbayes.locale import tr
+from nearbayes.report.groups import missing_tests, mistake_groups
 from nearbayes.store import attempts, overview
 from nearbayes.store.records import Extension, Mark
 from nearbayes.text import UserError
 from nearbayes.web.context import CurrentContext, RequestContext
 from nearbayes.web.forms import Field
+from nearbayes.web.own_files import listings
 from nearbayes.web.refusal import Refusal
 from nearbayes.web.staff import StaffGradebook, address, author, done, number, released
 
@@ -66,8 +68,10 @@ def grades(context: CurrentContext, book: StaffGradebook, name: str) -> Response
     figures = summary(book, released(book, name))
     scored = (result for result in figures.results if result.has_score)
     tasks = [task for result in scored for task in result.tasks if not task.by_hand]
-    heat = Counter((t.mistake, t.name) for t in tasks if t.status not in ("passed", None))
-    groups = common_mistakes(book, figures.results)
+    heat = Counter(
+        (t.mistake, t.name) for t in tasks if t.status not in ("passed", "unmarked", None)
+    )
+    groups = mistake_groups(reports := list(counted_reports(book, figures.results)))
     alike = [group for group in groups if not group.mistake and len(group.students) > 1]
     for place, group in enumerate(alike := alike[:UNNAMED_SHOWN]):
         for task in group.tasks:
@@ -81,6 +85,7 @@ def grades(context: CurrentContext, book: StaffGradebook, name: str) -> Response
         task_names=list(book.release(name).points),
         heat=+heat,
         alike=alike,
+        missing_tests=missing_tests(reports),
     )
 
 
@@ -101,6 +106,7 @@ def work(context: CurrentContext, book: StaffGradebook, name: str, student: str)
         person=person,
         dropped=user.dropped,
         version=marks.version,
+        held=held_reports(book, [result]),
         extension=extension or Extension(student),
         result=result,
         report=final_report(result, report, context.language, book.zone),
@@ -108,7 +114,7 @@ def work(context: CurrentContext, book: StaffGradebook, name: str, student: str)
             (
                 attempt,
                 attempt_report(result, attempt, attempts.report(database, attempt)),
-                attempts.source(database, attempt),
+                listings(context, name, attempt),
             )
             for attempt in reversed(result.attempts)
         ],
@@ -142,6 +148,31 @@ def mark(
     return _saved(context, book, name, student)
 
 
+@router.post("/class/grades/{name}/{student}/accept")
+def accept(
+    context: CurrentContext,
+    book: StaffGradebook,
+    name: str,
+    student: str,
+    task: Field,
+    attempt: Field,
+    seen: Field,
+    page: Field = "",
+) -> Response:
+    """Give a held task its claimed score, and go back to the `page` of marking or the student's."""
+    with book.database.transaction():
+        result = book.result(released(book, name), student)
+        if attempt != str(result.work.id if result.work else ""):
+            raise UserError(OTHER_WORK)
+        if seen != marks.version(result, task):
+            raise UserError(OTHER_MARK.format(task=task))
+        score = marks.claimed_score(result, task)
+        marks.mark(book, name, student, task, author(context), score=score, result=result)
+    return _saved(
+        context, book, name, student, address("marking", name) if page == "marking" else ""
+    )
+
+
 @router.post("/class/grades/{name}/{student}/extend")
 def extend(
     context: CurrentContext,
@@ -165,10 +196,12 @@ def extend(
     return _saved(context, book, name, student)
 
 
-def _saved(context: RequestContext, book: Gradebook, name: str, student: str) -> Response:
+def _saved(
+    context: RequestContext, book: Gradebook, name: str, student: str, url: str = ""
+) -> Response:
     context.site.mode.changed(name, student)
     lines = tr("Saved."), result_line(book, name, student)
-    return done(context, address("grades", name, student), *lines)
+    return done(context, url or address("grades", name, student), *lines)
 
 
 def _missed_questions(context: RequestContext) -> Iterator[tuple[overview.Misses, Bank, Asked]]:
