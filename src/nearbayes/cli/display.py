@@ -96,7 +96,7 @@ def print_group(group: MistakeGroup, language: Language) -> None:
         click.echo(line)
 
 
-def print_class(reports: Sequence[Report], assignment: Assignment, language: Language) -> None:
+def print_class(reports: Sequence[Report], language: Language) -> None:
     """Print a row for each student, then the mistakes that several share.
 
     Tasks are numbered in the header, so that the table fits a narrow terminal.
@@ -105,9 +105,10 @@ def print_class(reports: Sequence[Report], assignment: Assignment, language: Lan
     from rich.table import Table
     from rich.text import Text as Styled
 
+    names = [task.name for task in reports[0].tasks]  # with the written questions
     table = Table(box=None, pad_edge=False, header_style="bold")
     table.add_column(tr("student")[language], overflow="fold")
-    for number in range(1, len(assignment.tasks) + 1):
+    for number in range(1, len(names) + 1):
         table.add_column(f"#{number}", justify="right", no_wrap=True)
     table.add_column(tr("total")[language], justify="right", no_wrap=True)
     table.add_column(tr("what went wrong")[language], overflow="fold")
@@ -118,13 +119,13 @@ def print_class(reports: Sequence[Report], assignment: Assignment, language: Lan
         total = Styled(points(report.score, report.max_score), "bold")
         table.add_row(Styled(printable(report.student)), *scores, total, Styled(", ".join(faults)))
     Console(width=None if sys.stdout.isatty() else 200).print(table)
-    legend = "  ".join(f"#{i} {name}" for i, name in enumerate(assignment.task_names, 1))
+    legend = "  ".join(f"#{i} {name}" for i, name in enumerate(names, 1))
     click.secho(legend, dim=True)
     by_hand = any(task.status == "unmarked" for report in reports for task in report.tasks)
     summary = (_SUMMARY_SO_FAR if by_hand else _SUMMARY).format(
         n=len(reports),
         mean=sum(report.score for report in reports) / len(reports),
-        maximum=assignment.points,
+        maximum=reports[0].max_score,
         full=sum(not any(t.needs_work or t.is_held for t in report.tasks) for report in reports),
     )
     for group in mistake_groups(reports)[:GROUPS_SHOWN]:

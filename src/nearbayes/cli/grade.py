@@ -89,7 +89,7 @@ def grade(
         if len(uploads) == 1:
             display.print_report(reports[0], language)
             click.echo()
-        display.print_class(reports, assignment, language)
+        display.print_class(reports, language)
     display.print_warnings(reports, assignment)
     if len(reports) < len(uploads):
         raise SystemExit(1)

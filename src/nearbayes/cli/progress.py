@@ -19,6 +19,7 @@ from nearbayes.locale import tr
 from nearbayes.text import Language, Text
 
 if TYPE_CHECKING:
+    from nearbayes.course import Course
     from nearbayes.learning.progress import AssignmentProgress, GoalProgress, Progress, Step
     from nearbayes.learning.study import Study
 
@@ -112,7 +113,7 @@ def _next(study: Study, summary: Progress, settings: Settings) -> list[str]:
     if not summary.steps:
         later = [next_review(summary.next_due)] if summary.next_due else []
         return [text[language] for text in (ALL_DONE, *later)]
-    rows = [(_command(step, summary), step.text) for step in summary.steps]
+    rows = [(_command(step, summary, settings.course), step.text) for step in summary.steps]
     if reading := _reading(study, summary):
         rows.insert(0, (reading[0].command, reading[1]))
     return layout.table([(_styled(run, settings), plain(why[language])) for run, why in rows])
@@ -135,11 +136,12 @@ def _reading(study: Study, summary: Progress) -> tuple[Link, Text] | None:
     return None
 
 
-def _command(step: Step, summary: Progress) -> str:
+def _command(step: Step, summary: Progress, course: Course) -> str:
     if step.kind != "task":
         return f"nearbayes {step.kind} {step.target}".strip()
     script, notebook = (Path(step.target + suffix) for suffix in (".py", ".ipynb"))
-    file = next(filter(Path.is_file, (notebook, script)), Path(step.target))
+    usual = Path(step.target) if course.assignment(step.target).modules else script
+    file = notebook if notebook.is_file() else usual
     begun = file.exists() or any(assignment.begun for assignment in summary.assignments)
     return f"nearbayes check {file}" if begun else "nearbayes start"
 

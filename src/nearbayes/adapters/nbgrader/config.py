@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 from traitlets.config import Config
@@ -22,14 +21,16 @@ LAYOUT = {
     **{f"{step}_directory": step for step in STEPS},
 }
 PLUGIN = "nearbayes.adapters.nbgrader.plugin"
-FEEDBACK_GUARD = f"""
+GUARDS = {
+    b"WithoutSecrets": f"""
 # Keep hidden tests and mark schemes out of nbgrader's own feedback pages.
 c.GenerateFeedback.preprocessors.append("{PLUGIN}.WithoutSecrets")
-"""
-OTTER_GUARD = f"""
+""",
+    b"RefuseOtter": f"""
 # nbgrader does not know otter's markers, and would publish the answers of such a notebook.
 c.GenerateAssignment.preprocessors.append("{PLUGIN}.RefuseOtter")
-"""
+""",
+}
 
 
 def load_config(folder: ClassFolder) -> Config:
@@ -55,21 +56,12 @@ def load_config(folder: ClassFolder) -> Config:
 
 
 def update_config(folder: ClassFolder) -> None:
-    """Give an older class's file the plugin's present address, and the guard of otter's answers."""
+    """Add the guards that the file lacks, and replace the addresses that version 0.1 wrote."""
     path = folder.config_path.resolve()
-    text = path.read_bytes()
-    new = re.sub(rb"nearbayes\.classroom\.(plugin|collect)(?=\.)", PLUGIN.encode(), text)
-    if b"RefuseOtter" not in new:
-        new += OTTER_GUARD.encode()
-    if new != text:
-        with suppress(UserError):  # the file may be read-only, and our own commands do without
-            write_file(path, new, private=not path.stat().st_mode & 0o044)
-
-
-def guard_feedback(folder: ClassFolder) -> None:
-    """Have `nbgrader generate_feedback` leave out hidden tests and mark schemes."""
-    if b"WithoutSecrets" not in (text := folder.config_path.read_bytes()):
-        write_file(folder.config_path, text + FEEDBACK_GUARD.encode())
+    text = re.sub(rb"nearbayes\.classroom\.(plugin|collect)\b", PLUGIN.encode(), path.read_bytes())
+    text += "".join(lines for name, lines in GUARDS.items() if name not in text).encode()
+    if text != path.read_bytes():
+        write_file(path, text, private=not path.stat().st_mode & 0o044)
 
 
 def exchange_folder(config: Config, part: str) -> Path | None:

@@ -110,7 +110,8 @@ class RefuseOtter(Preprocessor):
         super().__init__(parent=parent, **settings)  # type: ignore[no-untyped-call]
         for folder, notebooks in parent.parent.assignments.items():
             if any(is_otter(read_source_notebook(Path(path))) for path in notebooks):
-                raise NbGraderException(_OTTER.format(name=Path(folder).name).en)
+                self.log.error(said := _OTTER.format(name=Path(folder).name).en)
+                raise NbGraderException(said)
 
     def preprocess(self, nb: Any, resources: Any) -> Any:
         return nb, resources

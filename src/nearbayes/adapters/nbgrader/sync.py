@@ -13,7 +13,6 @@ from nearbayes.adapters.nbgrader import edits, folders, tables
 from nearbayes.adapters.nbgrader.adoption import adopt
 from nearbayes.adapters.nbgrader.config import (
     exchange_folder,
-    guard_feedback,
     late_plugin,
     load_config,
     update_config,
@@ -149,7 +148,6 @@ def _take(book: Gradebook, last: Snapshot | None, new: Snapshot, scope: Scope, b
     wider |= dict.fromkeys(edits.take_releases(book, old, new, by, first=not last))
     if not last:
         record_timezone(book.folder)
-        guard_feedback(book.folder)
         if new.assignments:
             back_up(book.folder.gradebook_path, book.folder.private / "gradebook.db.bak")
         for release in book.releases().values():

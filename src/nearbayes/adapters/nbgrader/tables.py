@@ -112,7 +112,12 @@ def read_assignment(book: Gradebook, name: str) -> AssignmentRow | None:
         number,
     )
     is_quiz = name not in book.folder.course.names and name in book.quizzes()
-    assignment = book.folder.course.assignment(name) if rows and not is_quiz else None
+    try:
+        assignment = book.folder.course.assignment(name) if rows and not is_quiz else None
+    except UserError:
+        if book.folder.course.layout(name).solution:
+            raise
+        assignment = None  # a broken notebook only orders its cells, and must stop nothing else
     tasks = assignment.task_names if assignment else ()
     answers = {(notebook, cell) for _, notebook, cell, kind, _ in rows if kind != "GradeCell"}
     cells = []

@@ -74,7 +74,9 @@ def questions(source: Source) -> dict[str, Question]:
 
 def read_answers(source: Source, files: dict[str, bytes], report: Report) -> dict[str, Written]:
     """Return the answers that are not empty, with the outputs of the run that made `report`."""
-    work, found = handed_in(source, files, report.file), {}
+    # If the notebook asks for no code, its answers are handed in beside the graded script.
+    has_code = any(c.solution and not c.is_manual for cells in source.cells.values() for c in cells)
+    work, found = handed_in(source, files, report.file if has_code else ""), {}
     for name, copy in work.copies.items():
         steps = copy.steps
         run = read_notebook(report.notebooks[name]).cells if name in report.notebooks else []

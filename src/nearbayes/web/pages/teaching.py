@@ -125,7 +125,10 @@ def work(context: CurrentContext, book: StaffGradebook, name: str, student: str)
 def mark(
     context: CurrentContext, book: StaffGradebook, name: str, student: str, attempt: Field = ""
 ) -> Response:
-    """Save the scores and comments that were edited. An emptied score is automatic again."""
+    """Save the scores and comments that were edited. An emptied score is automatic again.
+
+    The button of a held task sends its name as `accept`, and from the queue it sends `queue` too.
+    """
     edited = context.edited
     with book.database.transaction():
         result = book.result(released(book, name), student)
@@ -135,6 +138,8 @@ def mark(
             old = next((m for m in result.marks if m.task == task), Mark(student, task, None, None))
             typed, comment = edited.get(f"score:{task}"), edited.get(f"comment:{task}", old.comment)
             score = old.score if typed is None else parse_points(typed)
+            if task == edited.get("accept"):
+                score = marks.claimed_score(result, task)
             if (score, comment) == (old.score, old.comment):
                 continue
             if context.form.get(f"seen:{task}") != marks.version(result, task):
@@ -146,31 +151,6 @@ def mark(
                 clear=score is None and old.score is not None,
             )
     return _saved(context, book, name, student)
-
-
-@router.post("/class/grades/{name}/{student}/accept")
-def accept(
-    context: CurrentContext,
-    book: StaffGradebook,
-    name: str,
-    student: str,
-    task: Field,
-    attempt: Field,
-    seen: Field,
-    page: Field = "",
-) -> Response:
-    """Give a held task its claimed score, and go back to the `page` of marking or the student's."""
-    with book.database.transaction():
-        result = book.result(released(book, name), student)
-        if attempt != str(result.work.id if result.work else ""):
-            raise UserError(OTHER_WORK)
-        if seen != marks.version(result, task):
-            raise UserError(OTHER_MARK.format(task=task))
-        score = marks.claimed_score(result, task)
-        marks.mark(book, name, student, task, author(context), score=score, result=result)
-    return _saved(
-        context, book, name, student, address("marking", name) if page == "marking" else ""
-    )
 
 
 @router.post("/class/grades/{name}/{student}/extend")
@@ -196,12 +176,11 @@ def extend(
     return _saved(context, book, name, student)
 
 
-def _saved(
-    context: RequestContext, book: Gradebook, name: str, student: str, url: str = ""
-) -> Response:
+def _saved(context: RequestContext, book: Gradebook, name: str, student: str) -> Response:
     context.site.mode.changed(name, student)
     lines = tr("Saved."), result_line(book, name, student)
-    return done(context, url or address("grades", name, student), *lines)
+    page = address("marking", name) if "queue" in context.form else address("grades", name, student)
+    return done(context, page, *lines)
 
 
 def _missed_questions(context: RequestContext) -> Iterator[tuple[overview.Misses, Bank, Asked]]:
