@@ -73,7 +73,8 @@ def test_a_last_submission_that_is_a_stub_counts_until_staff_regrade(old):
     assert "ann: the score moved from 0 to 10." in run("grade", "sums", "--jobs", 1)
 
 
-def test_stock_commands_can_be_the_first_to_run_after_upgrading(old):
+def test_stock_commands_work_after_any_one_of_ours(old):
+    Instructor(old / "class")("log")
     root, stamp = old / "class", "2030-03-01 10:00:00.000000 UTC"
     folder = root / f"exchange/class/inbound/eve+sums+{stamp}+random"
     written(folder / "timestamp.txt", stamp)

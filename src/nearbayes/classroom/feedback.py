@@ -11,7 +11,7 @@ from nearbayes.learning.results import Result, TaskGrade, task_grades
 from nearbayes.locale import tr
 from nearbayes.report import Report, TaskResult
 from nearbayes.store.records import Attempt, Policy
-from nearbayes.text import EMPTY, Language, Text
+from nearbayes.text import Language, Text
 
 BY_HAND = tr("Your instructor set this score.")
 COMMENT = tr("Instructor's comment: {comment}")
@@ -63,13 +63,7 @@ def shown_report(report: Report | None, policy: Policy, now: datetime) -> Report
     if not report or shown != "score":
         return report if shown == "full" else None
     tasks = (
-        TaskResult(
-            t.name,
-            t.score,
-            t.max_score,
-            "failed" if t.needs_work else t.status,
-            explanation=t.explanation if t.is_held else EMPTY,
-        )
+        TaskResult(t.name, t.score, t.max_score, "failed" if t.needs_work else t.status)
         for t in report.tasks
     )
     return Report(report.student, report.assignment, tuple(tasks), file=report.file)
@@ -77,11 +71,8 @@ def shown_report(report: Report | None, policy: Policy, now: datetime) -> Report
 
 def _task(grade: TaskGrade, automatic: TaskResult | None) -> TaskResult:
     task = automatic or TaskResult(grade.name, 0, grade.max_score, "missing")
-    lines = (
-        [task.explanation]
-        if task.explanation.en and (grade.auto is not None or grade.is_held)
-        else []
-    )
+    is_explained = task.explanation.en and (grade.auto is not None or grade.is_held)
+    lines = [task.explanation] if is_explained else []
     status = grade.status or "unmarked"
     if status == "missing" and (grade.by_hand or grade.score is None):
         lines, status = lines or [UNANSWERED], "unmarked"

@@ -56,14 +56,14 @@ def without_marked(source: str, tasks: Collection[str], language: Language) -> s
 
 def is_script(source: str, names: Collection[str], functions: Collection[str]) -> bool:
     """Whether a module is there to be run, and defines none of these `names` and `functions`."""
-    nodes = ast.parse(source).body
-    for node in nodes:
-        if defined_names(node).intersection(
-            [*names, *functions] if hasattr(node, "body") else names
-        ):
+    runs = False
+    for node in ast.parse(source).body:
+        defined = defined_names(node)
+        if defined & {*names} or (hasattr(node, "body") and defined & {*functions}):
             return False
-    rest = (node for node in nodes if not isinstance(node, ast.Import | ast.ImportFrom))
-    return any(not defined_names(node) and not _is_text(node) for node in rest)
+        is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        runs |= not (defined or is_text or isinstance(node, ast.Import | ast.ImportFrom))
+    return runs
 
 
 def outline(source: str, wanted: Collection[str], language: Language) -> str:
@@ -87,10 +87,6 @@ def outline(source: str, wanted: Collection[str], language: Language) -> str:
         used = (name for name in ast.walk(ast.parse(text)) if isinstance(name, ast.Name))
         needed |= {name.id for name in used if isinstance(name.ctx, ast.Load)}
     return "\n".join(reversed(parts)).lstrip()
-
-
-def _is_text(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def _blank(node: ast.stmt, lines: list[str], language: Language) -> list[str]:

@@ -58,9 +58,8 @@ def find_uploads(path: Path, assignment: Assignment) -> list[Upload]:
                 "{name}.ipynb in it, or one such file named after them."
             ).format(path=path, name=assignment.file.removesuffix(".py"))
         )
-    if any(_is_own(name, assignment) for name in tops.keys() - folders) or _has_modules(
-        path, assignment
-    ):
+    has_own = any(_is_own(name, assignment) for name in tops.keys() - folders)
+    if has_own or _has_modules(path, assignment):
         with listed(path) as entries:
             if is_one_submission(entries, assignment):
                 return [Upload(readable_name(path.resolve().name), path)]
@@ -116,11 +115,10 @@ def _is_package(path: Path, assignment: Assignment) -> bool:
 
 def _folder_around(file: Path, assignment: Assignment) -> Path | None:
     """Return the student's folder, if the file is a module that is not the whole homework."""
-    for module in map(PurePosixPath, assignment.modules):
-        if (module.parts[1:] or assignment.modules[1:]) and file.resolve().parts[
-            -len(module.parts) :
-        ] == module.parts:
-            return file.resolve().parents[len(module.parts) - 1]
+    if len(assignment.modules) > 1 or "/" in assignment.file:
+        for module in assignment.modules:
+            if file.resolve().as_posix().endswith(f"/{module}"):
+                return file.resolve().parents[module.count("/")]
     return None
 
 
@@ -206,9 +204,8 @@ def _named_folder(folder: Path, course: Course) -> dict[Path, Assignment]:
     """Return the folder with the assignment that it is named after, if it holds that homework."""
     if folder.name in course.names and folder.is_dir():
         assignment = course.assignment(folder.name)
-        if _is_package(folder, assignment) or (
-            assignment.modules and _has_modules(folder, assignment)
-        ):
+        is_folder = assignment.modules and _has_modules(folder, assignment)
+        if is_folder or _is_package(folder, assignment):
             return {folder: assignment}
     return {}
 

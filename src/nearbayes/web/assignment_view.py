@@ -74,9 +74,8 @@ class AssignmentView:
         found = {"py": PurePosixPath(script).name} if self.has_editor else {}
         if self.handout.fits_a_notebook or (self.is_notebook and notebook in self.handed_out):
             found["ipynb"] = notebook
-        if self.handed_out.keys() - (
-            {script, notebook} if self.has_editor and not self.assignment.modules else set()
-        ):
+        alone = {script, notebook} if self.has_editor and not self.assignment.modules else set()
+        if self.handed_out.keys() - alone:
             found["zip"] = f"{self.name}.zip"
         return found
 

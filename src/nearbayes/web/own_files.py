@@ -2,12 +2,14 @@
 
 import re
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from nearbayes.course.layout import is_tooling
 from nearbayes.course.notebooks.source import Source
 from nearbayes.files.text import decode
 from nearbayes.store import attempts
+from nearbayes.store.database import Database
 from nearbayes.store.records import Attempt
 from nearbayes.submission.notebooks.handed_in import handed_in
 from nearbayes.submission.pick import MAX_CANDIDATES, read_files
@@ -27,38 +29,27 @@ def own_files(context: RequestContext, name: str, code: str) -> dict[str, bytes]
     assignment = context.assignment(name)
     for attempt in reversed(context.store.attempts(name)):
         files = attempts.files(context.database, attempt)
-        if assignment.modules and (work := read_files("", files, assignment)).modules:
-            modules = (module for module in work.modules if module.path in assignment.modules)
-            return work.used_files | {m.path: m.text.encode(errors="replace") for m in modules}
-        if not assignment.modules and (
-            len(files) > 1 or any(map(_WRITES_A_FILE.search, files.values()))
-        ):
+        if assignment.modules:
+            if (work := read_files("", files, assignment)).modules:
+                modules = (module for module in work.modules if module.path in assignment.modules)
+                return work.used_files | {m.path: m.text.encode(errors="replace") for m in modules}
+        elif len(files) > 1 or any(map(_WRITES_A_FILE.search, files.values())):
             work = read_files("", files, assignment)
             return used_files(code, work.files | work.written_files)
     return {}
 
 
-def listings(context: RequestContext, name: str, attempt: Attempt) -> dict[str, str]:
+def listings(database: Database, attempt: Attempt) -> dict[str, str]:
     """Return an attempt's code by file, the graded code first. A notebook's is under no name."""
-    course, source = context.site.course, attempts.source(context.database, attempt)
-    tests = course.assignment(name).test_files if name in course.names else ()
-    given = tuple(f"/{path}" for path in tests if "/" in path)
+    source = attempts.source(database, attempt)
     texts = {
         path: decode(data).replace("\r\n", "\n")
-        for path, data in attempts.files(context.database, attempt).items()
-        if path.endswith(".py") and data.strip() and len(data) <= MAX_CODE_BYTES
-        if not (is_tooling(path) or f"/{path}".endswith(given))
+        for path, data in attempts.files(database, attempt).items()
+        if path.endswith(".py") and len(data) <= MAX_CODE_BYTES and not is_tooling(path)
     }
-    paths = sorted(
-        texts,
-        key=lambda path: (not source.startswith(texts[path]), texts[path] not in source, path),
-    )
-    shown = {path: texts[path] for path in paths[:MAX_CANDIDATES]}
-    return (
-        shown
-        if not source or (paths and source.startswith(texts[paths[0]]))
-        else {"": source} | shown
-    )
+    first = next((path for path in texts if texts[path] and source.startswith(texts[path])), "")
+    shown = {first: texts.get(first, source)} | dict(islice(texts.items(), MAX_CANDIDATES))
+    return {path: text for path, text in shown.items() if text}
 
 
 def with_earlier_files(

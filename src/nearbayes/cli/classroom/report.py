@@ -9,19 +9,12 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from nearbayes.classroom.gradebook import Gradebook
-from nearbayes.classroom.lines import (
-    CLAUSE,
-    COLON,
-    WAITING,
-    evidence_lines,
-    lateness,
-    mark_warnings,
-)
+from nearbayes.classroom.lines import CLAUSE, COLON, HOW_TO_ACCEPT, WAITING, lateness, mark_warnings
 from nearbayes.classroom.summary import Summary, counted_reports
 from nearbayes.classroom.times import show_time
 from nearbayes.locale import tr
 from nearbayes.report import Report
-from nearbayes.report.groups import example_line, missing_tests, mistake_groups
+from nearbayes.report.groups import example_line, held_lines, missing_tests, mistake_groups
 from nearbayes.text import Language, Text
 
 BAR_WIDTH = 40
@@ -48,7 +41,8 @@ def report_lines(book: Gradebook, summary: Summary, language: Language) -> Itera
     refused = [r for r in results if set(r.excluded.values()) - {"blank"}]
     heading = tr("Have work that came after closing, or over the limit")
     yield from _section(heading, [people[r.student].label for r in refused])
-    yield from evidence_lines(book, summary.assignment, results)
+    yield from _section(tr("Held tasks"), held := list(held_lines(reports)))
+    yield from [HOW_TO_ACCEPT.format(name=summary.assignment)] if held else ()
     yield from _section(tr("Marks to look at again"), list(mark_warnings(results)))
 
 

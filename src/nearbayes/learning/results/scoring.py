@@ -14,15 +14,14 @@ _NO_MARK = Mark("", "", None, None)
 def task_grades(result: Result, attempt: Attempt) -> tuple[TaskGrade, ...]:
     """Score any of a result's attempts with its points, and no marks but those of held tasks."""
     release = Release(result.assignment, {task.name: task.max_score for task in result.tasks})
-    scorer = Scorer(release, (), (), {})
-    scorer.settled = result.settled
-    return scorer.grades(attempt)
+    return Scorer(release, (), (), {}, result.settled).grades(attempt)
 
 
 class Scorer:
     """Scores any of one student's attempts, which are `ordered` by hand-in.
 
-    `answers` are the written answers that count, whichever attempt does.
+    `answers` are the written answers that count, whichever attempt does. `settled` has the scores
+    that staff gave to held tasks, by task and answer; those in `marks` are added to it.
     """
 
     def __init__(
@@ -31,11 +30,12 @@ class Scorer:
         marks: Sequence[Mark],
         ordered: Sequence[Attempt],
         answers: Mapping[str, Answer],
+        settled: Mapping[tuple[str, str | None], float] = {},
     ) -> None:
         self._points, self._by_hand = release.points, release.manual
         self._marks = {mark.task: mark for mark in marks}
         self._ordered, self._answers = ordered, answers
-        self.settled = {
+        self.settled = dict(settled) | {
             (mark.task, answers_in(attempt).get(mark.task)): given.score
             for mark in marks
             for given in mark.history

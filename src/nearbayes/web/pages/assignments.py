@@ -96,7 +96,7 @@ def attempt(context: CurrentContext, name: str, number: int) -> Response:
     view = AssignmentView(context, name)
     found = view.attempt(number)
     files = sorted(attempts.files(context.database, found))
-    code = listings(context, name, found)
+    code = listings(context.database, found)
     return context.page("attempt.html", view=view, attempt=found, files=files, listings=code)
 
 

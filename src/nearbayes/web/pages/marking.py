@@ -47,15 +47,9 @@ def overview(context: CurrentContext, book: StaffGradebook, name: str) -> Respon
         for task in release.points
         if task in release.manual
     ]
-    held = held_reports(book, results.values())
+    held = [(report, results[report.student]) for report in held_reports(book, results.values())]
     return context.page(
-        "marking.html",
-        book=book,
-        name=name,
-        asked=asked,
-        held=held,
-        results=results,
-        version=marks.version,
+        "marking.html", book=book, name=name, asked=asked, held=held, version=marks.version
     )
 
 

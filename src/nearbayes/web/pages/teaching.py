@@ -114,7 +114,7 @@ def work(context: CurrentContext, book: StaffGradebook, name: str, student: str)
             (
                 attempt,
                 attempt_report(result, attempt, attempts.report(database, attempt)),
-                listings(context, name, attempt),
+                listings(database, attempt),
             )
             for attempt in reversed(result.attempts)
         ],
