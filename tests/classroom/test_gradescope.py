@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 from classroom.kit import COURSE, DISTANCES, POINTS, RIGHT, written
+from folder_course import EVIDENCE, SHOP, TABLE
 from notebook_samples import STUB
+from own_courses import write
 
 from nearbayes.adapters.gradescope import export_gradescope
 from nearbayes.course import Course
@@ -63,6 +65,19 @@ def test_the_scripts_grade_on_its_layout_with_pinned_versions(root):
     pins = (root / "source/requirements.txt").read_text().splitlines()
     assert {f"{name}=={version(name)}" for name in ("numpy", "scipy", "pluggy")} <= set(pins)
     assert all("==" in line for line in pins)
+
+
+def test_a_folder_is_graded_and_a_held_task_scores_0_without_its_evidence(root, tmp_path):
+    course = Course(write(tmp_path, SHOP))
+    # The worker, too, must run the zip's engine, and only that copy has this name.
+    in_package = "open('nearbayes/__init__.py', 'a').write('ZIP = 100')"
+    money = "import sys\ndef cents(amount):\n    return amount * sys.modules['nearbayes'].ZIP\n"
+    files = {"mine/shop/cart.py": TABLE, "mine/shop/money.py": money}
+    results, scores = graded(root, course, "shop", files, in_package)
+    assert scores == {"total": 1, "evens": 0, "cents": 1}
+    assert "waits for staff" in results["tests"][1]["output"]
+    assert EVIDENCE not in json.dumps(results)
+    assert not list(root.glob("source/course/*/*triple*"))
 
 
 @as_root

@@ -203,6 +203,13 @@ def test_rates_are_counted_per_person():
         rates.count("megabyte", "one", 501)
 
 
+def test_the_wait_is_not_lengthened_by_rounding(monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 1000.1)  # adding 3600 to it rounds up
+    monkeypatch.setattr("nearbayes.web.rates.time", clock)
+    with pytest.raises(Refusal, match="Try again in 60 min"):
+        Rates().count("megabyte", "one", 501)
+
+
 def test_a_rate_starts_afresh_when_its_window_ends(monkeypatch):
     rates, clock = Rates(), [0.0]
     monkeypatch.setattr("nearbayes.web.rates.time", SimpleNamespace(monotonic=lambda: clock[0]))

@@ -10,7 +10,7 @@ from nearbayes.course import Assignment
 from nearbayes.course.layout import Layout, is_tooling
 from nearbayes.files.walk import is_safe_path
 from nearbayes.locale import tr
-from nearbayes.submission.reader import Submission, parse_submission, source_suffix
+from nearbayes.submission.reader import Submission, parse_submission, script_problem, source_suffix
 from nearbayes.submission.statements import MAX_STATEMENTS
 from nearbayes.text import COMMA, Text, UserError
 
@@ -51,6 +51,8 @@ def read_files(
         work = parse_submission(student, graded, files[graded], assignment)
     if work.modules:
         work = _with_other_files(work, usable, assignment)
+    if work.modules and not (work.code or work.cell_starts):  # as a script's untouched stub is
+        work = replace(work, problem=script_problem(work.file, ""))
     return replace(work, notes=(*notes, *work.notes))
 
 
@@ -192,7 +194,7 @@ def _pick(student: str, files: dict[str, bytes], assignment: Assignment) -> Subm
     if rivals := [work.file for work in candidates if work is not chosen]:
         note = _PICKED.format(file=chosen.file, others=COMMA.join(rivals))
     elif chosen.file != usual and not (
-        (_is_main(chosen.file, assignment) and _folder(usual))
+        (_is_main(chosen.file, assignment) and assignment.modules)
         or _is_package(chosen.file, assignment)
     ):
         note = _RENAMED.format(file=chosen.file, usual=usual)

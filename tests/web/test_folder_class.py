@@ -1,0 +1,111 @@
+"""A class whose assignments are a folder and a script, on the site and in the terminal."""
+
+import io
+import json
+import shutil
+import zipfile
+
+import pytest
+from classroom.kit import Instructor, written, zipped
+from classroom.nbgrader_command import run_nbgrader
+from folder_course import ALMOST, CART, EVIDENCE, MONEY, SCRIPT, SHOP, TABLE, work
+from notebook_samples import cell, notebook
+from own_courses import write
+from web.served import Server, User, make_class, words
+
+from nearbayes.sandbox.confinement import why_unconfinable
+
+pytest.importorskip("nbgrader")
+
+QUESTION = "tasks: [{name: why, points: 2, manual: true, prompt: 'Why cents?'}]"
+
+
+@pytest.fixture(scope="module")
+def school(tmp_path_factory):
+    if reason := why_unconfinable():
+        pytest.skip(reason)
+    root = tmp_path_factory.mktemp("folders")
+    course = write(root / "course", SHOP | {"assignments/shop.yaml": QUESTION})
+    names = dict.fromkeys(["ann", "bob", "cy", "di"], "A Student")
+    folder = make_class(root / "class", names, dict.fromkeys(["shop", "triple"]), course)
+    with Server(folder.root) as server, User(server.link) as staff:
+        staff.links, staff.run = staff.make_links(), Instructor(folder.root)
+        yield staff
+
+
+def upload(student, filename, data):
+    student.send_form("/assignments/shop/upload", {"file": (filename, data)}).raise_for_status()
+    return student.page("/assignments/shop?wait=30")
+
+
+def test_a_folder_is_downloaded_and_comes_back_whole_or_a_module_at_a_time(school):
+    with User(school.links["ann"]) as ann:
+        assert not ann.page("/assignments/shop").select("textarea")
+        with zipfile.ZipFile(io.BytesIO(ann.get("/assignments/shop/stub.zip").content)) as archive:
+            files = {name: archive.read(name).decode() for name in archive.namelist()}
+        assert "* 100" not in "".join(files.values())
+        files["shop/shop.ipynb"] = files["shop/shop.ipynb"].replace("YOUR ANSWER HERE", "Exact.")
+        files["shop/shop/money.py"] = MONEY
+        assert words(upload(ann, "mine.zip", zipped(files)), "#score") == "1 / 5"
+        assert words(upload(ann, "cart (1).py", CART), "#score") == "3 / 5"
+        refused = ann.send_form("/assignments/shop/upload", {"file": ("other.py", CART)})
+        assert "Name the file as one of" in refused.text
+    assert "Exact." in school.run("answers", "shop", "why")
+    assert "shop/money.py" in words(school.page("/class/grades/shop/ann"), "summary")
+
+
+def test_a_script_has_an_editor_and_no_notebook(school):
+    with User(school.links["ann"]) as ann:
+        page = ann.submit("triple", SCRIPT)  # its variable is named as a task of `shop` is
+    assert (words(page, "#score"), words(page, ".heading a[download]")) == ("1 / 1", "triple.py")
+
+
+def test_only_staff_see_the_evidence_and_one_button_accepts_that_answer(school):
+    with User(school.links["bob"]) as bob:
+        page = upload(bob, "mine.zip", zipped(work(TABLE)))
+        assert "waits for staff" in words(page, "#result")
+        attempt = bob.page(page.select_one("#attempts a")["href"])
+        assert EVIDENCE not in str(page) + str(attempt)
+        queue = school.page("/class/marking/shop")
+        assert EVIDENCE in words(queue, "#held")
+        form = queue.select_one("#held form[action*=bob]")
+        fields = {i["name"]: i["value"] for i in form.select("input") if i["name"] != "csrf"}
+        upload(bob, "cart.py", TABLE.replace("[])", "list())"))
+        assert "nothing was saved" in school.send_form(form["action"], **fields).text
+        form = school.page("/class/grades/shop/bob").select_one("#held form")
+        fields = {i["name"]: i["value"] for i in form.select("input") if i["name"] != "csrf"}
+        school.send_form(form["action"], **fields).raise_for_status()
+        assert words(bob.page("/assignments/shop"), "#score") == "3 / 5"
+
+
+def test_the_terminal_reports_and_accepts_and_no_students_file_has_the_evidence(school, tmp_path):
+    run = school.run
+    run("collect", "shop", write(tmp_path, work(TABLE, top="cy/") | work(ALMOST, top="di/")))
+    assert "cy: evens is held. It is right" in run("grade", "shop", "--jobs", 1)
+    figures = json.loads(run("report", "shop", "--json"))
+    assert "cy" in [held["student"] for held in figures["held"]]
+    (missing,) = figures["missing_tests"]
+    assert (missing["students"], missing["example"]["call"]) == (["di"], "evens([2])")
+    assert "evens([2])" in words(school.page("/class/grades/shop"), "#missing-tests")
+    pages = [p for step in ("autograded", "feedback") for p in run.root.glob(f"{step}/*/shop/*")]
+    assert any("waits for staff" in page.read_text() for page in pages)
+    assert not any("evens([" in page.read_text() for page in pages)
+    assert "nothing to accept" in run("mark", "shop", "di", "evens", "--accept", exit_code=2)
+    assert "shop: 3/5" in run("mark", "shop", "cy", "evens", "--accept")
+    assert run.nbgrader_scores("shop")["cy"] == 3
+
+
+def test_stock_nbgrader_refuses_an_otter_source_and_a_broken_one_stops_nothing(school, tmp_path):
+    copy = shutil.copytree(school.run.root, tmp_path / "class", ignore=shutil.ignore_patterns(".*"))
+    run, path = Instructor(copy), copy / "source/hw/hw.ipynb"
+    written(path, notebook([cell("import otter"), cell("x = 7351 # SOLUTION")]))
+    case = {"code": ">>> x > 0\nTrue"}
+    test = {"name": "q1", "points": 1, "suites": [{"type": "doctest", "cases": [case]}]}
+    written(path.parent / "tests/q1.py", f"OK_FORMAT = True\ntest = {test}")
+    run("release", "hw")
+    with pytest.raises(AssertionError, match="nearbayes class release hw"):
+        run_nbgrader(["generate_assignment", "hw", "--force"], copy, {})
+    assert "7351" not in (copy / "release/hw/hw.ipynb").read_text()
+    written(path, "{")
+    assert "students have a score" in run("report", "shop")
+    assert "cannot be read" in run("report", "hw", exit_code=2)
