@@ -10,7 +10,7 @@ from nearbayes.authoring.stubs import stale_files
 from nearbayes.authoring.wrong_submissions import junk_submissions, wrong_submissions
 from nearbayes.catalogue import Catalogue
 from nearbayes.course import Assignment, Course, read_course_file
-from nearbayes.course.handout import notebook_bytes, notebook_cells, stub_source
+from nearbayes.course.handout import fits_a_notebook, notebook_bytes, notebook_cells, stub_source
 from nearbayes.course.notebooks.source import Source
 from nearbayes.grading.feedback.mistake_matching import load_catalogue
 from nearbayes.grading.feedback.wording import COMMON_MISTAKES
@@ -133,6 +133,8 @@ def _handout_problems(course: Course, assignment: Assignment) -> list[Text]:
         )
         for path in stale_files(course, assignment)
     ]
+    if not fits_a_notebook(course, assignment):
+        return found
     cells = notebook_cells(course, assignment, "en")
     with course.beside_handouts(name), redirect_stdout(io.StringIO()):
         names = vars(course.solution(name))
