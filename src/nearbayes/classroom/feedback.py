@@ -10,7 +10,7 @@ from nearbayes.learning.policy import feedback_shown
 from nearbayes.learning.results import Result, TaskGrade, task_grades
 from nearbayes.locale import tr
 from nearbayes.report import Report, TaskResult
-from nearbayes.store.records import Attempt, Policy, Release
+from nearbayes.store.records import Attempt, Policy
 from nearbayes.text import Language, Text
 
 BY_HAND = tr("Your instructor set this score.")
@@ -47,12 +47,11 @@ def final_report(result: Result, report: Report | None, language: Language, zone
 
 def attempt_report(result: Result, attempt: Attempt, report: Report | None) -> Report | None:
     """Return any attempt's `report` with the release's points, before marks and penalties."""
-    points = {task.name: task.max_score for task in result.tasks}
-    return report and with_grades(report, task_grades(Release(result.assignment, points), attempt))
+    return report and with_grades(report, task_grades(result, attempt))
 
 
 def with_grades(report: Report, grades: Iterable[TaskGrade]) -> Report:
-    """Return the report with these tasks and points, and without what is only for staff."""
+    """Return the report with these tasks and points, and without its notebooks."""
     automatic = {task.name: task for task in report.tasks}
     tasks = tuple(_task(grade, automatic.get(grade.name)) for grade in grades)
     return replace(report, tasks=tasks, notebooks={})
@@ -72,11 +71,12 @@ def shown_report(report: Report | None, policy: Policy, now: datetime) -> Report
 
 def _task(grade: TaskGrade, automatic: TaskResult | None) -> TaskResult:
     task = automatic or TaskResult(grade.name, 0, grade.max_score, "missing")
-    lines = [task.explanation] if task.explanation.en and grade.auto is not None else []
+    is_explained = task.explanation.en and (grade.auto is not None or grade.is_held)
+    lines = [task.explanation] if is_explained else []
     status = grade.status or "unmarked"
     if status == "missing" and (grade.by_hand or grade.score is None):
         lines, status = lines or [UNANSWERED], "unmarked"
-    elif grade.score is None:
+    elif grade.score is None and not grade.is_held:
         lines.append(UNMARKED)
     elif grade.manual is not None and not grade.items:
         lines.append(BY_HAND)

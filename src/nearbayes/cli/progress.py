@@ -19,6 +19,7 @@ from nearbayes.locale import tr
 from nearbayes.text import Language, Text
 
 if TYPE_CHECKING:
+    from nearbayes.course import Course
     from nearbayes.learning.progress import AssignmentProgress, GoalProgress, Progress, Step
     from nearbayes.learning.study import Study
 
@@ -32,6 +33,7 @@ ERASED = tr("Your progress has been reset.")
 KEPT = tr("Nothing was erased.")
 
 DONE, FAILED, OPEN = click.style("✓", fg="green"), click.style("✗", fg="red"), "·"
+SIGNS = {"passed": DONE, "unmarked": click.style("?", fg="cyan"), None: OPEN}
 
 
 @click.command()
@@ -98,7 +100,7 @@ def _checklist(study: Study, settings: Settings) -> list[str]:
 
 
 def _assignment(assignment: AssignmentProgress) -> tuple[str, ...]:
-    marks = ({"passed": DONE, None: OPEN}.get(task.status, FAILED) for task in assignment.tasks)
+    marks = (SIGNS.get(task.status, FAILED) for task in assignment.tasks)
     return assignment.name, " ".join(marks), f"{assignment.score:g}/{assignment.max_score:g}"
 
 
@@ -111,7 +113,7 @@ def _next(study: Study, summary: Progress, settings: Settings) -> list[str]:
     if not summary.steps:
         later = [next_review(summary.next_due)] if summary.next_due else []
         return [text[language] for text in (ALL_DONE, *later)]
-    rows = [(_command(step, summary), step.text) for step in summary.steps]
+    rows = [(_command(step, summary, settings.course), step.text) for step in summary.steps]
     if reading := _reading(study, summary):
         rows.insert(0, (reading[0].command, reading[1]))
     return layout.table([(_styled(run, settings), plain(why[language])) for run, why in rows])
@@ -134,12 +136,13 @@ def _reading(study: Study, summary: Progress) -> tuple[Link, Text] | None:
     return None
 
 
-def _command(step: Step, summary: Progress) -> str:
+def _command(step: Step, summary: Progress, course: Course) -> str:
     if step.kind != "task":
         return f"nearbayes {step.kind} {step.target}".strip()
     script, notebook = (Path(step.target + suffix) for suffix in (".py", ".ipynb"))
-    file = notebook if notebook.is_file() else script
-    begun = file.is_file() or any(assignment.begun for assignment in summary.assignments)
+    usual = Path(step.target) if course.assignment(step.target).modules else script
+    file = notebook if notebook.is_file() else usual
+    begun = file.exists() or any(assignment.begun for assignment in summary.assignments)
     return f"nearbayes check {file}" if begun else "nearbayes start"
 
 

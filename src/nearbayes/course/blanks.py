@@ -54,6 +54,18 @@ def without_marked(source: str, tasks: Collection[str], language: Language) -> s
     return _REGION.sub(placeholder, "\n".join(lines))
 
 
+def is_script(source: str, names: Collection[str], functions: Collection[str]) -> bool:
+    """Whether a module is there to be run, and defines none of these `names` and `functions`."""
+    runs = False
+    for node in ast.parse(source).body:
+        defined = defined_names(node)
+        if defined & {*names} or (hasattr(node, "body") and defined & {*functions}):
+            return False
+        is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        runs |= not (defined or is_text or isinstance(node, ast.Import | ast.ImportFrom))
+    return runs
+
+
 def outline(source: str, wanted: Collection[str], language: Language) -> str:
     """Keep only the docstring, the imports, and blank definitions of the `wanted` names.
 

@@ -13,9 +13,9 @@ from nearbayes.adapters.nbgrader import edits, folders, tables
 from nearbayes.adapters.nbgrader.adoption import adopt
 from nearbayes.adapters.nbgrader.config import (
     exchange_folder,
-    guard_feedback,
     late_plugin,
     load_config,
+    update_config,
 )
 from nearbayes.adapters.nbgrader.edits import Editable, Snapshot
 from nearbayes.adapters.nbgrader.quizzes import write_quiz
@@ -72,6 +72,7 @@ def open_record(folder: ClassFolder) -> Iterator[Gradebook]:
         missing = folder.gradebook_path if serial is None else path
         raise UserError(message.format(path=missing, root=folder.root))
     with folder.lock():
+        update_config(folder)
         database = Database(path, create=not path.exists())
     with database:
         yield Gradebook(folder, database, plugin)
@@ -147,7 +148,6 @@ def _take(book: Gradebook, last: Snapshot | None, new: Snapshot, scope: Scope, b
     wider |= dict.fromkeys(edits.take_releases(book, old, new, by, first=not last))
     if not last:
         record_timezone(book.folder)
-        guard_feedback(book.folder)
         if new.assignments:
             back_up(book.folder.gradebook_path, book.folder.private / "gradebook.db.bak")
         for release in book.releases().values():

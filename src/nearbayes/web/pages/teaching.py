@@ -12,16 +12,18 @@ from nearbayes.classroom.feedback import attempt_report, final_report
 from nearbayes.classroom.gradebook import Gradebook, person_of
 from nearbayes.classroom.lines import result_line
 from nearbayes.classroom.mark_sheet import parse_points
-from nearbayes.classroom.summary import common_mistakes, summary
+from nearbayes.classroom.summary import counted_reports, held_reports, summary
 from nearbayes.classroom.times import parse_time
 from nearbayes.learning.quiz.bank import Bank
 from nearbayes.learning.quiz.draw import Asked
 from nearbayes.locale import tr
+from nearbayes.report.groups import missing_tests, mistake_groups
 from nearbayes.store import attempts, overview
 from nearbayes.store.records import Extension, Mark
 from nearbayes.text import UserError
 from nearbayes.web.context import CurrentContext, RequestContext
 from nearbayes.web.forms import Field
+from nearbayes.web.own_files import listings
 from nearbayes.web.refusal import Refusal
 from nearbayes.web.staff import StaffGradebook, address, author, done, number, released
 
@@ -66,8 +68,10 @@ def grades(context: CurrentContext, book: StaffGradebook, name: str) -> Response
     figures = summary(book, released(book, name))
     scored = (result for result in figures.results if result.has_score)
     tasks = [task for result in scored for task in result.tasks if not task.by_hand]
-    heat = Counter((t.mistake, t.name) for t in tasks if t.status not in ("passed", None))
-    groups = common_mistakes(book, figures.results)
+    heat = Counter(
+        (t.mistake, t.name) for t in tasks if t.status not in ("passed", "unmarked", None)
+    )
+    groups = mistake_groups(reports := list(counted_reports(book, figures.results)))
     alike = [group for group in groups if not group.mistake and len(group.students) > 1]
     for place, group in enumerate(alike := alike[:UNNAMED_SHOWN]):
         for task in group.tasks:
@@ -81,6 +85,7 @@ def grades(context: CurrentContext, book: StaffGradebook, name: str) -> Response
         task_names=list(book.release(name).points),
         heat=+heat,
         alike=alike,
+        missing_tests=missing_tests(reports),
     )
 
 
@@ -101,6 +106,7 @@ def work(context: CurrentContext, book: StaffGradebook, name: str, student: str)
         person=person,
         dropped=user.dropped,
         version=marks.version,
+        held=held_reports(book, [result]),
         extension=extension or Extension(student),
         result=result,
         report=final_report(result, report, context.language, book.zone),
@@ -108,7 +114,7 @@ def work(context: CurrentContext, book: StaffGradebook, name: str, student: str)
             (
                 attempt,
                 attempt_report(result, attempt, attempts.report(database, attempt)),
-                attempts.source(database, attempt),
+                listings(database, attempt),
             )
             for attempt in reversed(result.attempts)
         ],
@@ -119,7 +125,10 @@ def work(context: CurrentContext, book: StaffGradebook, name: str, student: str)
 def mark(
     context: CurrentContext, book: StaffGradebook, name: str, student: str, attempt: Field = ""
 ) -> Response:
-    """Save the scores and comments that were edited. An emptied score is automatic again."""
+    """Save the scores and comments that were edited. An emptied score is automatic again.
+
+    The button of a held task sends its name as `accept`, and from the queue it sends `queue` too.
+    """
     edited = context.edited
     with book.database.transaction():
         result = book.result(released(book, name), student)
@@ -129,6 +138,8 @@ def mark(
             old = next((m for m in result.marks if m.task == task), Mark(student, task, None, None))
             typed, comment = edited.get(f"score:{task}"), edited.get(f"comment:{task}", old.comment)
             score = old.score if typed is None else parse_points(typed)
+            if task == edited.get("accept"):
+                score = marks.claimed_score(result, task)
             if (score, comment) == (old.score, old.comment):
                 continue
             if context.form.get(f"seen:{task}") != marks.version(result, task):
@@ -168,7 +179,8 @@ def extend(
 def _saved(context: RequestContext, book: Gradebook, name: str, student: str) -> Response:
     context.site.mode.changed(name, student)
     lines = tr("Saved."), result_line(book, name, student)
-    return done(context, address("grades", name, student), *lines)
+    page = address("marking", name) if "queue" in context.form else address("grades", name, student)
+    return done(context, page, *lines)
 
 
 def _missed_questions(context: RequestContext) -> Iterator[tuple[overview.Misses, Bank, Asked]]:
