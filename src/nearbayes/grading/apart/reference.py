@@ -1,7 +1,8 @@
 """The `reference` fixture, which runs the solution in the grader."""
 
 import ast
-from contextlib import nullcontext, redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from copy import deepcopy
 from functools import cached_property, lru_cache
 from inspect import signature
@@ -47,12 +48,20 @@ class Reference:
             return value if callable(value) or isinstance(value, ModuleType) else deepcopy(value)
 
         def call(*args: object, **kwargs: object) -> Any:
-            beside = self._has_handouts and self._course.beside_handouts(self._assignment.name)
             args, kwargs = deepcopy((args, kwargs))
-            with beside or nullcontext(), redirect_stdout(StringIO()):
+            with running(self):
                 return value(*args, **kwargs)
 
         return call
+
+
+@contextmanager
+def running(reference: Reference) -> Iterator[ModuleType]:
+    """Give the solution itself, to be run beside the handouts and without printing."""
+    name, solution = reference._assignment.name, reference.__solution__
+    beside = reference._has_handouts and reference._course.beside_handouts(name)
+    with beside or nullcontext(), redirect_stdout(StringIO()):
+        yield solution
 
 
 def _parameter_names(spec: ast.arguments) -> tuple[str, ...]:

@@ -72,7 +72,7 @@ class Contract:
 
         With one of the `EDGES`, each call has that somewhere. With "invalid", it keeps no fact.
         """
-        facts = [f for f in self._facts if edge != "invalid" and f.name not in EDGES.get(edge, ())]
+        facts = [fact for fact in self._facts if not _may_break(edge, fact)]
         seen = set() if edge else set(map(self._key, self._calls))
         failures = values = 0
         while self._root.fields and failures < _MAX_FAILURES and values < _MAX_VALUES:
@@ -133,32 +133,32 @@ class Contract:
         if edge in _POSITIONS and dimensions and (not options or rng.random() < 0.5):
             places, length = rng.choice(dimensions)
             return self._select(new, places, _POSITIONS[edge](range(length), rng))
-        place = rng.choice(list(options))
+        value = rng.choice(options[place := rng.choice(list(options))])
 
         def change(column: Column) -> Column:
-            row = rng.randrange(len(column))
-            return [*column[:row], rng.choice(options[place]), *column[row + 1 :]]
+            rows = rng.choices(range(len(column)), k=rng.choice((1, 1, len(column))))
+            return [value if row in rows else old for row, old in enumerate(column)]
 
         return self._root.edit(new, [place], change)
 
     def _edge_values(self, place: Place, call: Columns, edge: str) -> Column:
         """Return the values that would make an edge at a place that has numbers or strings."""
         value, scalars = call[place][0][0], self._rules[place].scalars
-        others = [
-            v for p in call if p is not place for v in chain(*call[p]) if type(v) is type(value)
-        ]
-        if edge == "ties" and not place.is_item:
-            return call[place][0] if place.nesting else others
+        if edge == "ties" and place.nesting:
+            return [] if place.is_item else call[place][0]
         if type(value) is str and not place.nesting:
             odd = [value + "?", value + value[-1:], value.swapcase(), ""]
             return {"empty": [""], "one item": list(value), "invalid": odd}.get(edge, [])
         if not is_number(value):
             return []
+        others = [v for p in call if p is not place for v in chain(*call[p]) if is_number(v)]
         lengths = [length for _, length in self._dimensions(call)]
         bounds = [0, 1, *lengths, min(others, default=1) - 1, max(others, default=0) + 1]
-        bounds = [n for n in bounds if min(scalars.low, 0) <= n <= scalars.high + 1]
+        least = min(scalars.low, 0) if type(value) is int else scalars.low
+        bounds = [n for n in bounds if least <= n <= scalars.high + 1]
         wrong = [-abs(value) - 1, 0, scalars.low / 2, 2 * scalars.high]
-        return list(map(type(value), {"bounds": bounds, "invalid": wrong}.get(edge, [])))
+        ties = [n for n in others if scalars.low <= n <= scalars.high]
+        return [*map(type(value), {"bounds": bounds, "invalid": wrong, "ties": ties}.get(edge, []))]
 
     def _select(self, value: Any, places: list[Place], rows: Iterable[int]) -> tuple[Any, Columns]:
         """Copy a call, with only these rows of the columns at some places."""
@@ -192,6 +192,13 @@ class Contract:
 
     def _key(self, call: Columns) -> str:
         return repr([call.get(place) for place in self._rules if place.is_scalar])
+
+
+def _may_break(edge: str, fact: Fact) -> bool:
+    """Records and names that never repeat in the examples stand for different things."""
+    place = fact.place
+    is_identity = fact.name == "distinct" and (place.fields or type(place.examples[0]) is str)
+    return edge == "invalid" or (fact.name in EDGES.get(edge, ()) and not is_identity)
 
 
 def _smallest(valid: Iterable[Case]) -> list[Case]:

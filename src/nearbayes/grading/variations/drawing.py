@@ -8,7 +8,7 @@ from typing import Any
 
 from nearbayes.grading.variations.facts import Fact
 from nearbayes.grading.variations.places import Column, Columns, Place
-from nearbayes.grading.variations.scalars import Scalars
+from nearbayes.grading.variations.scalars import Scalars, is_number
 
 _USUAL_LENGTH, _MAX_LENGTH, _TRIES = 6, 30, 8
 
@@ -33,9 +33,10 @@ class Rules:
             if all(held):
                 self.facts.setdefault(fact.name, []).append(fact.other)
         self.scalars = Scalars(place.examples, keeps_length="as long" in self.facts)
-        self.is_label = bool(place.nesting) and _are_labels(place.examples)
+        columns = {repr(column): column for call in calls for column in call.get(place, ())}
+        self.is_label = bool(place.nesting) and _are_labels([*chain(*columns.values())])
         self.alike: list[Place] = self.facts.get("as many", [])
-        seen = [len(column) for call in calls for column in call.get(place, ())] or [0]
+        seen = list(map(len, columns.values())) or [0]
         least = max(min(*seen, 2), int(place.nesting < 2))
         self.lengths = range(least, min(max(*seen, _USUAL_LENGTH), _MAX_LENGTH) + 1)
         # Neither the width of a table changes, nor the length that three flat lists share.
@@ -53,15 +54,16 @@ class Drawing:
         self.columns, self._kept = dict(kept), kept
         self._lengths = {p: len(kept[place][0]) for place in kept for p in rules[place].alike}
         self._novelty = rng.choice((0.3, 0.7, 1))
-        # Swapping letters keeps a string's pattern, so a palindrome gives another palindrome.
-        self._letters: dict[int, int] | None = {} if rng.random() < 0.2 else None
+        # Renaming keeps an example's pattern, so that a palindrome gives another palindrome.
+        self._only_renames = rng.random() < 0.2
+        self._letters: dict[int, int] = {}
 
     def column(self, place: Place, examples: Column) -> Column:
         """Draw a column like this one."""
         if place in self._kept:
             return examples
         rules, values = self._rules[place], []
-        if place.is_item:
+        if place.is_item and not (self._only_renames and len(examples) <= _MAX_LENGTH):
             pool = examples if examples and self._rng.random() < 0.5 else place.examples
             examples = self._rng.choices(pool, k=self._length(place))
         for example in place.map(examples, self.column):
@@ -70,7 +72,10 @@ class Drawing:
                 if value not in values:
                     break
                 value = self._scalar(place, self._rng.choice(place.examples), 1)
-            values.append(value)
+            is_repeat = (
+                self._only_renames and place.is_scalar and example in examples[: len(values)]
+            )
+            values.append(values[examples.index(example)] if is_repeat else value)
         self.columns.setdefault(place, []).append(values := _arranged(values, rules))
         return values
 
@@ -83,10 +88,12 @@ class Drawing:
         rules, rng = self._rules[place], self._rng
         for source, share in rules.sources.items():
             if rng.random() < share and (values := [*chain(*self.columns.get(source, ()))]):
-                return rng.choice(values)
+                value = rng.choice(values)
+                if not is_number(value) or value >= min(rules.scalars.low, 1) or share == 1:
+                    return value
         if rules.is_label:
             return rng.choice(place.examples)
-        if type(example) is str and self._letters is not None:
+        if type(example) is str and self._only_renames and rules.scalars.words:
             return self._with_other_letters(example, rules)
         value = rules.scalars.new(example, rng, self._reach) if rng.random() < novelty else example
         for other in rules.facts.get("index", ()):

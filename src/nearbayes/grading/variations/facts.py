@@ -27,6 +27,8 @@ _OF_TWO_PLACES: dict[str, Callable[[list[Column], list[Column]], bool]] = {
     "index": lambda ours, theirs: all(0 <= n < len(c) for n in chain(*ours) for c in theirs),
     "count": lambda ours, theirs: all(0 <= n <= len(c) for n in chain(*ours) for c in theirs),
     "among": lambda ours, theirs: set(chain(*ours)) <= set(chain(*theirs)),
+    "once": lambda ours, theirs: all(c.count(v) < 2 for v in chain(*ours) for c in theirs),
+    "disjoint": lambda ours, theirs: _count([*chain(*ours)]) == sum(map(len, ours)),
     "below": lambda ours, theirs: all(map(lt, chain(*ours), chain(*theirs))),
     "at most": lambda ours, theirs: all(map(le, chain(*ours), chain(*theirs))),
 }
@@ -69,6 +71,8 @@ def possible_facts(root: Place) -> Iterator[Fact]:
             "index": is_pair and kinds[place] == {int} and other.is_item,
             "count": kinds[place] == {int} and other.is_item and not place.nesting,
             "among": is_pair and place.is_scalar and other.nesting and kinds[place] <= kinds[other],
+            "once": place.is_scalar and other.is_scalar and other.is_item and not place.nesting,
+            "disjoint": place.is_scalar and place.nesting > 1 and not is_pair,
         }
         yield from (Fact(name, place, other) for name, is_possible in names.items() if is_possible)
 

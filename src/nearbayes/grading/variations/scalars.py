@@ -48,7 +48,8 @@ class Scalars:
         if " " in example.strip() and not re.search(r"\d", example) and rng.random() < 0.5:
             phrases = " ".join(self._texts).split()
             return " ".join(rng.choices(phrases, k=rng.randint(1, example.count(" ") + 2)))
-        if example.isalpha() or not any(map(str.isalnum, tokens)):
+        is_binary = re.fullmatch("[01]{3,}", "".join(self._texts))
+        if example.isalpha() or is_binary or not any(map(str.isalnum, tokens)):
             return self._spliced(example, rng.choice(self._texts), rng)
         return "".join(self._token(token, rng) for token in tokens)
 

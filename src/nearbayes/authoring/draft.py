@@ -1,0 +1,169 @@
+"""Drafts an assignment's grader from its solution alone, and says what the draft leaves out."""
+
+import ast
+import re
+from collections.abc import Iterator
+from io import StringIO
+from textwrap import indent
+from time import process_time
+from typing import Any
+from unittest.mock import patch
+
+from nearbayes.authoring.usages import UsageSource, usage_source
+from nearbayes.course import Assignment, Course, read_course_file
+from nearbayes.course.blanks import without_marked
+from nearbayes.files.write import write_file
+from nearbayes.grading.apart.reference import Reference, running
+from nearbayes.grading.inputs import KINDS, Usage
+from nearbayes.grading.notation import show, show_call
+from nearbayes.locale import tr
+from nearbayes.text import COMMA, EMPTY, Text, UserError
+
+_HEADER = '''\
+"""Drafted from the solution. Delete each check whose inputs the task's docstring does not allow."""
+
+{libraries}from nearbayes.grading.checks import task
+from nearbayes.grading.inputs import call, examples
+'''
+_LIBRARIES = {"np.": "import numpy as np\n", "pd.": "import pandas as pd\n"}
+_CHECK = """
+
+@task("{name}", weight={weight:g}{options})
+def test_{name}_{label}(student, reference{rng}):
+    {sample}
+    use_{name}.check("{kind}", student, reference{rng})
+"""
+_SLOW_SECONDS, _FEW = 0.002, 10
+
+_NEEDS_EXAMPLE = tr(
+    "{name} has no checks. Give its docstring a `>>>` example that runs and returns a value, the "
+    "same one each time. If it only prints, write its tests yourself."
+)
+_FEW_INPUTS = tr("{name} has few different inputs, which a table could hold. Add other examples.")
+_UNREACHED = tr("No check reaches these lines of {path}: {lines}. Add examples that do.")
+
+
+def draft(course: Course, name: str) -> list[Text]:
+    """Write `graders/test_NAME.py`, and return notes on what it does not check."""
+    path, layout = course.solution_path(name), course.layout(name)
+    if layout.is_folder or not layout.solution:
+        problem = tr("A draft needs a solution in one file, and there is no {path}.")
+        raise UserError(problem.format(path=course.root_of(name) / "solutions" / f"{name}.py"))
+    if layout.grader_path.exists():
+        problem = tr("{path} already exists, and is left as it is. Move it away to draft again.")
+        raise UserError(problem.format(path=layout.grader_path))
+    reference, source = Reference(course, Assignment(name, EMPTY, ())), read_course_file(path)
+    text, notes, reached = "", [], set[int]()
+    with patch("sys.stdin", StringIO()), running(reference) as solution:
+        for node in _tasks(course, name, source):
+            found = usage_source(node.name, node, vars(solution))
+            written, usage = _checks(node, found, source, reference) if found else ("", None)
+            if not usage:
+                notes.append(_NEEDS_EXAMPLE.format(name=node.name))
+                continue
+            text, reached = text + written, reached | usage.reached
+            if len(usage.inputs("ordinary", reference)) < min(_FEW, usage.count):
+                notes.append(_FEW_INPUTS.format(name=node.name))
+    if not text:
+        nothing = tr("Nothing was written, since {path} has nothing that a draft can check.")
+        raise UserError(Text.verbatim("\n").join([nothing.format(path=path), *notes]))
+    write_file(layout.grader_path, (_header(text) + text).encode())
+    if lines := sorted(set(_unreached(source, reached))):
+        notes.append(
+            _UNREACHED.format(path=f"solutions/{name}.py", lines=COMMA.join(map(str, lines)))
+        )
+    return notes
+
+
+def _tasks(course: Course, name: str, source: str) -> list[ast.FunctionDef | ast.ClassDef]:
+    """Return the definitions that the settings list, or else the public ones that students see."""
+    shown = [
+        getattr(node, "name", "_") for node in ast.parse(without_marked(source, (), "en")).body
+    ]
+    settings = course.settings_path(name)
+    if settings.exists() and re.search("(?m)^tasks:", read_course_file(settings)):
+        shown = list(course.assignment(name).task_names)
+    return [
+        node
+        for node in ast.parse(source).body
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in shown
+        if not re.fullmatch(r"_.*|main|.*Error", node.name)
+    ]
+
+
+def _checks(
+    node: ast.FunctionDef | ast.ClassDef, found: UsageSource, source: str, reference: Reference
+) -> tuple[str, Usage | None]:
+    """Write a task's usage, and a check for each kind of input that its solution handles."""
+    name, doc = node.name, ast.get_docstring(node) or ""
+    options = [f"keep={modes}"] if (modes := _modes(node, source)) else []
+    try:
+        first, again = (_load(_usage(name, found, options), name) for _ in range(2))
+    except (NameError, SyntaxError, TypeError):  # an example cannot be written as source
+        return "", None
+    given, started = first.inputs("examples", reference), process_time()
+    if not given or repr(again.inputs("examples", reference)) != repr(given):
+        return "", None
+    options += ["count=12"] if process_time() - started > _SLOW_SECONDS * len(given) else []
+    usage = _load(text := _usage(name, found, options), name)
+    inputs = {kind: usage.inputs(kind, reference) for kind in KINDS}
+    # Students are told only the docstring, which may promise an order and may not name an error.
+    if re.search("sort|order|ascend|descend|creas", doc, re.I):
+        inputs["shuffled"] = []
+    if "raise " not in ast.unparse(node) and "Error" not in doc:
+        inputs["errors"] = []
+    if "numpy" in source and not re.search(r"\b(empty|no)\b", doc, re.I):
+        inputs["empty"] = []  # NumPy makes something of an empty array only by accident
+    kinds = [kind for kind in KINDS if inputs[kind]]
+    weights = dict.fromkeys(kinds, 0.5) | {"examples": 1.0}
+    weights["ordinary" if "ordinary" in kinds else "examples"] += 10 - sum(weights.values())
+    for kind in kinds:
+        case = min((case for case, _ in inputs[kind]), key=lambda case: len(str(case)))
+        is_constant = len({show(result) for _, result in inputs[kind]}) == 1
+        text += _CHECK.format(
+            name=name,
+            weight=weights[kind],
+            options=", property_only=True" * (is_constant and weights[kind] < 1),
+            label=kind.replace(" ", "_"),
+            kind=kind,
+            rng=", rng" * (kind != "examples"),
+            sample=f"# such as {show_call('call', case.args, case.kwargs)}"[:96],
+        )
+    return text, usage
+
+
+def _usage(name: str, found: UsageSource, options: list[str]) -> str:
+    arguments = "".join(
+        f"    {each},\n" for each in [*map("call({})".format, found.calls), *options]
+    )
+    heading = f"def use_{name}({', '.join(['code', *found.parameters])}):\n"
+    return f"\n\n@examples(\n{arguments})\n{heading}" + indent(
+        "\n".join(found.body) + "\n", " " * 4
+    )
+
+
+def _header(text: str) -> str:
+    libraries = "".join(line for sign, line in _LIBRARIES.items() if sign in text)
+    return _HEADER.format(libraries=libraries and libraries + "\n")
+
+
+def _load(text: str, name: str) -> Any:
+    exec(_header(text) + text, names := dict[str, Any]())
+    return names[f"use_{name}"]
+
+
+def _modes(node: ast.AST, source: str) -> list[str]:
+    """Name the parameters that the solution compares with a string, or that default to one."""
+    own = ast.unparse(node.args) if isinstance(node, ast.FunctionDef) else ""
+    signs = r"""\b{}(: Literal|(: str)? ?= ?['"]| [=!]= ['"]\w| in [(\[{{]['"])"""
+    return [n for n in dict.fromkeys(re.findall(r"\w+", own)) if re.search(signs.format(n), source)]
+
+
+def _unreached(source: str, reached: set[int]) -> Iterator[int]:
+    functions = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef))
+    for node in (node for f in functions for step in f.body for node in ast.walk(step)):
+        if isinstance(node, ast.stmt) and not re.match(
+            r"""['"]|global |nonlocal """, ast.unparse(node)
+        ):
+            if reached.isdisjoint(range(node.lineno, (node.end_lineno or 0) + 1)):
+                yield node.lineno

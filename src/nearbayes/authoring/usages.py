@@ -1,0 +1,177 @@
+"""Writes how a grader uses one definition of a solution, going by its examples or annotations."""
+
+import ast
+import doctest
+import inspect
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import deepcopy
+from random import Random
+from types import NoneType, UnionType
+from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nearbayes.grading.compare import plain
+from nearbayes.grading.notation import show
+from nearbayes.sandbox import objects
+from nearbayes.sandbox.interrupts import Interrupted, within
+
+_WORDS = ("the", "quick", "Brown", "fox", "jumps", "over", "a", "lazy", "dog")
+_SECONDS = 2
+
+
+class UsageSource(NamedTuple):
+    """The source of a function that uses a task, and of each example that it is called with."""
+
+    calls: list[str]
+    parameters: list[str]
+    body: list[str]
+
+
+def usage_source(name: str, node: ast.AST, names: dict[str, Any]) -> UsageSource | None:
+    """Return None if no example of the definition runs and gives something to compare."""
+    documented = (n for n in ast.walk(node) if isinstance(n, ast.ClassDef | ast.FunctionDef))
+    docs = "\n\n".join(ast.get_docstring(each) or "" for each in documented)
+    sources = [example.source for example in doctest.DocTestParser().get_examples(docs)]
+    if not sources:
+        with suppress(LookupError, NameError, TypeError, ValueError):
+            sources = list(_made_up_examples(name, names[name]))
+    steps = [step for source in sources for step in ast.parse(source).body]
+    is_function = isinstance(node, ast.FunctionDef)
+    return (is_function and _of_calls(name, steps, names)) or _of_steps(steps, names) or None
+
+
+def _of_calls(name: str, steps: list[ast.stmt], names: dict[str, Any]) -> UsageSource | None:
+    """Make an example of each call of a function, if its arguments and results are plain data."""
+    function, bound, bodies = names[name], [], []
+    own = inspect.signature(function).parameters
+    needed = [k for k, p in own.items() if p.default is p.empty and p.kind <= p.VAR_POSITIONAL]
+    parameters = ["*" * (own[k].kind == own[k].kind.VAR_POSITIONAL) + _free(k) for k in needed]
+    parameters += ["**settings"] * (len(needed) < len(own))
+    use = f"code.{name}({', '.join(parameters)})"
+
+    def record(*args: Any, **kwargs: Any) -> Any:
+        given = inspect.signature(function).bind(*args, **kwargs).arguments
+        bound.append(deepcopy(dict(given)))
+        result = function(*args, **kwargs)
+        if changed := [_free(k) for k in given if _source(given[k]) != _source(bound[-1][k])]:
+            bodies.append([f"yield {each}" for each in (use, *changed)])
+        elif isinstance(result, Iterator):
+            bodies.append([f"return list({use})"])
+        elif result is not None:
+            bodies.append([f"return {use}"] if _is_data(result) else [])
+        return result
+
+    scope = names | {name: record}
+    for step in steps:
+        _run(step, scope)
+    if not (bodies and all(bodies) and all(map(_is_data, bound))):
+        return None
+    stated = re.findall(r"\w+", function.__doc__ or "")
+    settings = (key for key in own if type(own[key].default) in (bool, int, float, str))
+    bound.append(bound[0] | {key: own[key].default for key in settings if key in stated})
+    if arrays := [key for key in bound[0] if own[key].annotation in (ArrayLike, "ArrayLike")]:
+        bound.append(bound[0] | {key: np.array(bound[0][key]) for key in arrays})
+    stars = {key: "*" * str(own[key]).partition(key)[0].count("*") for key in own}
+    calls = (
+        ", ".join((stars[k] or f"{k}=" * (k not in needed)) + _source(v) for k, v in given.items())
+        for given in bound
+    )
+    return UsageSource(list(dict.fromkeys(calls)), parameters, max(bodies, key=len))
+
+
+def _of_steps(steps: list[ast.stmt], names: dict[str, Any]) -> UsageSource | None:
+    """Make one example of all the steps, whose data become parameters."""
+    scope, values, body = dict(names), dict[str, str](), []
+
+    def as_parameter(node: ast.expr) -> ast.expr:
+        used = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+        if used <= {"np", "pd"} and (value := _run(node, scope)) is not None and _is_data(value):
+            return ast.Name(values.setdefault(_source(value), f"value_{len(values) + 1}"))
+        return node
+
+    for step in steps:
+        result = _run(step.value if isinstance(step, ast.Expr) else step, scope, failed=NoneType)
+        if result is NoneType:
+            continue
+        for node in ast.walk(step):
+            if isinstance(node, ast.Name) and node.id in names and node.id not in ("np", "pd"):
+                node.id = f"code.{node.id}"
+            elif isinstance(node, ast.Assign | ast.keyword):
+                node.value = as_parameter(node.value)
+            elif isinstance(node, ast.Call) and ast.unparse(node.func)[:3] not in ("np.", "pd."):
+                node.args = list(map(as_parameter, node.args))
+        text = ast.unparse(step)
+        if text.startswith("print("):
+            body.append(f"yield ' '.join(map(str, [{text[6:-1]}]))")
+        elif result is not None and _is_data(result):
+            body.append(f"yield {text}")
+        elif "code." in repr(result) or not inspect.isfunction(type(result).__repr__):
+            body += text.splitlines()
+        else:
+            body.append(f"yield repr({text})")
+    has_result = any(line.startswith("yield") for line in body)
+    return UsageSource([", ".join(values)], list(values.values()), body) if has_result else None
+
+
+def _made_up_examples(name: str, definition: Any) -> Iterator[str]:
+    """Yield calls with made-up arguments. This raises `LookupError` if annotations do not do."""
+    rng = Random(0)
+
+    def arguments(function: Any, size: int) -> str:
+        hints, own = get_type_hints(function), inspect.signature(function).parameters
+        needed = [key for key, p in own.items() if p.default is p.empty and key != "self"]
+        return ", ".join(f"{key}={_made_up(hints[key], size, rng)!r}" for key in needed)
+
+    if not inspect.isclass(definition):
+        yield from (f"{name}({arguments(definition, size)})" for size in (3, 4, 5, 3, 4))
+        return
+    members = {key: member for key, member in vars(definition).items() if key[0] != "_"}
+    has_init = inspect.isfunction(definition.__init__)
+    yield f"it = {name}({arguments(definition.__init__, 3) if has_init else ''})"
+    for key, member in members.items():
+        for _ in range(2 if inspect.isfunction(member) else 0):
+            yield f"it.{key}({arguments(member, 3)})"
+        yield from [f"it.{key}"] * isinstance(member, property)
+
+
+def _made_up(hint: Any, size: int, rng: Random) -> Any:
+    kind, parts = get_origin(hint) or hint, get_args(hint)
+    if kind is Literal:
+        return rng.choice(parts)
+    if kind in (Union, UnionType):
+        return _made_up(next(part for part in parts if part is not NoneType), size, rng)
+    if kind is tuple and parts[-1] is not ...:
+        return tuple(_made_up(part, size, rng) for part in parts)
+    if parts and isinstance({}, kind) and parts[1:]:
+        return dict(_made_up(tuple[parts], rng.randint(1, 2), rng) for _ in range(size))  # type: ignore[valid-type]
+    if parts:
+        items = [_made_up(parts[0], size if parts[0] is not str else 1, rng) for _ in range(size)]
+        return items if isinstance(items, kind) else kind(items)
+    text = " ".join(rng.choices(_WORDS, k=size))
+    number = rng.randint(1, 15)
+    return {int: number, float: number + rng.randrange(4) / 4, bool: number > 7, str: text}[kind]
+
+
+def _run(node: ast.stmt | ast.expr, scope: dict[str, Any], failed: Any = None) -> Any:
+    mode = "eval" if isinstance(node, ast.expr) else "exec"
+    try:
+        with within(_SECONDS):
+            return eval(compile(ast.unparse(node), "<example>", mode), scope)
+    except (Exception, SystemExit, Interrupted):
+        return failed
+
+
+def _is_data(value: Any) -> bool:
+    return objects.is_plain(objects.snapshot(plain(value)))
+
+
+def _source(value: Any) -> str:
+    return show(value, digits=17, arrays=True, width=10**6)
+
+
+def _free(parameter: str) -> str:
+    return parameter + "_" * (parameter in ("code", "settings"))
