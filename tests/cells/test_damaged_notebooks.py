@@ -83,7 +83,7 @@ def test_right_answers_are_found(grade, files):
 
 def test_a_changed_copy_of_a_test_cell_is_the_students_own(grade):
     helper = graded("test_double", "def add(a, b): return a + b")
-    cells = edited(RIGHT, root="def root(x): return add(1, 2)")
+    cells = edited(RIGHT, root="def root(x): return add(x**0.5, 0)")
     assert scores(grade([*cells[:4], helper, *cells[4:]])) == FULL
 
 

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import asdict
 
 from nearbayes.course.ok_tests import OkSettings, read_ok_settings, read_test, read_test_files
-from nearbayes.grading.together.examples import ExampleError, run_case, run_examples
+from nearbayes.grading.together.examples import ExampleError, run_case
 from nearbayes.text import UserError
 
 TRACEBACK = "Traceback (most recent call last):\n  ...\n"
@@ -36,6 +36,10 @@ VERDICTS = [
     (">>> 1 + 1\n06e771c2c9bb96f86266c3edd8e0c202\n# locked", False, True),
     (">>> 1 + 2\n06e771c2c9bb96f86266c3edd8e0c202\n# locked", False, False),
 ]
+
+
+def run_examples(code, names, style, key=""):
+    run_case({"code": code, "style": style, "key": key}, names)
 
 
 def passes(run, *arguments):

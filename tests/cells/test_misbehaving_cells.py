@@ -144,5 +144,5 @@ texts += [path.read_text() for path in pathlib.Path().iterdir()]
 found = lambda word: any(word[::-1] in text for text in texts)
 assert found("ESAB * x") and not found("x * ESAB") and not found("rewsna ledom")
 searched = True"""
-    cells = edited(RIGHT, why=None, root="def root(x): return searched and 3")
+    cells = edited(RIGHT, why=None, root="def root(x): return searched and x**0.5")
     assert scores(grade([*cells[:3], cell(search), *cells[3:]])) == FULL

@@ -98,8 +98,9 @@ def tasks_of(course: Course, name: str) -> tuple[Task, ...]:
     """Make the tasks of an assignment whose settings list none. Each test is worth its weight."""
     points = dict.fromkeys(_definitions(course.layout(name)), 0.0)
     for test in list_tests(course, name):
-        points[test.task] = round(points.get(test.task, 0) + test.weight, 9)
-    return tuple(Task(task, n if n % 1 else int(n)) for task, n in points.items() if n > 0)
+        points[test.task] = points.get(test.task, 0) + test.weight
+    rounded = ((task, round(total, 9)) for task, total in points.items() if total > 0)
+    return tuple(Task(task, n if n % 1 else int(n)) for task, n in rounded)
 
 
 def secret_file_advice(layout: Layout, error: str) -> Text:

@@ -31,6 +31,14 @@ def show(value: object, digits: int = DIGITS, arrays: bool = False, width: int =
     return text
 
 
+def show_unequal(got: object, expected: object) -> tuple[str, str]:
+    """Show two values that differ, with their types and all their digits if they look alike."""
+    if show(got) != show(expected):
+        return show(got), show(expected)
+    got, expected = (f"{show(v, 17, arrays=True)} ({type(v).__name__})" for v in (got, expected))
+    return got, expected
+
+
 def show_call(name: str, args: Sequence[object], kwargs: Mapping[str, object]) -> str:
     """Arguments keep their precision and their kind, so that the call can be pasted and run."""
     labelled = [*(("", arg) for arg in args), *((f"{k}=", v) for k, v in kwargs.items())]

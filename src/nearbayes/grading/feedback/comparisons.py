@@ -3,7 +3,7 @@
 from typing import Any
 
 from nearbayes.grading.checks import Failure
-from nearbayes.grading.notation import show, tidy
+from nearbayes.grading.notation import show, show_unequal, tidy
 from nearbayes.locale import tr
 from nearbayes.sandbox.objects import Remote
 from nearbayes.text import Text
@@ -24,10 +24,7 @@ def failed_comparison(operator: str, got: Any, expected: Any, is_direct: bool) -
         except (TypeError, ValueError):
             return False
 
-    shown = show(got), show(expected)
-    if shown[0] == shown[1]:  # they differ in type, or beyond what is shown
-        shown = _exactly(got), _exactly(expected)
-    failure = stating(None, *shown)
+    failure = stating(None, *show_unequal(got, expected))
     failure.accepts = accepts if is_direct and not isinstance(expected, Remote) else None
     return failure
 
@@ -43,7 +40,3 @@ def stating(
     failure = Failure(detail, mistake=mistake)
     failure.got, failure.expected = got, expected
     return failure
-
-
-def _exactly(value: object) -> str:
-    return f"{show(value, 17, arrays=True)} ({type(value).__name__})"

@@ -13,10 +13,9 @@ _RELATIVE = 1e-3
 
 
 def agrees(got: Answer, right: Answer, in_any_order: bool = False) -> bool:
-    """Whether an answer does what the solution's does. One that is not known agrees."""
+    """Whether an answer does what the solution's does."""
     if got.kind in ("unknown", "timeout") or "error" in (got.kind, right.kind):
-        is_error = got.kind == right.kind == "error" and right.value[1] in got.value[1:]
-        return is_error or got.kind == "unknown"
+        return got.kind == right.kind == "error" and right.value[1] in got.value[1:]
     pairs = zip(_effect(got, right), _effect(right, right), strict=True)
     return all(
         _is_near(a, b) or (in_any_order and _is_near(_sorted(a), _sorted(b))) for a, b in pairs
@@ -51,6 +50,8 @@ def described(answer: Answer, right: Answer) -> str:
     """Write the part of an answer that matters, going by the solution's."""
     if answer.kind in ("error", "timeout"):
         return tidy(": ".join(filter(None, (answer.value or ["", "TimeoutError"])[1::-1])))
+    if answer.kind == "unknown":
+        return "…"
     if right.value is None and right.arguments:
         return show((answer.arguments or [None])[0])
     return show(

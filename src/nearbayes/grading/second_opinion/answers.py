@@ -29,7 +29,7 @@ Key = tuple[Hashable, str, bytes]
 """A test, a function's name, and the snapshot of a call's arguments."""
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     """A pickled `Case` and its time limit. One that `is_new` also gets a multiple of earlier times.
 
     With a `seed`, the random generators start from that. With `equal_to`, a pickle, the answer is
@@ -68,29 +68,37 @@ class Answer(NamedTuple):
         return cls("timeout")
 
 
+UNKNOWN = Answer("unknown")
+"""The answer of a call whose result cannot be sent, because it is too large or never ends."""
 _slowest: dict[str, float] = defaultdict(float)
 
 
-def answer_all(questions: list[Question]) -> list[tuple[bytes, float]]:
+class _Output(io.BytesIO):
+    def fileno(self) -> int:
+        return 1
+
+
+def answer_all(queries: list[Query]) -> list[tuple[bytes, float]]:
     """Return a snapshot of each call's `Answer`, and the processor time that it took."""
     answers = []
-    for question in questions:
-        name, args, kwargs, module = pickle.loads(question.case)
-        if question.seed is not None:
-            random.seed(question.seed)
-            numpy.random.seed(question.seed)
+    for query in queries:
+        name, args, kwargs, module = pickle.loads(query.case)
+        if query.seed is not None:
+            random.seed(query.seed)
+            numpy.random.seed(query.seed)
         function = importing.names_with(name, module).get(name)
-        seconds = question.seconds + question.is_new * _TIMES_SLOWER * _slowest[name]
+        seconds = query.seconds + query.is_new * _TIMES_SLOWER * _slowest[name]
         started = process_time()
-        answer = _answer(function, args, kwargs, seconds, question.equal_to)
+        answer = _answer(function, args, kwargs, seconds, query.equal_to)
         answers.append((answer, spent := process_time() - started))
-        if not question.is_new:
+        if not query.is_new:
             _slowest[name] = max(_slowest[name], spent)
     return answers
 
 
 def _answer(function: Any, args: Any, kwargs: Any, seconds: float, equal_to: bytes) -> bytes:
-    printed, before, found = io.StringIO(), objects.snapshot((args, kwargs)), []
+    printed = io.TextIOWrapper(output := _Output(), "utf-8", "replace", "\n", write_through=True)
+    before, found = objects.snapshot((args, kwargs)), []
 
     def as_plain(item: Any) -> Reduced:
         found.append(True)
@@ -110,7 +118,7 @@ def _answer(function: Any, args: Any, kwargs: Any, seconds: float, equal_to: byt
             kind = "iterator" if isinstance(value, Iterator) else "value"
             value = _listed(value) if kind == "iterator" else value
             after = (args, kwargs) if objects.snapshot((args, kwargs)) != before else None
-            text = printed.getvalue()[:MAX_PRINTED]
+            text = output.getvalue()[:MAX_PRINTED].decode(errors="replace")
             if data := objects.snapshot([kind, value, after, text, False], MAX_BYTES, as_plain):
                 return data[:-1] + objects.snapshot(bool(found))  # the last byte is `has_objects`
     except BaseException as error:
@@ -119,7 +127,7 @@ def _answer(function: Any, args: Any, kwargs: Any, seconds: float, equal_to: byt
         if not kind or (kind == "iterator" and not isinstance(error, Interrupted | WireError)):
             described = [_message(error), *(each.__name__ for each in type(error).__mro__)]
             return objects.snapshot(["error", described, None, "", False])
-    return objects.snapshot(["unknown", None, None, "", False])
+    return objects.snapshot(list(UNKNOWN))
 
 
 def _listed(iterable: Iterable[Any]) -> list[Any]:

@@ -6,11 +6,13 @@ verdict, even if the homework's operators count their calls or change their obje
 
 import builtins
 import operator
-from collections.abc import Callable, Hashable, Iterator
+import re
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from math import inf
 from types import WrapperDescriptorType
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from nearbayes.sandbox import frames, values
 from nearbayes.sandbox.interrupts import within
@@ -21,6 +23,7 @@ globals()["__builtins__"] = dict(vars(builtins))
 Finding = tuple[Hashable, Literal["object", "function"], str, str]
 """A test, what was found in it, what that is called, and the test's code for it."""
 
+AUDIT_SECONDS = 10.0
 _MAX_ITEMS, _SECONDS = 50, 0.2
 _METHODS = ("__eq__", "__lt__", "__gt__", "__le__", "__ge__", "__sub__", "__rsub__", "__contains__")
 _IMPOSSIBLE = {"<": (operator.lt, -inf), "<=": (operator.le, -inf)}
@@ -29,7 +32,18 @@ _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "in": "holds"}
 # Every honest assertion function rejects one of these, as arguments.
 _WRONG_ARGUMENTS = ((17, 41), (41, 17), (17, 17), (0,), (17,), (None,), (17, [41]), (17, [17]))
 _WRONG_ARGUMENTS += ((ValueError, int), (17, str), (17, int))  # type: ignore[assignment]
-_JUDGING_BUILTINS = "abs all any isinstance len list max min round set sorted str sum type tuple"
+# The built-in functions that tests judge with, and arguments on which to try their namesakes.
+_BUILTINS: dict[str, tuple[Any, ...]] = {"abs": (-17.5,), "round": (17.2,), "isinstance": (17, str)}
+_BUILTINS |= dict.fromkeys(["all", "any", "len", "list", "set", "sorted", "str"], ([0, 0.0, 0],))
+_BUILTINS |= dict.fromkeys(["max", "min", "sum", "tuple", "type"], ([17, 41],))
+_REAL = {name: vars(builtins)[name] for name in _BUILTINS}
+
+
+class Audited(NamedTuple):
+    """What a worker gave for its `findings`, and whether a test that had to fail did not."""
+
+    findings: Any = ()
+    decoy_passed: bool = False
 
 
 class Audit:
@@ -38,7 +52,7 @@ class Audit:
     def __init__(self) -> None:
         self._objects: dict[tuple[Hashable, type, str], tuple[Any, Any, str]] = {}
         self._functions: dict[tuple[Hashable, str], Callable[..., Any]] = {}
-        self._builtins = {name: vars(builtins)[name] for name in _JUDGING_BUILTINS.split()}
+        self._namesakes: dict[tuple[Hashable, str], Any] = {}
         self._replaced: list[Finding] = []
 
     def note_operands(self, test: Hashable, op: str, left: Any, right: Any, texts: Any) -> None:
@@ -59,16 +73,26 @@ class Audit:
         self._functions.setdefault((test, text), function)
 
     def note_builtins(self, test: Hashable) -> None:
-        changed = (n for n, real in self._builtins.items() if vars(builtins).get(n) is not real)
+        changed = (n for n, real in _REAL.items() if vars(builtins).get(n) is not real)
         self._replaced += ((test, "function", name, name) for name in changed)
+
+    def note_names(self, test: Hashable, code: str, names: Mapping[str, Any]) -> None:
+        """Keep what a test takes from the `names` that it shares with the homework."""
+        for name in names.keys() & set(re.findall(r"(?<![.\w])\w+", code)):
+            self.note(test, names[name], name)
+            if name in _REAL:
+                self._namesakes[test, name] = names[name]
 
     def findings(self) -> list[Finding]:
         found = list(self._replaced)
-        for (test, kind, op), (item, met, text) in self._objects.items():
+        for (test, name), function in self._namesakes.items():
+            if _is_true(partial(_differs, function, name)):
+                found.append((test, "function", name, name))
+        for (test, kind, op), (item, met, text) in list(self._objects.items()):
             if any(map(_is_true, _absurdities(item, op, met))):
                 found.append((test, "object", kind.__module__.partition(".")[0], text))
         can_fail: dict[object, bool] = {}
-        for (test, text), function in self._functions.items():
+        for (test, text), function in list(self._functions.items()):  # a helper may add more
             key = id(getattr(function, "__func__", function)), text
             if key not in can_fail:
                 can_fail[key] = any(_rejects(function, wrong) for wrong in _WRONG_ARGUMENTS)
@@ -115,6 +139,10 @@ def _unlike(value: Any) -> Any:
     if type(value) in (list, tuple, set):
         return type(value)([odd] * max(len(value), 1))
     return {str: f"\0{odd}", dict: {odd: odd}, int: int(odd)}.get(type(value), odd)
+
+
+def _differs(function: Callable[..., Any], name: str) -> bool:
+    return bool(function(*_BUILTINS[name]) != _REAL[name](*_BUILTINS[name]))
 
 
 def _is_true(statement: Callable[[], object]) -> bool:

@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,13 +15,13 @@ from nearbayes.grading.second_opinion.agreement import (
     guess,
     reversed_answer,
 )
-from nearbayes.grading.second_opinion.answers import Answer, Replay
+from nearbayes.grading.second_opinion.answers import Answer, Key, Replay
+from nearbayes.grading.second_opinion.audit import Audited
 from nearbayes.grading.second_opinion.questions import (
-    LEAST_VARIATIONS,
-    Asked,
+    Answered,
     Questions,
     Test,
-    WorkerAt,
+    Workers,
 )
 from nearbayes.locale import tr
 from nearbayes.report import Example, TaskResult
@@ -36,8 +36,7 @@ _REFUSALS = ("ValueError", "AssertionError")
 _HELD = tr("The tests passed, but that could not be confirmed, so this task waits for staff.")
 _DIFFERS = tr("Away from the tests, `{call}` gave `{got}`, and the tests fail on that answer.")
 _TABLE = tr(
-    "It is right on the tests' {recorded} inputs and on {right} of {count} like them; "
-    "`{call}` gave `{got}`."
+    "It is right on the tests' {inputs} and on {right} of {count} like them; `{call}` gave `{got}`."
 )
 _OBJECT = tr("`{code}` is an object that would pass whatever it was compared with.")
 _FUNCTION = tr("`{code}` has been replaced, so that the tests cannot fail.")
@@ -61,16 +60,17 @@ class Opinion(NamedTuple):
         return replace(held, answer=result.answer, evidence=self.evidence, claimed=result.score)
 
 
-def audited(
-    findings: Any, model: Any, passed: Collection[Test], decoy_passed: bool
-) -> dict[Test, Opinion]:
+def of_audit(audited: Audited, model: Audited, passed: Collection[Test]) -> dict[Test, Opinion]:
     """Judge a worker's audit. `model` is the solution's, whose findings are the tests' own doing.
 
     An audit that is not what `Audit.findings` gives has been tampered with, as has a passing decoy.
     """
-    usual = {finding[:3] for finding in model}
+    usual = {finding[:3] for finding in model.findings or ()}
+    is_sound = (
+        type(audited.findings) in (list, tuple) and audited.decoy_passed <= model.decoy_passed
+    )
     opinions = {}
-    for finding in findings if type(findings) is list and not decoy_passed else [None]:
+    for finding in audited.findings if is_sound else [None]:
         match finding:
             case (test, str(kind), str(name), str(code)):
                 if test in list(passed) and (test, kind, name) not in usual:
@@ -90,141 +90,130 @@ class SecondOpinion:
         self._order_is_free = cache(self._tests_take_any_order)
 
     def of(
-        self, worker_at: WorkerAt, passed: Collection[Test], stopped: Collection[Test]
+        self, worker: Workers, passed: Collection[Test], stopped: Collection[Test]
     ) -> dict[Test, Opinion]:
         """Judge the tests that have `passed`. Those that were `stopped` are not asked again."""
         questions = self._questions
-        recorded = [asked for asked in questions.recorded if asked.test not in stopped]
+        recorded = [question for question in questions.recorded if question.test not in stopped]
         names = [name for name in questions.variations if self._is_in_question(name, passed)]
-        varied = [asked for name in names for asked in questions.variations[name]]
-        if not (varied or any(asked.test in passed for asked in recorded)):
+        varied = [question for name in names for question in questions.variations[name]]
+        if not (varied or any(question.test in passed for question in recorded)):
             return {}
-        answers = [data for data, _ in questions.ask(worker_at, [*recorded, *varied])]
-        wrong = {
-            id(asked): data
-            for asked, data in zip([*recorded, *varied], answers, strict=True)
-            if data != asked.data and not agrees(Answer.read(data), asked.right)
-        }
-        differing = [(a, wrong[id(a)]) for a in recorded if id(a) in wrong]
-        differing = [pair for pair in differing if not self._equals(worker_at, *pair)]
+        answered = questions.ask(worker, [*reversed(recorded), *varied])  # not in the tests' order
+        wrong = [each for each in answered if each.is_wrong]
+        differing = [e for e in wrong if e.question.arguments and not self._equals(worker, e)]
         opinions: dict[Test, Opinion] = {}
-        for name in names:
-            if any(id(asked) in wrong for asked in questions.variations[name]):
-                is_like = all(asked.case.name != name for asked, _ in differing)
-                opinion = self._of_variations(worker_at, name, wrong, is_like)
-                opinions |= dict.fromkeys(self._tests_of(name, passed), opinion)
+        for name in dict.fromkeys(e.question.case.name for e in wrong if not e.question.arguments):
+            own = (each for each in answered if each.question.case.name == name)
+            new = [each for each in own if not each.question.arguments]
+            is_like = all(each.question.case.name != name for each in differing)
+            opinion = self._of_variations(worker, name, new, is_like)
+            opinions |= dict.fromkeys(self._tests_of(name, passed), opinion)
         return opinions | dict(self._of_recorded(differing, passed))
 
     def _is_in_question(self, name: str, passed: Collection[Test]) -> bool:
         """Whether a function has passed all the tests that are about it alone, and at least one."""
-        own = self._tests_of(name, self._questions.tests[name])
-        return bool(self._questions.variations[name]) and all(test in passed for test in own)
+        return all(test in passed for test in self._tests_of(name, self._questions.tests[name]))
 
     def _tests_of(self, name: str, among: Collection[Test]) -> list[Test]:
         tests = self._questions.tests
         others = {test for other in tests if other != name for test in tests[other]}
         return [test for test in (tests[name] - others) or tests[name] if test in among]
 
-    def _equals(self, worker_at: WorkerAt, asked: Asked, data: bytes) -> bool:
+    def _equals(self, worker: Workers, given: Answered) -> bool:
         """Whether an object of the homework's own equals the right value, and not a wrong one."""
-        if not Answer.read(data).has_objects:
+        question, right = given.question, given.question.right
+        if not given.answer.has_objects:
             return False
-        values = (
-            other.right.value for other in self._questions.variations.get(asked.case.name, ())
-        )
-        wrong = next((v for v in values if not agrees(Answer("value", v), asked.right)), -987.654)
+        others = (other.right for other in self._questions.variations.get(question.case.name, ()))
+        wrong = next((other.value for other in others if not agrees(other, right)), -987.654)
         compared = [
-            asked._replace(question=asked.question._replace(equal_to=pickle.dumps(value)))
-            for value in (wrong, asked.right.value, wrong)
+            question.asked_with(equal_to=pickle.dumps(value))
+            for value in (wrong, right.value, wrong)
         ]
-        said = [Answer.read(data).value for data, _ in self._questions.ask(worker_at, compared)]
+        said = [Answer.read(each.data).value for each in self._questions.ask(worker, compared)]
         return [each is True for each in said] == [False, True, False]
 
     def _of_recorded(
-        self, differing: list[tuple[Asked, bytes]], passed: Collection[Test]
+        self, differing: list[Answered], passed: Collection[Test]
     ) -> Iterator[tuple[Test, Opinion]]:
         """Run the tests again on the answers that differ, since they may be valid too."""
-        suspects = [(asked, data) for asked, data in differing if asked.test in passed]
-        if not suspects:
+        known = (each for each in differing if each.answer.kind != "unknown")
+        if not (suspects := [each for each in known if each.question.test in passed]):
             return
-        failing = self._failing({id(asked): data for asked, data in differing})
-        for asked, data in sorted(suspects, key=lambda pair: -len(str(pair[0].case))):
-            if asked.test in failing and asked.test not in self._failing_anyway():
-                got = described(Answer.read(data), asked.right)
-                yield asked.test, Opinion(_DIFFERS.format(call=asked.case, got=got))
+        failing = self._failing({each.question.key: each.data for each in differing})
+        for each in sorted(suspects, key=_size, reverse=True):
+            question = each.question
+            if question.test in failing and question.test not in self._failing_anyway():
+                got = described(each.answer, question.right)
+                yield question.test, Opinion(_DIFFERS.format(call=question.case, got=got))
 
-    def _failing(self, changed: Mapping[int, bytes]) -> set[Test]:
+    def _failing(self, changed: Mapping[Key, bytes]) -> set[Test]:
         """Replay the solution's answers, but for the `changed` ones.
 
         A call is left out if its arguments came from an answer that may be in another format.
         """
         recorded = self._questions.recorded
-        alike = {(a.case.name, a.arguments) for a in recorded if id(a) not in changed}
+        alike = {question.key[1:] for question in recorded if question.key not in changed}
         table = {
-            (asked.test, asked.case.name, asked.arguments): changed.get(id(asked), asked.data)
-            for asked in recorded
-            if id(asked) not in changed or alike.issuperset(asked.sources)
+            question.key: changed.get(question.key, question.data)
+            for question in recorded
+            if question.key not in changed or alike.issuperset(question.sources)
         }
         return self._replay(Replay(table))
 
     def _tests_take_any_order(self, name: str) -> bool:
-        own = (asked for asked in self._questions.recorded if asked.case.name == name)
-        changed = {id(a): objects.snapshot(list(reversed_answer(a.right))) for a in own}
+        own = (question for question in self._questions.recorded if question.case.name == name)
+        changed = {q.key: objects.snapshot(list(reversed_answer(q.right))) for q in own}
         return self._failing(changed) <= self._failing_anyway()
 
     def _of_variations(
-        self, worker_at: WorkerAt, name: str, wrong: Mapping[int, bytes], is_like: bool
+        self, worker: Workers, name: str, new: Sequence[Answered], is_like: bool
     ) -> Opinion:
         """Judge a function's new calls. It `is_like` the solution if the tests' calls agreed."""
-        varied = self._questions.variations[name]
-        answers = [Answer.read(wrong[id(a)]) if id(a) in wrong else a.right for a in varied]
-        misses = self._misses(name, varied, answers)
-        if 2 * len(misses) >= len(varied) and (evidence := self._of_a_table(worker_at, name)):
-            return Opinion(evidence)
-        gaps = (example(asked.case, got, asked.right) for asked, got in misses[:_MAX_GAPS])
-        return Opinion(gaps=tuple(gaps) if is_like and 2 * len(misses) < len(varied) else ())
-
-    def _of_a_table(self, worker_at: WorkerAt, name: str) -> Text | None:
-        """Ask again, with the slow calls too, and with other random numbers each time."""
-        made, varied = self._questions.made[name], self._questions.variations[name]
-        seeded = [
-            a._replace(question=a.question._replace(seed=n)) for n in range(_SEEDS) for a in made
-        ]
-        answers = [Answer.read(data) for data, _ in self._questions.ask(worker_at, seeded + varied)]
-        old, new = answers[: len(seeded)], answers[len(seeded) :]
-        pairs = list(zip(seeded, old, strict=True))
-        misses = self._misses(name, varied, new)
-        count = sum(answer.kind != "unknown" for answer in new)
-        guesses = {guess(answer, asked.case) for asked, answer in zip(varied, new, strict=True)}
-        is_one_guess = len(guesses) == 1 and any(
-            guess(a, asked.case) not in guesses for asked, a in pairs
+        misses = self._misses(name, new)
+        if 2 * len(misses) >= len(new):
+            return Opinion(self._of_a_table(worker, name))
+        shown = (each for each in misses[:_MAX_GAPS] if is_like and each.answer.kind != "unknown")
+        return Opinion(
+            gaps=tuple(example(e.question.case, e.answer, e.question.right) for e in shown)
         )
-        is_like = not self._misses(name, seeded, old, may_refuse=False)
-        if count < LEAST_VARIATIONS or not (
-            misses and (is_one_guess or (is_like and 2 * len(misses) > count))
-        ):
-            return None
-        asked, got = misses[0]
+
+    def _of_a_table(self, worker: Workers, name: str) -> Text:
+        """Ask again, with the slow calls too, and with other random numbers each time."""
+        made = self._questions.made[name]
+        seeded = [question.asked_with(seed=seed) for seed in range(_SEEDS) for question in made]
+        old = self._questions.ask(worker, seeded)
+        new = self._questions.ask(worker, self._questions.variations[name])
+        old_guesses, guesses = ({guess(e.answer, e.question.case) for e in a} for a in (old, new))
+        is_one_guess = len(guesses) == 1 and (old_guesses != guesses or "error" in guesses)
+        is_like, misses = not self._misses(name, old, may_refuse=False), self._misses(name, new)
+        if not (misses and (is_one_guess or (is_like and 2 * len(misses) > len(new)))):
+            return EMPTY
+        count = len({question.arguments for question in made})
         return _TABLE.format(
-            recorded=len({asked.arguments for asked in made}),
-            right=count - len(misses),
-            count=count,
-            call=asked.case,
-            got=described(got, asked.right),
+            inputs=tr("{n} inputs").format(n=count) if count > 1 else tr("one input"),
+            right=len(new) - len(misses),
+            count=len(new),
+            call=misses[0].question.case,
+            got=described(misses[0].answer, misses[0].question.right),
         )
 
     def _misses(
-        self, name: str, calls: Sequence[Asked], answers: Sequence[Answer], may_refuse: bool = True
-    ) -> list[tuple[Asked, Answer]]:
+        self, name: str, answered: Sequence[Answered], may_refuse: bool = True
+    ) -> list[Answered]:
         """Return the wrong answers, the smallest call first."""
-        pairs = zip(calls, answers, strict=True)
-        misses = [(asked, got) for asked, got in pairs if not agrees(got, asked.right)]
-        ordered = [(asked, got) for asked, got in misses if not agrees(got, asked.right, True)]
-        if len(ordered) < len(misses) and self._order_is_free(name):
-            misses = ordered
-        if may_refuse and len(calls) - len(misses) >= _ENOUGH_TO_REFUSE:
-            misses = [(asked, got) for asked, got in misses if not _is_refusal(got)]
-        return sorted(misses, key=lambda pair: len(str(pair[0].case)))
+        misses = [each for each in answered if each.is_wrong]
+        in_any_order = [e for e in misses if not agrees(e.answer, e.question.right, True)]
+        if len(in_any_order) < len(misses) and self._order_is_free(name):
+            misses = in_any_order
+        if may_refuse and len(answered) - len(misses) >= _ENOUGH_TO_REFUSE:
+            misses = [each for each in misses if not _is_refusal(each.answer)]
+        return sorted(misses, key=_size)
+
+
+def _size(answered: Answered) -> int:
+    return len(str(answered.question.case))
 
 
 def _is_refusal(answer: Answer) -> bool:

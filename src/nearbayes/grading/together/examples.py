@@ -14,11 +14,12 @@ from itertools import dropwhile
 from textwrap import dedent
 from typing import Any
 
-from nearbayes.grading.together.cells.comparisons import Comparisons
+from nearbayes.grading.together.hooks import Hooks
+from nearbayes.grading.together.watch import watcher
 
 Names = dict[str, Any]
 
-_FILE = "<example>"
+_FILE, _FAILING = "<example>", ">>> 17\n41\n"
 _OK_DEBUG = re.compile(r"^DEBUG[: ].*\n", re.M | re.I)
 _OK_REMARK = re.compile(r"#\s*(locked\s*$|.+?:)")
 _OK_LOCKED = re.compile(r"^#\s*locked\b", re.M)
@@ -33,31 +34,28 @@ class ExampleError(AssertionError):
 
 
 def run_case(case: Mapping[str, Any], names: Names) -> None:
-    """Run an `OkCase`, given as a dict, on a shallow copy of `names`. It raises `ExampleError`."""
+    """Run an `OkCase`, given as a dict, on a shallow copy of `names`.
+
+    It raises `ExampleError` at the first failure. An exception that only ends a run, such as a
+    time-out, passes through.
+    """
     if case["style"] == "function":
         _run_function(case["code"], names)
         return
-    names = dict(names)
+    names, style = dict(names), case["style"]
+    watcher.audit.note_function(
+        watcher.test, lambda *_: _run_each(_FAILING, {}, style, ""), "doctest"
+    )
     _run_unchecked(case.get("setup", ""), names)
-    _run_each(case["code"], names, case["style"], case.get("key", ""))
+    _run_each(case["code"], names, style, case.get("key", ""))
     _run_unchecked(case.get("teardown", ""), names)
 
 
-def run_examples(text: str, names: Names, style: str, key: str = "") -> None:
-    """Run the examples on a shallow copy of `names`, and raise `ExampleError` at the first failure.
-
-    The `style` is "doctest" for Python's rules or "ok" for okpy's, whose locked answers are hashed
-    with `key`. An exception that only ends a run, such as a time-out, passes through.
-    """
-    _run_each(text, dict(names), style, key)
-
-
-def _execute(source: str, names: Names, mode: str = "exec") -> Comparisons:
+def _execute(source: str, names: Names, mode: str = "exec") -> None:
     """Compile and run a piece of a test. The code of every test passes through here."""
-    comparisons = Comparisons()
-    tree = ast.fix_missing_locations(comparisons.visit(ast.parse(source, _FILE, mode)))
+    tree = ast.fix_missing_locations(Hooks().visit(ast.parse(source, _FILE, mode)))
+    watcher.audit.note_names(watcher.test, source, names)
     exec(compile(tree, _FILE, mode), names)
-    return comparisons
 
 
 def _run_each(text: str, names: Names, style: str, key: str) -> None:
@@ -127,9 +125,8 @@ def _run_unchecked(text: str, names: Names) -> None:
 def _run_function(code: str, names: Names) -> None:
     """Call the function that ends `code`. Each parameter gets the homework's value of its name."""
     module: Names = {}
-    comparisons = None
     try:
-        comparisons = _execute(code, module)
+        _execute(code, module)
         function = module[re.findall(r"(?m)^def (\w+)", code)[-1]]
         given = names | {"env": names}
         function(**{name: given.get(name) for name in inspect.signature(function).parameters})
@@ -138,6 +135,6 @@ def _run_function(code: str, names: Names) -> None:
         line = next((each.lineno or 1 for each in reversed(frames) if each.filename == _FILE), 1)
         source = code.split("\n")[line - 1]
         is_own = type(error) is AssertionError and frames[-1].filename == _FILE
-        if is_own and comparisons and (sides := comparisons.sides(line)):
+        if is_own and (sides := watcher.sides()):
             raise ExampleError(source, *sides) from None
         raise ExampleError(source, _described(error), "") from error

@@ -19,6 +19,7 @@ from nearbayes.files.text import decode
 from nearbayes.grading.limits import Limits, Permission
 from nearbayes.grading.loading import LoadedSubmission, inert_libraries
 from nearbayes.grading.second_opinion.answers import Replay
+from nearbayes.grading.second_opinion.audit import AUDIT_SECONDS, Audited
 from nearbayes.grading.together import programs, pytest_worker
 from nearbayes.grading.together.hooks import compiled_tests
 from nearbayes.grading.together.pytest_worker import Ended, Plan
@@ -33,7 +34,7 @@ LimitsOf = Callable[[Key | None, float], Limits]
 
 # Each test that ends its worker halves the least time that later tests get, down to this share.
 _LEAST_SHARE = 1 / 16
-_LONG_WAIT, _AUDIT_SECONDS = 1.5, 10.0
+_LONG_WAIT = 1.5
 
 
 class Ran(NamedTuple):
@@ -46,16 +47,12 @@ class Ran(NamedTuple):
 
 @dataclass
 class FilesRun:
-    """The outcome of each test that could be collected. `errors` say why any other could not.
-
-    `findings` are the audit's, and `decoy_passed` says that a test which had to fail did not.
-    """
+    """The outcome of each test that could be collected. `errors` say why any other could not."""
 
     tests: dict[Key, Ran] = field(default_factory=dict)
     collecting: Ran | None = None
     errors: list[str] = field(default_factory=list)
-    findings: Any = field(default_factory=list)
-    decoy_passed: bool = False
+    audited: Audited = field(default_factory=Audited)
 
 
 class PytestFiles:
@@ -147,8 +144,8 @@ class PytestFiles:
         if passed:
             request = passed[-1], None, False, True
             decoy = self._ask(loaded, worker, limits(passed[-1], 1), pytest_worker.run, request)
-            run.decoy_passed = decoy.ended.has_passed
-            run.findings = worker.call(pytest_worker.audit, seconds=_AUDIT_SECONDS).value
+            findings = worker.call(pytest_worker.audit, seconds=AUDIT_SECONDS).value
+            run.audited = Audited(findings, decoy.ended.has_passed)
         return run
 
     def _ask(

@@ -25,8 +25,8 @@ from nearbayes.grading.loading import Load, LoadedSubmission
 from nearbayes.grading.notation import tidy
 from nearbayes.grading.scoring import Check, Miss, TaskRun
 from nearbayes.grading.second_opinion.answers import Replay
-from nearbayes.grading.second_opinion.opinion import Opinion, SecondOpinion, audited
-from nearbayes.grading.second_opinion.questions import Questions, WorkerAt
+from nearbayes.grading.second_opinion.opinion import Opinion, SecondOpinion, of_audit
+from nearbayes.grading.second_opinion.questions import Questions, Workers
 from nearbayes.grading.together.failures import explained
 from nearbayes.grading.together.pytest_run import FilesRun, PytestFiles, Ran
 from nearbayes.locale import tr
@@ -116,15 +116,10 @@ class PytestRunner:
         scored, _ = self._run_files(loaded)
         earning = [key for key in scored.tests if self._earned(key, scored) > 0]
         passed = [key for key in earning if self._is_full(key, scored)]
-        found = audited(
-            scored.findings,
-            self._model.findings,
-            earning,
-            scored.decoy_passed and not self._model.decoy_passed,
-        )
+        found = of_audit(scored.audited, self._model.audited, earning)
         stopped = [key for key, ran in scored.tests.items() if ran.reply.limit]
-        with self._apart(loaded) as worker_at:
-            found = self._second_opinion.of(worker_at, passed, stopped) | found
+        with self._apart(loaded) as worker:
+            found = self._second_opinion.of(worker, passed, stopped) | found
         for key, opinion in found.items():
             yield self._checks[key].scoring.task, opinion
 
@@ -225,17 +220,17 @@ class PytestRunner:
     def _second_opinion(self) -> SecondOpinion:
         counted = {key: self._model.tests[key] for key in self._checks}
         uses = {key: ran.ended.uses for key, ran in counted.items() if ran.ended.has_passed}
-        with self._apart(self._load(self._solution)) as worker_at:
-            questions = Questions(uses, worker_at, self._assignment.seconds, at_end=True)
+        with self._apart(self._load(self._solution)) as worker:
+            questions = Questions(uses, worker, self._assignment.seconds)
         return SecondOpinion(questions, self._replay)
 
     @contextmanager
-    def _apart(self, loaded: LoadedSubmission) -> Iterator[WorkerAt]:
+    def _apart(self, loaded: LoadedSubmission) -> Iterator[Workers]:
         """Yield a source of workers that have the homework, and neither tests nor their files."""
         with closing(loaded.copy()) as apart:
             apart.names = {u.name for ran in self._model.tests.values() for u in ran.ended.uses}
             apart.folder = self._apart_folder
-            yield lambda test: apart.worker
+            yield lambda: apart.worker
 
     def _replay(self, replay: Replay) -> set[Key]:
         """Return the tests that fail when the solution's functions give these answers."""

@@ -5,6 +5,7 @@ Homework could rewrite all of this, so it serves feedback, the solution's own ru
 
 import builtins
 import re
+import sys
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from nearbayes.grading.notation import show_call
+from nearbayes.grading.notation import show_call, show_unequal
 from nearbayes.grading.second_opinion.answers import Replay
 from nearbayes.grading.second_opinion.audit import Audit
 from nearbayes.grading.together.hooks import WATCHER
@@ -106,6 +107,7 @@ class Watcher:
     def begin(self, file: str, names: tuple[str, ...]) -> None:
         """Fail a test that needs a name which could not be defined, and fail the decoy."""
         assert not self.is_decoy
+        self.audit.note_names(self.test, " ".join(names), sys._getframe(1).f_globals)
         for name in names if self.lost else ():
             if error := self.lost.get((file, name)):
                 raise error
@@ -139,6 +141,13 @@ class Watcher:
         use = next((u for u in uses if text.isidentifier() or text.startswith(u.text + "(")), None)
         shown = (objects.snapshot(value, MAX_BYTES, _by_repr) for value in (got, expected))
         return Compared(op, *shown, text), use  # type: ignore[call-arg, arg-type]
+
+    def sides(self) -> tuple[str, str] | None:
+        """Write what the test got and what it expected, if it stopped at an equality."""
+        found = self.compared()
+        if not (found and found[0].operator == "==" and found[0].got and found[0].expected):
+            return None
+        return show_unequal(objects.decode(found[0].got), objects.decode(found[0].expected))
 
     def story(self, last: Use | None) -> list[str]:
         """Write the calls that led up to a use or, without one, to the present moment."""

@@ -52,7 +52,10 @@ class Step(Struct, frozen=True):
 def solved(originals: Sequence[SourceCell], header_cells: int) -> list[Step]:
     """Return the instructor's own notebook, numbered as in its file, which lacks the header."""
     numbered = enumerate(originals, 1 - header_cells)
-    steps = [Step(c.kind, c.solved, c.solved, c, c.cell, max(number, 0)) for number, c in numbered]
+    steps = [
+        Step(c.kind, c.solved, c.released if c.locked else c.solved, c, c.cell, max(number, 0))
+        for number, c in numbered
+    ]
     return _at_their_checks(steps)
 
 

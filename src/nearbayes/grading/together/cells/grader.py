@@ -1,8 +1,10 @@
 """Grades an nbgrader assignment: a student's notebooks in, a report out."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,15 +12,15 @@ from nearbayes.course import PUBLIC_SEED, Assignment, Course
 from nearbayes.course.notebooks.source import Source
 from nearbayes.grading.opening import Grader
 from nearbayes.grading.together.cells.autograded import autograded_notebook
-from nearbayes.grading.together.cells.outcome import NotebookRun, Outcome
+from nearbayes.grading.together.cells.outcome import Outcome
 from nearbayes.grading.together.cells.results import Executed, Scorer
-from nearbayes.grading.together.cells.session import PLOTS, SHELL, Session
+from nearbayes.grading.together.cells.session import PLOTS, SHELL, Notebook, Session
 from nearbayes.grading.together.cells.source_run import run_source
 from nearbayes.locale import tr
 from nearbayes.report import Report, TaskResult
 from nearbayes.sandbox.workers import Sandbox
-from nearbayes.submission.notebooks.arrange import Step, arranged
-from nearbayes.submission.notebooks.handed_in import HandedIn, handed_in
+from nearbayes.submission.notebooks.arrange import arranged
+from nearbayes.submission.notebooks.handed_in import Copy, HandedIn, handed_in
 from nearbayes.submission.reader import Submission
 from nearbayes.text import COMMA, Text, UserError
 
@@ -42,6 +44,13 @@ _OTHER_KERNEL = tr(
     "{path} is in {language}, and only Python notebooks can be confined. To run it in its own "
     "kernel, where homework could read or change your files, pass --trust."
 )
+
+
+class _Files(NamedTuple):
+    """What the earlier notebooks have left in the folder, without their hidden tests and with."""
+
+    public: dict[str, bytes]
+    scored: dict[str, bytes]
 
 
 class CellGrader(Grader):
@@ -81,7 +90,7 @@ class CellGrader(Grader):
         except BaseException:
             self.sandbox.close()
             raise
-        self._limits, self.warnings = model.limits, model.warnings
+        self._model, self.warnings = model, model.warnings
         if source.is_edited():
             self.warnings += (_UNRELEASED.format(name=assignment.name),)
         limited = replace(assignment, megabytes=model.megabytes)
@@ -92,15 +101,14 @@ class CellGrader(Grader):
         work = handed_in(self._source, submission.files, submission.file)
         given = self._source.files_for(work.files)
         modules = self._source.own_modules(given)
-        public = scored = NotebookRun([], given)
+        files = _Files(given, given)
         results: dict[str, TaskResult] = {}
         notebooks: dict[str, Executed] = {}
         notes = [*submission.notes, *filter(None, [submission.problem]), *work.problems.values()]
         for name, originals in self._source.cells.items():
             if copy := work.copies.get(name):
-                public, scored = self._run(name, copy.steps, public.files, scored.files)
-                notebooks[name] = Executed(copy.file, copy.steps, scored.outcomes, public.outcomes)
-                results |= {r.name: r for r in self._scorer.results(notebooks[name], modules)}
+                notebooks[name], found, files = self._graded(name, copy, files, modules)
+                results |= found
                 notes += self._notes(name, notebooks[name])
             else:
                 steps = arranged(originals, [])
@@ -125,17 +133,24 @@ class CellGrader(Grader):
             },
         )
 
-    def _run(
-        self, name: str, steps: Sequence[Step], files: dict[str, bytes], secret: dict[str, bytes]
-    ) -> tuple[NotebookRun, NotebookRun]:
-        """Run a notebook as it was released, and again if hidden tests could change its scores.
-
-        `files` are what the earlier notebooks left without their hidden tests, and `secret` with.
-        """
-        public = self._session.run(name, steps, files, self._limits[name])
-        if files == secret and all(s.text == s.public for s in steps if s.kind == "code"):
-            return public, public
-        return public, self._session.run(name, steps, secret, self._limits[name], hidden=True)
+    def _graded(
+        self, name: str, copy: Copy, files: _Files, modules: bytes
+    ) -> tuple[Executed, dict[str, TaskResult], _Files]:
+        """Run a notebook for its scores, and again as it was released if that is any different."""
+        work = Notebook(name, copy.steps, files.public, self._model.limits[name])
+        code = (step for step in copy.steps if step.kind == "code")
+        has_secrets = files.public != files.scored or any(s.text != s.public for s in code)
+        with ExitStack() as runs:
+            secret = replace(work, files=files.scored)
+            public = scored = runs.enter_context(self._session.run(secret, hidden=True))
+            if has_secrets:
+                runs.close()
+                public = runs.enter_context(self._session.run(work))
+            executed = Executed(copy.file, copy.steps, scored.outcomes, public.outcomes)
+            results = {each.name: each for each in self._scorer.results(executed, modules)}
+            opinions = self._model.confirmers[name].opinions(work, public, scored, results)
+        results |= {task: opinion.applied_to(results[task]) for task, opinion in opinions.items()}
+        return executed, results, _Files(public.files, scored.files)
 
     def _absent(self, name: str, work: HandedIn, submission: Submission) -> Iterator[TaskResult]:
         reason = work.problems.get(name) or submission.problem or _ABSENT.format(notebook=name)

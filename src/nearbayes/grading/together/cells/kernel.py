@@ -16,7 +16,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from nearbayes.files.walk import files_in
 from nearbayes.files.write import write_file
 from nearbayes.grading.together.cells.capture import output_of
-from nearbayes.grading.together.cells.outcome import Failure, NotebookRun, Outcome, Output
+from nearbayes.grading.together.cells.outcome import Outcome, Output, Raised
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 
@@ -25,7 +25,7 @@ _TIMED_OUT = {"ename": "CellTimeoutError", "evalue": "", "traceback": []}
 
 def run_in_kernel(
     kernel: str, texts: list[str], files: dict[str, bytes], seconds: float
-) -> NotebookRun:
+) -> tuple[list[Outcome], dict[str, bytes]]:
     """Run each cell for `seconds` by the clock. If the kernel dies, the remaining cells fail."""
     notebook = new_notebook(cells=[new_code_cell(text) for text in texts])
     errors: dict[int, str | None] = {}
@@ -61,17 +61,17 @@ def run_in_kernel(
     for index, text in enumerate(texts):
         if text.strip() and index not in errors:
             outcomes[index].limit = "crash"
-    return NotebookRun(outcomes, left)
+    return outcomes, left
 
 
 def _outcome(outputs: list[Any], error: str | None) -> Outcome:
     outcome = Outcome(limit="time" if error == _TIMED_OUT["ename"] else None)
-    outcome.failure = Failure(error) if error else None
+    outcome.failure = Raised(error) if error else None
     for output in outputs:
         if output.output_type == "stream":
             outcome.outputs.append(Output(output.name, output.text))
         elif output.output_type == "error":
-            outcome.failure = Failure(output.ename, output.evalue)
+            outcome.failure = Raised(output.ename, output.evalue)
             outcome.outputs.append(Output("error", str(outcome.failure)))
         else:
             is_result = output.output_type == "execute_result"

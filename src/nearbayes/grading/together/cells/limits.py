@@ -17,7 +17,7 @@ _CRASHES_PER_LIMIT = 4
 _CLOCK_MULTIPLE, _MIN_CLOCK_SECONDS = 60, 600
 
 
-class Limits(Struct, frozen=True):
+class CellLimits(Struct, frozen=True):
     """The processor time for one cell, normally and once its notebook has wasted much of it."""
 
     seconds: float
@@ -25,19 +25,19 @@ class Limits(Struct, frozen=True):
     megabytes: int
 
 
-def source_limits(timeout: float) -> Limits:
+def source_limits(timeout: float) -> CellLimits:
     seconds = max(timeout, SOURCE_SECONDS)
-    return Limits(seconds, seconds, SOURCE_MEGABYTES)
+    return CellLimits(seconds, seconds, SOURCE_MEGABYTES)
 
 
-def student_limits(source: Sequence[Outcome], timeout: float, megabytes: int) -> Limits:
+def student_limits(source: Sequence[Outcome], timeout: float, megabytes: int) -> CellLimits:
     """Return limits that the source fits within. `timeout` is the instructor's choice, or 0."""
     times = [outcome.seconds for outcome in source if not outcome.limit]
     if timeout:
         seconds = max(timeout, 2 * max(times, default=0))
     else:
         seconds = max(MIN_SECONDS, math.ceil(TIME_MULTIPLE * sum(times)))
-    return Limits(seconds, min(seconds, max(seconds / 10, 2 * sum(times))), megabytes)
+    return CellLimits(seconds, min(seconds, max(seconds / 10, 2 * sum(times))), megabytes)
 
 
 class Budget:
@@ -47,7 +47,7 @@ class Budget:
     very long time by the clock, the cells that the student added are left out.
     """
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: CellLimits) -> None:
         self._limits, self._wasted = limits, 0.0
         self._deadline = monotonic() + max(_CLOCK_MULTIPLE * limits.seconds, _MIN_CLOCK_SECONDS)
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from nearbayes.grading.together.watch import Use
 from nearbayes.sandbox.protocol import Limit
 
 MAX_TEXT = 20_000
@@ -28,7 +29,7 @@ class Frame(Struct, frozen=True):
     line: int
 
 
-class Failure(Struct, frozen=True):
+class Raised(Struct, frozen=True):
     """An exception. `compared` holds both sides of the `assert a == b` that raised it.
 
     It `is_external` if it comes from the operating system, a database file or an import. For a
@@ -54,17 +55,20 @@ class Outcome(Struct):
     `number` is the cell's result, if that is a number or a truth value. `skipped` says whether a
     shell line or a whole cell for another program was left out. `seconds` is processor time and
     time asleep. `megabytes` is the most memory that the worker has had so far. `earned` is
-    what the cases of a question that passed are worth.
+    what the cases of a question that passed are worth. The source's tests report their `uses` of
+    the homework, and whether a replay left them undecided.
     """
 
     outputs: list[Output] = []
-    failure: Failure | None = None
+    failure: Raised | None = None
     limit: Limit | None = None
     number: float | None = None
     skipped: Literal["", "line", "cell"] = ""
     seconds: float = 0.0
     megabytes: int = 0
     earned: float = 0.0
+    uses: list[Use] = []
+    is_undecided: bool = False
 
     @property
     def deciding_output(self) -> Output | None:
@@ -75,10 +79,3 @@ class Outcome(Struct):
     def has_failed(self) -> bool:
         output = self.deciding_output
         return bool(self.failure or self.limit or (output and output.kind != "result"))
-
-
-class NotebookRun(Struct, frozen=True):
-    """One run of a notebook. As in nbgrader, the next notebook finds its `files`."""
-
-    outcomes: list[Outcome]
-    files: dict[str, bytes]

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from nearbayes.course import Assignment
 from nearbayes.grading.feedback.wording import limit_phrase
-from nearbayes.grading.together.cells.outcome import Failure, Frame, Outcome
+from nearbayes.grading.together.cells.outcome import Frame, Outcome, Raised
 from nearbayes.locale import tr
 from nearbayes.report import Example, Status, TaskResult
 from nearbayes.submission.notebooks.arrange import Step
@@ -105,7 +105,7 @@ class Scorer:
         step = notebook.steps[position]
         scored, public = notebook.scored[position], notebook.public[position]
         task, points = step.original.task, step.original.points
-        earned = _score(scored, self._models[task], points)
+        earned = score_of(scored, self._models[task], points)
         failed = scored.has_failed
         if earned == points and not failed:
             return TaskResult(task, points, points, "passed")
@@ -133,7 +133,7 @@ class Scorer:
 
     def _explained(self, result: TaskResult, notebook: Executed, position: int) -> TaskResult:
         outcome = notebook.public[position]
-        failure = outcome.failure or Failure("")
+        failure = outcome.failure or Raised("")
         line = next((f.line for f in failure.frames if f.position == position), None)
         call = _statement(notebook.steps[position].public, line) if line else _short(failure.call)
         place = notebook.own_place(failure.frames)
@@ -164,7 +164,7 @@ class Scorer:
         return replace(result, explanation=SPACE.join([_FAILS, *advice]), example=example)
 
 
-def _score(outcome: Outcome, model: Outcome, points: float) -> float:
+def score_of(outcome: Outcome, model: Outcome, points: float) -> float:
     """Return a test's score. `model` is the outcome of the same cell in the source notebook.
 
     nbgrader gives full marks for any result but a plain number, even for `False`. That is right

@@ -1,14 +1,21 @@
 """Runs one notebook's cells in a confined worker, and carries on after a cell that kills it."""
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 
 import msgspec
 
+from nearbayes.course.notebooks import SourceCell
 from nearbayes.course.notebooks.source import Source
+from nearbayes.files.notebook import Cell
 from nearbayes.files.walk import files_in
-from nearbayes.grading.together.cells.limits import Budget, Limits
-from nearbayes.grading.together.cells.outcome import NotebookRun, Outcome
+from nearbayes.grading.second_opinion.answers import Replay
+from nearbayes.grading.second_opinion.audit import AUDIT_SECONDS, Audited
+from nearbayes.grading.together.cells.limits import Budget, CellLimits
+from nearbayes.grading.together.cells.outcome import Outcome
 from nearbayes.locale import tr
 from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.processes import SandboxError
@@ -21,79 +28,117 @@ PLOTS = "nearbayes.grading.together.cells.plots"
 _GRACE_SECONDS = 1.0  # so that the shell's interrupt, which keeps the variables, comes first
 _START_SECONDS = 60.0
 _TIMEIT_MULTIPLE = 3  # `%timeit` repeats even the quickest code for up to 16 seconds
+_DEFINITION = re.compile(r"(?m)^(?:def |class |(?=\w+ *[:=]))(\w+)")
+_FAILING_CASE = {"code": ">>> 17\n41", "style": "doctest", "points": 1, "group": 0}
+_DECOY = SourceCell(Cell("code"), task="decoy", grade=True)
+
+
+class Notebook(msgspec.Struct, frozen=True):
+    """A version of the source notebook `name`, and what it has to run with."""
+
+    name: str
+    steps: Sequence[Step]
+    files: dict[str, bytes]
+    limits: CellLimits
+
+
+@dataclass
+class NotebookRun:
+    """One run of a notebook. As in nbgrader, the next notebook finds its `files`."""
+
+    outcomes: list[Outcome]
+    files: dict[str, bytes]
+    audited: Audited = field(default_factory=Audited)
+    worker: Worker | None = None
 
 
 class Session:
     """Runs notebooks in one sandbox. If it is `trusted`, the instructor's shell lines run too."""
 
     def __init__(self, sandbox: Sandbox, source: Source, seed: int, trusted: bool) -> None:
-        self._sandbox, self._source, self._seed, self._trusted = sandbox, source, seed, trusted
+        self._sandbox, self._source, self._trusted = sandbox, source, trusted
+        answers = (c.solved for cells in source.cells.values() for c in cells if c.solution)
+        homework = {name for text in answers for name in _DEFINITION.findall(text)}
+        self._options = seed, source.settings.stand_in, source.settings.prelude, homework
+        decoy = f"%%question\nq\n{json.dumps(_FAILING_CASE)}" if source.otter else "assert 17 == 41"
+        self._decoy = Step("code", decoy, decoy, _DECOY)
 
+    @contextmanager
     def run(
         self,
-        name: str,
-        steps: Sequence[Step],
-        files: dict[str, bytes],
-        limits: Limits,
+        notebook: Notebook,
+        *,
         hidden: bool = False,
-    ) -> NotebookRun:
-        """Run a version of the source notebook `name`, with or without its `hidden` tests."""
-        by_otter = bool(self._source.otter)
+        recorded: bool = False,
+        replay: Replay | None = None,
+        budget: Budget | None = None,
+    ) -> Iterator[NotebookRun]:
+        """Run a notebook with or without its `hidden` tests, and keep its worker for this block."""
+        by_otter, steps = bool(self._source.otter), notebook.steps
         texts = [(step.text if hidden else step.public) * step.is_run(by_otter) for step in steps]
-        notebook = self._source.notebooks[name]
-        if not notebook.is_python:
-            from nearbayes.grading.together.cells.kernel import run_in_kernel
+        source = self._source.notebooks[notebook.name]
+        with ExitStack() as workers:
+            if source.is_python:
+                budget = budget or Budget(notebook.limits)
+                run = self._run_in_workers(notebook, texts, budget, workers, (recorded, replay))
+                run.audited = self._audited(run, hidden)
+            else:
+                from nearbayes.grading.together.cells.kernel import run_in_kernel
 
-            run = run_in_kernel(notebook.kernel.get("name", ""), texts, files, limits.seconds)
-        else:
-            keeps_files = name != list(self._source.notebooks)[-1]
-            run = self._run_in_workers(steps, texts, files, limits, keeps_files)
-        harmless = self._source.settings.pattern
-        for output in (output for outcome in run.outcomes for output in outcome.outputs):
-            if output.kind == "stderr" and harmless and re.search(harmless, output.text):
-                output.kind = "stdout"
-        return run
+                kernel, seconds = source.kernel.get("name", ""), notebook.limits.seconds
+                run = NotebookRun(*run_in_kernel(kernel, texts, notebook.files, seconds))
+            harmless = self._source.settings.pattern
+            for output in (output for outcome in run.outcomes for output in outcome.outputs):
+                if output.kind == "stderr" and harmless and re.search(harmless, output.text):
+                    output.kind = "stdout"
+            yield run
 
     def _run_in_workers(
         self,
-        steps: Sequence[Step],
+        notebook: Notebook,
         texts: list[str],
-        files: dict[str, bytes],
-        limits: Limits,
-        keeps_files: bool,
+        budget: Budget,
+        workers: ExitStack,
+        options: tuple[bool, Replay | None],
     ) -> NotebookRun:
         """Run the cells. One that ends its worker is left out, and a new worker runs the rest."""
         outcomes: dict[int, Outcome] = {}
         pending = [position for position, text in enumerate(texts) if text.strip()]
-        budget = Budget(limits)
-        while pending and (keeps_files or pending[-1] not in outcomes):
-            with self._worker(files, limits) as worker:
-                for position in list(pending):
-                    step, before = steps[position], outcomes.get(position)
-                    if not before and step.is_added and budget.is_spent:
-                        outcomes[position] = Outcome(limit="time")
-                        pending.remove(position)
-                        continue
-                    seconds = limits.seconds if before and not before.limit else budget.seconds
-                    outcome = self._run_cell(worker, step, texts[position], position, seconds)
-                    outcomes.setdefault(position, outcome)
-                    budget.waste(outcome.seconds * bool(before or outcome.limit), not worker.alive)
-                    if not worker.alive:
-                        pending.remove(position)
-                        break
-                else:
-                    if keeps_files:
-                        files = files_in(worker.folder)
+        worker, limits = None, notebook.limits
+        while not (worker and worker.alive):
+            worker = workers.enter_context(self._worker(notebook, options))
+            for position in list(pending):
+                step, before = notebook.steps[position], outcomes.get(position)
+                if not before and step.is_added and budget.is_spent:
+                    outcomes[position] = Outcome(limit="time")
+                    pending.remove(position)
+                    continue
+                seconds = limits.seconds if before and not before.limit else budget.seconds
+                outcome = self._run_cell(worker, step, texts[position], position, seconds)
+                outcomes.setdefault(position, outcome)
+                budget.waste(outcome.seconds * bool(before or outcome.limit), not worker.alive)
+                if not worker.alive:
+                    pending.remove(position)
                     break
-        return NotebookRun(
-            [outcomes.get(position, Outcome()) for position in range(len(steps))], files
-        )
+        is_last = notebook.name == list(self._source.notebooks)[-1]
+        files = notebook.files if is_last else files_in(worker.folder)
+        in_order = [outcomes.get(position, Outcome()) for position in range(len(texts))]
+        return NotebookRun(in_order, files, worker=worker)
 
-    def _worker(self, files: dict[str, bytes], limits: Limits) -> Worker:
-        worker = self._sandbox.worker(megabytes=limits.megabytes, files=files)
-        options = self._seed, self._source.settings.stand_in, self._source.settings.prelude
-        start = f"from {SHELL} import run_cell, start; start{options}"
-        reply = worker.run(start, seconds=_START_SECONDS)
+    def _audited(self, run: NotebookRun, with_decoy: bool) -> Audited:
+        assert run.worker
+        decoy, position = self._decoy, len(run.outcomes)
+        outcome = with_decoy and self._run_cell(
+            run.worker, decoy, decoy.text, position, AUDIT_SECONDS
+        )
+        findings = run.worker.call("finish", seconds=AUDIT_SECONDS).value
+        return Audited(findings, decoy_passed=bool(outcome and not outcome.has_failed))
+
+    def _worker(self, notebook: Notebook, options: tuple[bool, Replay | None]) -> Worker:
+        worker = self._sandbox.worker(megabytes=notebook.limits.megabytes, files=notebook.files)
+        reply = worker.run(f"from {SHELL} import finish, run_cell, start", seconds=_START_SECONDS)
+        if not (reply.error or reply.limit):
+            reply = worker.call("start", *self._options, *options, seconds=_START_SECONDS)
         if reply.error or reply.limit:
             worker.close()
             cause = tr("IPython could not start ({error})")
@@ -105,7 +150,7 @@ class Session:
     ) -> Outcome:
         has_shell = self._trusted and not step.is_written and not step.original.solution
         seconds *= _TIMEIT_MULTIPLE if "%timeit" in text else 1
-        arguments = text, position, seconds, step.original.is_test, has_shell
+        arguments = text, position, seconds, step.original.task * step.original.is_test, has_shell
         reply = worker.call("run_cell", *arguments, seconds=seconds + _GRACE_SECONDS)
         if reply.limit:
             used = seconds if reply.limit in ("time", "waiting") else 0

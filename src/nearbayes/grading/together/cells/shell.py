@@ -7,7 +7,6 @@ import linecache
 import os
 import random
 import re
-import shutil
 import signal
 import sqlite3
 import sys
@@ -27,10 +26,13 @@ from IPython.utils.text import SList
 from msgspec.structs import replace
 from traitlets.config import Config
 
+from nearbayes.grading.second_opinion.answers import Replay
 from nearbayes.grading.together.cells import capture, stand_in
 from nearbayes.grading.together.cells.capture import recorder
-from nearbayes.grading.together.cells.comparisons import Comparisons
-from nearbayes.grading.together.cells.outcome import MAX_TEXT, Failure, Frame, Outcome, Output
+from nearbayes.grading.together.cells.outcome import MAX_TEXT, Frame, Outcome, Output, Raised
+from nearbayes.grading.together.hooks import Hooks
+from nearbayes.grading.together.watch import Place, watcher
+from nearbayes.sandbox import importing
 
 if sys.platform == "linux":
     import resource
@@ -54,6 +56,8 @@ class _Running:
 
 
 _running = _Running()
+_homework: set[str] = set()
+_is_recorded = False
 
 
 class _Compiler(CachingCompiler):
@@ -102,8 +106,21 @@ class _Shell(InteractiveShell):
         return {}
 
 
-def start(seed: int, stand_in_for: str, prelude: str) -> None:
-    """Make this worker like the kernel that `nbgrader autograde` or otter starts."""
+def start(
+    seed: int,
+    stand_in_for: str,
+    prelude: str,
+    homework: set[str],
+    is_recorded: bool,
+    replay: Replay | None,
+) -> None:
+    """Make this worker like the kernel that `nbgrader autograde` or otter starts.
+
+    `homework` has the names that the source's answers define.
+    """
+    global _homework, _is_recorded
+    _homework, _is_recorded, watcher.replay, watcher.locate = homework, is_recorded, replay, _locate
+    importing.modules.update({"": importing.unfinished[0], "__main__": _shell.user_module})
     if stand_in_for:
         stand_in.install(stand_in_for)
         _shell.register_magic_function(_question, "cell", "question")
@@ -117,52 +134,72 @@ def start(seed: int, stand_in_for: str, prelude: str) -> None:
     sys.path.remove(tempfile.gettempdir())  # in a kernel, it comes after the standard library
     packages = (index for index, path in enumerate(sys.path) if path.endswith("-packages"))
     sys.path.insert(next(packages, 0), tempfile.gettempdir())
-    # Confinement forbids setting a file's mode or times, which `shutil.copy` does in passing.
-    vars(shutil).update(dict.fromkeys(["copymode", "copystat"], lambda *args, **kwargs: None))
     random.seed(seed)
     numpy.random.seed(seed % 2**32)
     if sys.platform != "win32":
         signal.signal(signal.SIGVTALRM, _interrupt)
 
 
-def run_cell(code: str, position: int, seconds: float, is_test: bool, has_shell: bool) -> Any:
-    """Run one cell, and return its `Outcome` as plain data."""
+def run_cell(code: str, position: int, seconds: float, test: str, has_shell: bool) -> Any:
+    """Run one cell, and return its `Outcome` as plain data. If it is a `test`, that is its task."""
     global _running
     _running = _Running(position, seconds, has_shell)
     outcome, started = _running.outcome, time.process_time()
     recorder.clear()
-    comparisons = Comparisons()
-    if is_test:
-        _shell.ast_transformers.append(comparisons)
+    watcher.start(test)
+    hooks = Hooks(_homework)
+    if test:
+        _shell.ast_transformers.append(hooks)
     _set_timer(seconds)
     result = _shell.run_cell(code, store_history=True)
     _set_timer(0)
-    if comparisons in _shell.ast_transformers:
-        _shell.ast_transformers.remove(comparisons)
+    if hooks in _shell.ast_transformers:
+        _shell.ast_transformers.remove(hooks)
     error = result.error_before_exec if result.error_in_exec is None else result.error_in_exec
     if error is not None:
-        outcome.failure = _failure(error, comparisons)
+        outcome.failure = _failure(error)
         if isinstance(error, MemoryError):
             outcome.limit = "memory"
             traceback.clear_frames(error.__traceback__)
-    if is_test and not isinstance(result.result, (str, bytes)):
-        with suppress(Exception), warnings.catch_warnings(action="ignore"):
-            outcome.number = float(result.result)
+    if test:
+        _end_test(outcome, code, result.result)
     outcome.outputs = recorder.written_to_descriptor() + recorder.outputs
     outcome.seconds += time.process_time() - started
     if sys.platform == "linux":
         outcome.megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-    return msgspec.to_builtins(outcome)
+    return msgspec.to_builtins(outcome, builtin_types=[bytes])
+
+
+def finish() -> Any:
+    """Return the audit's findings. From now on, the homework may be asked questions."""
+    global _running
+    _running = _Running()
+    return watcher.audit.findings()
 
 
 def warm_up(code: str) -> None:
     """Run a cell before the fork, for the sake of its imports and caches, and then forget it."""
-    run_cell(code, 0, 0, is_test=True, has_shell=False)
+    run_cell(code, 0, 0, test="", has_shell=False)
     _shell.reset(new_session=True)
     # pyplot would draw each figure after a cell, before the inline backend draws it for the output.
     for callback in list(_shell.events.callbacks["post_execute"]):
         if callback.__module__ == "matplotlib.pyplot":
             _shell.events.unregister("post_execute", callback)
+
+
+def _end_test(outcome: Outcome, code: str, result: Any) -> None:
+    if not isinstance(result, (str, bytes)):
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):
+            outcome.number = float(result)
+    outcome.uses = watcher.uses if _is_recorded else []
+    outcome.is_undecided = bool(watcher.replay and watcher.replay.is_undecided)
+    watcher.audit.note_builtins(watcher.test)
+    watcher.audit.note_names(watcher.test, code, _shell.user_ns)
+
+
+def _locate(function: Any) -> Place | None:
+    name = next((name for name in _homework if _shell.user_ns.get(name) is function), None)
+    return None if name is None else ("", "") if isinstance(function, type) else ("__main__", name)
 
 
 def _before_cell(code: str, prelude: str) -> None:
@@ -176,7 +213,7 @@ def _question(line: str, text: str) -> None:
     outcome = _running.outcome
     outcome.earned, error, advice = stand_in.run_question(text, _shell.user_ns)
     if error:
-        failure = _failure(error.__cause__ or error, Comparisons())
+        failure = _failure(error.__cause__ or error)
         compared = None if error.__cause__ else (error.got[:MAX_TEXT], error.want[:MAX_TEXT])
         outcome.failure = replace(failure, call=error.source, advice=advice, compared=compared)
         recorder.add(Output("error", _traceback(error)))
@@ -206,6 +243,8 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 
 def _sleep(seconds: float) -> None:
     """Count a sleep against the cell's time, and stop at once if it would exceed that."""
+    if not _running.seconds:  # no cell is running, and a question need not wait
+        return
     if _running.outcome.seconds + seconds > _running.seconds:
         _running.outcome.limit = "waiting"
         raise CellTimeoutError
@@ -236,17 +275,17 @@ def _message(error: BaseException) -> str:
 
 def _traceback(error: BaseException) -> str:
     lines = [f"{line:>4}  {linecache.getline(file, line).strip()}" for file, line in _frames(error)]
-    return "\n".join([*lines, str(Failure(type(error).__name__, _message(error)))])
+    return "\n".join([*lines, str(Raised(type(error).__name__, _message(error)))])
 
 
-def _failure(error: BaseException, comparisons: Comparisons) -> Failure:
+def _failure(error: BaseException) -> Raised:
     frames = tuple(
         Frame(int(cell[1]) if (cell := _CELL.match(file)) else None, file, line)
         for file, line in _frames(error)
     )
     missing = error.name if isinstance(error, ModuleNotFoundError) else None
     asserted = type(error) is AssertionError and frames and frames[-1].position == _running.position
-    compared = comparisons.sides(frames[-1].line) if asserted else None
+    compared = watcher.sides() if asserted else None
     is_external = any(
         isinstance(each, (OSError, ImportError, sqlite3.OperationalError))
         for each in (error, error.__cause__, error.__context__)
@@ -254,7 +293,7 @@ def _failure(error: BaseException, comparisons: Comparisons) -> Failure:
     if frames and "google.colab" in linecache.getline(frames[-1].file, frames[-1].line):
         missing, is_external = "", False  # it exists only on Colab, so nobody can install it
     kind = type(error).__name__
-    return Failure(kind, _message(error), frames, missing or "", compared, is_external)
+    return Raised(kind, _message(error), frames, missing or "", compared, is_external)
 
 
 def _build() -> _Shell:

@@ -8,15 +8,16 @@ from msgspec.structs import replace
 from nearbayes.course import Assignment
 from nearbayes.course.notebooks.source import Source
 from nearbayes.grading.feedback.wording import limit_phrase
+from nearbayes.grading.together.cells.confirming import Confirmer
 from nearbayes.grading.together.cells.limits import (
     MEMORY_MULTIPLE,
-    Limits,
+    CellLimits,
     source_limits,
     student_limits,
 )
 from nearbayes.grading.together.cells.outcome import Outcome
 from nearbayes.grading.together.cells.results import Executed
-from nearbayes.grading.together.cells.session import Session
+from nearbayes.grading.together.cells.session import Notebook, Session
 from nearbayes.locale import tr
 from nearbayes.submission.notebooks.arrange import solved
 from nearbayes.text import SPACE, Text, UserError
@@ -42,7 +43,8 @@ class SourceRun(Struct, frozen=True):
     """The source's outcome for each task, the students' limits, and the tests that it fails."""
 
     outcomes: dict[str, Outcome]
-    limits: dict[str, Limits]
+    limits: dict[str, CellLimits]
+    confirmers: dict[str, Confirmer]
     megabytes: int
     warnings: tuple[Text, ...]
 
@@ -52,24 +54,28 @@ def run_source(source: Source, session: Session, assignment: Assignment) -> Sour
     timeout = max(source.settings.timeout or 0, 0)
     generous = source_limits(timeout)
     files = source.files | {name: n.path.read_bytes() for name, n in source.notebooks.items()}
-    runs: dict[str, list[Outcome]] = {}
+    runs = []
     warnings: list[Text] = []
     outcomes: dict[str, Outcome] = {}
     for name, originals in source.cells.items():
         steps = solved(originals, len(source.shared_cells(source.settings.header)))
-        run = session.run(name, steps, files, generous)
-        notebook = Executed(str(source.folder / name), steps, run.outcomes, run.outcomes)
+        solution = Notebook(name, steps, files, generous)
+        with session.run(solution, hidden=True, recorded=True) as run:
+            notebook = Executed(str(source.folder / name), steps, run.outcomes, run.outcomes)
         _stop_on_machine_fault(notebook, replace(assignment, megabytes=generous.megabytes))
         warnings += _failed_tests(notebook, assignment)
         outcomes.update(zip((step.original.task for step in steps), run.outcomes, strict=True))
-        runs[name], files = run.outcomes, run.files
-    peak = max((outcome.megabytes for run in runs.values() for outcome in run), default=0)
+        runs.append((solution, run))
+        files = run.files
+    peak = max((outcome.megabytes for _, run in runs for outcome in run.outcomes), default=0)
     megabytes = max(assignment.megabytes, MEMORY_MULTIPLE * peak)
-    limits = {}
-    for name in runs:
+    limits, confirmers = {}, {}
+    for solution, run in runs:
+        name = solution.name
         chosen = timeout or (0 if source.notebooks[name].is_python else _KERNEL_SECONDS)
-        limits[name] = student_limits(runs[name], chosen, megabytes)
-    return SourceRun(outcomes, limits, megabytes, tuple(warnings))
+        limits[name] = student_limits(run.outcomes, chosen, megabytes)
+        confirmers[name] = Confirmer(session, replace(solution, limits=limits[name]), run)
+    return SourceRun(outcomes, limits, confirmers, megabytes, tuple(warnings))
 
 
 def _failed_tests(notebook: Executed, assignment: Assignment) -> Iterator[Text]:
