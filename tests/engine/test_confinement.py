@@ -207,3 +207,33 @@ def test_sqlite_works_in_the_workers_own_folder(sandboxes):
     source = "import sqlite3; sqlite3.connect('mine.db').executescript('CREATE TABLE t (x)')"
     with sandboxes["confined"].worker() as worker:
         assert worker.run(source, seconds=5).error is None
+
+
+@pytest.mark.parametrize("mode", ["confined", "oldest Landlock"])
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import mimetypes; assert mimetypes.MimeTypes().guess_type('a.xlsx')",
+        "import os; os.mkdir('d'); open('a', 'w').write('x'); os.rename('a', 'd/a'); open('d/a')",
+        "import sqlite3; db = sqlite3.connect('a.db')\n"
+        "assert db.execute('pragma journal_mode=wal').fetchone() == ('wal',)\n"
+        "db.execute('create table t(x)')",
+    ],
+)
+def test_ordinary_uses_of_files_work(sandboxes, mode, source):
+    with sandboxes[mode].worker() as worker:
+        reply = worker.run(source, seconds=5)
+    assert not (reply.error or reply.limit)
+
+
+def test_a_reply_that_is_dribbled_is_not_waited_for(sandboxes, monkeypatch):
+    monkeypatch.setattr("nearbayes.sandbox.watchdog._GRACE_SECONDS", 0.2)
+    dribble = """import os, select
+from nearbayes.sandbox.worker import server
+os.write(server._outgoing, (10**5).to_bytes(4, "big"))
+for _ in range(2000):
+    os.write(server._outgoing, b"x")
+    select.select([], [], [], 0.01)
+"""
+    with sandboxes["confined"].worker() as worker:
+        assert worker.run(dribble, seconds=0.2).limit == "waiting"

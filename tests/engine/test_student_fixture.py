@@ -129,3 +129,19 @@ def test_a_function_whose_name_is_rebound_in_the_solution_is_a_variable(tmp_path
     write(tmp_path, {"solutions/m.py": solution, "graders/test_m.py": checks})
     with grader_of(tmp_path, "m") as grader:
         assert grade(grader, "table = [1, 2]").score == 1
+
+
+def test_what_one_student_asks_of_a_lent_helper_never_reaches_the_next(tmp_path):
+    solution = "memo = {}\ndef square(n): return memo.setdefault(n, n * n)\n"
+    solution += "def label(n): return str(square(n))\n"
+    checks = """from nearbayes.grading.checks import expect, task
+@task("square")
+def test_square(student): expect(student.square(3), 9)
+@task("label")
+def test_label(student): expect(student.label(4), "16")
+"""
+    work = "def square(n): return n + n + 1\ndef label(n): return str(square(n))\n"
+    write(tmp_path, {"solutions/memo.py": solution, "graders/test_memo.py": checks})
+    with grader_of(tmp_path, "memo") as grader:
+        assert grade(grader, work.replace("(square(n))", "(square(float(n)))")).score == 0
+        assert grade(grader, work).score == 1

@@ -3,6 +3,7 @@ from collections import Counter, OrderedDict, deque, namedtuple
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from zoneinfo import ZoneInfo
 
 import msgpack
 import numpy as np
@@ -236,3 +237,15 @@ def test_size_and_depth_are_capped():
     for data in (b"\x92" + b"\x91" * 300 + b"\x00\x00", b"\x91" * 5000, bytes(wire.MAX_BYTES + 1)):
         with pytest.raises(wire.WireError):
             decoded(data)
+
+
+@pytest.mark.parametrize("zone", ["../../etc/hostname", "dateutil//etc/localtime", "/etc/passwd"])
+def test_a_time_zone_from_a_worker_is_never_taken_for_a_path(zone):
+    pd = pytest.importorskip("pandas")
+    real = "America/Argentina/Buenos_Aires"
+    moment = dt.datetime(2027, 1, 4, tzinfo=ZoneInfo(real))
+    for value in (moment, pd.Timestamp(moment), pd.Series([moment])):
+        data = objects.encode(value)
+        assert real.encode() in data and type(objects.decode(data)) is type(value)
+        with pytest.raises(wire.WireError):
+            objects.decode(data.replace(real.encode(), zone.rjust(len(real), "/").encode()))

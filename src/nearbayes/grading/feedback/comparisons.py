@@ -10,13 +10,15 @@ from nearbayes.text import Text
 
 UNEQUAL = tr("The test found {got} where it expects {expected}.")
 _UNTRUE = tr("The test needs {left} {op} {right} to be true.")
+_ABSENT = tr("The test looks for {left} in {right}, and does not find it.")
 _SAID = tr("The test says: {message}")
 
 
 def failed_comparison(operator: str, got: Any, expected: Any, is_direct: bool) -> Failure:
     """Describe a comparison. If it `is_direct`, what it got is the very result of a call."""
     if operator not in ("==", "is"):
-        return Failure(_UNTRUE.format(left=show(got), op=tidy(operator), right=show(expected)))
+        said = _ABSENT if operator == "in" else _UNTRUE
+        return Failure(said.format(left=show(got), op=tidy(operator), right=show(expected)))
 
     def accepts(value: object) -> bool:
         try:
