@@ -3,20 +3,22 @@
 from typing import Any
 
 from nearbayes.grading.checks import Failure
-from nearbayes.grading.notation import show, tidy
+from nearbayes.grading.notation import show, show_unequal, tidy
 from nearbayes.locale import tr
 from nearbayes.sandbox.objects import Remote
 from nearbayes.text import Text
 
 UNEQUAL = tr("The test found {got} where it expects {expected}.")
 _UNTRUE = tr("The test needs {left} {op} {right} to be true.")
+_ABSENT = tr("The test looks for {left} in {right}, and does not find it.")
 _SAID = tr("The test says: {message}")
 
 
 def failed_comparison(operator: str, got: Any, expected: Any, is_direct: bool) -> Failure:
     """Describe a comparison. If it `is_direct`, what it got is the very result of a call."""
     if operator not in ("==", "is"):
-        return Failure(_UNTRUE.format(left=show(got), op=tidy(operator), right=show(expected)))
+        said = _ABSENT if operator == "in" else _UNTRUE
+        return Failure(said.format(left=show(got), op=tidy(operator), right=show(expected)))
 
     def accepts(value: object) -> bool:
         try:
@@ -24,10 +26,7 @@ def failed_comparison(operator: str, got: Any, expected: Any, is_direct: bool) -
         except (TypeError, ValueError):
             return False
 
-    shown = show(got), show(expected)
-    if shown[0] == shown[1]:  # they differ in type, or beyond what is shown
-        shown = _exactly(got), _exactly(expected)
-    failure = stating(None, *shown)
+    failure = stating(None, *show_unequal(got, expected))
     failure.accepts = accepts if is_direct and not isinstance(expected, Remote) else None
     return failure
 
@@ -43,7 +42,3 @@ def stating(
     failure = Failure(detail, mistake=mistake)
     failure.got, failure.expected = got, expected
     return failure
-
-
-def _exactly(value: object) -> str:
-    return f"{show(value, 17, arrays=True)} ({type(value).__name__})"
