@@ -22,7 +22,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import samples
 from refactory import cases, programs
 
-from nearbayes.authoring.draft import draft
+from nearbayes.authoring.draft import write_draft
 from nearbayes.authoring.verify import problems
 from nearbayes.course import Course
 from nearbayes.grading.grader import PytestGrader
@@ -60,7 +60,7 @@ def corpus_work(name):
 def measure(root, name, solution, work, seeds):
     (root / "solutions").mkdir(parents=True, exist_ok=True)
     (root / "solutions" / f"{name}.py").write_text(solution, encoding="utf-8")
-    notes = draft(Course(root), name)
+    notes = write_draft(Course(root), name)
     course, tally = Course(root), Counter()
     assignment = course.assignment(name)
     for note in [*notes, *problems(course, assignment)]:

@@ -3,15 +3,19 @@
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from io import StringIO
-from textwrap import indent
+from textwrap import indent, shorten
 from time import process_time
 from typing import Any
 from unittest.mock import patch
 
+from nearbayes.authoring.scaffold import PYTEST_INI
+from nearbayes.authoring.stubs import build
 from nearbayes.authoring.usages import UsageSource, usage_source
+from nearbayes.authoring.verify import WRONG_EXAMPLE
 from nearbayes.course import Assignment, Course, read_course_file
-from nearbayes.course.blanks import without_marked
+from nearbayes.course.blanks import line_range, without_marked
 from nearbayes.files.write import write_file
 from nearbayes.grading.apart.reference import Reference, running
 from nearbayes.grading.inputs import KINDS, Usage
@@ -25,15 +29,19 @@ _HEADER = '''\
 {libraries}from nearbayes.grading.checks import task
 from nearbayes.grading.inputs import call, examples
 '''
-_LIBRARIES = {"np.": "import numpy as np\n", "pd.": "import pandas as pd\n"}
+_LIBRARIES = {
+    "math.": "import math\n",
+    "np.": "import numpy as np\n",
+    "pd.": "import pandas as pd\n",
+}
 _CHECK = """
 
 @task("{name}", weight={weight:g}{options})
 def test_{name}_{label}(student, reference{rng}):
-    {sample}
+    # such as {sample}
     use_{name}.check("{kind}", student, reference{rng})
 """
-_SLOW_SECONDS, _FEW = 0.002, 10
+_SLOW_SECONDS, _FEW = 0.005, 10
 
 _NEEDS_EXAMPLE = tr(
     "{name} has no checks. Give its docstring a `>>>` example that runs and returns a value, the "
@@ -43,7 +51,7 @@ _FEW_INPUTS = tr("{name} has few different inputs, which a table could hold. Add
 _UNREACHED = tr("No check reaches these lines of {path}: {lines}. Add examples that do.")
 
 
-def draft(course: Course, name: str) -> list[Text]:
+def write_draft(course: Course, name: str) -> list[Text]:
     """Write `graders/test_NAME.py`, and return notes on what it does not check."""
     path, layout = course.solution_path(name), course.layout(name)
     if layout.is_folder or not layout.solution:
@@ -56,7 +64,12 @@ def draft(course: Course, name: str) -> list[Text]:
     text, notes, reached = "", [], set[int]()
     with patch("sys.stdin", StringIO()), running(reference) as solution:
         for node in _tasks(course, name, source):
-            found = usage_source(node.name, node, vars(solution))
+            try:
+                found = usage_source(node.name, node, vars(solution))
+            except (SyntaxError, ValueError) as error:
+                raise UserError(
+                    WRONG_EXAMPLE.format(name=name, task=node.name, cause=error)
+                ) from None
             written, usage = _checks(node, found, source, reference) if found else ("", None)
             if not usage:
                 notes.append(_NEEDS_EXAMPLE.format(name=node.name))
@@ -68,6 +81,9 @@ def draft(course: Course, name: str) -> list[Text]:
         nothing = tr("Nothing was written, since {path} has nothing that a draft can check.")
         raise UserError(Text.verbatim("\n").join([nothing.format(path=path), *notes]))
     write_file(layout.grader_path, (_header(text) + text).encode())
+    if not (settings := layout.root / "graders" / "pytest.ini").exists():
+        write_file(settings, PYTEST_INI.encode())
+    build(Course(layout.root), name)
     if lines := sorted(set(_unreached(source, reached))):
         notes.append(
             _UNREACHED.format(path=f"solutions/{name}.py", lines=COMMA.join(map(str, lines)))
@@ -97,14 +113,15 @@ def _checks(
     """Write a task's usage, and a check for each kind of input that its solution handles."""
     name, doc = node.name, ast.get_docstring(node) or ""
     options = [f"keep={modes}"] if (modes := _modes(node, source)) else []
-    try:
-        first, again = (_load(_usage(name, found, options), name) for _ in range(2))
-    except (NameError, SyntaxError, TypeError):  # an example cannot be written as source
+    runs, seconds = [], []
+    for _ in range(2):
+        started = process_time()
+        with suppress(NameError, SyntaxError, TypeError):  # an example is not valid as source
+            runs.append(_load(_usage(name, found, options), name).inputs("examples", reference))
+        seconds.append(process_time() - started)
+    if not (runs and runs[0]) or repr(runs[0]) != repr(runs[1]):
         return "", None
-    given, started = first.inputs("examples", reference), process_time()
-    if not given or repr(again.inputs("examples", reference)) != repr(given):
-        return "", None
-    options += ["count=12"] if process_time() - started > _SLOW_SECONDS * len(given) else []
+    options += ["count=12"] if min(seconds) > _SLOW_SECONDS * len(runs[0]) else []
     usage = _load(text := _usage(name, found, options), name)
     inputs = {kind: usage.inputs(kind, reference) for kind in KINDS}
     # Students are told only the docstring, which may promise an order and may not name an error.
@@ -112,13 +129,15 @@ def _checks(
         inputs["shuffled"] = []
     if "raise " not in ast.unparse(node) and "Error" not in doc:
         inputs["errors"] = []
-    if "numpy" in source and not re.search(r"\b(empty|no)\b", doc, re.I):
+    if re.search(r"\b(np|pd)\.|ArrayLike", ast.unparse(node)) and not re.search(
+        r"\b(empty|no)\b", doc, re.I
+    ):
         inputs["empty"] = []  # NumPy makes something of an empty array only by accident
     kinds = [kind for kind in KINDS if inputs[kind]]
     weights = dict.fromkeys(kinds, 0.5) | {"examples": 1.0}
     weights["ordinary" if "ordinary" in kinds else "examples"] += 10 - sum(weights.values())
     for kind in kinds:
-        case = min((case for case, _ in inputs[kind]), key=lambda case: len(str(case)))
+        case, _ = inputs[kind][0]
         is_constant = len({show(result) for _, result in inputs[kind]}) == 1
         text += _CHECK.format(
             name=name,
@@ -127,7 +146,7 @@ def _checks(
             label=kind.replace(" ", "_"),
             kind=kind,
             rng=", rng" * (kind != "examples"),
-            sample=f"# such as {show_call('call', case.args, case.kwargs)}"[:96],
+            sample=shorten(show_call("call", case.args, case.kwargs), 86, placeholder=" ..."),
         )
     return text, usage
 
@@ -160,10 +179,10 @@ def _modes(node: ast.AST, source: str) -> list[str]:
 
 
 def _unreached(source: str, reached: set[int]) -> Iterator[int]:
+    """Yield the first line of each statement in a function of which no line has run."""
     functions = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef))
-    for node in (node for f in functions for step in f.body for node in ast.walk(step)):
-        if isinstance(node, ast.stmt) and not re.match(
-            r"""['"]|global |nonlocal """, ast.unparse(node)
-        ):
-            if reached.isdisjoint(range(node.lineno, (node.end_lineno or 0) + 1)):
-                yield node.lineno
+    nodes = (node for each in functions for step in each.body for node in ast.walk(step))
+    for node in (node for node in nodes if isinstance(node, ast.stmt)):
+        is_code = not re.match(r"""['"]|global |nonlocal """, ast.unparse(node))
+        if is_code and reached.isdisjoint(line + 1 for line in line_range(node)):
+            yield node.lineno

@@ -10,7 +10,7 @@ from nearbayes.locale import tr
 from nearbayes.text import UserError
 
 # Not a conftest.py: pytest would then take `--submission FILE` for a path, and run the one there.
-_PYTEST_INI = "[pytest]\naddopts = -p nearbayes.grading.plugin\n"
+PYTEST_INI = "[pytest]\naddopts = -p nearbayes.grading.plugin\n"
 _FILES = {
     "solutions/{name}.py": '''\
 """Averages. Inputs are non-empty lists of numbers; leave them unchanged."""
@@ -108,12 +108,16 @@ def new_assignment(root: Path, name: str) -> list[Path]:
     if not re.fullmatch(r"[a-z][a-z0-9_]*", name) or keyword.iskeyword(name):
         problem = tr("{name!r} cannot name a Python file. Use a-z, digits and _, as in svm_1.")
         raise UserError(problem.format(name=name))
+    solution, grader = root / f"solutions/{name}.py", root / f"graders/test_{name}.py"
+    if solution.exists() and not grader.exists():
+        problem = tr("{path} exists. To write its grader, run: nearbayes course draft {name}")
+        raise UserError(problem.format(path=solution, name=name))
     files = {root / path.format(name=name): text for path, text in _FILES.items()}
     stub = root / "assignments" / f"{name}.py"
     if taken := [path for path in (*files, stub) if path.exists()]:
         raise UserError(tr("{path} already exists. Choose another name.").format(path=taken[0]))
     if not (settings := root / "graders" / "pytest.ini").exists():
-        files[settings] = _PYTEST_INI
+        files[settings] = PYTEST_INI
     for path in files:
         path.parent.mkdir(parents=True, exist_ok=True)
     order = max((a.order for a in Course(root).assignments.values()), default=0) + 1

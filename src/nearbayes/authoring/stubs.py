@@ -22,10 +22,10 @@ def stale_files(course: Course, assignment: Assignment) -> list[Path]:
     return stale
 
 
-def build(course: Course) -> list[Path]:
-    """Rewrite the stale files, and return their paths."""
+def build(course: Course, *names: str) -> list[Path]:
+    """Rewrite the stale files of these assignments, or else of all, and return their paths."""
     written = []
-    for assignment in course.assignments.values():
+    for assignment in map(course.assignment, names or course.assignments):
         for path in stale_files(course, assignment):
             if path == checks_path(course, assignment):
                 write_file(path, checks_file(course, assignment))

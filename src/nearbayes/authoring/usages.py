@@ -86,6 +86,7 @@ def _of_calls(name: str, steps: list[ast.stmt], names: dict[str, Any]) -> UsageS
 def _of_steps(steps: list[ast.stmt], names: dict[str, Any]) -> UsageSource | None:
     """Make one example of all the steps, whose data become parameters."""
     scope, values, body = dict(names), dict[str, str](), []
+    own = [name for name, value in names.items() if not inspect.ismodule(value)]
 
     def as_parameter(node: ast.expr) -> ast.expr:
         used = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
@@ -98,7 +99,7 @@ def _of_steps(steps: list[ast.stmt], names: dict[str, Any]) -> UsageSource | Non
         if result is NoneType:
             continue
         for node in ast.walk(step):
-            if isinstance(node, ast.Name) and node.id in names and node.id not in ("np", "pd"):
+            if isinstance(node, ast.Name) and node.id in own:
                 node.id = f"code.{node.id}"
             elif isinstance(node, ast.Assign | ast.keyword):
                 node.value = as_parameter(node.value)
@@ -106,10 +107,10 @@ def _of_steps(steps: list[ast.stmt], names: dict[str, Any]) -> UsageSource | Non
                 node.args = list(map(as_parameter, node.args))
         text = ast.unparse(step)
         if text.startswith("print("):
-            body.append(f"yield ' '.join(map(str, [{text[6:-1]}]))")
+            body.append(f"yield str({text[6:-1]})")
         elif result is not None and _is_data(result):
             body.append(f"yield {text}")
-        elif "code." in repr(result) or not inspect.isfunction(type(result).__repr__):
+        elif type(result).__module__ != names["__name__"] or " at 0x" in repr(result):
             body += text.splitlines()
         else:
             body.append(f"yield repr({text})")
@@ -124,35 +125,35 @@ def _made_up_examples(name: str, definition: Any) -> Iterator[str]:
     def arguments(function: Any, size: int) -> str:
         hints, own = get_type_hints(function), inspect.signature(function).parameters
         needed = [key for key, p in own.items() if p.default is p.empty and key != "self"]
-        return ", ".join(f"{key}={_made_up(hints[key], size, rng)!r}" for key in needed)
+        return ", ".join(f"{key}={_made_up(hints[key], size, rng, size)!r}" for key in needed)
 
     if not inspect.isclass(definition):
         yield from (f"{name}({arguments(definition, size)})" for size in (3, 4, 5, 3, 4))
         return
-    members = {key: member for key, member in vars(definition).items() if key[0] != "_"}
     has_init = inspect.isfunction(definition.__init__)
     yield f"it = {name}({arguments(definition.__init__, 3) if has_init else ''})"
-    for key, member in members.items():
-        for _ in range(2 if inspect.isfunction(member) else 0):
-            yield f"it.{key}({arguments(member, 3)})"
-        yield from [f"it.{key}"] * isinstance(member, property)
+    for key, member in [*vars(definition).items()] * 2:
+        if key[0] != "_" and isinstance(member, property):
+            yield f"it.{key}"
+        elif key[0] != "_" and inspect.isfunction(member):
+            yield from dict.fromkeys(f"it.{key}({arguments(member, 3)})" for _ in range(2))
 
 
-def _made_up(hint: Any, size: int, rng: Random) -> Any:
+def _made_up(hint: Any, size: int, rng: Random, words: int = 1) -> Any:
+    """Return a value of a type. Its collections all have one size, since they may have to."""
     kind, parts = get_origin(hint) or hint, get_args(hint)
     if kind is Literal:
         return rng.choice(parts)
     if kind in (Union, UnionType):
-        return _made_up(next(part for part in parts if part is not NoneType), size, rng)
+        return _made_up(next(part for part in parts if part is not NoneType), size, rng, words)
     if kind is tuple and parts[-1] is not ...:
         return tuple(_made_up(part, size, rng) for part in parts)
     if parts and isinstance({}, kind) and parts[1:]:
-        return dict(_made_up(tuple[parts], rng.randint(1, 2), rng) for _ in range(size))  # type: ignore[valid-type]
+        return dict([_made_up(part, size, rng) for part in parts] for _ in range(size))
     if parts:
-        items = [_made_up(parts[0], size if parts[0] is not str else 1, rng) for _ in range(size)]
+        items = [_made_up(parts[0], size, rng) for _ in range(size)]
         return items if isinstance(items, kind) else kind(items)
-    text = " ".join(rng.choices(_WORDS, k=size))
-    number = rng.randint(1, 15)
+    number, text = rng.randint(1, 15), " ".join(rng.choices(_WORDS, k=words))
     return {int: number, float: number + rng.randrange(4) / 4, bool: number > 7, str: text}[kind]
 
 

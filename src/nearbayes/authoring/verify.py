@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from nearbayes.authoring.stubs import stale_files
 from nearbayes.authoring.wrong_submissions import junk_submissions, wrong_submissions
 from nearbayes.catalogue import Catalogue
-from nearbayes.course import Assignment, Course, read_course_file
-from nearbayes.course.handout import fits_a_notebook, notebook_bytes, notebook_cells, stub_source
+from nearbayes.course import Assignment, Course
+from nearbayes.course.handout import fits_a_notebook, notebook_bytes, notebook_cells, starter_files
+from nearbayes.course.layout import Files
 from nearbayes.course.notebooks.source import Source
 from nearbayes.grading.feedback.mistake_matching import load_catalogue
 from nearbayes.grading.feedback.wording import COMMON_MISTAKES
@@ -19,11 +20,12 @@ from nearbayes.grading.opening import open_grader
 from nearbayes.locale import tr
 from nearbayes.report import GraderError, Report, TaskResult
 from nearbayes.sandbox.confinement import why_unconfinable
-from nearbayes.submission.reader import Submission, parse_submission
+from nearbayes.submission.pick import read_files
+from nearbayes.submission.reader import Submission
 from nearbayes.text import COMMA, Text, UserError
 
 _STALE = tr("{path} is missing, or differs from what the solution gives. Run `{command}`.")
-_EXAMPLE = tr("solutions/{name}.py: correct the `>>>` example of {task}: {cause}")
+WRONG_EXAMPLE = tr("solutions/{name}.py: correct the `>>>` example of {task}: {cause}")
 _NO_TASK = tr("graders/mistakes/{name}.py: {task} is not a task. Give its probes to: {known}.")
 _PROBES_RAISE = tr("graders/mistakes/{name}.py: the probes of {task} raise {error!r}")
 _PROBE_REJECTED = tr(
@@ -41,11 +43,11 @@ _STUB_EARNS = tr(
     "Take the answer out of the stub, or add a test that it fails."
 )
 _JUNK_EARNS = tr(
-    "graders/test_{name}.py: `return {junk}` earns {score:g} of {points:g} on {task}, although it "
+    "{path}: `return {junk}` earns {score:g} of {points:g} on {task}, although it "
     "ignores its input. Add cases with other results."
 )
 _PASSES = tr(
-    "graders/test_{name}.py: {mistake} ({label}) on {task} passes, so a student who makes this "
+    "{path}: {mistake} ({label}) on {task} passes, so a student who makes this "
     "mistake gets full marks. Add a test that it fails."
 )
 _MISNAMED = tr(
@@ -75,9 +77,9 @@ def author_grader(course: Course, assignment: Assignment) -> PytestGrader:
     )
 
 
-def grade_source(grader: PytestGrader, assignment: Assignment, source: str, *only: str) -> Report:
-    submission = parse_submission("", f"{assignment.name}.py", source.encode(), assignment)
-    return grader.report_on(submission, only)
+def as_submission(assignment: Assignment, files: Files) -> Submission:
+    """Return work whose files lie as the solution's do."""
+    return read_files("", files, assignment, graded=assignment.file)
 
 
 def _notebook_problems(course: Course, assignment: Assignment) -> Iterator[Text]:
@@ -90,27 +92,31 @@ def _notebook_problems(course: Course, assignment: Assignment) -> Iterator[Text]
             grader.grade(Submission("", paths[0].name, files=files)) for files in (solved, blank)
         )
     yield from _solution_problems(f"source/{assignment.name}", best)
-    yield from _stub_problems(f"source/{assignment.name}", least, any_score=False)
+    yield from _stub_problems(f"source/{assignment.name}", least, share=1)
 
 
 def _pytest_problems(course: Course, assignment: Assignment) -> Iterator[Text]:
     name, catalogue = assignment.name, load_catalogue(course, assignment)
     yield from _handout_problems(course, assignment)
     _require_sound_probes(course, assignment, catalogue)
+    layout = course.layout(name)
+    solution = f"solutions/{name}" + ("" if layout.is_folder else ".py")
+    has_grader = layout.grader_path.exists()
+    tests = layout.grader_path.relative_to(layout.root).as_posix() if has_grader else solution
     with author_grader(course, assignment) as grader:
-        solved = grade_source(grader, assignment, read_course_file(course.solution_path(name)))
-        yield from _solution_problems(f"solutions/{name}.py", solved)
+        yield from _solution_problems(solution, grader.report_on(grader.suite.solution))
         # Each test of an ordinary file has its own point, so a wrong answer may well earn some.
-        any_score = not grader.suite.together
-        stub = grade_source(grader, assignment, stub_source(course, assignment, "en"))
-        yield from _stub_problems(f"graders/test_{name}.py", stub, any_score)
+        # Of checks, a constant may pass those of special cases, which have less than half.
+        stub_share, junk_share = (1, 1) if grader.suite.together else (0, 0.5)
+        stub = as_submission(assignment, starter_files(course, assignment, "en"))
+        yield from _stub_problems(tests, grader.report_on(stub), stub_share)
         told = set()
-        for junk, tasks, source in junk_submissions(course, assignment):
-            for task in grade_source(grader, assignment, source, *tasks).tasks:
-                if _earns(task, any_score) and task.name not in told:
+        for junk, tasks, files in junk_submissions(course, assignment):
+            for task in grader.report_on(as_submission(assignment, files), tasks).tasks:
+                if _earns(task, junk_share) and task.name not in told:
                     told.add(task.name)
-                    yield _JUNK_EARNS.format(name=name, junk=junk, **_scores(task))
-        yield from _naming_problems(course, assignment, grader, catalogue)
+                    yield _JUNK_EARNS.format(path=tests, junk=junk, **_scores(task))
+        yield from _naming_problems(course, assignment, grader, catalogue, tests)
 
 
 def _solution_problems(path: str, report: Report) -> Iterator[Text]:
@@ -119,9 +125,9 @@ def _solution_problems(path: str, report: Report) -> Iterator[Text]:
             yield _SOLUTION_FAILS.format(path=path, task=task.name, said=_said(task))
 
 
-def _stub_problems(path: str, report: Report, any_score: bool) -> Iterator[Text]:
+def _stub_problems(path: str, report: Report, share: float) -> Iterator[Text]:
     for task in report.tasks:
-        if _earns(task, any_score):
+        if _earns(task, share):
             yield _STUB_EARNS.format(path=path, **_scores(task))
 
 
@@ -143,7 +149,7 @@ def _handout_problems(course: Course, assignment: Assignment) -> list[Text]:
             try:
                 exec(cell.source, names)
             except Exception as error:
-                found.append(_EXAMPLE.format(name=name, task=cell.task, cause=error))
+                found.append(WRONG_EXAMPLE.format(name=name, task=cell.task, cause=error))
     return found
 
 
@@ -168,7 +174,7 @@ def _require_sound_probes(course: Course, assignment: Assignment, catalogue: Cat
 
 
 def _naming_problems(
-    course: Course, assignment: Assignment, grader: PytestGrader, catalogue: Catalogue
+    course: Course, assignment: Assignment, grader: PytestGrader, catalogue: Catalogue, path: str
 ) -> Iterator[Text]:
     name = assignment.name
     for task, checks in grader.suite.checks.items():
@@ -177,18 +183,18 @@ def _naming_problems(
         for mistake in sorted(named - {"", *COMMON_MISTAKES}):
             if mistake not in shown or not catalogue.explanation(task, mistake):
                 yield _UNEXPLAINED.format(name=name, mistake=mistake, task=task)
-    for task, mistake, label, source in wrong_submissions(course, assignment, catalogue):
-        (result,) = grade_source(grader, assignment, source, task).tasks
+    for task, mistake, label, files in wrong_submissions(course, assignment, catalogue):
+        (result,) = grader.report_on(as_submission(assignment, files), [task]).tasks
         subject = {"name": name, "mistake": mistake, "label": label, "task": task}
         is_catalogued = task in catalogue.probes_of or mistake not in COMMON_MISTAKES
         if result.status == "passed":
-            yield _PASSES.format(**subject)
+            yield _PASSES.format(**subject, path=path)
         elif result.mistake != mistake and is_catalogued:
             yield _MISNAMED.format(**subject, named=result.mistake, said=_said(result))
 
 
-def _earns(task: TaskResult, any_score: bool) -> bool:
-    return task.score > 0 and (any_score or task.score == task.max_score)
+def _earns(task: TaskResult, share: float) -> bool:
+    return task.score > 0 and task.score >= share * task.max_score
 
 
 def _scores(task: TaskResult) -> dict[str, object]:

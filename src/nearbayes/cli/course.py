@@ -8,11 +8,12 @@ import click
 
 from nearbayes.cli.display import say
 from nearbayes.cli.settings import Settings
+from nearbayes.course import Course
 from nearbayes.locale import tr
 from nearbayes.text import COMMA, Text, UserError
 
 FORMATS = ("gift", "qti", "gradescope")
-_SIGNS_OF_A_COURSE = ("assignments/*.yaml", "graders/test_*.py", "source/*/*.ipynb")
+_SIGNS_OF_A_COURSE = ("assignments/*.yaml", "graders/test_*.py", "solutions/*", "source/*/*.ipynb")
 
 
 @click.group()
@@ -47,6 +48,23 @@ def new(settings: Settings, name: str) -> None:
     say(*_wrote(new_assignment(root, name)))
     say(tr("Edit them. Then, in {folder}, run:").format(folder=root.resolve()))
     say("  nearbayes course build", "  nearbayes course verify")
+
+
+@course.command()
+@click.argument("name")
+@click.pass_context
+def draft(ctx: click.Context, name: str) -> None:
+    """Write graders/test_NAME.py from solutions/NAME.py, and verify it."""
+    from nearbayes.authoring.draft import write_draft
+
+    root = ctx.obj.course_root or Path()
+    notes = write_draft(Course(root), name)
+    say(*_wrote([root / "graders" / f"test_{name}.py"]), *map(_indented, notes))
+    say(tr("Read it, and delete each check whose inputs the docstring does not allow."))
+    if not (has_mutants := bool(find_spec("mutmut"))):
+        say(tr("Listing the mutants that survive needs mutmut: pip install '.[mutants]'"))
+    ctx.obj = Settings(ctx.obj.language, root)
+    ctx.invoke(verify, names=(name,), mutants=has_mutants)
 
 
 @course.command()
@@ -131,8 +149,8 @@ def _indented(line: Text | str) -> Text:
 
 
 def _print_problems(subject: Text | str, found: Iterable[Text]) -> int:
-    problems = list(found)
-    name = Text.verbatim(subject)[click.get_current_context().obj.language]
+    problems, language = list(found), click.get_current_context().obj.language
+    name = Text.verbatim(subject)[language]
     click.secho(f"{'✗' if problems else '✓'} {name}", fg="red" if problems else "green")
-    say(*map(_indented, problems))
+    say(*(_indented(line) for problem in problems for line in problem[language].splitlines()))
     return len(problems)

@@ -114,10 +114,11 @@ class PytestGrader(Grader):
     def load(self, submission: Submission) -> LoadedSubmission:
         return LoadedSubmission(self.sandbox, self._assignment, submission, self._given)
 
-    def passes(self, submission: Submission) -> bool:
-        """Whether it earns full marks. This stops at the first task that fails."""
+    def passes(self, submission: Submission, first: str = "") -> bool:
+        """Whether it earns full marks. This tries the task `first`, and stops at one that fails."""
+        tasks = sorted(self._assignment.task_names, key=lambda task: task != first)
         with closing(self.load(submission)) as loaded:
-            return all(self.suite.run(t, loaded).flawless for t in self._assignment.task_names)
+            return all(self.suite.run(t, loaded).flawless for t in tasks)
 
     def _require_a_sound_solution(self, task: str) -> None:
         """Raise `UserError` if the machine or the course may be the cause of a lost mark."""

@@ -13,6 +13,7 @@ import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from contextlib import nullcontext
 from copy import deepcopy
 from functools import cache, partial
 from inspect import isgeneratorfunction, signature
@@ -25,11 +26,12 @@ import numpy as np
 
 from nearbayes.grading.apart.reference import Reference, running
 from nearbayes.grading.cases import Case
-from nearbayes.grading.checks import Failure, Raised, expect, raises
+from nearbayes.grading.checks import Failure, Raised, expect, fail, raises
 from nearbayes.grading.compare import same
 from nearbayes.grading.feedback.mistake_matching import is_sound
 from nearbayes.grading.notation import show
 from nearbayes.grading.variations import EDGES, Contract
+from nearbayes.locale import tr
 
 KINDS = ("examples", "ordinary", *EDGES, "errors")
 _MAX_LINES, _TRIES = 20_000, 5
@@ -95,12 +97,15 @@ class Usage:
 
     def _compare(self, student: Any, case: Case, expected: Any) -> None:
         __tracebackhide__ = True
-        if isinstance(expected, type):
-            with raises(expected):
-                list(self._results(student, case))
-        else:
-            for got, right in zip(self._results(student, case), expected, strict=False):
-                expect(got, right)
+        try:
+            with raises(expected) if isinstance(expected, type) else nullcontext():
+                for step, got in enumerate(self._results(student, case)):
+                    if type(expected) is list:
+                        expect(got, expected[step])
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            if isinstance(error, Raised):
+                raise
+            fail(tr("The result cannot be used as the task describes."))
 
     def _results(self, code: Any, case: Case) -> Iterator[Any]:
         result = self._function(code, *deepcopy(case.args), **deepcopy(case.kwargs))
@@ -167,7 +172,7 @@ class Usage:
             return trace
 
         with running(reference) as solution, warnings.catch_warnings(action="error"):
-            warnings.simplefilter("ignore", (DeprecationWarning, FutureWarning))  # type: ignore[arg-type]
+            warnings.simplefilter("ignore", (DeprecationWarning, FutureWarning))
             sys.settrace(trace)
             try:
                 results: Any = list(map(deepcopy, self._results(solution, case)))

@@ -18,7 +18,7 @@ globals()["__builtins__"] = dict(vars(builtins))
 
 _LABEL_LENGTH = 400
 _REMOTE = packb(wire.tag("Remote"))
-_UNLISTED = {"generator": GeneratorType, "function": FunctionType}  # `builtins` lacks their names
+_UNLISTED = {"generator": GeneratorType}  # `builtins` lacks its name
 _MAY_BE_BYTEARRAYS = frozenset({list, dict, bytearray})
 _kept: dict[int, object] = {}
 

@@ -47,7 +47,7 @@ class Rules:
 
 
 class Drawing:
-    """One attempt at a new call. Its `columns` start with those of the arguments that are `kept`."""
+    """One attempt at a new call. Its `columns` start with those of the `kept` arguments."""
 
     def __init__(self, rules: dict[Place, Rules], kept: Columns, rng: Random, reach: int) -> None:
         self._rules, self._rng, self._reach = rules, rng, reach
@@ -62,7 +62,7 @@ class Drawing:
         """Draw a column like this one."""
         if place in self._kept:
             return examples
-        rules, values = self._rules[place], []
+        rules, values = self._rules[place], Column()
         if place.is_item and not (self._only_renames and len(examples) <= _MAX_LENGTH):
             pool = examples if examples and self._rng.random() < 0.5 else place.examples
             examples = self._rng.choices(pool, k=self._length(place))
