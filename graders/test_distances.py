@@ -140,7 +140,9 @@ def test_minkowski_any_p(student, reference, rng):
     """
     for (x, y), p in zip(extreme_pairs(rng), (5.0, 1.5, 6, 2.0, 2), strict=True):
         agree(student, reference, "minkowski", x, y, p)
-    agree(student, reference, "minkowski", *point_pair(rng, 3), p=fraction(rng, 10))
+    x, y = point_pair(rng, 3)
+    for p in fraction(rng, 10), 1:  # on the same points, to catch a result that is kept
+        agree(student, reference, "minkowski", x, y, p=p)
 
 
 @task("minkowski", blames="infinite-p")
@@ -211,7 +213,8 @@ def test_pairwise_any_p(student, reference, rng):
     任意大小、任意量级的点集，任意 p 都能处理。
     """
     A, B = point_sets(rng, 1, 3, 2)
-    expect_pairwise(student, reference, A, B + 0.25, 1)
+    for p in 1, 3:  # on the same points, to catch a result that is kept
+        expect_pairwise(student, reference, A, B + 0.25, p)
     A, B = point_sets(rng, 3, 3, 6)
     expect_pairwise(student, reference, A / 123_456, B / 123_456, fraction(rng, 10))
     a, b, c = between(rng, 0, 99, 3)

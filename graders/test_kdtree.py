@@ -91,7 +91,9 @@ def test_build_from_a_depth(student, reference, rng):
     从任意深度开始建树，划分轴都是 depth % D。
     """
     expect_tree(student, reference, untied(rng, 1, 4).tolist(), depth=1)
-    expect_tree(student, reference, untied(rng, 7, 3), depth=3 * between(rng, 1, 13) + 2)
+    points = untied(rng, 7, 3)
+    for depth in 3 * between(rng, 1, 13) + 2, 1:  # on the same points, to catch a tree that is kept
+        expect_tree(student, reference, points, depth=depth)
 
 
 @task("build_kdtree")

@@ -160,6 +160,7 @@ def test_nearest_ordinary_rows(student, rng, kinds):
     for kind in kinds:
         X, order = rows_around(rng, query)
         expect(student.k_nearest(*as_kind(kind, X, query), 6), order[:6])
+    expect(student.k_nearest(*as_kind(kind, X, query), 2), order[:2])  # only k changes
 
 
 @task("k_nearest")
@@ -276,7 +277,9 @@ def test_predict_extreme_rows(student, rng):
     """
     votes = partial(expect_votes, student, rng)
     votes([2], renumbered(rng, [0]), [1, 3], 1, winners=[0, 0])
-    votes([4, 1, 9, 2, 6, 3, 8, 5, 7], [0, 0, 2, 1, 2, 1, 2, 0, 2], [0], 9, winners=[2])
+    X, queries = on_a_line(rng, [4, 1, 9, 2, 6, 3, 8, 5, 7], [0])
+    for k, winner in (9, 2), (3, 1):  # on the same rows, to catch neighbours that are kept
+        expect(student.knn_predict(X, [0, 0, 2, 1, 2, 1, 2, 0, 2], queries, k), [winner])
     votes(np.array([0, 1, 999_000]), [0, 1, 2], np.array([0.75, 499_500.51]), 1, winners=[1, 2])
     for X, queries in (
         stretched(rng, [[2 * TINY], [-TINY]], [[0]]),
@@ -295,8 +298,8 @@ def test_predict_any_p(student, rng):
     # Each p gives another number of these rows to the first label.
     queries = [[10.0, -height] for height in (6.5, 8, 9.5, 10.2, 10.6, 11.88, 11.95)]
     X, queries = moved(rng, [[0, 0], [10, -24]], queries)
+    first, second = y = renumbered(rng, [0, 1])
     for p, count in (None, 3), (1, 1), (1.5, 2), (3, 5), (10, 6):
-        first, second = y = renumbered(rng, [0, 1])
         got = student.knn_predict(X, y, queries, 1, **({"p": p} if p else {}))
         expect(got, [first] * count + [second] * (7 - count))
 
@@ -308,7 +311,9 @@ def test_predict_weights(student, rng):
     weights="distance" 时，每个近邻的票数是 1 / d，其中 d 是按给定的 p 算出的距离。
     """
     votes = partial(expect_votes, student, rng)
-    votes([0, 4, 5], ["a", "b", "b"], [1, 3], 3, weights="distance", winners=[0, 1])
+    X, queries = on_a_line(rng, [0, 4, 5], [1, 3])
+    for weights, winners in ("distance", ["a", "b"]), ("uniform", ["b", "b"]):
+        expect(student.knn_predict(X, ["a", "b", "b"], queries, 3, weights=weights), winners)
     votes([4.0002, -4], [300, -1], [0], 2, 2, "distance", winners=[1])  # no tie
     # Two neighbours outvote one just as long as they are less than twice as far away.
     for p, under, over in (2, 28, 29), (1, 39, 41), (3, 25, 26):

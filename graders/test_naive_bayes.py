@@ -155,7 +155,8 @@ def test_fit_any_alpha(student, reference, rng):
     任意 alpha、任意类别数都能处理。
     """
     counts = word_counts(rng, 3, 2)
-    agree(student, reference, "fit_multinomial", counts, [0, 1, 1], alpha=fraction(rng, 4))
+    for alpha in fraction(rng, 4), 0.5:  # on the same counts, to catch a model that is kept
+        agree(student, reference, "fit_multinomial", counts, [0, 1, 1], alpha=alpha)
     agree(student, reference, "fit_multinomial", word_counts(rng, 9, 3), IN_ORDER, 2)
 
 
@@ -322,7 +323,9 @@ def test_text_any_labels(student, reference, rng):
     expected = reference.text_probabilities(texts, CLASSES, tests, alpha)
     for labels in LABELLINGS[1:]:
         expect(student.text_probabilities(texts, labels, tests, alpha), expected)
-    agree(student, reference, "text_probabilities", texts, LABELLINGS[0][::-1], tests, alpha=0.001)
+    labels = LABELLINGS[0][::-1]
+    for alpha in 0.001, 5:  # on the same texts, to catch a model that is kept
+        agree(student, reference, "text_probabilities", texts, labels, tests, alpha=alpha)
 
 
 @task("text_probabilities", weight=0.5)

@@ -76,7 +76,9 @@ def test_bernoulli_any_alpha(student, reference, rng):
     任意数量的样本、词和类别、任意 alpha 都能处理。
     """
     scores = partial(agree, student, reference, "bernoulli_log_scores")
-    scores(bits(rng, 9, 3), IN_ORDER, bits(rng, 3, 3), alpha=fraction(rng, 4))
+    X_train, X_test = bits(rng, 9, 3), bits(rng, 3, 3)
+    for alpha in fraction(rng, 4), 0.5:  # on the same rows, to catch a model that is kept
+        scores(X_train, IN_ORDER, X_test, alpha=alpha)
     scores(with_bits(rng, [[1], [0]], 7), [0, 1], with_bits(rng, [[1]], 7), 1e-8)
     # A score near 0 shows rounding.
     scores([[1]], [0], [[0], [1]], unroundable(rng) + rng.random() / 1e10)
@@ -177,8 +179,9 @@ def test_gaussian_epsilon(student, reference, rng):
     """
     scores = partial(agree, student, reference, "gaussian_log_scores")
     scores(measurements(rng, 3, 2), [0, 0, 1], queries(rng, 1, 2), epsilon=fraction(rng, 4))
-    scores([[0], [0], *class_pair(rng)], TWO_PAIRS, [[0]])
-    scores([[0], [0], *class_pair(rng)], TWO_PAIRS, [[0]], 1e-12)
+    X_train = [[0], [0], *class_pair(rng)]  # used twice, to catch a model that is kept
+    scores(X_train, TWO_PAIRS, [[0]])
+    scores(X_train, TWO_PAIRS, [[0]], 1e-12)
 
 
 @task("gaussian_log_scores", blames="underflow")

@@ -98,6 +98,7 @@ def test_topic_any_split(student, rng):
         targets = rng.choice(labels, 10)
         targets[train] = np.resize(labels, 5)
         expect_topics(student, texts, targets, train, test, alpha=alpha)
+    expect_topics(student, texts, targets, train, test, alpha=5)  # only alpha changes
 
 
 @task("topic_probabilities")

@@ -332,7 +332,8 @@ def test_out_of_fold_other_folds(examiner, rng):
     labels, (texts,) = [0, 1, 1, 0, 0, 1, 0], reworded(rng, [*UNTIDY[:6], "for " * 500])
     short = [(fit[1:], validate) for fit, validate in folds_of([[6], [1, 4, 5], [2, 0, 3]])]
     expect_out_of_fold(examiner, short_texts(rng, 7), labels, short, fraction(rng, 4))
-    expect_out_of_fold(examiner, texts, labels, folds_of([[6, 2, 3], [1, 0, 5, 4]]), 0.01)
+    for alpha in 0.01, 5:  # on the same texts, to catch models that are kept
+        expect_out_of_fold(examiner, texts, labels, folds_of([[6, 2, 3], [1, 0, 5, 4]]), alpha)
 
 
 @task("out_of_fold_probabilities", weight=0.5, property_only=True)
@@ -383,6 +384,8 @@ def test_tune_knn_worked_example(student):
     got = student.tune_knn(X, y, *in_order(4, 1), folds_of([[1, 3], [0, 2]]), [2])
     right = {"k": 2, "weights": "distance", "cv_accuracy": 1.0, "predictions": [1]}
     expect(got, right, extra_keys=True)
+    got = student.tune_knn(X, y, *in_order(4, 1), folds_of([[1, 3], [0, 2]]), [1])  # only ks change
+    expect(got, right | {"k": 1, "weights": "uniform"}, extra_keys=True)
 
 
 @task("tune_spam", weight=0.5)
@@ -394,6 +397,8 @@ def test_tune_spam_sixteen_texts(student):
     texts, labels, train, test, folds = sixteen_texts()
     got = student.tune_spam(texts, labels, train, test, folds, [0.5, 1, 2])
     expect(got, {"alpha": 0.5, "cv_f1": 1.0, "predictions": labels[test]}, extra_keys=True)
+    got = student.tune_spam(texts, labels, train, test, folds, [1])  # only the alphas change
+    expect(got, {"alpha": 1}, extra_keys=True)
 
 
 @on_both_tuners(weight=5)

@@ -113,8 +113,9 @@ def test_smoothed_any_alpha(student, reference, rng):
 
     任意大于 0 的 alpha（可以是小数）都能处理。
     """
-    agree(student, reference, "smoothed_probability", *counts(rng), alpha=between(rng, 2, 100))
-    agree(student, reference, "smoothed_probability", *counts(rng), between(rng, 1, 9) / 10)
+    shared = counts(rng)  # to catch a result that is kept
+    agree(student, reference, "smoothed_probability", *shared, alpha=between(rng, 2, 100))
+    agree(student, reference, "smoothed_probability", *shared, between(rng, 1, 9) / 10)
 
 
 @task("smoothed_probability", weight=0.5)
@@ -188,7 +189,9 @@ def test_table_any_alpha(student, reference, rng):
 
     任意形状的词频表、任意 alpha 都能处理。
     """
-    agree(student, reference, "word_probabilities", word_counts(rng, 3, 3), alpha=fraction(rng, 5))
+    table = word_counts(rng, 3, 3)
+    for alpha in fraction(rng, 5), 0.5:  # on the same table, to catch a result that is kept
+        agree(student, reference, "word_probabilities", table, alpha=alpha)
     agree(student, reference, "word_probabilities", word_counts(rng, 5, 2), between(rng, 2, 9))
     agree(student, reference, "word_probabilities", word_counts(rng, 1, 12).tolist(), 0.1)
 

@@ -40,4 +40,5 @@ def test_work_that_remembers_its_first_setting_loses_marks(course, name):
         for task, setting in pairs:
             work = submission(assignment, source + STALE.format(task=task, setting=setting))
             statuses[task, setting] = grader.report_on(work, [task]).tasks[0].status
-    assert [pair for pair, status in statuses.items() if status != "failed"] == []
+    unnoticed = [pair for pair, status in statuses.items() if status != "failed"]
+    assert not unnoticed, str(unnoticed)
