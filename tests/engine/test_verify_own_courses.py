@@ -10,6 +10,8 @@ from homework import nearbayes
 from notebook_samples import answer, graded, notebook
 from own_courses import grade, grader_of, write
 
+from nearbayes.authoring.mutants import survivors
+from nearbayes.authoring.stubs import build
 from nearbayes.authoring.translations import untranslated
 from nearbayes.authoring.verify import problems
 from nearbayes.course import Course
@@ -151,3 +153,46 @@ def test_the_example_takes_another_style(logistic):
 def test_the_example_fails_wrong_column_names(logistic):
     source = OTHER_STYLE.replace("columns=names", "columns=[*'abc']").replace('"label"', '"y"')
     assert logistic(source) == [1, 2, 2]
+
+
+def test_checks_that_are_written_as_the_manual_advises_verify(tmp_path):
+    tests = """
+from nearbayes.grading.checks import expect, task
+@task("half", weight=8)
+def test_ordinary(student, rng):
+    for n in rng.integers(1, 10**6, 3).tolist():
+        expect(student.half(n), n / 2)
+@task("half", weight=2)
+def test_zero(student, rng):
+    expect(student.half(0), 0)
+"""
+    mistakes = """
+from nearbayes.catalogue import Catalogue
+catalogue = Catalogue()
+@catalogue.probes("half")
+def small(rng):
+    yield (0.0001,)
+"""
+    files = {"solutions/m.py": "def half(n): return n / 2", "graders/test_m.py": tests}
+    write(tmp_path, files | {"graders/mistakes/m.py": mistakes})
+    build(Course(tmp_path))
+    assert complaints(tmp_path, "m") == []
+    write(tmp_path, {"graders/test_m.py": tests.replace("weight=2", "weight=8")})
+    assert ["`return 0` earns 8 of 16" in said for said in complaints(tmp_path, "m")] == [True]
+
+
+def test_every_module_of_a_folder_is_verified_and_mutated(tmp_path):
+    files = {
+        "solutions/shop/prices.py": "from tax import rate\ndef gross(n): return n + rate(n)\n",
+        "solutions/shop/tax.py": "def rate(n): return 0 if n < 5 else 2\n",
+        "graders/shop/test_shop.py": "from prices import gross\nfrom tax import rate\n"
+        "def test_gross(): assert [gross(1), gross(7)] == [1, 9]\n"
+        "def test_rate(): assert rate(1) == 0\n",
+    }
+    (said,) = complaints(write(tmp_path, files), "shop")
+    assert said.startswith("graders/shop: `return 0` earns 1 of 1 on rate")
+    course = Course(tmp_path)
+    assert sorted(survivors(course, course.assignment("shop"))[1]) == [
+        "solutions/shop/tax.py:1: def rate(n): return 0 if n < 6 else 2",
+        "solutions/shop/tax.py:1: def rate(n): return 0 if n <= 5 else 2",
+    ]

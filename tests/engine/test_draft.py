@@ -1,0 +1,128 @@
+"""`course draft`, judged by how its grader marks right and wrong work."""
+
+import pytest
+from in_process import run
+from own_courses import grade, grader_of, task, write
+
+from nearbayes.authoring.draft import write_draft
+from nearbayes.authoring.verify import problems
+from nearbayes.course import Course
+
+SOLUTION = '''
+def median(values):
+    """Return the median. Raise ValueError if there are no values.
+
+    >>> median([1, 2, 6])
+    2
+    """
+    if not values:
+        raise ValueError("no values")
+    if len(values) > 99:
+        return 0
+    ordered, half = sorted(values), len(values) // 2
+    return (ordered[half] + ordered[~half]) / 2
+
+def oldest_first(people):
+    """
+    >>> oldest_first([("Ann", 25), ("Bob", 31), ("Cy", 8)])
+    [('Bob', 31), ('Ann', 25), ('Cy', 8)]
+    """
+    return sorted(people, key=lambda person: -person[1])
+
+def evens(limit: int):
+    yield from range(0, limit, 2)
+
+def mystery(a, b):
+    return a + b
+
+class Stack:
+    def __init__(self) -> None:
+        self._items = []
+    def push(self, item: int) -> None:
+        self._items.append(item)
+    def pop(self) -> int:
+        return self._items.pop()
+'''
+RIGHT = """
+import statistics
+def median(values): return statistics.median(values)
+def oldest_first(people): return sorted(people, key=lambda person: person[1])[::-1]
+def evens(limit): return [n for n in range(limit) if n % 2 == 0]
+class Stack:
+    items = ()
+    def push(self, value): self.items = (value, *self.items)
+    def pop(self):
+        top, *self.items = self.items
+        return top
+"""
+DOUBLE = 'def double(n):\n    """\n    >>> double(4000)\n    8000\n    """\n    return 2 * n\n'
+
+
+@pytest.fixture(scope="module")
+def drafted(tmp_path_factory):
+    root = write(tmp_path_factory.mktemp("course"), {"solutions/m.py": SOLUTION})
+    return root, [note.en for note in write_draft(Course(root), "m")]
+
+
+@pytest.fixture(scope="module")
+def grader(drafted):
+    with grader_of(drafted[0], "m") as grader:
+        yield grader
+
+
+def test_a_draft_verifies_and_says_what_it_leaves_out(drafted):
+    root, notes = drafted
+    course = Course(root)
+    assert list(problems(course, course.assignment("m"))) == []
+    assert any(note.startswith("mystery has no checks") for note in notes)
+    unreached = [
+        SOLUTION.split("\n").index(f"    {code}") + 1 for code in ("    return 0", "return a + b")
+    ]
+    assert "lines of solutions/m.py: {}, {}.".format(*unreached) in notes[-1]
+
+
+def test_right_work_that_breaks_ties_another_way_gets_full_marks(grader):
+    assert grade(grader, RIGHT).score == 40
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "least", "most"),
+    [
+        ("median", "statistics.median(values) if values else 0", 9.5, 9.5),
+        ("median", "statistics.median(set(values))", 9, 9.5),
+        ("median", "statistics.median_low(values)", 0, 4),
+        ("median", "(values[len(values) // 2] + values[~(len(values) // 2)]) / 2", 8, 9.5),
+        ("evens", "None", 0, 0),
+    ],
+)
+def test_a_bug_costs_the_checks_that_it_shows_in(grader, name, body, least, most):
+    source = f"{RIGHT}\ndef {name}(values): return {body}\n"
+    (score,) = {task(grade(grader, f"{source}x = {draw}"), name).score for draw in range(2)}
+    assert least <= score <= most
+
+
+def test_a_queue_is_not_a_stack(grader):
+    queue = RIGHT.replace("(value, *self.items)", "(*self.items, value)")
+    assert task(grade(grader, queue), "Stack").score <= 1
+
+
+def test_a_table_of_every_fixed_input_earns_little(tmp_path):
+    write_draft(Course(write(tmp_path, {"solutions/m.py": DOUBLE})), "m")
+    with grader_of(tmp_path, "m") as grader:
+        table = {case.args[0]: 2 * case.args[0] for case in grader.suite.cases("double")}
+        assert len(table) > 40
+        assert grade(grader, f"def double(n): return {table}.get(n)").score <= 2
+
+
+def test_the_command_in_any_order(tmp_path):
+    assert "no solutions folder" in run("course", "draft", "m", cwd=tmp_path).stderr
+    write(tmp_path, {"solutions/m.py": DOUBLE, "solutions/bare.py": "def f(x): return x"})
+    assert "course draft m" in run("course", "new", "m", cwd=tmp_path).stderr
+    assert "there is no" in run("course", "draft", "other", cwd=tmp_path).stderr
+    assert "f has no checks" in run("course", "draft", "bare", cwd=tmp_path).stderr
+    first = run("course", "draft", "m", cwd=tmp_path)
+    assert (first.exit_code, "✓ m" in first.stdout) == (0, True)
+    path = tmp_path / "graders/test_m.py"
+    path.write_text(edited := path.read_text() + "# mine\n")
+    assert "already exists" in run("course", "draft", "m", cwd=tmp_path).stderr
+    assert path.read_text() == edited
