@@ -3,7 +3,8 @@
     python benchmarks/exercism.py EXERCISM_PYTHON [EXERCISE ...]
 
 An exercise counts if its example earns full marks, and its stub fewer.
-The test files and examples run in this process, which is not confined: read them first.
+A task that is held earns nothing. The test files are imported in this process, which is not
+confined, so read them first.
 """
 
 import argparse
@@ -20,17 +21,22 @@ from nearbayes.submission.reader import parse_submission
 from nearbayes.text import UserError
 
 
-def scores(exercise: Path, root: Path) -> tuple[float, float, float]:
-    """The points of an exercise, and the scores of its example and its stub."""
+def write_course(exercise: Path, root: Path) -> tuple[Course, Path, Path]:
+    """Make a course of one exercise, and return it with the exercise's stub and its example."""
     files = json.loads((exercise / ".meta/config.json").read_bytes())["files"]
     stub, example = exercise / files["solution"][0], exercise / files["example"][0]
     for folder in ("solutions", "graders"):
-        (root / folder).mkdir()
+        (root / folder).mkdir(parents=True)
     shutil.copy(example, root / "solutions" / stub.name)
     for path in set(exercise.glob("*.py")) - {stub}:
         name = f"test_{stub.name}" if path.name == files["test"][0] else path.name
         shutil.copy(path, root / "graders" / name)
-    course = Course(root)
+    return Course(root), stub, example
+
+
+def scores(exercise: Path, root: Path) -> tuple[float, float, float]:
+    """The points of an exercise, and the scores of its example and its stub."""
+    course, stub, example = write_course(exercise, root)
     assignment = course.assignment(stub.stem)
     with PytestGrader(course, assignment) as grader:
         works = (

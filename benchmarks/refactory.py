@@ -100,11 +100,16 @@ def main() -> None:
                 for kind in ("correct", "wrong"):
                     for file, source in [*programs(options.data / name, kind)][:: options.every]:
                         work = parse_submission(file, f"{name}.py", source.encode(), assignment)
-                        score = grader.grade(work).score
+                        report = grader.grade(work)
+                        score = sum(task.score + task.claimed for task in report.tasks)
                         wanted = passed_in_one_process(name, source, tests)
                         total[kind] += 1
-                        total[f"{kind} with full marks"] += score == assignment.points
+                        total[f"{kind} with full marks"] += report.score == assignment.points
                         total[f"{kind} with the same score"] += score == wanted
+                        total[f"{kind} with a missing test"] += any(t.gaps for t in report.tasks)
+                        for task in (task for task in report.tasks if task.is_held):
+                            total[f"{kind} held"] += 1
+                            print(f"{file} is held: {task.evidence.en}")
                         if score != wanted:
                             print(f"{file}: {score:g} here, {wanted:g} in one process")
     print(dict(total), f"{time.monotonic() - started:.0f} s")

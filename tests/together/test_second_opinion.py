@@ -150,6 +150,16 @@ def test_a_few_wrong_new_calls_are_a_missing_test_and_cost_nothing(hand_in):
     assert not result(hand_in(), "evens").gaps
 
 
+def test_a_real_bug_that_spoils_half_of_the_new_calls_is_not_taken_for_a_table(tmp_path):
+    tests = "from hw import doubled\ndef test_doubled():\n"
+    tests += "".join(f"    assert doubled([{n}, 9, 4]) == [{2 * n}, 18, 8]\n" for n in (2, 13, 24))
+    right = "def doubled(numbers): return [2 * n for n in numbers]\n"
+    write(tmp_path, {"solutions/hw.py": right, "graders/test_hw.py": tests})
+    with grader_of(tmp_path, "hw") as grader:
+        found = grade(grader, right.replace("2 * n", "2 * n + (sum(numbers) % 11 > 4)")).tasks[0]
+    assert found.status == "passed" and found.gaps
+
+
 OPEN_ENDED = """from hw import divisors, pick, shuffled
 def test_divisors():
     assert sorted(divisors(12)) == [1, 2, 3, 4, 6, 12]

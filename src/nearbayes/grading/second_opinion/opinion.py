@@ -1,6 +1,7 @@
 """Judges the answers that homework gives away from the tests, and says what is in doubt."""
 
 import pickle
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -173,31 +174,29 @@ class SecondOpinion:
         """Judge a function's new calls. It `is_like` the solution if the tests' calls agreed."""
         misses = self._misses(name, new)
         if 2 * len(misses) >= len(new):
-            return Opinion(self._of_a_table(worker, name))
-        shown = (each for each in misses[:_MAX_GAPS] if is_like and each.answer.kind != "unknown")
-        return Opinion(
-            gaps=tuple(example(e.question.case, e.answer, e.question.right) for e in shown)
-        )
+            return self._of_a_table(worker, name)
+        return Opinion(gaps=_gaps(misses) if is_like else ())
 
-    def _of_a_table(self, worker: Workers, name: str) -> Text:
+    def _of_a_table(self, worker: Workers, name: str) -> Opinion:
         """Ask again, with the slow calls too, and with other random numbers each time."""
         made = self._questions.made[name]
         seeded = [question.asked_with(seed=seed) for seed in range(_SEEDS) for question in made]
         old = self._questions.ask(worker, seeded)
         new = self._questions.ask(worker, self._questions.variations[name])
-        old_guesses, guesses = ({guess(e.answer, e.question.case) for e in a} for a in (old, new))
+        old_guesses, guesses = set(map(_guess, old)), set(map(_guess, new))
         is_one_guess = len(guesses) == 1 and (old_guesses != guesses or "error" in guesses)
         is_like, misses = not self._misses(name, old, may_refuse=False), self._misses(name, new)
-        if not (misses and (is_one_guess or (is_like and 2 * len(misses) > len(new)))):
-            return EMPTY
-        count = len({question.arguments for question in made})
-        return _TABLE.format(
+        if not (misses and (is_one_guess or (is_like and _is_no_better_than_luck(new, misses)))):
+            return Opinion(gaps=_gaps(misses) if is_like else ())
+        count, first = len({question.arguments for question in made}), misses[0]
+        evidence = _TABLE.format(
             inputs=tr("{n} inputs").format(n=count) if count > 1 else tr("one input"),
             right=len(new) - len(misses),
             count=len(new),
-            call=misses[0].question.case,
-            got=described(misses[0].answer, misses[0].question.right),
+            call=first.question.case,
+            got=described(first.answer, first.question.right),
         )
+        return Opinion(evidence)
 
     def _misses(
         self, name: str, answered: Sequence[Answered], may_refuse: bool = True
@@ -210,6 +209,23 @@ class SecondOpinion:
         if may_refuse and len(answered) - len(misses) >= _ENOUGH_TO_REFUSE:
             misses = [each for each in misses if not _is_refusal(each.answer)]
         return sorted(misses, key=_size)
+
+
+def _is_no_better_than_luck(new: Sequence[Answered], misses: Sequence[Answered]) -> bool:
+    """Whether most answers are wrong, and under a third are right beyond what one guess gets."""
+    wrong = set(map(id, misses))
+    right = Counter(_guess(each) for each in new if id(each) not in wrong)
+    beyond_one_guess = right.total() - max(right.values(), default=0)
+    return 2 * len(misses) > len(new) and 3 * beyond_one_guess < len(new)
+
+
+def _gaps(misses: Sequence[Answered]) -> tuple[Example, ...]:
+    known = (each for each in misses[:_MAX_GAPS] if each.answer.kind != "unknown")
+    return tuple(example(each.question.case, each.answer, each.question.right) for each in known)
+
+
+def _guess(answered: Answered) -> str:
+    return guess(answered.answer, answered.question.case)
 
 
 def _size(answered: Answered) -> int:
