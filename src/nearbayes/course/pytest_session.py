@@ -175,6 +175,7 @@ def run_test(item: pytest.Item, following: pytest.Item | None) -> None:
     After the last test, the fixtures of a wider scope are left as they are.
     """
     vars(item).update(dict.fromkeys(["repr_failure", "_repr_failure_py"], lambda *_, **__: ""))
+    vars(item).update(location=("", 0, item.name))  # working it out is a fifth of a light test
     item.ihook.pytest_runtest_protocol(item=item, nextitem=following or item.parent)
     item._report_sections.clear()
 

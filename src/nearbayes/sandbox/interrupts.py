@@ -4,6 +4,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 
 class Interrupted(BaseException):
@@ -16,12 +17,17 @@ def within(seconds: float) -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
-    signal.signal(signal.SIGVTALRM, _interrupt)
+    _listen()
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
+@cache
+def _listen() -> None:
+    signal.signal(signal.SIGVTALRM, _interrupt)
 
 
 def _interrupt(*_: object) -> None:

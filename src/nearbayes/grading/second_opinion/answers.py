@@ -22,7 +22,7 @@ from nearbayes.sandbox.wire import Reduced, WireError
 globals()["__builtins__"] = dict(vars(builtins))
 
 MAX_BYTES, MAX_ITEMS, MAX_PRINTED = 2**18, 100, 10_000
-_TIMES_SLOWER = 10
+_TIMES_SLOWER, _TRUE = 10, objects.snapshot(True)
 
 
 Key = tuple[Hashable, str, bytes]
@@ -78,10 +78,10 @@ class _Output(io.BytesIO):
         return 1
 
 
-def answer_all(queries: list[Query]) -> list[tuple[bytes, float]]:
+def answer_all(queries: list[Any]) -> list[tuple[bytes, float]]:
     """Return a snapshot of each call's `Answer`, and the processor time that it took."""
     answers = []
-    for query in queries:
+    for query in map(Query._make, queries):  # plain tuples are much quicker to send
         name, args, kwargs, module = pickle.loads(query.case)
         if query.seed is not None:
             random.seed(query.seed)
@@ -98,7 +98,7 @@ def answer_all(queries: list[Query]) -> list[tuple[bytes, float]]:
 
 def _answer(function: Any, args: Any, kwargs: Any, seconds: float, equal_to: bytes) -> bytes:
     printed = io.TextIOWrapper(output := _Output(), "utf-8", "replace", "\n", write_through=True)
-    before, found = objects.snapshot((args, kwargs)), []
+    before, found = objects.snapshot([*args, kwargs]), []
 
     def as_plain(item: Any) -> Reduced:
         found.append(True)
@@ -117,10 +117,10 @@ def _answer(function: Any, args: Any, kwargs: Any, seconds: float, equal_to: byt
             value = bool(value == pickle.loads(equal_to)) if equal_to else value
             kind = "iterator" if isinstance(value, Iterator) else "value"
             value = _listed(value) if kind == "iterator" else value
-            after = (args, kwargs) if objects.snapshot((args, kwargs)) != before else None
+            after = (args, kwargs) if objects.snapshot([*args, kwargs]) != before else None
             text = output.getvalue()[:MAX_PRINTED].decode(errors="replace")
             if data := objects.snapshot([kind, value, after, text, False], MAX_BYTES, as_plain):
-                return data[:-1] + objects.snapshot(bool(found))  # the last byte is `has_objects`
+                return data[:-1] + _TRUE if found else data  # the last byte is `has_objects`
     except BaseException as error:
         if isinstance(error, Interrupted) and not kind:
             return b""
