@@ -204,3 +204,11 @@ def one():
     with open_folder(tmp_path, {"hw.py": right}, {"test_hw.py": tests}, **settings) as grader:
         report = grade(grader, threaded)
     assert report.score == 0 and "statistics" in report.tasks[0].explanation.en
+
+
+def test_a_test_may_use_mock_call(tmp_path):
+    right = "def ring(bell): bell(2)\n"
+    tests = "from unittest.mock import Mock, call\nfrom hw import ring\ndef test_ring():\n"
+    tests += "    ring(bell := Mock())\n    assert bell.mock_calls == [call(2)]\n"
+    with open_folder(tmp_path, {"hw.py": right}, {"test_hw.py": tests}) as grader:
+        assert [grade(grader, work).score for work in (right, right.replace("2", "3"))] == [1, 0]

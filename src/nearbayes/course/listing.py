@@ -233,7 +233,8 @@ def _definitions(layout: Layout) -> dict[str, bool]:
 
 def _words(function: Any) -> Iterator[Any]:
     """Yield the globals, attributes and constants that a function's code mentions."""
-    codes = [getattr(unwrap(function), "__code__", None)]
+    inner = unwrap(function, stop=lambda each: "__wrapped__" not in dir(each))  # a mock has any
+    codes = [getattr(inner, "__code__", None)]
     for code in codes:
         if isinstance(code, CodeType):
             yield from code.co_names
