@@ -126,3 +126,55 @@ def test_the_command_in_any_order(tmp_path):
     path.write_text(edited := path.read_text() + "# mine\n")
     assert "already exists" in run("course", "draft", "m", cwd=tmp_path).stderr
     assert path.read_text() == edited
+
+
+SORTS_ITS_ARGUMENT = '''
+def oldest_first(people):
+    """
+    >>> oldest_first([("F", 25), ("M", 31), ("M", 8), ("F", 19)])
+    [('M', 31), ('F', 25), ('F', 19), ('M', 8)]
+    """
+    for i in range(len(people)):
+        for j in range(i + 1, len(people)):
+            if people[i][1] < people[j][1]:
+                people[i], people[j] = people[j], people[i]
+    return people
+
+def tidy(items):
+    """
+    >>> items = [3, 1, 2]; tidy(items); items
+    [1, 2, 3]
+    """
+    items.sort()
+'''
+
+
+def test_a_change_to_an_argument_counts_only_where_it_is_the_result(tmp_path):
+    write_draft(Course(write(tmp_path, {"solutions/m.py": SORTS_ITS_ARGUMENT})), "m")
+    copies = "def oldest_first(people): return sorted(people, key=lambda p: -p[1])\n"
+    copies += "def tidy(items): sorted(items)\n"
+    empties = """def oldest_first(people):
+    people.sort(key=lambda p: p[1])
+    return [people.pop() for _ in range(len(people))]
+def tidy(items): items[:] = sorted(items)
+"""
+    with grader_of(tmp_path, "m") as grader:
+        first, second = grade(grader, copies), grade(grader, empties)
+    assert task(first, "oldest_first").score == 10 and task(first, "tidy").score <= 2
+    assert second.score == 20
+
+
+def test_no_input_leaves_a_gap_in_an_empty_array(tmp_path):
+    solution = '''import numpy as np
+def place(values, places):
+    """
+    >>> place([1.5, 2.5, 4.0], [2, 0, 1]).tolist()
+    [2.5, 4.0, 1.5]
+    """
+    result = np.empty(len(values))
+    result[places] = values
+    return result
+'''
+    write_draft(Course(write(tmp_path, {"solutions/m.py": solution})), "m")
+    with grader_of(tmp_path, "m") as grader:
+        assert grade(grader, solution.replace("np.empty(", "-np.ones(")).score == 10

@@ -142,7 +142,8 @@ def _checks(
         text += _CHECK.format(
             name=name,
             weight=weights[kind],
-            options=", property_only=True" * (is_constant and weights[kind] < 1),
+            options=", property_only=True" * (is_constant and weights[kind] < 1)
+            + ", may_mutate=True" * found.mutates,
             label=kind.replace(" ", "_"),
             kind=kind,
             rng=", rng" * (kind != "examples"),

@@ -29,6 +29,7 @@ class UsageSource(NamedTuple):
     calls: list[str]
     parameters: list[str]
     body: list[str]
+    mutates: bool = False
 
 
 def usage_source(name: str, node: ast.AST, names: dict[str, Any]) -> UsageSource | None:
@@ -45,8 +46,13 @@ def usage_source(name: str, node: ast.AST, names: dict[str, Any]) -> UsageSource
 
 
 def _of_calls(name: str, steps: list[ast.stmt], names: dict[str, Any]) -> UsageSource | None:
-    """Make an example of each call of a function, if its arguments and results are plain data."""
-    function, bound, bodies = names[name], [], []
+    """Make an example of each call of a function, if its arguments and results are plain data.
+
+    A change to an argument counts only if the function returns nothing, or an example shows it.
+    """
+    shown = (ast.unparse(step) for step in steps if isinstance(step, ast.Expr))
+    shows_changes = any(f"{name}(" not in code for code in shown)
+    function, bound, bodies, changes = names[name], [], [], []
     own = inspect.signature(function).parameters
     needed = [k for k, p in own.items() if p.default is p.empty and p.kind <= p.VAR_POSITIONAL]
     parameters = ["*" * (own[k].kind == own[k].kind.VAR_POSITIONAL) + _free(k) for k in needed]
@@ -57,7 +63,9 @@ def _of_calls(name: str, steps: list[ast.stmt], names: dict[str, Any]) -> UsageS
         given = inspect.signature(function).bind(*args, **kwargs).arguments
         bound.append(deepcopy(dict(given)))
         result = function(*args, **kwargs)
-        if changed := [_free(k) for k in given if _source(given[k]) != _source(bound[-1][k])]:
+        changed = [_free(k) for k in given if _source(given[k]) != _source(bound[-1][k])]
+        changes.extend(changed)
+        if changed and (result is None or shows_changes):
             bodies.append([f"yield {each}" for each in (use, *changed)])
         elif isinstance(result, Iterator):
             bodies.append([f"return list({use})"])
@@ -80,7 +88,7 @@ def _of_calls(name: str, steps: list[ast.stmt], names: dict[str, Any]) -> UsageS
         ", ".join((stars[k] or f"{k}=" * (k not in needed)) + _source(v) for k, v in given.items())
         for given in bound
     )
-    return UsageSource(list(dict.fromkeys(calls)), parameters, max(bodies, key=len))
+    return UsageSource(list(dict.fromkeys(calls)), parameters, max(bodies, key=len), bool(changes))
 
 
 def _of_steps(steps: list[ast.stmt], names: dict[str, Any]) -> UsageSource | None:

@@ -43,6 +43,7 @@ class Scoring:
     blames: str | None = None
     property_only: bool = False
     seconds: float | None = None
+    may_mutate: bool = False
 
 
 def task(
@@ -52,14 +53,17 @@ def task(
     blames: str | None = None,
     property_only: bool = False,
     seconds: float | None = None,
+    may_mutate: bool = False,
 ) -> pytest.MarkDecorator:
     """Count a test towards a task's points.
 
     `blames` is the mistake to name when this check fails and the ordinary ones pass.
     `property_only` marks a check that a wrong value can pass, such as "rows sum to 1": passing only
     such checks earns nothing. `seconds` replaces the assignment's processor time per check.
+    With `may_mutate`, homework may change its arguments even where the solution does not.
     """
-    return pytest.mark.task.with_args(Scoring(name, weight, blames, property_only, seconds))
+    scoring = Scoring(name, weight, blames, property_only, seconds, may_mutate)
+    return pytest.mark.task.with_args(scoring)
 
 
 class Raised(Exception):

@@ -21,6 +21,7 @@ from itertools import chain, islice
 from random import Random
 from traceback import extract_tb, walk_tb
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
@@ -112,7 +113,7 @@ class Usage:
         return result if isgeneratorfunction(self._function) else iter([result])
 
     def _learn(self, reference: Reference) -> tuple[list[Expected], Contract, set[int]]:
-        """Return the examples' results, their contract, and the reversals that change none."""
+        """Return the examples' results, their contract, and the collections whose order is free."""
         given = [(case, self._solve(reference, case, sys.maxsize)) for case in self._calls]
         valid = [(case, results) for case, results in given if type(results) is list]
         contract = Contract((case for case, _ in valid), self._keep)
@@ -153,8 +154,10 @@ class Usage:
     def _changed_by_order(
         self, reference: Reference, contract: Contract, case: Case, expected: Any
     ) -> dict[int, bool]:
-        results = (self._solve(reference, other, _MAX_LINES) for other in contract.reversals(case))
-        return {n: not same(each, expected) for n, each in enumerate(results)}
+        return {
+            n: not all(same(self._solve(reference, each, _MAX_LINES), expected) for each in others)
+            for n, others in enumerate(contract.reorderings(case))
+        }
 
     def _solve(self, reference: Reference, case: Case, limit: int) -> Any:
         """Return the solution's results, or the class of an error that it raises on purpose.
@@ -171,7 +174,11 @@ class Usage:
                 raise GeneratorExit  # which the solution's `except Exception` does not catch
             return trace
 
-        with running(reference) as solution, warnings.catch_warnings(action="error"):
+        with (
+            running(reference) as solution,
+            warnings.catch_warnings(action="error"),
+            patch.object(np, "empty", _empty_of_nan),
+        ):
             warnings.simplefilter("ignore", (DeprecationWarning, FutureWarning))
             sys.settrace(trace)
             try:
@@ -188,3 +195,10 @@ class Usage:
                 sys.settrace(earlier)
         self.reached.update(lines)
         return results if limit > _MAX_LINES or is_sound(results) else None
+
+
+def _empty_of_nan(*args: Any, _empty: Any = np.empty, **kwargs: Any) -> Any:
+    """Stand in for `np.empty`, so that an input on which the solution leaves a gap is dropped."""
+    if (array := _empty(*args, **kwargs)).dtype.kind == "f":
+        array.fill(np.nan)
+    return array

@@ -118,9 +118,7 @@ def _context_of(request: pytest.FixtureRequest) -> Iterator[Callable[[pytest.Ite
                 used = max(
                     (u for c, u in own if c.key[0].endswith(f"::{name}")), key=lambda u: u.seconds
                 )
-            proxy = StudentProxy(
-                loaded, limits_for(assignment, used, rules.seconds if rules else None), reference
-            )
+            proxy = StudentProxy(loaded, limits_for(assignment, used, rules), reference)
             return CheckContext(item.name, proxy, reference, seed, submission.digest)
 
         yield context_of

@@ -76,7 +76,7 @@ class CheckRunner:
             run.mutation = run.mutation or proxy.mutation
 
     def limits(self, check: Check, used: Limits | None) -> Limits:
-        return limits_for(self._assignment, used, check.scoring.seconds)
+        return limits_for(self._assignment, used, check.scoring)
 
     def _is_excused(self, check: Check, proxy: StudentProxy, model: Callable[[], TaskRun]) -> bool:
         """Whether the solution does something too that was held against the student."""

@@ -168,6 +168,8 @@ def _depends_on_earlier_calls(miss: Miss, loaded: LoadedSubmission) -> bool:
     exchange, failure = miss.exchange, miss.failure
     if not (failure and failure.accepts and is_plain_call(exchange)):
         return False
+    if failure.accepts(exchange.reply.value):  # so what was compared is not the result
+        return False
     loaded.close()
     again = loaded.worker.ask(replace(exchange.call, seconds=loaded.assignment.seconds))
     return not (again.error or again.limit) and failure.accepts(again.value)

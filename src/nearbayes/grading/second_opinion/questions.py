@@ -120,7 +120,11 @@ class Questions:
         if not (queries := [question.query for question in questions]):
             return []
         seconds = min(sum(each.seconds for each in queries), 2 * self._seconds) + self._seconds / 2
-        value = worker().ask(Call(seconds, answer_all, ([*map(tuple, queries)],), max_bytes=2**26)).value
+        value = (
+            worker()
+            .ask(Call(seconds, answer_all, ([*map(tuple, queries)],), max_bytes=2**26))
+            .value
+        )
         if type(value) is not list or len(value) != len(queries):
             return None
         if not all(type(each) is tuple and [*map(type, each)] == [bytes, float] for each in value):

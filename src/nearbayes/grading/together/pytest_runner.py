@@ -181,13 +181,13 @@ class PytestRunner:
 
     def _limits_of_the_solution(self, key: Key | None, least: float) -> Limits:
         if key:
-            return limits_for(self._assignment, None, self._checks[key].scoring.seconds)
+            return limits_for(self._assignment, None, self._checks[key].scoring)
         return limits_for(replace(self._assignment, seconds_stated=False), None)
 
     def _limits(self, assignment: Assignment, key: Key | None, least: float) -> Limits:
         if key:
-            used, seconds = self._model.tests[key].used, self._checks[key].scoring.seconds
-            return limits_for(assignment, used, seconds, least)
+            used = self._model.tests[key].used
+            return limits_for(assignment, used, self._checks[key].scoring, least)
         assert self._model.collecting
         usual = replace(assignment, seconds_stated=False)
         return limits_for(usual, self._model.collecting.used)

@@ -112,11 +112,20 @@ class Contract:
             if all(fact.holds(columns) for fact in facts):
                 yield _with_arguments(case, new)
 
-    def reversals(self, case: Case) -> Iterator[Case]:
-        """Yield the call with one of its collections reversed, and any that go with that one."""
+    def reorderings(self, case: Case) -> Iterator[list[Case]]:
+        """Yield, for each collection, calls that have it and any that go with it in another order.
+
+        One has it reversed. An unstable sort may undo that, so others swap two items that tie.
+        """
         arguments, call = self._root.edit(_arguments(case))
         for places, length in self._dimensions(call):
-            yield _with_arguments(case, self._select(arguments, places, range(length)[::-1])[0])
+            orders: list[Iterable[int]] = [range(length)[::-1]]
+            for field in (f for place in places for f in place.fields.values() if f in call):
+                is_key = field.is_scalar and "distinct" in self._rules[field].facts
+                for row, value in enumerate(column := call[field][0] if is_key else []):
+                    swap = {row: (first := column.index(value)), first: row}
+                    orders += [[swap.get(n, n) for n in range(length)]] if first != row else []
+            yield [_with_arguments(case, self._select(arguments, places, o)[0]) for o in orders]
 
     def _with_edge(self, new: Any, call: Columns, edge: str, rng: Random) -> tuple[Any, Columns]:
         """Put an edge somewhere in a call. This raises `IndexError` if it has no place for one."""

@@ -29,7 +29,7 @@ class Place:
         self.item: Place | None = None
         self.is_item = False
         containers = list(filter(_is_container, examples)) if depth < _MAX_DEPTH else []
-        if containers and (depth == 0 or _are_records(containers)):
+        if containers and (depth == 0 or _are_records(containers, nesting)):
             for key, column in _by_field(containers).items():
                 self.fields[key] = Place(column, depth + 1, nesting)
         elif items := [item for container in containers for item in _items(container)]:
@@ -121,7 +121,7 @@ def _like(example: Any, items: Column) -> Any:
     return table if list(table.dtypes) == list(example.dtypes) else table.astype(example.dtypes)
 
 
-def _are_records(values: Column) -> bool:
+def _are_records(values: Column, nesting: int) -> bool:
     """Whether containers have fixed fields, each with a meaning of its own."""
     if not all(isinstance(v, list | tuple | dict) and len(v) <= _MAX_FIELDS for v in values):
         return False
@@ -134,5 +134,5 @@ def _are_records(values: Column) -> bool:
     if all(isinstance(value, dict) for value in values):
         return (is_fixed or is_mixed) and all(type(key) is str for r in records for key in r)
     if all(isinstance(value, tuple) for value in values):
-        return is_mixed or (is_fixed and not all(map(_is_container, values[0])))
+        return is_mixed or (is_fixed and (nesting > 0 or not all(map(_is_container, values[0]))))
     return is_fixed and is_mixed
