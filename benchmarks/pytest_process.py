@@ -4,7 +4,7 @@
 
 The light test file has 12 tests of 4 functions, and the second opinion asks each function 60 new
 calls. With `--exercism`, each practice exercise is timed as well, once the grader has started. Its
-tests and examples run unconfined under pytest, so read them first. pytest loads no plugins.
+tests and examples run unconfined under pytest, so read them first. There pytest loads no plugins.
 """
 
 import argparse
@@ -49,6 +49,9 @@ TESTS = f"from hw import {', '.join(CASES)}\n" + "".join(
     for name, cases in CASES.items()
     for number, case in enumerate(cases)
 )
+# It passes the tests, so it shows that the second opinion has been at work.
+TABLE = "def mean(numbers): return {1: 2, 4: 6.5, 10: 4}.get(numbers[0])\n"
+NO_PLUGINS = ("--disable-plugin-autoload", "-p", "no:cacheprovider")
 
 
 def write(folder, files):
@@ -64,29 +67,30 @@ def seconds_of(run, *arguments):
     return time.monotonic() - started
 
 
-def run_pytest(folder):
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
-    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True)
+def run_pytest(folder, *options):
+    command = [sys.executable, "-m", "pytest", "-q", *options]
+    subprocess.run(command, cwd=folder, capture_output=True, check=True)
 
 
 def light_file(root, students):
     course = write(root / "course", {"solutions/hw.py": SOLUTION, "graders/test_hw.py": TESTS})
     sources = {f"s{n}": f"{SOLUTION}\nSTUDENT = {n}\n" for n in range(students)}
+    sources["s0"] += TABLE
     work = write(root / "work", {f"{name}/hw.py": source for name, source in sources.items()})
 
     def grade():
         command = [BIN / "nearbayes", "--course", course, "grade", "hw", work, "--json"]
         lines = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
-        assert [json.loads(line)["score"] for line in lines] == [12] * students
+        assert sorted(json.loads(line)["score"] for line in lines) == [9] + [12] * (students - 1)
 
     grade()  # writes the bytecode
     ours = seconds_of(grade)
     folders = [write(work / name, {"test_hw.py": TESTS}) for name in sources]
     run_pytest(folders[0])
-    theirs = sum(seconds_of(run_pytest, folder) for folder in folders)
-    print(f"light file, {students} students: {ours:.1f} s, pytest {theirs:.1f} s", end=", ")
-    print(f"{theirs / ours:.1f}x")
+    print(f"light file, {students} students: {ours:.1f} s")
+    for label, options in ("as installed", ()), ("with no plugins", NO_PLUGINS):
+        theirs = sum(seconds_of(run_pytest, folder, *options) for folder in folders)
+        print(f"  pytest {label}: {theirs:.1f} s, {theirs / ours:.1f}x")
 
 
 def exercise_ratio(exercise, root):
@@ -98,7 +102,7 @@ def exercise_ratio(exercise, root):
         ours = [seconds_of(grader.grade, work) for work in works][1:]
     files = {path.name: path.read_text(encoding="utf-8") for path in exercise.glob("*.py")}
     folder = write(root / "own", files | {stub.name: source.decode()})
-    theirs = [seconds_of(run_pytest, folder) for _ in range(3)][1:]
+    theirs = [seconds_of(run_pytest, folder, *NO_PLUGINS) for _ in range(3)][1:]
     return sum(theirs) / sum(ours)
 
 

@@ -6,8 +6,9 @@ import pickle
 import random
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import redirect_stdout, suppress
+from functools import partial
 from itertools import islice
 from time import process_time
 from typing import Any, Literal, NamedTuple
@@ -27,6 +28,8 @@ _TIMES_SLOWER, _TRUE = 10, objects.snapshot(True)
 
 Key = tuple[Hashable, str, bytes]
 """A test, a function's name, and the snapshot of a call's arguments."""
+Parameters = Mapping[str, tuple[str, ...]]
+"""The solution's names for each function's parameters, which homework may have renamed."""
 
 
 class Query(NamedTuple):
@@ -73,31 +76,48 @@ UNKNOWN = Answer("unknown")
 _slowest: dict[str, float] = defaultdict(float)
 
 
-class _Output(io.BytesIO):
+class _Printed(io.TextIOWrapper):
+    def __init__(self) -> None:
+        self._bytes = io.BytesIO()
+        super().__init__(self._bytes, "utf-8", "replace", "\n", write_through=True)
+
     def fileno(self) -> int:
         return 1
 
-
-def answer_all(queries: list[Any]) -> list[tuple[bytes, float]]:
-    """Return a snapshot of each call's `Answer`, and the processor time that it took."""
-    answers = []
-    for query in map(Query._make, queries):  # plain tuples are much quicker to send
-        name, args, kwargs, module = pickle.loads(query.case)
-        if query.seed is not None:
-            random.seed(query.seed)
-            numpy.random.seed(query.seed)
-        function = importing.names_with(name, module).get(name)
-        seconds = query.seconds + query.is_new * _TIMES_SLOWER * _slowest[name]
-        started = process_time()
-        answer = _answer(function, args, kwargs, seconds, query.equal_to)
-        answers.append((answer, spent := process_time() - started))
-        if not query.is_new:
-            _slowest[name] = max(_slowest[name], spent)
-    return answers
+    def text(self) -> str:
+        return self._bytes.getvalue()[:MAX_PRINTED].decode(errors="replace")
 
 
-def _answer(function: Any, args: Any, kwargs: Any, seconds: float, equal_to: bytes) -> bytes:
-    printed = io.TextIOWrapper(output := _Output(), "utf-8", "replace", "\n", write_through=True)
+def answer_all(queries: list[Any], parameters: Parameters) -> list[list[Any]]:
+    """Return a snapshot of each call's `Answer`, and then the processor time that each took."""
+    answers, times = [], []
+    with redirect_stdout(printed := _Printed()):
+        for case, seconds, is_new, seed, equal_to in queries:  # tuples are much quicker to send
+            name, args, kwargs, module = pickle.loads(case)
+            if seed is not None:
+                random.seed(seed)
+                numpy.random.seed(seed)
+            function = importing.names_with(name, module).get(name)
+            if kwargs:
+                new = importing.renamed_parameters(function, parameters.get(name, ()), kwargs)
+                function = partial(_call_renamed, function, new)
+            sys.stdout = printed = _Printed() if printed.closed or printed.text() else printed
+            seconds += is_new * _TIMES_SLOWER * _slowest[name]
+            started = process_time()
+            answers.append(_answer(function, args, kwargs, seconds, equal_to, printed))
+            times.append(process_time() - started)
+            if not is_new:
+                _slowest[name] = max(_slowest[name], times[-1])
+    return [answers, times]
+
+
+def _call_renamed(function: Any, new: dict[str, str], /, *args: Any, **kwargs: Any) -> Any:
+    return function(*args, **{new.get(key, key): value for key, value in kwargs.items()})
+
+
+def _answer(
+    function: Any, args: Any, kwargs: Any, seconds: float, equal_to: bytes, printed: _Printed
+) -> bytes:
     before, found = objects.snapshot([*args, kwargs]), []
 
     def as_plain(item: Any) -> Reduced:
@@ -112,14 +132,14 @@ def _answer(function: Any, args: Any, kwargs: Any, seconds: float, equal_to: byt
 
     kind = None
     try:
-        with redirect_stdout(printed), within(seconds):
+        with within(seconds):
             value: Any = function(*args, **kwargs)
             value = bool(value == pickle.loads(equal_to)) if equal_to else value
             kind = "iterator" if isinstance(value, Iterator) else "value"
             value = _listed(value) if kind == "iterator" else value
             after = (args, kwargs) if objects.snapshot([*args, kwargs]) != before else None
-            text = output.getvalue()[:MAX_PRINTED].decode(errors="replace")
-            if data := objects.snapshot([kind, value, after, text, False], MAX_BYTES, as_plain):
+            answer = [kind, value, after, printed.text(), False]
+            if data := objects.snapshot(answer, MAX_BYTES, as_plain):
                 return data[:-1] + _TRUE if found else data  # the last byte is `has_objects`
     except BaseException as error:
         if isinstance(error, Interrupted) and not kind:

@@ -2,12 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice, zip_longest
+from contextlib import suppress
+from itertools import chain, islice, starmap, zip_longest
 from typing import Any, NamedTuple
+
+import msgspec
 
 from nearbayes.grading.cases import Case
 from nearbayes.grading.second_opinion.agreement import agrees, guess
-from nearbayes.grading.second_opinion.answers import UNKNOWN, Answer, Key, Query, answer_all
+from nearbayes.grading.second_opinion.answers import (
+    UNKNOWN,
+    Answer,
+    Key,
+    Parameters,
+    Query,
+    answer_all,
+)
 from nearbayes.grading.together.watch import Use
 from nearbayes.grading.variations import Contract
 from nearbayes.sandbox import objects
@@ -76,9 +86,13 @@ class Questions:
     """
 
     def __init__(
-        self, uses: Mapping[Test, Sequence[Use]], solution: Workers, seconds: float
+        self,
+        uses: Mapping[Test, Sequence[Use]],
+        solution: Workers,
+        seconds: float,
+        parameters: Parameters,
     ) -> None:
-        self._seconds = seconds
+        self._seconds, self._parameters = seconds, parameters
         self.made: dict[str, list[Question]] = defaultdict(list)
         self.tests: dict[str, set[Test]] = defaultdict(set)
         quick: list[Question] = []
@@ -120,16 +134,12 @@ class Questions:
         if not (queries := [question.query for question in questions]):
             return []
         seconds = min(sum(each.seconds for each in queries), 2 * self._seconds) + self._seconds / 2
-        value = (
-            worker()
-            .ask(Call(seconds, answer_all, ([*map(tuple, queries)],), max_bytes=2**26))
-            .value
-        )
-        if type(value) is not list or len(value) != len(queries):
-            return None
-        if not all(type(each) is tuple and [*map(type, each)] == [bytes, float] for each in value):
-            return None
-        return [Answered(question, *each) for question, each in zip(questions, value, strict=True)]
+        request = [*map(tuple, queries)], self._parameters
+        value = worker().ask(Call(seconds, answer_all, request, max_bytes=2**26)).value
+        with suppress(msgspec.ValidationError, ValueError):
+            answers, times = msgspec.convert(value, tuple[list[bytes], list[float]])
+            return list(starmap(Answered, zip(questions, answers, times, strict=True)))
+        return None
 
     def _repeatable(self, solution: Workers, questions: Sequence[Question]) -> Iterator[Answered]:
         """Ask the solution twice, in opposite orders, and yield the plain answers that agree."""

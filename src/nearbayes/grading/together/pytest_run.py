@@ -63,10 +63,10 @@ class PytestFiles:
     ) -> None:
         self._folder, self._seed = sandbox.folder(), seed
         self._modules = [path for path in layout.tests if path.endswith(".py")]
-        self._parameters = _parameters(solution)
+        self.parameters = _parameters(solution)
         acting = (s for s in solution.statements if _does_something(s))
         self._scripts = {solution.module_at(statement.line).path for statement in acting}
-        self._names = {*self._parameters, *(n for s in solution.statements for n in s.assigns)}
+        self._names = {*self.parameters, *(n for s in solution.statements for n in s.assigns)}
         self._whole = layout.handouts | self._with_hooks(layout.tests)
         self._public = self._whole
         if any(test.hidden for test in tests):
@@ -93,7 +93,7 @@ class PytestFiles:
             list(dict.fromkeys(key[0].partition("::")[0] for key in keys)),
             self._modules,
             (self._seed, loaded.submission.digest),
-            self._parameters,
+            self.parameters,
             replay,
         )
         waiting = list(keys)

@@ -221,7 +221,7 @@ class PytestRunner:
         counted = {key: self._model.tests[key] for key in self._checks}
         uses = {key: ran.ended.uses for key, ran in counted.items() if ran.ended.has_passed}
         with self._apart(self._load(self._solution)) as worker:
-            questions = Questions(uses, worker, self._assignment.seconds)
+            questions = Questions(uses, worker, self._assignment.seconds, self._files.parameters)
         return SecondOpinion(questions, self._replay)
 
     @contextmanager

@@ -56,7 +56,8 @@ class Confirmer:
         outcomes = ((task, self._model.outcomes[at]) for task, at in _tests(self._source).items())
         uses = {task: outcome.uses for task, outcome in outcomes if not outcome.has_failed}
         with self._workers(self._source, Budget(self._source.limits)) as worker:
-            return SecondOpinion(Questions(uses, worker, self._source.limits.seconds), self._replay)
+            questions = Questions(uses, worker, self._source.limits.seconds, parameters={})
+        return SecondOpinion(questions, self._replay)
 
     @contextmanager
     def _workers(
