@@ -143,6 +143,7 @@ class Confinement:
         )
         self._worker_rules = rules([*roots, Path(_OWN_MAPS)])
         self._filter = _CompiledFilter.of(_system_call_filter())
+        _spare_file_functions()
 
     def apply(self, scratch: str) -> None:
         """Confine this process for good. It must have a single thread."""
@@ -157,7 +158,6 @@ class Confinement:
             restrict_self(ruleset, None)
             os.close(ruleset)
         self._filter.load()
-        _spare_file_functions()
 
     def _ruleset(self, rules: dict[str, "AccessFs"], scratch: str) -> "RulesetFd":
         from py_landlock import PathBeneathAttr, RulesetAttr, add_rule, create_ruleset
@@ -220,9 +220,10 @@ def _system_call_filter() -> "SyscallFilter":
     import socket
     import termios
 
-    from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, SyscallFilter
+    from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, Attr, SyscallFilter
 
     allowed = SyscallFilter(ERRNO(errno.EPERM))
+    allowed.set_attr(Attr.CTL_OPTIMIZE, 2)  # a tree of rules loads faster than a list
     for name in _HARMLESS_CALLS:
         allowed.add_rule(ALLOW, name)
     # Before Landlock ABI 3, O_TRUNC empties a file that may only be read.
