@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from nearbayes.course import Assignment
-from nearbayes.grading.feedback.wording import limit_phrase
+from nearbayes.grading.feedback.wording import HIDDEN_FAILS, limit_phrase
 from nearbayes.grading.together.cells.outcome import Frame, Outcome, Raised
 from nearbayes.locale import tr
 from nearbayes.report import Example, Status, TaskResult
@@ -26,7 +26,6 @@ _BY_HAND = tr("This is marked by hand.")
 _NOT_WRITTEN = tr("The answer still raises NotImplementedError. Replace that line with your code.")
 _FAILS = tr("This line of the test fails.")
 _RAISES = tr("The test stopped with an error.")
-_HIDDEN = tr("The tests that you can see pass, but a hidden test does not.")
 _HIDDEN_PARTLY = tr("The tests, some of which are hidden, do not give all the points.")
 _BROKEN_TEST = tr(
     "The instructor's own solution fails this test in the same way, so staff need to mark it."
@@ -118,7 +117,7 @@ class Scorer:
             result = replace(result, explanation=_RESULT.format(result=shown))
         else:
             status: Status = "timeout" if scored.limit in ("time", "waiting") else "failed"
-            reason = _HIDDEN if failed else _HIDDEN_PARTLY
+            reason = HIDDEN_FAILS if failed else _HIDDEN_PARTLY
             result = replace(result, status=status, explanation=reason)
         if failed and _fails_alike(scored, self._models[task]):
             return replace(result, status="unmarked", explanation=_BROKEN_TEST)
