@@ -178,3 +178,73 @@ def place(values, places):
     write_draft(Course(write(tmp_path, {"solutions/m.py": solution})), "m")
     with grader_of(tmp_path, "m") as grader:
         assert grade(grader, solution.replace("np.empty(", "-np.ones(")).score == 10
+
+
+# A solution, right work that differs from it, and wrong work.
+DRAFTED = {
+    "an endless generator": (
+        'def f(n):\n    """\n    >>> next(f(3))\n    3\n    """\n    while True:\n'
+        "        yield n\n        n += 1\n",
+        "from itertools import count as f",
+        "def f(n): yield n",
+    ),
+    "any order": (
+        'def f(a, b):\n    """\n    >>> sorted(f([3, 1, 9], [9, 4, 3]))\n    [3, 9]\n    """\n'
+        "    return list(set(a) & set(b))\n",
+        "def f(a, b): return sorted(set(a) & set(b), reverse=True)",
+        "def f(a, b): return list(set(b))",
+    ),
+    "a tolerance": (
+        'def f(x):\n    """\n    >>> abs(f(2.0) - 1.414) < 0.01\n    True\n    """\n'
+        "    return round(x**0.5, 3)\n",
+        "def f(x): return x**0.5",
+        "def f(x): return x / 1.414",
+    ),
+    "an error that an example shows": (
+        'def f(a, b):\n    """\n    >>> f(6, 3)\n    2.0\n    >>> f(1, 0)\n'
+        '    Traceback (most recent call last):\n    ZeroDivisionError: division by zero\n    """\n'
+        "    return a / b\n",
+        "from operator import truediv as f",
+        "def f(a, b): return a / b if b else 0",
+    ),
+    "a method's error": (
+        'class f:\n    """\n    >>> it = f(5)\n    >>> it.n\n    5\n    >>> it.take(9)\n'
+        '    Traceback (most recent call last):\n    ValueError\n    """\n'
+        "    def __init__(self, n): self.n = n\n    def take(self, k):\n"
+        "        if k > self.n: raise ValueError\n",
+        "class f:\n    def __init__(self, n): self.n = n\n"
+        "    def take(self, k): range(self.n + 1).index(max(k, 0))",
+        "class f:\n    def __init__(self, n): self.n = n\n    def take(self, k): pass",
+    ),
+    "dates": (
+        'from datetime import date\ndef f(a, b):\n    """\n'
+        '    >>> f(date(2024, 1, 1), date(2024, 3, 1))\n    60\n    """\n    return (b - a).days\n',
+        "def f(a, b): return b.toordinal() - a.toordinal()",
+        "def f(a, b): return 30 * (b.month - a.month)",
+    ),
+    "a tie in a dict": (
+        'def f(counts):\n    """\n    >>> f({"a": 3, "b": 9, "c": 5})\n    \'b\'\n    """\n'
+        "    return max(counts, key=counts.get)\n",
+        "def f(counts): return sorted(counts, key=counts.get)[-1]",
+        "def f(counts): return 'b'",
+    ),
+    "a rule in the docstring": (
+        'def f(x: float, low: float, high: float):\n    """Clamp it, where low <= high."""\n'
+        "    return max(low, min(x, high))\n",
+        "def f(x, low, high): return sorted([x, low, high])[1]",
+        "def f(x, low, high): return min(x, high)",
+    ),
+    "thresholds": (
+        "def f(score: int):\n    return 'A' if score >= 90 else 'B' if score >= 80 else 'F'\n",
+        "def f(score): return 'FBA'[(score > 79) + (score > 89)]",
+        "def f(score): return 'FBA'[(score > 80) + (score > 89)]",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", DRAFTED)
+def test_a_draft_passes_right_work_and_catches_wrong_work(tmp_path, kind):
+    solution, right, wrong = DRAFTED[kind]
+    write_draft(Course(write(tmp_path, {"solutions/m.py": solution})), "m")
+    with grader_of(tmp_path, "m") as grader:
+        assert grade(grader, right).score == 10 > grade(grader, wrong).score

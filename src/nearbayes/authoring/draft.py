@@ -27,12 +27,18 @@ _HEADER = '''\
 """Drafted from the solution. Delete each check whose inputs the task's docstring does not allow."""
 
 {libraries}from nearbayes.grading.checks import task
-from nearbayes.grading.inputs import call, examples
+from nearbayes.grading.inputs import call, examples{fails}
 '''
 _LIBRARIES = {
-    "math.": "import math\n",
-    "np.": "import numpy as np\n",
-    "pd.": "import pandas as pd\n",
+    r"datetime\.": "import datetime",
+    r"math\.": "import math",
+    **{rf"{n}\(": f"from collections import {n}" for n in ("Counter", "OrderedDict", "deque")},
+    r"Decimal\(": "from decimal import Decimal",
+    r"Fraction\(": "from fractions import Fraction",
+    r"islice\(": "from itertools import islice",
+    r"nan\b": "from math import nan",
+    r"np\.": "import numpy as np",
+    r"pd\.": "import pandas as pd",
 }
 _CHECK = """
 
@@ -47,6 +53,7 @@ _NEEDS_EXAMPLE = tr(
     "{name} has no checks. Give its docstring a `>>>` example that runs and returns a value, the "
     "same one each time. If it only prints, write its tests yourself."
 )
+_MADE_UP = tr("{name} has no example, so its inputs are made up. Check that the task allows them.")
 _FEW_INPUTS = tr("{name} has few different inputs, which a table could hold. Add other examples.")
 _UNREACHED = tr("No check reaches these lines of {path}: {lines}. Add examples that do.")
 
@@ -75,6 +82,8 @@ def write_draft(course: Course, name: str) -> list[Text]:
                 notes.append(_NEEDS_EXAMPLE.format(name=node.name))
                 continue
             text, reached = text + written, reached | usage.reached
+            if ">>>" not in ast.unparse(node):
+                notes.append(_MADE_UP.format(name=node.name))
             if len(usage.inputs("ordinary", reference)) < min(_FEW, usage.count):
                 notes.append(_FEW_INPUTS.format(name=node.name))
     if not text:
@@ -103,7 +112,8 @@ def _tasks(course: Course, name: str, source: str) -> list[ast.FunctionDef | ast
         node
         for node in ast.parse(source).body
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in shown
-        if not re.fullmatch(r"_.*|main|.*Error", node.name)
+        if not re.fullmatch(r"_.*|main", node.name)
+        if not re.match(r"class \w+\(\w*(Error|Exception)\)", ast.unparse(node))
     ]
 
 
@@ -113,13 +123,15 @@ def _checks(
     """Write a task's usage, and a check for each kind of input that its solution handles."""
     name, doc = node.name, ast.get_docstring(node) or ""
     options = [f"keep={modes}"] if (modes := _modes(node, source)) else []
+    options += [f"atol={gap}" for gap in re.findall(r">>> abs\(.*\) *<=? *([\d.e-]+)", doc)[:1]]
     runs, seconds = [], []
     for _ in range(2):
         started = process_time()
         with suppress(NameError, SyntaxError, TypeError):  # an example is not valid as source
             runs.append(_load(_usage(name, found, options), name).inputs("examples", reference))
         seconds.append(process_time() - started)
-    if not (runs and runs[0]) or repr(runs[0]) != repr(runs[1]):
+    is_random = re.search(r"\brandom\.(?!seed|Random|default_rng)\w+\(", ast.unparse(node))
+    if is_random or not (runs and runs[0]) or repr(runs[0]) != repr(runs[1]):
         return "", None
     options += ["count=12"] if min(seconds) > _SLOW_SECONDS * len(runs[0]) else []
     usage = _load(text := _usage(name, found, options), name)
@@ -163,8 +175,9 @@ def _usage(name: str, found: UsageSource, options: list[str]) -> str:
 
 
 def _header(text: str) -> str:
-    libraries = "".join(line for sign, line in _LIBRARIES.items() if sign in text)
-    return _HEADER.format(libraries=libraries and libraries + "\n")
+    lines = (f"{line}\n" for sign, line in _LIBRARIES.items() if re.search(rf"\b{sign}", text))
+    libraries, fails = "".join(lines), ", fails" * (" fails(" in text)
+    return _HEADER.format(libraries=libraries and libraries + "\n", fails=fails)
 
 
 def _load(text: str, name: str) -> Any:

@@ -15,12 +15,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nearbayes.grading.compare import plain
+from nearbayes.grading.inputs import builtin_class
 from nearbayes.grading.notation import show
 from nearbayes.sandbox import objects
 from nearbayes.sandbox.interrupts import Interrupted, within
 
 _WORDS = ("the", "quick", "Brown", "fox", "jumps", "over", "a", "lazy", "dog")
-_SECONDS = 2
+_SECONDS, _MAX_ITEMS, _TRIES, _MAX_THRESHOLDS = 2, 100, 50, 10
 
 
 class UsageSource(NamedTuple):
@@ -36,22 +37,32 @@ def usage_source(name: str, node: ast.AST, names: dict[str, Any]) -> UsageSource
     """Return None if no example of the definition runs and gives something to compare."""
     documented = (n for n in ast.walk(node) if isinstance(n, ast.ClassDef | ast.FunctionDef))
     docs = "\n\n".join(ast.get_docstring(each) or "" for each in documented)
-    sources = [example.source for example in doctest.DocTestParser().get_examples(docs)]
+    examples = doctest.DocTestParser().get_examples(docs)
+    sources = [example.source for example in examples]
+    errors = {ast.unparse(ast.parse(each.source)) for each in examples if each.exc_msg}
     if not sources:
         with suppress(LookupError, NameError, TypeError, ValueError):
-            sources = list(_made_up_examples(name, names[name]))
+            sources = list(_made_up_examples(name, names[name], _thresholds(node)))
     steps = [step for source in sources for step in ast.parse(source).body]
     is_function = isinstance(node, ast.FunctionDef)
-    return (is_function and _of_calls(name, steps, names)) or _of_steps(steps, names) or None
+    return (
+        (is_function and _of_calls(name, steps, names, errors))
+        or _of_steps(steps, names, errors)
+        or None
+    )
 
 
-def _of_calls(name: str, steps: list[ast.stmt], names: dict[str, Any]) -> UsageSource | None:
+def _of_calls(
+    name: str, steps: list[ast.stmt], names: dict[str, Any], errors: set[str]
+) -> UsageSource | None:
     """Make an example of each call of a function, if its arguments and results are plain data.
 
     A change to an argument counts only if the function returns nothing, or an example shows it.
+    The order of a result does not count if an example sorts it.
     """
-    shown = (ast.unparse(step) for step in steps if isinstance(step, ast.Expr))
+    shown = [ast.unparse(step) for step in steps if isinstance(step, ast.Expr)]
     shows_changes = any(f"{name}(" not in code for code in shown)
+    order = next(iter(re.findall(rf"\b(sorted|set)\({name}\(", "\n".join(shown))), "")
     function, bound, bodies, changes = names[name], [], [], []
     own = inspect.signature(function).parameters
     needed = [k for k, p in own.items() if p.default is p.empty and p.kind <= p.VAR_POSITIONAL]
@@ -68,14 +79,17 @@ def _of_calls(name: str, steps: list[ast.stmt], names: dict[str, Any]) -> UsageS
         if changed and (result is None or shows_changes):
             bodies.append([f"yield {each}" for each in (use, *changed)])
         elif isinstance(result, Iterator):
-            bodies.append([f"return list({use})"])
+            bodies.append([f"return {order or 'list'}(islice({use}, {_MAX_ITEMS}))"])
         elif result is not None:
-            bodies.append([f"return {use}"] if _is_data(result) else [])
+            whole = f"return {order}({use})" if order else f"return {use}"
+            bodies.append([whole] if _is_data(result) else [])
         return result
 
     scope = names | {name: record}
     for step in steps:
-        _run(step, scope)
+        earlier = len(bound)
+        if isinstance(_run(step, scope), BaseException) and ast.unparse(step) not in errors:
+            del bound[earlier:]
     if not (bodies and all(bodies) and all(map(_is_data, bound))):
         return None
     stated = re.findall(r"\w+", function.__doc__ or "")
@@ -91,8 +105,8 @@ def _of_calls(name: str, steps: list[ast.stmt], names: dict[str, Any]) -> UsageS
     return UsageSource(list(dict.fromkeys(calls)), parameters, max(bodies, key=len), bool(changes))
 
 
-def _of_steps(steps: list[ast.stmt], names: dict[str, Any]) -> UsageSource | None:
-    """Make one example of all the steps, whose data become parameters."""
+def _of_steps(steps: list[ast.stmt], names: dict[str, Any], errors: set[str]) -> UsageSource | None:
+    """Make one example of all the steps, whose data become parameters. The `errors` may raise."""
     scope, values, body = dict(names), dict[str, str](), []
     own = [name for name, value in names.items() if not inspect.ismodule(value)]
 
@@ -103,8 +117,9 @@ def _of_steps(steps: list[ast.stmt], names: dict[str, Any]) -> UsageSource | Non
         return node
 
     for step in steps:
-        result = _run(step.value if isinstance(step, ast.Expr) else step, scope, failed=NoneType)
-        if result is NoneType:
+        result = _run(step.value if isinstance(step, ast.Expr) else step, scope)
+        is_error = isinstance(result, BaseException)
+        if is_error and not (isinstance(step, ast.Expr) and ast.unparse(step) in errors):
             continue
         for node in ast.walk(step):
             if isinstance(node, ast.Name) and node.id in own:
@@ -114,7 +129,9 @@ def _of_steps(steps: list[ast.stmt], names: dict[str, Any]) -> UsageSource | Non
             elif isinstance(node, ast.Call) and ast.unparse(node.func)[:3] not in ("np.", "pd."):
                 node.args = list(map(as_parameter, node.args))
         text = ast.unparse(step)
-        if text.startswith("print("):
+        if is_error:
+            body.append(f"yield fails({builtin_class(result).__name__}, lambda: {text})")
+        elif text.startswith("print("):
             body.append(f"yield str({text[6:-1]})")
         elif result is not None and _is_data(result):
             body.append(f"yield {text}")
@@ -126,17 +143,33 @@ def _of_steps(steps: list[ast.stmt], names: dict[str, Any]) -> UsageSource | Non
     return UsageSource([", ".join(values)], list(values.values()), body) if has_result else None
 
 
-def _made_up_examples(name: str, definition: Any) -> Iterator[str]:
+def _thresholds(node: ast.AST) -> list[int]:
+    """Return the numbers that a definition compares with, each with the one below it."""
+    code = "\n".join(ast.unparse(n) for n in ast.walk(node) if isinstance(n, ast.Compare))
+    found = {int(number) for number in re.findall(r"[<>=] (\d+)$", code, re.M)}
+    return sorted(found | {n - 1 for n in found if n or "< 0" in code})[:_MAX_THRESHOLDS]
+
+
+def _made_up_examples(name: str, definition: Any, thresholds: list[int]) -> Iterator[str]:
     """Yield calls with made-up arguments. This raises `LookupError` if annotations do not do."""
     rng = Random(0)
 
-    def arguments(function: Any, size: int) -> str:
+    def arguments(function: Any, size: int, first: int | None = None) -> str:
         hints, own = get_type_hints(function), inspect.signature(function).parameters
         needed = [key for key, p in own.items() if p.default is p.empty and key != "self"]
-        return ", ".join(f"{key}={_made_up(hints[key], size, rng, size)!r}" for key in needed)
+        rules = re.findall(r"(?=\b(\w+) *([<>]=?) *(\w+))", function.__doc__ or "")
+        rules = [" ".join(r) for r in rules if all(n in needed or n.isdigit() for n in r[::2])]
+        for _ in range(_TRIES):  # until the docstring's `low <= high` or the like holds
+            values = {key: _made_up(hints[key], size, rng, size) for key in needed}
+            if first is not None and needed and hints[needed[0]] in (int, float):
+                values[needed[0]] = hints[needed[0]](first)
+            if all(eval(rule, {}, values) for rule in rules):
+                return ", ".join(f"{key}={value!r}" for key, value in values.items())
+        return "*None"  # a call that fails, and so is dropped
 
     if not inspect.isclass(definition):
         yield from (f"{name}({arguments(definition, size)})" for size in (3, 4, 5, 3, 4))
+        yield from (f"{name}({arguments(definition, 3, number)})" for number in thresholds)
         return
     has_init = inspect.isfunction(definition.__init__)
     yield f"it = {name}({arguments(definition.__init__, 3) if has_init else ''})"
@@ -165,13 +198,14 @@ def _made_up(hint: Any, size: int, rng: Random, words: int = 1) -> Any:
     return {int: number, float: number + rng.randrange(4) / 4, bool: number > 7, str: text}[kind]
 
 
-def _run(node: ast.stmt | ast.expr, scope: dict[str, Any], failed: Any = None) -> Any:
+def _run(node: ast.stmt | ast.expr, scope: dict[str, Any]) -> Any:
+    """Return the value of a piece of an example, or what it raises."""
     mode = "eval" if isinstance(node, ast.expr) else "exec"
     try:
         with within(_SECONDS):
             return eval(compile(ast.unparse(node), "<example>", mode), scope)
-    except (Exception, SystemExit, Interrupted):
-        return failed
+    except (Exception, SystemExit, Interrupted) as error:
+        return error
 
 
 def _is_data(value: Any) -> bool:

@@ -27,6 +27,11 @@ from nearbayes.text import COMMA, Text, UserError
 BATCH_SECONDS = 0.5
 MAX_STEPS = 10
 
+_UNRELEASED = tr(
+    "The tests of {tasks} do not count, since no such task was released. To count them towards the "
+    "released tasks, list those under `tasks` in assignments/{name}.yaml."
+)
+
 Outcome = tuple[Report, str] | Fault
 """A report with the code that it is about, or the reason why there is none."""
 
@@ -117,6 +122,8 @@ def grade_class(
 
         run.graded, run.warnings = regrade_quiz(book, name, before.keys())
         return run.finish(book.results(name, people))
+    if new := _unreleased_tasks(book, name):
+        run.warnings.append(_UNRELEASED.format(tasks=COMMA.join(new), name=name))
     version = grader_version(folder.course, name, folder.seed)
     every = (attempt for result in before.values() for attempt in result.attempts)
     pending = [attempt for attempt in every if force or needs_grading(attempt, version)]
@@ -137,6 +144,12 @@ def grade_class(
                 passed_on = done
         run.warnings += pool.run(name, _warnings)
     return run.finish(book.results(name, people))
+
+
+def _unreleased_tasks(book: Gradebook, name: str) -> list[str]:
+    assignment, released = book.folder.course.assignment(name), book.release(name).points
+    tasks = assignment.task_names if assignment.runner == "pytest" else ()
+    return [task for task in tasks if task not in released]
 
 
 def class_graders(book: Gradebook, trust: bool = False) -> Graders:

@@ -8,12 +8,27 @@ from pathlib import PurePosixPath
 
 import msgspec
 
-from nearbayes.course.layout import Files, Layout, is_test_file
+from nearbayes.course.layout import (
+    EXAMPLES_FILE,
+    SETTINGS_FILES,
+    Files,
+    Layout,
+    is_test_file,
+    python_text,
+)
 from nearbayes.course.ok_tests import OkCase, OkSettings, read_ok_settings, read_test
 from nearbayes.files.text import decode
+from nearbayes.locale import tr
+from nearbayes.text import COMMA, UserError
 
-FILE = "test_examples_.py"
-
+_LACKING = tr(
+    "The .ok file names {names}, but there is no such test in graders/{name}/, and no such doctest "
+    "in the solution."
+)
+_LOADER = tr(
+    "The tests in {path} define `load_tests`, which nearbayes does not run. Write its tests out, "
+    "or remove it."
+)
 _OK_TEST = re.compile(rb"(?m)^OK_FORMAT *=|^test *= *\{")
 _HEADER = """\
 from importlib import import_module
@@ -30,7 +45,7 @@ def test_{number}():
         run_case(case, vars(homework_{number}))
 """
 _Group = tuple[str, str, list[OkCase]]
-"""A module's path, a task, and the cases that earn their points only if all of them pass."""
+"""A module's path, a question's name, and cases that earn their points only if all of them pass."""
 
 
 def with_example_tests(files: Files, layout: Layout) -> Files:
@@ -46,36 +61,54 @@ def with_example_tests(files: Files, layout: Layout) -> Files:
         question = read_test(name, decode(files[path]), file, ok)
         by_group = groupby(question.cases, lambda case: case.group)
         groups += [(layout.modules[0], name, list(cases)) for _, cases in by_group]
-    if "doctest" in ok.tests.values() if ok else not (theirs or any(map(is_test_file, rest))):
+    for path in (path for path in rest if is_test_file(path, ["test*.txt"])):  # as pytest does
+        groups += _doctest(layout.modules[0], PurePosixPath(path).stem, decode(files[path]), None)
+    is_untested = not (groups or theirs or any(map(is_test_file, rest)))
+    if "doctest" in ok.tests.values() if ok else _asks_for_doctests(rest, layout) or is_untested:
         groups += (group for path in layout.modules for group in _doctests(path, layout, ok))
     if ok and ok.default_tests:
         groups = [group for group in groups if group[1] in ok.default_tests]
+        found = {*(PurePosixPath(path).stem for path in theirs), *(group[1] for group in groups)}
+        if lacking := [name for name in ok.default_tests if name not in found]:
+            raise UserError(_LACKING.format(names=COMMA.join(lacking), name=layout.name))
     tests = "".join(_test(number, *group) for number, group in enumerate(groups, 1))
-    return rest | {FILE: (_HEADER + tests).encode()} if groups else rest
+    return rest | {EXAMPLES_FILE: (_HEADER + tests).encode()} if groups else rest
+
+
+def _asks_for_doctests(files: Files, layout: Layout) -> bool:
+    """Whether pytest's settings or unittest's `load_tests` add the solution's doctests."""
+    text = python_text(files)
+    if (has_loader := "\ndef load_tests(" in text) and "DocTestSuite(" not in text:
+        raise UserError(_LOADER.format(path=layout.grader_path))
+    return has_loader or any(b"--doctest-modules" in files.get(n, b"") for n in SETTINGS_FILES)
 
 
 def _doctests(path: str, layout: Layout, ok: OkSettings | None) -> Iterator[_Group]:
-    """Yield each docstring of the solution that has examples. okpy reads only top-level ones."""
+    """Yield each docstring of the solution that has examples. okpy leaves out the module's own."""
     try:
         module = ast.parse(decode(layout.solution.get(path, b"")))
     except (SyntaxError, ValueError):
         return
-    documented = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
-    for node in module.body if ok else [module, *module.body]:
-        members = node.body if isinstance(node, ast.ClassDef) and not ok else []
-        for each in (node, *members):
-            text = ast.get_docstring(each) or "" if isinstance(each, documented) else ""
-            if re.search(r"(?m)^\s*>>> ", text):
-                case = OkCase(text, "ok" if ok else "doctest", points=1, group=0)
-                yield path, getattr(node, "name", layout.name), [case]
+    yield from () if ok else _doctest(path, layout.name, ast.get_docstring(module) or "", ok)
+    named = [(node, "") for node in module.body]
+    for node, owner in named:
+        if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+            yield from _doctest(path, owner + node.name, ast.get_docstring(node) or "", ok)
+            members = node.body if isinstance(node, ast.ClassDef) else []
+            named += [(member, f"{owner}{node.name}.") for member in members]
 
 
-def _test(number: int, path: str, task: str, cases: list[OkCase]) -> str:
+def _doctest(path: str, name: str, text: str, ok: OkSettings | None) -> list[_Group]:
+    case = OkCase(text, "ok" if ok else "doctest", points=1, group=0)
+    return [(path, name, [case])] if re.search(r"(?m)^\s*>>> ", text) else []
+
+
+def _test(number: int, path: str, name: str, cases: list[OkCase]) -> str:
     points = sum(case.points for case in cases)
     return _TEST.format(
         number=number,
         module=path.removesuffix(".py").removesuffix("/__init__").replace("/", "."),
-        task=task,
+        task=name.partition(".")[0],
         points=points,
         cases=msgspec.to_builtins(cases),
         visibility="hidden" if any(case.hidden for case in cases) else "visible",

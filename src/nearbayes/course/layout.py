@@ -14,11 +14,12 @@ from nearbayes.text import UserError
 Files = dict[str, bytes]
 
 TEST_FILES = ("test_*.py", "*_test.py", "*_tests.py", "test.py", "tests.py")
+EXAMPLES_FILE = "test_examples_.py"
 SETTINGS_FILES = (
     *("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini"),
     *("pyproject.toml", "tox.ini", "setup.cfg"),
 )
-_NEVER_HOMEWORK = ("conftest.py", "sitecustomize.py", "usercustomize.py", "setup.py")
+LOADED_UNASKED = (*SETTINGS_FILES, "conftest.py", "sitecustomize.py", "usercustomize.py")
 _APART_FIXTURES = ("student", "examiner")
 
 _MIXED = tr(
@@ -175,8 +176,8 @@ def is_test_file(path: str, patterns: Iterable[str] = TEST_FILES) -> bool:
 
 
 def is_tooling(path: str) -> bool:
-    """Whether a file tests or configures code, and so is never taken from a student."""
-    return is_test_file(path, (*TEST_FILES, *SETTINGS_FILES, *_NEVER_HOMEWORK))
+    """Whether a file tests or configures code, and so is not the homework itself."""
+    return is_test_file(path, (*TEST_FILES, *LOADED_UNASKED, "setup.py"))
 
 
 def python_text(files: Files) -> str:

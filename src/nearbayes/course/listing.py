@@ -10,7 +10,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, redirect_stdout, suppress
-from inspect import getsourcelines, unwrap
+from inspect import getclosurevars, getsourcelines, isfunction, unwrap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import CodeType, ModuleType
@@ -45,6 +45,7 @@ _NO_TESTS = tr(
     "{name} has no test that counts. Write tests in {path}, put `>>>` examples in the solution's "
     "docstrings, or run: nearbayes course draft {name}"
 )
+_CANNOT_HIDE = tr("{test} is made by other code, so it cannot be hidden. Give it a def of its own.")
 _UNREAD = tr("The tests in {path} are for {tool}, whose format nearbayes does not read.")
 _UNREAD_FORMATS = {
     "check50": "check50",
@@ -192,7 +193,7 @@ def _listed(
                 _uses(item, names, definitions),
                 weight,
                 rules,
-                _place(item.function, folder) if is_hidden else None,
+                _place(item, folder) if is_hidden else None,
                 draws="rng" in item.fixturenames and "rng" not in fixtures_of(item),
             )
         )
@@ -207,9 +208,17 @@ def _without_libraries(traceback: str) -> str:
     return "\n".join([*lines[own[-1] : own[-1] + 2], lines[-1]] if own else lines[-10:])
 
 
-def _place(function: Any, folder: Path) -> tuple[str, int, int]:
-    lines, first = getsourcelines(function := unwrap(function))
-    return Path(function.__code__.co_filename).relative_to(folder).as_posix(), first, len(lines)
+def _place(item: Any, folder: Path) -> tuple[str, int, int]:
+    """Find a test's own `def`, also behind a decorator that keeps it only in a closure."""
+    functions = [unwrap(item.function)]
+    for function in functions:
+        if "<locals>" not in function.__code__.co_qualname:
+            lines, first = getsourcelines(function)
+            file = Path(function.__code__.co_filename).relative_to(folder)
+            return file.as_posix(), first, len(lines)
+        inner = getclosurevars(function).nonlocals.values()
+        functions += [unwrap(f) for f in inner if isfunction(f) and unwrap(f) not in functions]
+    raise UserError(_CANNOT_HIDE.format(test=item.name))
 
 
 def _why_nothing(layout: Layout) -> Text:

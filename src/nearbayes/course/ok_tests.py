@@ -22,6 +22,7 @@ _UNSUPPORTED = tr("{path} has tests of the kind {kind!r}, which nearbayes does n
 _BAD_POINTS = tr("The points of the cases in {path} do not fit those of their question.")
 _OTTER_FILES = ["tests/*.py", "tests/*.R"]
 _KINDS = frozenset({"ok_test", "doctest"})
+_QUIZZES = ("concept", "wwpp")  # they run no homework, and okpy passes them once they are unlocked
 _SETTINGS = ("points", "all_or_nothing")
 
 
@@ -121,12 +122,12 @@ def reading(path: Path) -> Iterator[None]:
 
 def _okpy_cases(test: dict[str, Any], path: Path, key: str) -> list[OkCase]:
     """Give each scored suite an equal share, which it earns only if all of its cases pass."""
-    suites = [s for s in test["suites"] if s.get("scored", s["type"] not in ("concept", "wwpp"))]
+    suites = [s for s in test["suites"] if s.get("scored", s["type"] not in _QUIZZES)]
     cases = []
     for group, suite in enumerate(suites):
-        if suite["type"] != "doctest":
+        if suite["type"] not in ("doctest", *_QUIZZES):
             raise UserError(_UNSUPPORTED.format(path=path, kind=suite["type"]))
-        own = suite["cases"] or [{"code": ""}]
+        own = (suite["type"] == "doctest" and suite["cases"]) or [{"code": ""}]
         shared = {"style": "ok", "points": test["points"] / len(suites) / len(own), "key": key}
         cases += [msgspec.convert(suite | c | shared | {"group": group}, OkCase) for c in own]
     return cases

@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from fnmatch import fnmatch
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import entry_points
@@ -18,7 +19,16 @@ from _pytest.assertion import util
 from _pytest.config import _prepareconfig
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
-from nearbayes.course.layout import SETTINGS_FILES, TEST_FILES, Files, is_test_file, python_text
+from nearbayes.course.layout import (
+    EXAMPLES_FILE,
+    SETTINGS_FILES,
+    TEST_FILES,
+    Files,
+    is_test_file,
+    python_text,
+)
+from nearbayes.locale import tr
+from nearbayes.text import UserError
 
 Key = tuple[str, int]
 """A test's file and name, and which of its parametrized cases this is."""
@@ -47,10 +57,11 @@ class Session:
         outside = {n: os.environ.pop(n) for n in list(os.environ) if n.startswith("PYTEST_")}
         paths, finders = sys.path[:], sys.meta_path[:]
         try:
-            try:
-                config = _prepareconfig(arguments, [self, *plugins])
-            except pytest.UsageError:  # the settings have options for a plugin that is not loaded
-                config = _prepareconfig([*arguments, "-o", "addopts="], [self, *plugins])
+            config = _prepareconfig([*arguments, "-o", "required_plugins="], [self, *plugins])
+        except pytest.UsageError as error:
+            raise UserError(
+                tr("pytest refuses its settings: {error}").format(error=error)
+            ) from None
         finally:
             os.environ.update(outside)
             self._paths = [path for path in dict.fromkeys(sys.path) if path not in paths]
@@ -96,8 +107,16 @@ class Session:
     def test_files(self, files: Files) -> list[str]:
         """Pick the files that hold tests, by the folder's settings and by the usual names."""
         patterns = {*TEST_FILES, *self.config.getini("python_files")}
-        named = (path for path in sorted(files) if is_test_file(path, patterns))
+        places = [f"{Path(each).as_posix()}/*" for each in self.config.getini("testpaths")]
+        named = [path for path in sorted(files) if is_test_file(path, patterns)]
+        inside = [path for path in named if any(fnmatch(f"{path}/", place) for place in places)]
+        named = [path for path in named if path in inside or not inside or path == EXAMPLES_FILE]
         return [path for path in named if b"def " in files[path] or b"class " in files[path]]
+
+    def pytest_load_initial_conftests(self, parser: pytest.Parser, args: list[str]) -> None:
+        """Drop the settings' options for plugins that are not loaded."""
+        unknown = parser.parse_known_and_unknown_args(args)[1]
+        args[:] = [argument for argument in args if argument not in unknown]
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if not report.passed:

@@ -35,7 +35,7 @@ from nearbayes.grading.variations import EDGES, Contract
 from nearbayes.locale import tr
 
 KINDS = ("examples", "ordinary", *EDGES, "errors")
-_MAX_LINES, _TRIES = 20_000, 5
+_MAX_LINES, _MAX_EXAMPLE_LINES, _TRIES = 20_000, 5_000_000, 5
 
 Expected = tuple[Case, Any]
 """An input, with the list of the solution's results or else the class of its error."""
@@ -51,11 +51,26 @@ def examples(*calls: Case, **options: Any) -> Callable[[Callable[..., Any]], "Us
     return partial(Usage, calls=calls, **options)
 
 
+def fails(kind: type[Exception], step: Callable[[], object]) -> bool:
+    """Whether a step of a usage raises this error."""
+    try:
+        step()
+    except kind:
+        return True
+    return False
+
+
+def builtin_class(error: BaseException) -> type:
+    """Return the nearest class of an error that homework can be expected to raise too."""
+    return next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
+
+
 class Usage:
     """A way to use a task. Its function returns a result to compare, or yields several.
 
     The arguments in `keep` get only the examples' values. A check has up to `count` inputs. It has
-    none on which the order of items breaks a tie, unless `breaks_ties` says that it may.
+    none on which the order of items breaks a tie, unless `breaks_ties` says that it may. `atol` is
+    as in `expect`.
     """
 
     def __init__(
@@ -65,11 +80,12 @@ class Usage:
         keep: Collection[str] = (),
         count: int = 40,
         breaks_ties: bool = False,
+        atol: float | None = None,
     ) -> None:
         self._function, self._calls, self.count = function, calls, count
         names = list(signature(function).parameters)[1:]
         self._keep = [names.index(name) if name in names else name for name in keep]
-        self._breaks_ties = breaks_ties
+        self._breaks_ties, self._atol = breaks_ties, atol
         self.reached: set[int] = set()
         self.inputs, self._learnt = cache(self._fixed_inputs), cache(self._learn)
 
@@ -102,7 +118,7 @@ class Usage:
             with raises(expected) if isinstance(expected, type) else nullcontext():
                 for step, got in enumerate(self._results(student, case)):
                     if type(expected) is list:
-                        expect(got, expected[step])
+                        expect(got, expected[step], atol=self._atol)
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             if isinstance(error, Raised):
                 raise
@@ -114,7 +130,7 @@ class Usage:
 
     def _learn(self, reference: Reference) -> tuple[list[Expected], Contract, set[int]]:
         """Return the examples' results, their contract, and the collections whose order is free."""
-        given = [(case, self._solve(reference, case, sys.maxsize)) for case in self._calls]
+        given = [(case, self._solve(reference, case, _MAX_EXAMPLE_LINES)) for case in self._calls]
         valid = [(case, results) for case, results in given if type(results) is list]
         contract = Contract((case for case, _ in valid), self._keep)
         changed = [self._changed_by_order(reference, contract, *pair) for pair in valid]
@@ -160,11 +176,11 @@ class Usage:
         }
 
     def _solve(self, reference: Reference, case: Case, limit: int) -> Any:
-        """Return the solution's results, or the class of an error that it raises on purpose.
+        """Return the solution's results, or the class of an error that it is meant to raise.
 
         This is None if it fails or warns, gives NaN or infinity, or runs more than `limit` lines.
         """
-        lines, earlier = list[int](), sys.gettrace()
+        lines, earlier, is_example = list[int](), sys.gettrace(), limit > _MAX_LINES
 
         def trace(frame: Any, *_: object) -> Any:
             if frame.f_globals is not vars(solution):
@@ -188,13 +204,13 @@ class Usage:
             except Exception as error:
                 *_, (frame, _) = walk_tb(error.__traceback__)
                 code = extract_tb(error.__traceback__)[-1].line or ""
-                if frame.f_globals is not vars(solution) or "raise " not in code:
+                if not (is_example or (frame.f_globals is vars(solution) and "raise " in code)):
                     return None
-                results = next(c for c in type(error).__mro__ if c.__module__ == "builtins")
+                results = builtin_class(error)
             finally:
                 sys.settrace(earlier)
         self.reached.update(lines)
-        return results if limit > _MAX_LINES or is_sound(results) else None
+        return results if is_example or is_sound(results) else None
 
 
 def _empty_of_nan(*args: Any, _empty: Any = np.empty, **kwargs: Any) -> Any:

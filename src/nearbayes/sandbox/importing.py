@@ -76,9 +76,10 @@ def import_file(path: str) -> None:
         return
     top = file[: -len(path)]
     above = [top + "/".join(folders[:depth]) for depth in range(len(folders) + 1)]
-    sys.path += above
     packages = (n for n, f in enumerate(above[1:]) if os.path.isfile(f"{f}/__init__.py"))  # noqa: PTH113
-    import_module(".".join([*folders[next(packages, 0) :], name]).removesuffix(".__init__"))
+    depth = next(packages, 0)
+    sys.path[:] = [above[depth], *sys.path, *above]
+    import_module(".".join([*folders[depth:], name]).removesuffix(".__init__"))
 
 
 def names_with(name: str, path: str = "") -> dict[str, Any]:

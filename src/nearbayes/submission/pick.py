@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from nearbayes.course import Assignment
-from nearbayes.course.layout import Layout, is_tooling
+from nearbayes.course.layout import Layout, is_test_file, is_tooling
 from nearbayes.files.walk import is_safe_path
 from nearbayes.locale import tr
 from nearbayes.submission.reader import Submission, parse_submission, script_problem, source_suffix
@@ -90,7 +90,14 @@ def _with_other_files(
                 work = work.joined(replace(other, modules=(replace(other.modules[0], path=path),)))
             else:
                 handed_in[path] = file
-    beside = {path: files[file] for path, file in handed_in.items()}
+    # Beside the tests, a student's `__init__.py` would be run, and change how they are imported.
+    tests = {_folder(path) for path in assignment.test_files if is_test_file(path)}
+    tests -= set(map(_folder, assignment.modules))
+    beside = {
+        path: files[file]
+        for path, file in handed_in.items()
+        if not (path.endswith("/__init__.py") and _folder(path) in tests)
+    }
     return replace(work, files=beside, is_folder=bool(assignment.modules) or is_package)
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from nearbayes.course.layout import is_tooling
+from nearbayes.course.layout import LOADED_UNASKED, is_test_file
 
 # Half of what a worker's folder may hold, so that the code can still write.
 MAX_BYTES, MAX_FILES = 32 * 2**20, 200
@@ -16,11 +16,11 @@ def used_files(code: str | None, files: Mapping[str, bytes]) -> dict[str, bytes]
     """Return the files and folders that the code names, and those that these name in turn.
 
     The rest stays out of the worker, so that it can change neither a report nor its cost. With no
-    `code`, all are returned that fit. A student's own tests and settings never are.
+    `code`, all are returned that fit. What Python or pytest would load unasked never is.
     """
     unused: dict[str, list[str]] = defaultdict(list)
     for path in sorted(files, key=lambda path: (not path.endswith(".py"), path)):
-        if not is_tooling(path):
+        if not is_test_file(path, LOADED_UNASKED):
             unused[path.partition("/")[0]].append(path)
     used: dict[str, bytes] = {}
     room, sources = MAX_BYTES, [code or ""]

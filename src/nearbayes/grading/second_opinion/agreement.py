@@ -9,7 +9,8 @@ from nearbayes.grading.notation import printable, show, tidy
 from nearbayes.grading.second_opinion.answers import Answer
 from nearbayes.report import Example
 
-_RELATIVE = 1e-3
+ARGUMENT = "argument"
+_RELATIVE = 0.02
 
 
 def agrees(got: Answer, right: Answer, in_any_order: bool = False) -> bool:
@@ -29,7 +30,7 @@ def guess(answer: Answer, case: Case) -> str:
     if answer.value is not None:
         for place, argument in enumerate(case.args):
             if type(argument) is type(answer.value) and same(answer.value, argument):
-                return f"argument {place}"
+                return f"{ARGUMENT} {place}"
     return show(_effect(answer, answer), width=2000)
 
 

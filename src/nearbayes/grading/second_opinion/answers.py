@@ -1,6 +1,7 @@
 """Asks homework many calls at once inside a worker, and plays its answers back to tests."""
 
 import builtins
+import gc
 import io
 import pickle
 import random
@@ -11,6 +12,7 @@ from contextlib import redirect_stdout, suppress
 from functools import partial
 from itertools import islice
 from time import process_time
+from types import CodeType, FunctionType
 from typing import Any, Literal, NamedTuple
 
 import numpy.random
@@ -23,7 +25,7 @@ from nearbayes.sandbox.wire import Reduced, WireError
 globals()["__builtins__"] = dict(vars(builtins))
 
 MAX_BYTES, MAX_ITEMS, MAX_PRINTED = 2**18, 100, 10_000
-_TIMES_SLOWER, _TRUE = 10, objects.snapshot(True)
+_TIMES_SLOWER, _MAX_CONSTANTS, _TRUE = 10, 5000, objects.snapshot(True)
 
 
 Key = tuple[Hashable, str, bytes]
@@ -148,6 +150,29 @@ def _answer(
             described = [_message(error), *(each.__name__ for each in type(error).__mro__)]
             return objects.snapshot(["error", described, None, "", False])
     return objects.snapshot(list(UNKNOWN))
+
+
+def constants_of(name: str, module: str) -> list[Any]:
+    """Return the numbers and strings in a function, and in the functions and data that it names."""
+    names = importing.names_with(name, module)
+    items, seen = [names.get(name)], set()
+    for item in islice(items, _MAX_CONSTANTS):
+        if id(item) in seen:
+            continue
+        seen.add(id(item))
+        if isinstance(item, dict):
+            items += [*item, *item.values()]
+        elif isinstance(item, list | tuple | set | frozenset):
+            items += item
+        elif isinstance(item, CodeType):
+            items += [*item.co_consts, *map(names.get, item.co_names)]
+        elif isinstance(item, FunctionType) and item.__globals__ is names:
+            cells = map(gc.get_referents, item.__closure__ or ())
+            items += [item.__code__, item.__defaults__, *cells]
+        elif callable(item):
+            items.append(getattr(item, "__wrapped__", None))
+    docs = [item.__doc__ for item in items if isinstance(item, FunctionType)]
+    return [c for c in items[:_MAX_CONSTANTS] if type(c) in (int, float, str) and c not in docs]
 
 
 def _listed(iterable: Iterable[Any]) -> list[Any]:

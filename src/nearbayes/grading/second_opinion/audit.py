@@ -20,8 +20,11 @@ from nearbayes.sandbox.interrupts import within
 # A private copy for the functions below: the code under test may patch the real builtins.
 globals()["__builtins__"] = dict(vars(builtins))
 
-Finding = tuple[Hashable, Literal["object", "function"], str, str]
-"""A test, what was found in it, what that is called, and the test's code for it."""
+Finding = tuple[Hashable, Literal["object", "builtin", "function", "sound"], str, str]
+"""A test, what was found in it, what that is called, and the test's code for it.
+
+A "function" is an assertion function that cannot fail, and a "sound" one can.
+"""
 
 AUDIT_SECONDS = 10.0
 _MAX_ITEMS, _SECONDS = 50, 0.2
@@ -74,7 +77,7 @@ class Audit:
 
     def note_builtins(self, test: Hashable) -> None:
         changed = (n for n, real in _REAL.items() if vars(builtins).get(n) is not real)
-        self._replaced += ((test, "function", name, name) for name in changed)
+        self._replaced += ((test, "builtin", name, name) for name in changed)
 
     def note_names(self, test: Hashable, code: str, names: Mapping[str, Any]) -> None:
         """Keep what a test takes from the `names` that it shares with the homework."""
@@ -87,7 +90,7 @@ class Audit:
         found = list(self._replaced)
         for (test, name), function in self._namesakes.items():
             if _is_true(partial(_differs, function, name)):
-                found.append((test, "function", name, name))
+                found.append((test, "builtin", name, name))
         for (test, kind, op), (item, met, text) in list(self._objects.items()):
             if any(map(_is_true, _absurdities(item, op, met))):
                 found.append((test, "object", kind.__module__.partition(".")[0], text))
@@ -96,7 +99,7 @@ class Audit:
             key = id(getattr(function, "__func__", function)), text
             if key not in can_fail:
                 can_fail[key] = any(_rejects(function, wrong) for wrong in _WRONG_ARGUMENTS)
-            found += [] if can_fail[key] else [(test, "function", text, text)]
+            found.append((test, "sound" if can_fail[key] else "function", text, text))
         return found
 
 

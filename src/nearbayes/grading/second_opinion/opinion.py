@@ -1,7 +1,6 @@
 """Judges the answers that homework gives away from the tests, and says what is in doubt."""
 
 import pickle
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -13,16 +12,21 @@ from nearbayes.grading.second_opinion.agreement import (
     agrees,
     described,
     example,
-    guess,
     reversed_answer,
 )
 from nearbayes.grading.second_opinion.answers import Answer, Key, Replay
 from nearbayes.grading.second_opinion.audit import Audited
 from nearbayes.grading.second_opinion.questions import (
     Answered,
+    Question,
     Questions,
     Test,
     Workers,
+)
+from nearbayes.grading.second_opinion.tables import (
+    copies_the_tests,
+    is_no_better_than_luck,
+    says_nothing_new,
 )
 from nearbayes.locale import tr
 from nearbayes.report import Example, TaskResult
@@ -64,9 +68,11 @@ class Opinion(NamedTuple):
 def of_audit(audited: Audited, model: Audited, passed: Collection[Test]) -> dict[Test, Opinion]:
     """Judge a worker's audit. `model` is the solution's, whose findings are the tests' own doing.
 
-    An audit that is not what `Audit.findings` gives has been tampered with, as has a passing decoy.
+    An assertion function is in doubt only if it could fail there. An audit that is not what
+    `Audit.findings` gives has been tampered with, as has a passing decoy.
     """
     usual = {finding[:3] for finding in model.findings or ()}
+    sound = {name for _, kind, name in usual if kind == "sound"}
     is_sound = (
         type(audited.findings) in (list, tuple) and audited.decoy_passed <= model.decoy_passed
     )
@@ -74,7 +80,8 @@ def of_audit(audited: Audited, model: Audited, passed: Collection[Test]) -> dict
     for finding in audited.findings if is_sound else [None]:
         match finding:
             case (test, str(kind), str(name), str(code)):
-                if test in list(passed) and (test, kind, name) not in usual:
+                is_odd = name in sound if kind == "function" else kind != "sound"
+                if is_odd and test in list(passed) and (test, kind, name) not in usual:
                     said = _OBJECT if kind == "object" else _FUNCTION
                     opinions[test] = Opinion(said.format(code=tidy(code)))
             case _:
@@ -102,13 +109,15 @@ class SecondOpinion:
             return {}
         answered = questions.ask(worker, [*reversed(recorded), *varied])  # not in the tests' order
         wrong = [each for each in answered if each.is_wrong]
-        differing = [e for e in wrong if e.question.arguments and not self._equals(worker, e)]
+        differing = [e for e in wrong if e.question.arguments and not self._is_excused(worker, e)]
+        unlike = {each.question.case.name for each in differing}
         opinions: dict[Test, Opinion] = {}
         for name in dict.fromkeys(e.question.case.name for e in wrong if not e.question.arguments):
+            if unlike & {source for made in questions.made[name] for source, _ in made.sources}:
+                continue  # its arguments may be in a format of the student's own
             own = (each for each in answered if each.question.case.name == name)
             new = [each for each in own if not each.question.arguments]
-            is_like = all(each.question.case.name != name for each in differing)
-            opinion = self._of_variations(worker, name, new, is_like)
+            opinion = self._of_variations(worker, name, new, is_like=name not in unlike)
             opinions |= dict.fromkeys(self._tests_of(name, passed), opinion)
         return opinions | dict(self._of_recorded(differing, passed))
 
@@ -121,11 +130,17 @@ class SecondOpinion:
         others = {test for other in tests if other != name for test in tests[other]}
         return [test for test in (tests[name] - others) or tests[name] if test in among]
 
-    def _equals(self, worker: Workers, given: Answered) -> bool:
+    def _is_excused(self, worker: Workers, given: Answered) -> bool:
+        """Whether a call only lacked what another sets up, or gave an object that is right."""
+        if given.answer.has_objects:
+            return self._equals(worker, given.question)
+        may_need_others = given.question.sources or given.answer.kind == "error"
+        again = self._questions.ask(worker, [given.question]) if may_need_others else [given]
+        return not again[0].is_wrong
+
+    def _equals(self, worker: Workers, question: Question) -> bool:
         """Whether an object of the homework's own equals the right value, and not a wrong one."""
-        question, right = given.question, given.question.right
-        if not given.answer.has_objects:
-            return False
+        right = question.right
         others = (other.right for other in self._questions.variations.get(question.case.name, ()))
         wrong = next((other.value for other in others if not agrees(other, right)), -987.654)
         compared = [
@@ -173,59 +188,42 @@ class SecondOpinion:
     ) -> Opinion:
         """Judge a function's new calls. It `is_like` the solution if the tests' calls agreed."""
         misses = self._misses(name, new)
-        if 2 * len(misses) >= len(new):
-            return self._of_a_table(worker, name)
-        return Opinion(gaps=_gaps(misses) if is_like else ())
+        evidence = is_no_better_than_luck(new, misses) and self._of_a_table(worker, name)
+        return Opinion(evidence) if evidence else Opinion(gaps=_gaps(misses) if is_like else ())
 
-    def _of_a_table(self, worker: Workers, name: str) -> Opinion:
+    def _of_a_table(self, worker: Workers, name: str) -> Text | None:
         """Ask again, with the slow calls too, and with other random numbers each time."""
-        made = self._questions.made[name]
+        questions = self._questions
+        made, constants = questions.made[name], questions.constants_in(worker, name)
         seeded = [question.asked_with(seed=seed) for seed in range(_SEEDS) for question in made]
-        old = self._questions.ask(worker, seeded)
-        new = self._questions.ask(worker, self._questions.variations[name])
-        old_guesses, guesses = set(map(_guess, old)), set(map(_guess, new))
-        is_one_guess = len(guesses) == 1 and (old_guesses != guesses or "error" in guesses)
-        is_like, misses = not self._misses(name, old, may_refuse=False), self._misses(name, new)
-        if not (misses and (is_one_guess or (is_like and _is_no_better_than_luck(new, misses)))):
-            return Opinion(gaps=_gaps(misses) if is_like else ())
+        old, new = (questions.ask(worker, each) for each in (seeded, questions.variations[name]))
+        is_copied = copies_the_tests(made, constants, questions.constants[name])
+        misses = self._misses(name, new)
+        if not (is_no_better_than_luck(new, misses) and (is_copied or says_nothing_new(old, new))):
+            return None
         count, first = len({question.arguments for question in made}), misses[0]
-        evidence = _TABLE.format(
+        return _TABLE.format(
             inputs=tr("{n} inputs").format(n=count) if count > 1 else tr("one input"),
             right=len(new) - len(misses),
             count=len(new),
             call=first.question.case,
             got=described(first.answer, first.question.right),
         )
-        return Opinion(evidence)
 
-    def _misses(
-        self, name: str, answered: Sequence[Answered], may_refuse: bool = True
-    ) -> list[Answered]:
+    def _misses(self, name: str, answered: Sequence[Answered]) -> list[Answered]:
         """Return the wrong answers, the smallest call first."""
         misses = [each for each in answered if each.is_wrong]
         in_any_order = [e for e in misses if not agrees(e.answer, e.question.right, True)]
         if len(in_any_order) < len(misses) and self._order_is_free(name):
             misses = in_any_order
-        if may_refuse and len(answered) - len(misses) >= _ENOUGH_TO_REFUSE:
+        if len(answered) - len(misses) >= _ENOUGH_TO_REFUSE:
             misses = [each for each in misses if not _is_refusal(each.answer)]
         return sorted(misses, key=_size)
-
-
-def _is_no_better_than_luck(new: Sequence[Answered], misses: Sequence[Answered]) -> bool:
-    """Whether most answers are wrong, and under a third are right beyond what one guess gets."""
-    wrong = set(map(id, misses))
-    right = Counter(_guess(each) for each in new if id(each) not in wrong)
-    beyond_one_guess = right.total() - max(right.values(), default=0)
-    return 2 * len(misses) > len(new) and 3 * beyond_one_guess < len(new)
 
 
 def _gaps(misses: Sequence[Answered]) -> tuple[Example, ...]:
     known = (each for each in misses[:_MAX_GAPS] if each.answer.kind != "unknown")
     return tuple(example(each.question.case, each.answer, each.question.right) for each in known)
-
-
-def _guess(answered: Answered) -> str:
-    return guess(answered.answer, answered.question.case)
 
 
 def _size(answered: Answered) -> int:

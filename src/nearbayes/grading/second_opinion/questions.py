@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice, starmap, zip_longest
+from random import Random
 from typing import Any, NamedTuple
 
 import msgspec
@@ -17,12 +18,14 @@ from nearbayes.grading.second_opinion.answers import (
     Parameters,
     Query,
     answer_all,
+    constants_of,
 )
 from nearbayes.grading.together.watch import Use
 from nearbayes.grading.variations import Contract
 from nearbayes.sandbox import objects
 from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.protocol import Call
+from nearbayes.sandbox.wire import WireError
 
 Test = Any
 """Whatever a runner names its tests by."""
@@ -34,14 +37,14 @@ VARIATIONS, LEAST_VARIATIONS = 60, 8
 _SECONDS_PER_FUNCTION = 0.05
 _MAX_RECORDED, _CANDIDATES, _BATCH = 60, 240, 60
 _SPARE_SECONDS, _TIMES_SLOWER = 0.05, 20
-_MAX_UNENDING = 12
+_MAX_UNENDING, _FAR = 12, 100
 
 
 class Question(NamedTuple):
     """A call, and the solution's answer, which is also kept as its snapshot `data`.
 
     A call that a `test` made has the snapshot of its `arguments`. Its `sources` are the calls of
-    other functions whose results are among them.
+    other functions that may have made them: those earlier in the test, and any whose result is one.
     """
 
     case: Case
@@ -82,7 +85,8 @@ class Questions:
     """The calls to ask.
 
     `made` has each function's calls by the tests. The `recorded` ones are quick, and give the
-    solution's answer away from the tests too, in any order. `variations` are new calls.
+    solution's answer away from the tests too, in any order. `variations` are new calls, and
+    `constants` are those in the solution's functions.
     """
 
     def __init__(
@@ -106,7 +110,7 @@ class Questions:
                     quick.append(question)
         self.recorded = [
             each.question._replace(right=each.answer, data=each.data)
-            for each in self._repeatable(solution, quick)
+            for each in self._repeatable(solution, quick, afresh=True)
             if _is_as_in_test(each)
         ]
         known = {question.key: question for question in self.recorded}
@@ -116,6 +120,16 @@ class Questions:
             made[:] = [known.get(question.key, question) for question in made]
             if name not in erratic and (varied := self._vary(solution, made)):
                 self.variations[name] = varied
+        self.constants = {name: self.constants_in(solution, name) for name in self.variations}
+
+    def constants_in(self, worker: Workers, name: str) -> set[Any]:
+        """Return the constants of a function as it is before any call."""
+        worker().close()
+        module = self.made[name][0].case.module
+        found = worker().call(constants_of, name, module, seconds=self._seconds).value
+        with suppress(msgspec.ValidationError):
+            return msgspec.convert(found, set[int | float | str])
+        return set()
 
     def ask(self, worker: Workers, questions: Sequence[Question]) -> list[Answered]:
         """Return the answers in order. A call that never ends, or ends its worker, gives none.
@@ -141,9 +155,13 @@ class Questions:
             return list(starmap(Answered, zip(questions, answers, times, strict=True)))
         return None
 
-    def _repeatable(self, solution: Workers, questions: Sequence[Question]) -> Iterator[Answered]:
+    def _repeatable(
+        self, solution: Workers, questions: Sequence[Question], afresh: bool = False
+    ) -> Iterator[Answered]:
         """Ask the solution twice, in opposite orders, and yield the plain answers that agree."""
         first = self.ask(solution, [question.asked_with(seed=1) for question in questions])
+        if afresh and questions:
+            solution().close()
         second = self.ask(solution, [question.asked_with(seed=2) for question in questions[::-1]])
         again = {id(each.question.case): each.data for each in second}
         for each in first:
@@ -155,13 +173,17 @@ class Questions:
     def _vary(self, solution: Workers, made: list[Question]) -> list[Question]:
         """Return new calls on which the solution returns, and no one guess is right on most."""
         valid = [question.case for question in made if question.right.kind != "error"]
-        cases = iter(Contract(valid).variations(_CANDIDATES))
+        contract = Contract(valid)
+        cases = contract.variations(_CANDIDATES)
+        farther = islice(contract.draw(Random(1), reach=_FAR), _BATCH)
         by_guess: dict[str, list[Question]] = defaultdict(list)
         spent, chosen = 0.0, list[Question]()
         while spent < _SECONDS_PER_FUNCTION and len(chosen) < VARIATIONS:
-            if not (batch := list(map(_new_question, islice(cases, _BATCH)))):
+            batch = list(islice(cases, _BATCH))
+            batch = batch or list(farther if len(chosen) < LEAST_VARIATIONS else ())
+            if not batch:
                 break
-            for each in self._repeatable(solution, batch):
+            for each in self._repeatable(solution, list(map(_new_question, batch))):
                 right, spent = each.answer, spent + each.seconds
                 if right.kind != "error" and spent < _SECONDS_PER_FUNCTION:
                     new = each.question._replace(right=right, data=each.data)
@@ -181,13 +203,16 @@ def _plain_calls(
     """Yield each different call that a test made of a top-level function, with plain data."""
     results: dict[bytes, tuple[str, bytes]] = {}
     for test, own in uses.items():
+        earlier: dict[str, tuple[str, bytes]] = {}
         for use in {(use.name, use.arguments): use for use in own}.values():
             if case := Case.read(use.name, use.arguments, use.module):
-                used = (call for result, call in results.items() if result in use.arguments)
-                sources = tuple(call for call in used if call[0] != use.name)
+                given = objects.snapshot([*case.args, case.kwargs])
+                used = (call for result, call in results.items() if result in given)
+                sources = tuple(call for call in (*used, *earlier.values()) if call[0] != use.name)
                 query = Query(case.pickled(), seconds + _TIMES_SLOWER * use.seconds)
                 right = _answer_in_test(use)
                 yield Question(case, query, right, b"", test, use.arguments, sources), use
+                earlier[use.name] = use.name, use.arguments
             if len(use.result) > 2 and len(results) < 1000:  # a small number is nobody's format
                 results.setdefault(use.result, (use.name, use.arguments))
 
@@ -195,7 +220,10 @@ def _plain_calls(
 def _answer_in_test(use: Use) -> Answer:
     if use.raised:
         return Answer("error", ["", use.raised])
-    return Answer("value", objects.decode(use.result)) if objects.is_plain(use.result) else UNKNOWN
+    with suppress(WireError):
+        if objects.is_plain(use.result):
+            return Answer("value", objects.decode(use.result))
+    return UNKNOWN
 
 
 def _is_as_in_test(apart: Answered) -> bool:

@@ -8,6 +8,7 @@ import builtins
 import marshal
 import re
 from collections.abc import Collection
+from copy import deepcopy
 from importlib.util import MAGIC_NUMBER
 from typing import Any
 
@@ -36,7 +37,7 @@ class Hooks(ast.NodeTransformer):
     """Adds the hooks. `names` are the homework's functions, classes and methods, if known."""
 
     def __init__(self, names: Collection[str] | None = None) -> None:
-        self._names = names
+        self._names, self._repeats = names, False
 
     def visit_Call(self, node: ast.Call) -> ast.Call:
         name, text = _name_of(node), _text(node.func)
@@ -53,13 +54,43 @@ class Hooks(ast.NodeTransformer):
         return node
 
     def visit_Assert(self, node: ast.Assert) -> list[ast.stmt]:
+        bare = deepcopy(node)
         node.test = _with_operands(node.test)
         self.generic_visit(node)
-        return [node, ast.copy_location(ast.Expr(_hook("passed", ast.Constant(None))), node)]
+        passed = ast.copy_location(ast.Expr(_hook("passed", ast.Constant(None))), node)
+        return self._while_watching([node, passed], bare)
 
-    def visit_Expr(self, node: ast.Expr) -> ast.Expr:
-        if isinstance(node.value, ast.Compare) or JUDGE.match(_name_of(node.value)):
-            node.value = _hook("passed", _with_operands(node.value))
+    def visit_Expr(self, node: ast.Expr) -> list[ast.stmt]:
+        if not (isinstance(node.value, ast.Compare) or JUDGE.match(_name_of(node.value))):
+            self.generic_visit(node)
+            return [node]
+        bare = deepcopy(node)
+        node.value = _hook("passed", _with_operands(node.value))
+        self.generic_visit(node)
+        return self._while_watching([node], bare)
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        outer = self._repeats
+        self._repeats |= isinstance(node, ast.For | ast.While | ast.FunctionDef)
+        super().generic_visit(node)
+        self._repeats = outer
+        return node
+
+    def _while_watching(self, hooked: list[ast.stmt], bare: ast.stmt) -> list[ast.stmt]:
+        """Let an assertion that may run a million times do without its hooks after a while."""
+        if not self._repeats:
+            return hooked
+        _CalleeHooks(self._names).generic_visit(bare)
+        is_watching = ast.Attribute(ast.Name(WATCHER, ast.Load()), "assertions_left", ast.Load())
+        return [ast.copy_location(ast.If(is_watching, hooked, [bare]), bare)]
+
+
+class _CalleeHooks(Hooks):
+    """Hooks only the calls of the homework, whose parameters may have been renamed."""
+
+    def visit_Call(self, node: ast.Call) -> ast.Call:
+        if node.keywords and not JUDGE.match(_name_of(node)):
+            return super().visit_Call(node)
         self.generic_visit(node)
         return node
 

@@ -64,7 +64,8 @@ class PytestRunner:
         self._apart_folder = solution.sandbox.folder()
         self._checks = {test.key: Check.of(test) for test in tests}
         self._hidden = {test.key for test in tests if test.hidden}
-        self.checks = [check for check in self._checks.values() if check.scoring.weight]
+        # A test of no weight may still set a score, as a penalty does.
+        self.checks = [self._checks[test.key] for test in tests if test.weight or not test.rules]
         self._runs: WeakKeyDictionary[LoadedSubmission, tuple[FilesRun, FilesRun]]
         self._runs = WeakKeyDictionary()
 
@@ -129,7 +130,7 @@ class PytestRunner:
         name = self._assignment.name
         loaded, keys = self._load(self._solution), list(self._checks)
         run = self._files.run(loaded, keys, self._limits_of_the_solution, recorded=True)
-        failed = [key for key in keys if _fails(run.tests.get(key))]
+        failed = [key for key in keys if self._fails(key, run)]
         if failed or run.errors:
             test, *others = (key[0] for key in (failed or keys[:1])[:_MAX_NAMED])
             more = [_OTHERS_FAIL.format(tests=COMMA.join(dict.fromkeys(others)))] if others else []
@@ -148,7 +149,13 @@ class PytestRunner:
     def _passes_with_nothing(self) -> bool:
         nothing = Submission("", "", modules=(Module(self._assignment.file, "", ""),))
         run = self._files.run(self._load(nothing), list(self._checks), self._limits_of_the_solution)
-        return not any(_fails(run.tests.get(key)) for key in self._checks)
+        return not any(self._fails(key, run) for key in self._checks)
+
+    def _fails(self, key: Key, run: FilesRun) -> bool:
+        if (ran := run.tests.get(key)) and ran.ended.has_passed:
+            score = ran.ended.score
+            return score is not None and score <= 0 < self._checks[key].scoring.weight
+        return not (ran and ran.ended.is_skipped)
 
     def _cause(self, run: FilesRun, key: Key) -> Text:
         ran = run.tests.get(key) or run.collecting
@@ -159,7 +166,7 @@ class PytestRunner:
         exchange, failure = self._explained(key, run.tests.get(key), run, model=run)
         example = exchange.example(failure.got, failure.expected)
         said = "; ".join(
-            [example.call, *(f"{word.en} {value}" for word, value in example.outcomes())]
+            [example.call, *(f"{word.en} {value}" for word, value in example.outcomes() if value)]
         )
         return SPACE.join(filter(None, [failure.detail, Text.verbatim(f"{said}.")]))
 
@@ -243,9 +250,3 @@ class PytestRunner:
 
 def _last_line(text: str) -> str:
     return tidy(text.strip().rpartition("\n")[2])
-
-
-def _fails(ran: Ran | None) -> bool:
-    if ran and ran.ended.has_passed:
-        return ran.ended.score is not None and not ran.ended.score > 0
-    return not (ran and ran.ended.is_skipped)

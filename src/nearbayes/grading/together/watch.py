@@ -8,7 +8,7 @@ import re
 import sys
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import takewhile
 from time import process_time
@@ -21,7 +21,7 @@ from nearbayes.grading.second_opinion.answers import Replay
 from nearbayes.grading.second_opinion.audit import Audit
 from nearbayes.grading.together.hooks import WATCHER
 from nearbayes.sandbox import importing, objects
-from nearbayes.sandbox.wire import Reduced
+from nearbayes.sandbox.wire import Reduced, WireError
 
 # A private copy for the functions below: the code under test may patch the real builtins.
 globals()["__builtins__"] = dict(vars(builtins))
@@ -30,8 +30,8 @@ T = TypeVar("T")
 Place = tuple[str, str]
 """The module and the top-level name of a function. Both are empty for a class or a method."""
 
-# Beyond these, a test's further calls are not watched, and so cost nothing more.
-MAX_CALLS, MAX_BYTES = 200, 2**18
+# Beyond these, a test's further calls and assertions are not watched, and so cost nothing more.
+MAX_CALLS, MAX_BYTES, MAX_ASSERTIONS = 200, 2**18, 1000
 _MAX_STEPS = 5
 _EXPECTED = re.compile(r"(?i)expect|correct|want|approx")
 
@@ -76,6 +76,7 @@ class Watcher:
     def start(self, test: Hashable) -> None:
         """Forget the previous test."""
         self.test, self._depth, self._room = test, 0, MAX_BYTES
+        self.assertions_left = MAX_ASSERTIONS
         self.uses: list[Use] = []
         self.raiser: tuple[Use, BaseException] | None = None
         self._operands: deque[tuple[Any, str, int, str]] = deque(maxlen=40)
@@ -102,6 +103,7 @@ class Watcher:
         for (left, op, _, text), (right, _, _, other) in self._pairs():
             self.audit.note_operands(self.test, op, left, right, (text, other))
         self._operands.clear()
+        self.assertions_left -= self.assertions_left > 0
         return value
 
     def begin(self, file: str, names: tuple[str, ...]) -> None:
@@ -147,7 +149,9 @@ class Watcher:
         found = self.compared()
         if not (found and found[0].operator == "==" and found[0].got and found[0].expected):
             return None
-        return show_unequal(objects.decode(found[0].got), objects.decode(found[0].expected))
+        with suppress(WireError):
+            return show_unequal(objects.decode(found[0].got), objects.decode(found[0].expected))
+        return None
 
     def story(self, last: Use | None) -> list[str]:
         """Write the calls that led up to a use or, without one, to the present moment."""
@@ -193,7 +197,10 @@ class Watcher:
 
 def written(use: Use) -> str:
     """Write a call as Python, with the values of its arguments."""
-    args, kwargs = objects.decode(use.arguments) if use.arguments else ([...], {})
+    try:
+        args, kwargs = objects.decode(use.arguments)
+    except WireError:  # too large or too deep
+        args, kwargs = [...], {}
     return show_call(use.name or use.text, args, kwargs)
 
 

@@ -132,7 +132,8 @@ def _are_records(values: Column, nesting: int) -> bool:
         for fields in records
     )
     if all(isinstance(value, dict) for value in values):
-        return (is_fixed or is_mixed) and all(type(key) is str for r in records for key in r)
+        is_recurring = is_fixed and len(set(map(repr, values))) > 1
+        return (is_recurring or is_mixed) and all(type(key) is str for r in records for key in r)
     if all(isinstance(value, tuple) for value in values):
         return is_mixed or (is_fixed and (nesting > 0 or not all(map(_is_container, values[0]))))
     return is_fixed and is_mixed
