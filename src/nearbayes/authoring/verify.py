@@ -113,6 +113,8 @@ def _pytest_problems(course: Course, assignment: Assignment) -> Iterator[Text]:
         told = set()
         for junk, tasks, files in junk_submissions(course, assignment):
             for task in grader.report_on(as_submission(assignment, files), tasks).tasks:
+                if task.is_held and "__eq__" not in junk:  # so the tests themselves are too weak
+                    task = replace(task, score=task.claimed)
                 if _earns(task, junk_share) and task.name not in told:
                     told.add(task.name)
                     yield _JUNK_EARNS.format(path=tests, junk=junk, **_scores(task))

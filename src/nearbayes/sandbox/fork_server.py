@@ -135,7 +135,7 @@ def _become_worker(
             os.dup2(nothing, descriptor)
         server.serve(incoming, outgoing, start)
     except BaseException:
-        traceback.print_exc(file=sys.__stderr__)
+        os.write(2, traceback.format_exc().encode())  # `print` is the worker's own by now
     os._exit(1)
 
 
