@@ -101,16 +101,19 @@ class _Plugin:
 
 
 _plugin = _Plugin()
-_sessions: dict[str, Session | str] = {}
+_session: Session | str = ""
 _items: dict[Key, pytest.Item] = {}
 
 
 def prepare(folder: str, options: tuple[str, ...]) -> None:
     """Configure pytest in the fork server, while the folder holds nothing but the settings."""
+    global _session
+    if isinstance(_session, Session):
+        _session.close()
     try:
-        _sessions[folder] = Session(Path(folder), options, [_plugin])
+        _session = Session(Path(folder), options, [_plugin])
     except Exception as error:
-        _sessions[folder] = str(error)
+        _session = str(error)
 
 
 def collect(plan: Plan) -> list[str]:
@@ -121,7 +124,7 @@ def collect(plan: Plan) -> list[str]:
     server.on_stop = _stopped
     check_submitted_files.__defaults__ = (plan.folder,)
     vars(subprocess).update(Popen=programs.Popen)
-    if isinstance(session := _sessions[plan.folder], str):
+    if isinstance(session := _session, str):
         return [session]
     seed_globally(0)  # so that every student has the same cases
     _items.update(session.collect(Path(plan.folder, file) for file in plan.files))
