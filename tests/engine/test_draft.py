@@ -194,6 +194,25 @@ DRAFTED = {
         "def f(a, b): return sorted(set(a) & set(b), reverse=True)",
         "def f(a, b): return list(set(b))",
     ),
+    "a sorted dict": (
+        'def f(text):\n    """\n    >>> sorted(f("a b a").items())\n    [(\'a\', 2), (\'b\', 1)]\n'
+        '    """\n    return {word: text.split().count(word) for word in text.split()}\n',
+        "from collections import Counter\ndef f(text): return Counter(text.split())",
+        "def f(text): return dict.fromkeys(text.split(), 0)",
+    ),
+    "an error of its own": (
+        'class BadError(Exception): pass\ndef f(n):\n    """\n    >>> f(4)\n    8\n    """\n'
+        "    if n < 0: raise BadError\n    return 2 * n\n",
+        "class Bad(ValueError): pass\ndef f(n):\n    if n < 0: raise Bad\n    return n + n",
+        "def f(n):\n    if n < 0: raise Typo\n    return n + n",
+    ),
+    "a loop that prints": (
+        'class f:\n    """\n    >>> for n in f(2).all():\n    ...     print(n, n)\n'
+        '    0 0\n    1 1\n    """\n    def __init__(self, n): self.n = n\n'
+        "    def all(self): return list(range(self.n))\n",
+        "class f(int):\n    def all(self): return range(self)",
+        "class f(int):\n    def all(self): return []",
+    ),
     "a tolerance": (
         'def f(x):\n    """\n    >>> abs(f(2.0) - 1.414) < 0.01\n    True\n    """\n'
         "    return round(x**0.5, 3)\n",

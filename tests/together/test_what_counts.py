@@ -92,6 +92,13 @@ def test_what_cannot_be_run_is_refused_by_name(tmp_path, tests, said):
         opened(tmp_path, tests)
 
 
+def test_a_skipped_doctest_and_a_private_helpers_earn_nothing(tmp_path):
+    more = 'def _h():\n    ">>> _h()"\ndef k():\n    ">>> k()  # doctest: +SKIP"\n'
+    with grader_of(write(tmp_path, {"solutions/hw.py": RIGHT + more}), "hw") as grader:
+        report = grade(grader, RIGHT)
+    assert report.score == report.max_score == 2
+
+
 def test_a_test_of_no_weight_may_set_a_penalty(tmp_path):
     with opened(tmp_path, {"test_hw.py": GRADESCOPE + PENALTY}) as grader:
         works = RIGHT, RIGHT.replace("x + 1", "eval('x + 1')")

@@ -4,7 +4,7 @@ import ast
 import doctest
 import inspect
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from random import Random
@@ -58,11 +58,11 @@ def _of_calls(
     """Make an example of each call of a function, if its arguments and results are plain data.
 
     A change to an argument counts only if the function returns nothing, or an example shows it.
-    The order of a result does not count if an example sorts it.
+    The order of a result does not count if every example sorts it.
     """
     shown = [ast.unparse(step) for step in steps if isinstance(step, ast.Expr)]
     shows_changes = any(f"{name}(" not in code for code in shown)
-    order = next(iter(re.findall(rf"\b(sorted|set)\({name}\(", "\n".join(shown))), "")
+    order = _wrapper(name, steps)
     function, bound, bodies, changes = names[name], [], [], []
     own = inspect.signature(function).parameters
     needed = [k for k, p in own.items() if p.default is p.empty and p.kind <= p.VAR_POSITIONAL]
@@ -81,7 +81,8 @@ def _of_calls(
         elif isinstance(result, Iterator):
             bodies.append([f"return {order or 'list'}(islice({use}, {_MAX_ITEMS}))"])
         elif result is not None:
-            whole = f"return {order}({use})" if order else f"return {use}"
+            is_mapping = isinstance(result, Mapping)
+            whole = f"return {order}({use})" if order and not is_mapping else f"return {use}"
             bodies.append([whole] if _is_data(result) else [])
         return result
 
@@ -103,6 +104,14 @@ def _of_calls(
         for given in bound
     )
     return UsageSource(list(dict.fromkeys(calls)), parameters, max(bodies, key=len), bool(changes))
+
+
+def _wrapper(name: str, steps: list[ast.stmt]) -> str:
+    """Return "sorted" or "set" if each call of a function is put straight into that."""
+    calls = [node for step in steps for node in ast.walk(step) if isinstance(node, ast.Call)]
+    around = {argument: ast.unparse(call.func) for call in calls for argument in call.args}
+    wrappers = {around.get(call, "") for call in calls if ast.unparse(call.func) == name}
+    return min(wrappers) if wrappers and wrappers <= {"sorted", "set"} else ""
 
 
 def _of_steps(steps: list[ast.stmt], names: dict[str, Any], errors: set[str]) -> UsageSource | None:
@@ -128,18 +137,21 @@ def _of_steps(steps: list[ast.stmt], names: dict[str, Any], errors: set[str]) ->
                 node.value = as_parameter(node.value)
             elif isinstance(node, ast.Call) and ast.unparse(node.func)[:3] not in ("np.", "pd."):
                 node.args = list(map(as_parameter, node.args))
+        for node in ast.walk(step):
+            match node:
+                case ast.Expr(ast.Call(ast.Name("print"), printed)):
+                    shown = ", ".join(f"str({ast.unparse(each)})" for each in printed)
+                    node.value = ast.Name(f"yield {shown}")
         text = ast.unparse(step)
         if is_error:
             body.append(f"yield fails({builtin_class(result).__name__}, lambda: {text})")
-        elif text.startswith("print("):
-            body.append(f"yield str({text[6:-1]})")
         elif result is not None and _is_data(result):
             body.append(f"yield {text}")
         elif type(result).__module__ != names["__name__"] or " at 0x" in repr(result):
             body += text.splitlines()
         else:
             body.append(f"yield repr({text})")
-    has_result = any(line.startswith("yield") for line in body)
+    has_result = any(line.lstrip().startswith("yield") for line in body)
     return UsageSource([", ".join(values)], list(values.values()), body) if has_result else None
 
 

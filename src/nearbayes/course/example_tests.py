@@ -93,6 +93,8 @@ def _doctests(path: str, layout: Layout, ok: OkSettings | None) -> Iterator[_Gro
     named = [(node, "") for node in module.body]
     for node, owner in named:
         if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+            if not ok and re.match("_[^_]", node.name):  # students may do without this helper
+                continue
             yield from _doctest(path, owner + node.name, ast.get_docstring(node) or "", ok)
             members = node.body if isinstance(node, ast.ClassDef) else []
             named += [(member, f"{owner}{node.name}.") for member in members]
@@ -100,7 +102,7 @@ def _doctests(path: str, layout: Layout, ok: OkSettings | None) -> Iterator[_Gro
 
 def _doctest(path: str, name: str, text: str, ok: OkSettings | None) -> list[_Group]:
     case = OkCase(text, "ok" if ok else "doctest", points=1, group=0)
-    return [(path, name, [case])] if re.search(r"(?m)^\s*>>> ", text) else []
+    return [(path, name, [case])] if re.search(r"(?m)^\s*>>> (?!.*\+SKIP)", text) else []
 
 
 def _test(number: int, path: str, name: str, cases: list[OkCase]) -> str:

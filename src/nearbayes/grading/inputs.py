@@ -9,11 +9,12 @@ def test_search(student, reference, rng):
     use_search.check("ordinary", student, reference, rng)
 """
 
+import builtins
 import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from contextlib import nullcontext
+from contextlib import contextmanager
 from copy import deepcopy
 from functools import cache, partial
 from inspect import isgeneratorfunction, signature
@@ -55,8 +56,8 @@ def fails(kind: type[Exception], step: Callable[[], object]) -> bool:
     """Whether a step of a usage raises this error."""
     try:
         step()
-    except kind:
-        return True
+    except kind as error:
+        return not _is_accident(error, kind)
     return False
 
 
@@ -115,10 +116,12 @@ class Usage:
     def _compare(self, student: Any, case: Case, expected: Any) -> None:
         __tracebackhide__ = True
         try:
-            with raises(expected) if isinstance(expected, type) else nullcontext():
-                for step, got in enumerate(self._results(student, case)):
-                    if type(expected) is list:
-                        expect(got, expected[step], atol=self._atol)
+            if isinstance(expected, type):
+                with raises(expected), _despite_accidents(expected):
+                    list(self._results(student, case))
+                return
+            for got, right in zip(self._results(student, case), expected, strict=True):
+                expect(got, right, atol=self._atol)
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             if isinstance(error, Raised):
                 raise
@@ -211,6 +214,20 @@ class Usage:
                 sys.settrace(earlier)
         self.reached.update(lines)
         return results if is_example or is_sound(results) else None
+
+
+def _is_accident(error: Exception, kind: type) -> bool:
+    """Whether it is one of Python's own errors, where the task has a class of its own."""
+    return kind is Exception and type(error).__name__ in vars(builtins).keys() - {"Exception"}
+
+
+@contextmanager
+def _despite_accidents(kind: type) -> Iterator[None]:
+    try:
+        yield
+    except Raised as error:
+        if not _is_accident(error, kind):
+            raise
 
 
 def _empty_of_nan(*args: Any, _empty: Any = np.empty, **kwargs: Any) -> Any:

@@ -175,6 +175,10 @@ def constants_of(name: str, module: str) -> list[Any]:
     return [c for c in items[:_MAX_CONSTANTS] if type(c) in (int, float, str) and c not in docs]
 
 
+def docstring_of(name: str, module: str) -> str:
+    return str(importing.names_with(name, module)[name].__doc__)
+
+
 def _listed(iterable: Iterable[Any]) -> list[Any]:
     if len(items := list(islice(iterable, MAX_ITEMS + 1))) > MAX_ITEMS:
         raise WireError("too long to list")

@@ -1,5 +1,6 @@
 """Works out, from the solution's run, which calls can fairly be asked of any right answer."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -19,6 +20,7 @@ from nearbayes.grading.second_opinion.answers import (
     Query,
     answer_all,
     constants_of,
+    docstring_of,
 )
 from nearbayes.grading.together.watch import Use
 from nearbayes.grading.variations import Contract
@@ -37,7 +39,7 @@ VARIATIONS, LEAST_VARIATIONS = 60, 8
 _SECONDS_PER_FUNCTION = 0.05
 _MAX_RECORDED, _CANDIDATES, _BATCH = 60, 240, 60
 _SPARE_SECONDS, _TIMES_SLOWER = 0.05, 20
-_MAX_UNENDING, _FAR = 12, 100
+_MAX_UNENDING, _FAR, _LEAST_LISTED = 12, 100, 3
 
 
 class Question(NamedTuple):
@@ -170,9 +172,18 @@ class Questions:
             if is_plain and is_repeated and each.answer.kind not in ("unknown", "timeout"):
                 yield each._replace(question=each.question.asked_with(seed=None))
 
+    def _are_listed(self, solution: Workers, cases: list[Case]) -> bool:
+        """Whether the docstring's prose names each argument, as in "0, 90, 180 or 270"."""
+        doc = solution().call(docstring_of, cases[0].name, cases[0].module, seconds=self._seconds)
+        words = set(re.findall(r"\w+", str(doc.value).partition(">>>")[0]))
+        arguments = {str(argument) for case in cases for argument in case.args}
+        return len(arguments) >= _LEAST_LISTED and arguments <= words
+
     def _vary(self, solution: Workers, made: list[Question]) -> list[Question]:
         """Return new calls on which the solution returns, and no one guess is right on most."""
         valid = [question.case for question in made if question.right.kind != "error"]
+        if not valid or self._are_listed(solution, valid):
+            return []
         contract = Contract(valid)
         cases = contract.variations(_CANDIDATES)
         farther = islice(contract.draw(Random(1), reach=_FAR), _BATCH)

@@ -18,9 +18,16 @@ _LEAST_COPIED, _LEAST_WORD = 2, 3
 
 
 def is_no_better_than_luck(new: Sequence[Answered], misses: Sequence[Answered]) -> bool:
-    """Whether 40% are wrong, and under a third are right beyond what one guess gets."""
+    """Whether 40% are wrong, and under a third are right beyond what one guess gets.
+
+    A function of single values may be a whole lookup over a few valid ones. So one right answer
+    that is not its default is more than luck.
+    """
     wrong = set(map(id, misses))
     right = Counter(_guess(each) for each in new if id(each) not in wrong)
+    ((default, _),) = Counter(map(_guess, new)).most_common(1)
+    if right.keys() - {default} and all(_are_single(each.question) for each in new):
+        return False
     beyond_one_guess = right.total() - max(right.values(), default=0)
     return len(misses) >= 0.4 * len(new) and 3 * beyond_one_guess < len(new)
 
@@ -32,7 +39,9 @@ def says_nothing_new(old: Sequence[Answered], new: Sequence[Answered]) -> bool:
     """
     before, given = set(map(_guess, old)), Counter(map(_guess, new))
     errors = {each.answer.value[1] for each in new if each.answer.kind == "error"}
-    if len(given.keys() - before) > 1 or errors - {"KeyError"}:
+    if len(given.keys() - before) > 1 or errors - {"KeyError", "IndexError"}:
+        return False
+    if _is_right_between(old, new):
         return False
     if len(before | given.keys()) == 1:
         rights = {value for each in old for value in _scalars(each.question.right.value)}
@@ -52,6 +61,19 @@ def copies_the_tests(
     values = {v for q in made for v in _scalars([q.case.args, q.case.kwargs, q.right.value])}
     copied = (v for v in values - _IN_ANY_CODE if _has(constants, v) and not _has(usual, v))
     return len(list(copied)) >= _LEAST_COPIED
+
+
+def _are_single(question: Question) -> bool:
+    return all(type(argument) in (int, str) for argument in question.case.args)
+
+
+def _is_right_between(old: Sequence[Answered], new: Sequence[Answered]) -> bool:
+    """Whether a function of one integer is wrong only beyond the tests' least and greatest."""
+    if any([*map(type, each.question.case.args)] != [int] for each in (*old, *new)):
+        return False
+    tested = [each.question.case.args for each in old]
+    between = [each for each in new if min(tested) < each.question.case.args < max(tested)]
+    return len(between) > 1 and not any(each.is_wrong for each in between)
 
 
 def _has(constants: Collection[Any], value: Any) -> bool:
