@@ -36,7 +36,7 @@ Workers = Callable[[], Worker]
 
 VARIATIONS, LEAST_VARIATIONS = 60, 8
 # What the solution may spend on one function's calls of each kind. Every student spends as much.
-_SECONDS_PER_FUNCTION = 0.05
+_SECONDS_PER_FUNCTION = 0.025
 _MAX_RECORDED, _CANDIDATES, _BATCH = 60, 240, 60
 _SPARE_SECONDS, _TIMES_SLOWER = 0.05, 20
 _MAX_UNENDING, _FAR, _LEAST_LISTED = 12, 100, 3
@@ -205,7 +205,7 @@ class Questions:
 
 
 def _new_question(case: Case) -> Question:
-    return Question(case, Query(case.pickled(), _SECONDS_PER_FUNCTION / 10, is_new=True))
+    return Question(case, Query(case.pickled(), _SECONDS_PER_FUNCTION / 5, is_new=True))
 
 
 def _plain_calls(
