@@ -20,7 +20,7 @@ ROUNDING = 0.005 + ABSOLUTE  # the most that rounding to two decimals changes a 
 _SEQUENCES = (list, tuple, range, deque, MappingView)
 _AXES: tuple[Literal["columns", "index"], ...] = ("columns", "index")
 _NUMBERS = (int, float, Fraction, Decimal)
-MAX_ITEMS = 20_000
+MAX_ITEMS, _SMALL = 20_000, 40
 
 
 class Difference(NamedTuple):
@@ -120,6 +120,11 @@ def _as_python(value: Any) -> Any:
     return (value.astype(float) if value.dtype == np.longdouble else value).tolist()
 
 
+def _listed_if_small(value: Any) -> Any:
+    is_small = type(value) in (np.ndarray, np.float64) and 0 < value.size <= _SMALL
+    return value.tolist() if is_small and value.dtype.kind in "if" else value
+
+
 def _indexable(value: Any) -> Any:
     kind = type(value)
     if kind in (float, int, str, list, tuple, dict, np.ndarray):
@@ -142,6 +147,8 @@ class _Comparison(NamedTuple):
     extra_keys: bool
 
     def difference(self, got: Any, expected: Any) -> Difference | None:
+        if self._plainly_agree(got, expected):
+            return None
         if is_table(expected):
             return self._of_tables(got, expected)
         got = _indexable(got)
@@ -165,6 +172,15 @@ class _Comparison(NamedTuple):
             if found := self.difference(got[key], expected[key]):
                 return found._replace(path=(key, *found.path))
         return None
+
+    def _plainly_agree(self, got: Any, expected: Any) -> bool:
+        """The quick way to a yes, for numbers and short lists of them. A no settles nothing."""
+        got, expected = _listed_if_small(got), _listed_if_small(expected)
+        if (kind := type(expected)) is list and type(got) is list:
+            return len(got) == len(expected) and all(map(self._plainly_agree, got, expected))
+        if kind is float and type(got) is float:
+            return bool(abs(got - expected) - self.rtol * abs(expected) <= self.atol)
+        return kind in (int, str) and type(got) is kind and bool(got == expected)
 
     def _of_tables(self, got: Any, expected: Any) -> Difference | None:
         """Labels must be the same and in the same order. A missing value matches a missing one."""

@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Self
 
 import cloudpickle
 import msgspec
+from numpy import ndarray
 
 from nearbayes.locale import tr
 from nearbayes.sandbox import objects, wire
@@ -23,6 +25,17 @@ The worker gets the reply's value and is charged its seconds. A limit ends the w
 
 _START_SECONDS = 60.0
 _SECONDS_PER_SERVICE = 1e-4
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Sends a test's own function as its code, so that a worker never calls back into a test."""
+
+    def reducer_override(self, item: Any) -> Any:
+        """NumPy's own pickle of a small array takes several times as long to write and to read."""
+        if type(item) is ndarray and item.dtype.kind in "biuf" and item.flags.carray and item.size:
+            return ndarray, (item.shape, item.dtype.str, bytearray(item.data))
+        is_ours = item is ndarray or item is Call or item is Run
+        return NotImplemented if is_ours else super().reducer_override(item)
 
 
 class Worker:
@@ -56,10 +69,8 @@ class Worker:
         seconds, charged = message.seconds, 0.0
         max_bytes = message.max_bytes if isinstance(message, Call) else wire.MAX_BYTES
         self._watch_afresh()
-        # This sends a test's own function as its code, so a worker never calls back into a test.
-        reply = self._send_and_wait(
-            wire.frame(cloudpickle.dumps(message)), seconds, max_bytes, remote
-        )
+        _Pickler(data := BytesIO()).dump(message)
+        reply = self._send_and_wait(wire.frame(data.getvalue()), seconds, max_bytes, remote)
         while reply.service and not reply.limit:
             service = self.services.get(reply.service)
             done = service(reply.value) if service and type(reply.value) is list else None

@@ -41,6 +41,12 @@ class Remote:
         return kept, (self._number,)
 
 
+def keep(item: object) -> int:
+    """Keep an object in this worker, and return the number of its `Remote`."""
+    _kept[id(item)] = item
+    return id(item)
+
+
 def kept(number: int) -> object:
     """Return, in a worker, the object that a `Remote` stands for, if it is this worker's."""
     return _kept.get(number)
@@ -133,9 +139,8 @@ def _reduce(limit: int, item: Any) -> Reduced:
     contents = item if issubclass(kind, type) else values.held(item, limit)
     if contents is not item and base is kind and not hasattr(kind, "_fields"):
         return "same", contents
-    _kept[id(item)] = item
     base = kind if kind in _UNLISTED.values() else base
-    heading = "Remote", id(item), label_of(item), (base.__module__, base.__name__)
+    heading = "Remote", keep(item), label_of(item), (base.__module__, base.__name__)
     return heading if contents is item else (*heading, contents)
 
 

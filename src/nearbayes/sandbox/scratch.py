@@ -11,7 +11,7 @@ from time import monotonic
 from nearbayes.sandbox.protocol import SCRATCH_BYTES, SCRATCH_ENTRIES
 
 # Measuring a folder of many files takes at most a twentieth of the time.
-_PAUSE_MULTIPLE = 20
+_PAUSE_MULTIPLE, _LEAST_PAUSE = 20, 0.005
 
 
 class Scratch:
@@ -61,7 +61,7 @@ class Scratch:
                     return True
         except OSError:  # a folder that cannot be measured could hold anything
             return True
-        self._next_measure = started + _PAUSE_MULTIPLE * (monotonic() - started)
+        self._next_measure = started + max(_PAUSE_MULTIPLE * (monotonic() - started), _LEAST_PAUSE)
         return False
 
     def remove(self) -> None:

@@ -35,7 +35,8 @@ class Examiner:
     def watch(self, tree: dict[Any, Any]) -> Any:
         """Put nested dicts in the worker. Pass the result as an argument, then look at `reads`."""
         self._reads, self._proxy.before_call = None, self._forget_reads
-        return self._proxy.quietly(instruments.watched, tree)
+        number = self._proxy.quietly(instruments.watch, tree)
+        return Remote(number if type(number) is int else 0, "<tree>", ("builtins", "dict"), tree)
 
     @property
     def reads(self) -> int:

@@ -8,6 +8,7 @@ from types import FrameType
 from typing import Any
 
 from nearbayes.sandbox.importing import offsets, own_lines
+from nearbayes.sandbox.objects import keep
 
 MAX_TRACED = 30
 
@@ -48,10 +49,15 @@ def helper(source: str, function: str) -> Any:
     return _module(source)[function]
 
 
-def watched(value: Any) -> Any:
+def watch(tree: Any) -> int:
+    """Keep a watched copy of nested dicts here, and return its number."""
+    return keep(_watched(tree))
+
+
+def _watched(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
-    return Watched({key: watched(item) for key, item in value.items()})
+    return Watched({key: _watched(item) for key, item in value.items()})
 
 
 def take_reads() -> int:
