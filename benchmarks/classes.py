@@ -13,7 +13,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from replay import Kept, Step, wrong_steps
 from samples import right_solutions, submission, wrong_cases
 
-from nearbayes.grading.apart.instruments import watched
+from nearbayes.grading.apart.instruments import watch
 from nearbayes.grading.grader import PytestGrader
 from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.objects import Remote
@@ -69,11 +69,12 @@ def _calls_of_the_solution(course, assignment):
         function = getattr(request, "function", None)
         if isinstance(function, Remote):
             owner, name = bare(function._receiver[0]), function._receiver[1]
-        elif isinstance(function, str) or function is watched:
+        elif isinstance(function, str) or function is watch:
             owner, name = None, request.name or None
         else:
             return reply
         args, value = list(map(bare, request.args)), None if reply.error else bare(reply.value)
+        value = Kept(value) if function is watch else value
         steps.append(Step(owner, name, args, request.kwargs, value, bool(reply.error)))
         return reply
 
