@@ -68,6 +68,7 @@ def opened(root, tests):
         ({"hw.ok": ok_file("f", "quiz"), "tests/quiz.py": QUIZ}, 3, 2),
         ({"test_hw.py": TEST + LOADER}, 3, 1),
         ({"test_hw.py": TEST, "test_f.txt": ">>> from hw import f\n>>> f(2)\n3\n"}, 2, 1),
+        ({"test_f.txt": ">>> from hw import f\r\n>>> f(2)\r\n3\r\n"}, 1, 0),
         (settings("addopts = --doctest-modules"), 3, 1),
         (settings("addopts = -n 2 --cov=hw --junitxml=out.xml"), 1, 1),
         (settings("testpaths = test_hw.py") | {"old/test_old.py": TEST}, 1, 1),

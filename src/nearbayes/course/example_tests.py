@@ -62,7 +62,8 @@ def with_example_tests(files: Files, layout: Layout) -> Files:
         by_group = groupby(question.cases, lambda case: case.group)
         groups += [(layout.modules[0], name, list(cases)) for _, cases in by_group]
     for path in (path for path in rest if is_test_file(path, ["test*.txt"])):  # as pytest does
-        groups += _doctest(layout.modules[0], PurePosixPath(path).stem, decode(files[path]), None)
+        text = re.sub(r"\r\n?", "\n", decode(files[path]))
+        groups += _doctest(layout.modules[0], PurePosixPath(path).stem, text, None)
     is_untested = not (groups or theirs or any(map(is_test_file, rest)))
     if "doctest" in ok.tests.values() if ok else _asks_for_doctests(rest, layout) or is_untested:
         groups += (group for path in layout.modules for group in _doctests(path, layout, ok))
