@@ -14,8 +14,8 @@ from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_ty
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nearbayes.grading.checks import builtin_class
 from nearbayes.grading.compare import plain
-from nearbayes.grading.inputs import builtin_class
 from nearbayes.grading.notation import show
 from nearbayes.sandbox import objects
 from nearbayes.sandbox.interrupts import Interrupted, within
@@ -64,14 +64,15 @@ def _of_calls(
     shows_changes = any(f"{name}(" not in code for code in shown)
     order = _wrapper(name, steps)
     function, bound, bodies, changes = names[name], [], [], []
-    own = inspect.signature(function).parameters
+    signature = inspect.signature(function)
+    own = signature.parameters
     needed = [k for k, p in own.items() if p.default is p.empty and p.kind <= p.VAR_POSITIONAL]
     parameters = ["*" * (own[k].kind == own[k].kind.VAR_POSITIONAL) + _free(k) for k in needed]
     parameters += ["**settings"] * (len(needed) < len(own))
     use = f"code.{name}({', '.join(parameters)})"
 
     def record(*args: Any, **kwargs: Any) -> Any:
-        given = inspect.signature(function).bind(*args, **kwargs).arguments
+        given = signature.bind(*args, **kwargs).arguments
         bound.append(deepcopy(dict(given)))
         result = function(*args, **kwargs)
         changed = [_free(k) for k in given if _source(given[k]) != _source(bound[-1][k])]
@@ -144,7 +145,7 @@ def _of_steps(steps: list[ast.stmt], names: dict[str, Any], errors: set[str]) ->
                     node.value = ast.Name(f"yield {shown}")
         text = ast.unparse(step)
         if is_error:
-            body.append(f"yield fails({builtin_class(result).__name__}, lambda: {text})")
+            body.append(f"yield fails({builtin_class(type(result)).__name__}, lambda: {text})")
         elif result is not None and _is_data(result):
             body.append(f"yield {text}")
         elif type(result).__module__ != names["__name__"] or " at 0x" in repr(result):

@@ -147,6 +147,8 @@ def grade_class(
 
 
 def _unreleased_tasks(book: Gradebook, name: str) -> list[str]:
+    if not book.folder.course.layout(name).solution:  # so that no source notebook need be read
+        return []
     assignment, released = book.folder.course.assignment(name), book.release(name).points
     tasks = assignment.task_names if assignment.runner == "pytest" else ()
     return [task for task in tasks if task not in released]

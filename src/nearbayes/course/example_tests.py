@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 import msgspec
 
+from nearbayes.course import read_course_file
 from nearbayes.course.layout import (
     EXAMPLES_FILE,
     SETTINGS_FILES,
@@ -62,7 +63,7 @@ def with_example_tests(files: Files, layout: Layout) -> Files:
         by_group = groupby(question.cases, lambda case: case.group)
         groups += [(layout.modules[0], name, list(cases)) for _, cases in by_group]
     for path in (path for path in rest if is_test_file(path, ["test*.txt"])):  # as pytest does
-        text = re.sub(r"\r\n?", "\n", decode(files[path]))
+        text = read_course_file(layout.grader_folder / path)
         groups += _doctest(layout.modules[0], PurePosixPath(path).stem, text, None)
     is_untested = not (groups or theirs or any(map(is_test_file, rest)))
     if "doctest" in ok.tests.values() if ok else _asks_for_doctests(rest, layout) or is_untested:

@@ -70,6 +70,11 @@ class Raised(Exception):
     """The student's code raised. An instance is also of the class that it raised."""
 
 
+def builtin_class(kind: type) -> Any:
+    """Return the nearest of Python's own classes that an error's class inherits from."""
+    return next(base for base in kind.__mro__ if base.__module__ == "builtins")
+
+
 class Failure(AssertionError):
     """A check has failed. The runner adds the student's last call.
 

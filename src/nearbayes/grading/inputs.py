@@ -28,7 +28,7 @@ import numpy as np
 
 from nearbayes.grading.apart.reference import Reference, running
 from nearbayes.grading.cases import Case
-from nearbayes.grading.checks import Failure, Raised, expect, fail, raises
+from nearbayes.grading.checks import Failure, Raised, builtin_class, expect, fail, raises
 from nearbayes.grading.compare import same
 from nearbayes.grading.feedback.mistake_matching import is_sound
 from nearbayes.grading.notation import show
@@ -59,11 +59,6 @@ def fails(kind: type[Exception], step: Callable[[], object]) -> bool:
     except kind as error:
         return not _is_accident(error, kind)
     return False
-
-
-def builtin_class(error: BaseException) -> type:
-    """Return the nearest class of an error that homework can be expected to raise too."""
-    return next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
 
 
 class Usage:
@@ -133,7 +128,7 @@ class Usage:
 
     def _learn(self, reference: Reference) -> tuple[list[Expected], Contract, set[int]]:
         """Return the examples' results, their contract, and the collections whose order is free."""
-        given = [(case, self._solve(reference, case, _MAX_EXAMPLE_LINES)) for case in self._calls]
+        given = [(case, self._solve(reference, case, is_example=True)) for case in self._calls]
         valid = [(case, results) for case, results in given if type(results) is list]
         contract = Contract((case for case, _ in valid), self._keep)
         changed = [self._changed_by_order(reference, contract, *pair) for pair in valid]
@@ -154,7 +149,7 @@ class Usage:
         given, contract, unordered = self._learnt(reference)
         edge = {"ordinary": "", "errors": "invalid"}.get(kind, kind)
         drawn = islice(contract.draw(rng, edge), tries) if kind != "examples" else ()
-        solved = ((case, self._solve(reference, case, _MAX_LINES)) for case in drawn)
+        solved = ((case, self._solve(reference, case)) for case in drawn)
         found, results = list[Expected](), Counter[str]()
         for case, expected in chain(given if kind in ("examples", "errors") else (), solved):
             if expected is None or isinstance(expected, type) != (kind == "errors"):
@@ -174,16 +169,17 @@ class Usage:
         self, reference: Reference, contract: Contract, case: Case, expected: Any
     ) -> dict[int, bool]:
         return {
-            n: not all(same(self._solve(reference, each, _MAX_LINES), expected) for each in others)
+            n: not all(same(self._solve(reference, each), expected) for each in others)
             for n, others in enumerate(contract.reorderings(case))
         }
 
-    def _solve(self, reference: Reference, case: Case, limit: int) -> Any:
+    def _solve(self, reference: Reference, case: Case, is_example: bool = False) -> Any:
         """Return the solution's results, or the class of an error that it is meant to raise.
 
-        This is None if it fails or warns, gives NaN or infinity, or runs more than `limit` lines.
+        This is None if it fails or warns, gives NaN or infinity, or runs too many lines.
         """
-        lines, earlier, is_example = list[int](), sys.gettrace(), limit > _MAX_LINES
+        lines, earlier = list[int](), sys.gettrace()
+        limit = _MAX_EXAMPLE_LINES if is_example else _MAX_LINES
 
         def trace(frame: Any, *_: object) -> Any:
             if frame.f_globals is not vars(solution):
@@ -209,7 +205,7 @@ class Usage:
                 code = extract_tb(error.__traceback__)[-1].line or ""
                 if not (is_example or (frame.f_globals is vars(solution) and "raise " in code)):
                     return None
-                results = builtin_class(error)
+                results = builtin_class(type(error))
             finally:
                 sys.settrace(earlier)
         self.reached.update(lines)

@@ -33,8 +33,9 @@ def show(value: object, digits: int = DIGITS, arrays: bool = False, width: int =
 
 def show_unequal(got: object, expected: object) -> tuple[str, str]:
     """Show two values that differ, with their types and all their digits if they look alike."""
-    if show(got) != show(expected):
-        return show(got), show(expected)
+    shown = show(got), show(expected)
+    if shown[0] != shown[1]:
+        return shown
     got, expected = (f"{show(v, 17, arrays=True)} ({type(v).__name__})" for v in (got, expected))
     return got, expected
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from nearbayes.grading.apart.handles import Handle, named
 from nearbayes.grading.apart.reference import Reference, is_function, parameters_of
 from nearbayes.grading.cases import Case
-from nearbayes.grading.checks import Raised
+from nearbayes.grading.checks import Raised, builtin_class
 from nearbayes.grading.feedback.exchange import Exchange
 from nearbayes.grading.limits import Limits, Permission
 from nearbayes.grading.loading import LoadedSubmission
@@ -199,7 +199,7 @@ def _result(reply: Reply) -> Any:
     raised = Raised()
     with suppress(TypeError):
         kind = _raised_class(error.__class__)
-        raised = next(b for b in kind.__mro__ if b.__module__ == "builtins").__new__(kind)
+        raised = builtin_class(kind).__new__(kind)
     raised.args = error.args
     vars(raised).update(vars(error), _message=tidy(reply.error.message))
     raise raised

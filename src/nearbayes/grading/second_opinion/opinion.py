@@ -73,11 +73,11 @@ def of_audit(audited: Audited, model: Audited, passed: Collection[Test]) -> dict
     """
     usual = {finding[:3] for finding in model.findings or ()}
     sound = {name for _, kind, name in usual if kind == "sound"}
-    is_sound = (
+    is_intact = (
         type(audited.findings) in (list, tuple) and audited.decoy_passed <= model.decoy_passed
     )
     opinions = {}
-    for finding in audited.findings if is_sound else [None]:
+    for finding in audited.findings if is_intact else [None]:
         match finding:
             case (test, str(kind), str(name), str(code)):
                 is_odd = name in sound if kind == "function" else kind != "sound"
@@ -194,6 +194,7 @@ class SecondOpinion:
     def _of_a_table(self, worker: Workers, name: str) -> Text | None:
         """Ask again, with the slow calls too, and with other random numbers each time."""
         questions = self._questions
+        worker().close()  # a memo would now hold the tests' values
         made, constants = questions.made[name], questions.constants_in(worker, name)
         seeded = [question.asked_with(seed=seed) for seed in range(_SEEDS) for question in made]
         old, new = (questions.ask(worker, each) for each in (seeded, questions.variations[name]))

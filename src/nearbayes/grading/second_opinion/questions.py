@@ -74,13 +74,15 @@ class Answered(NamedTuple):
 
     @property
     def answer(self) -> Answer:
-        is_same = self.data and self.data == self.question.data
-        return self.question.right if is_same else Answer.read(self.data)
+        return self.question.right if self._is_identical else Answer.read(self.data)
 
     @property
     def is_wrong(self) -> bool:
-        is_same = self.data and self.data == self.question.data
-        return not (is_same or agrees(self.answer, self.question.right))
+        return not (self._is_identical or agrees(self.answer, self.question.right))
+
+    @property
+    def _is_identical(self) -> bool:
+        return bool(self.data) and self.data == self.question.data
 
 
 class Questions:
@@ -122,11 +124,12 @@ class Questions:
             made[:] = [known.get(question.key, question) for question in made]
             if name not in erratic and (varied := self._vary(solution, made)):
                 self.variations[name] = varied
+        if self.variations:
+            solution().close()  # a memo would now hold the tests' values
         self.constants = {name: self.constants_in(solution, name) for name in self.variations}
 
     def constants_in(self, worker: Workers, name: str) -> set[Any]:
-        """Return the constants of a function as it is before any call."""
-        worker().close()
+        """Return the constants of a function. The worker must have been asked no call."""
         module = self.made[name][0].case.module
         found = worker().call(constants_of, name, module, seconds=self._seconds).value
         with suppress(msgspec.ValidationError):

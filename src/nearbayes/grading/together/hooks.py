@@ -54,7 +54,7 @@ class Hooks(ast.NodeTransformer):
         return node
 
     def visit_Assert(self, node: ast.Assert) -> list[ast.stmt]:
-        bare = deepcopy(node)
+        bare = deepcopy(node) if self._repeats else None
         node.test = _with_operands(node.test)
         self.generic_visit(node)
         passed = ast.copy_location(ast.Expr(_hook("passed", ast.Constant(None))), node)
@@ -64,7 +64,7 @@ class Hooks(ast.NodeTransformer):
         if not (isinstance(node.value, ast.Compare) or JUDGE.match(_name_of(node.value))):
             self.generic_visit(node)
             return [node]
-        bare = deepcopy(node)
+        bare = deepcopy(node) if self._repeats else None
         node.value = _hook("passed", _with_operands(node.value))
         self.generic_visit(node)
         return self._while_watching([node], bare)
@@ -76,9 +76,9 @@ class Hooks(ast.NodeTransformer):
         self._repeats = outer
         return node
 
-    def _while_watching(self, hooked: list[ast.stmt], bare: ast.stmt) -> list[ast.stmt]:
+    def _while_watching(self, hooked: list[ast.stmt], bare: ast.stmt | None) -> list[ast.stmt]:
         """Let an assertion that may run a million times do without its hooks after a while."""
-        if not self._repeats:
+        if not bare:
             return hooked
         _CalleeHooks(self._names).generic_visit(bare)
         is_watching = ast.Attribute(ast.Name(WATCHER, ast.Load()), "assertions_left", ast.Load())

@@ -124,13 +124,13 @@ def collect(plan: Plan) -> list[str]:
     server.on_stop = _stopped
     check_submitted_files.__defaults__ = (plan.folder,)
     vars(subprocess).update(Popen=programs.Popen)
-    if isinstance(session := _session, str):
-        return [session]
+    if isinstance(_session, str):
+        return [_session]
     seed_globally(0)  # so that every student has the same cases
-    _items.update(session.collect(Path(plan.folder, file) for file in plan.files))
+    _items.update(_session.collect(Path(plan.folder, file) for file in plan.files))
     seed_globally(sum(plan.seeds))
     lost = (f"{type(error).__name__}: {error}" for error in watcher.lost.values())
-    return [*lost, *session.errors]
+    return [*lost, *_session.errors]
 
 
 def run(key: Key, following: Key | None, is_recorded: bool, is_decoy: bool = False) -> Any:
