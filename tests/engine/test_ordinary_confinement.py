@@ -45,7 +45,7 @@ def risky(*lines):
         "sum(range(3 * 10**9))",
         "import time; time.sleep(30)",
         "risky()",
-        "kept = [bytearray(10**7) for _ in range(60)]",
+        "kept = [bytes(10**7) for _ in range(60)]",
         "import os; os._exit(0)",
         "exit()",
         "raise KeyboardInterrupt",

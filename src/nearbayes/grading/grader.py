@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from nearbayes.course import PUBLIC_SEED, Assignment, Course, Task
-from nearbayes.grading.apart.lender import Lender
 from nearbayes.grading.apart.reference import is_function
 from nearbayes.grading.feedback.diagnosis import Diagnoser
 from nearbayes.grading.feedback.missing_modules import explain_missing, missing_modules
@@ -194,12 +193,12 @@ class PytestGrader(Grader):
         """
         if not failed or run.disqualified or not (apart := self.suite.apart):
             return run, []
-        calls = loaded.reaches(task)
+        calls = loaded.reaches(task) & self._given.parameters.keys()
         lendable = (name for name in failed if name in calls and is_function(apart.reference, name))
         helpers = [name for name in lendable if task not in loaded.reaches(name)]
         if not helpers:
             return run, []
-        loaded.restart(Lender(helpers, self.suite.load_solution(), apart.reference))
+        loaded.restart(self.suite.load_solution(), helpers)
         retry = self.suite.run(task, loaded)
         # On a tie the retry shows the task's own mistake, unless our helper did not suit it.
         if (retry.share, not retry.raised) >= (run.share, not run.raised):

@@ -10,11 +10,9 @@ def test_search(student, reference, rng):
 """
 
 import builtins
-import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
 from copy import deepcopy
 from functools import cache, partial
 from inspect import isgeneratorfunction, signature
@@ -34,6 +32,7 @@ from nearbayes.grading.feedback.mistake_matching import is_sound
 from nearbayes.grading.notation import show
 from nearbayes.grading.variations import EDGES, Contract
 from nearbayes.locale import tr
+from nearbayes.sandbox.interrupts import Interrupted, within_lines
 
 KINDS = ("examples", "ordinary", *EDGES, "errors")
 _MAX_LINES, _MAX_EXAMPLE_LINES, _TRIES = 20_000, 5_000_000, 5
@@ -55,9 +54,9 @@ def examples(*calls: Case, **options: Any) -> Callable[[Callable[..., Any]], "Us
 def fails(kind: type[Exception], step: Callable[[], object]) -> bool:
     """Whether a step of a usage raises this error."""
     try:
-        step()
-    except kind as error:
-        return not _is_accident(error, kind)
+        _despite_accidents(kind, step)
+    except kind:
+        return True
     return False
 
 
@@ -112,8 +111,8 @@ class Usage:
         __tracebackhide__ = True
         try:
             if isinstance(expected, type):
-                with raises(expected), _despite_accidents(expected):
-                    list(self._results(student, case))
+                with raises(expected):
+                    _despite_accidents(expected, lambda: list(self._results(student, case)))
                 return
             for got, right in zip(self._results(student, case), expected, strict=True):
                 expect(got, right, atol=self._atol)
@@ -178,27 +177,17 @@ class Usage:
 
         This is None if it fails or warns, gives NaN or infinity, or runs too many lines.
         """
-        lines, earlier = list[int](), sys.gettrace()
         limit = _MAX_EXAMPLE_LINES if is_example else _MAX_LINES
-
-        def trace(frame: Any, *_: object) -> Any:
-            if frame.f_globals is not vars(solution):
-                return None
-            lines.append(frame.f_lineno)
-            if len(lines) > limit:
-                raise GeneratorExit  # which the solution's `except Exception` does not catch
-            return trace
-
         with (
             running(reference) as solution,
             warnings.catch_warnings(action="error"),
             patch.object(np, "empty", _empty_of_nan),
         ):
             warnings.simplefilter("ignore", (DeprecationWarning, FutureWarning))
-            sys.settrace(trace)
             try:
-                results: Any = list(map(deepcopy, self._results(solution, case)))
-            except GeneratorExit:
+                with within_lines(limit, lambda frame: frame.f_globals is vars(solution)) as lines:
+                    results: Any = list(map(deepcopy, self._results(solution, case)))
+            except Interrupted:
                 return None
             except Exception as error:
                 *_, (frame, _) = walk_tb(error.__traceback__)
@@ -206,23 +195,17 @@ class Usage:
                 if not (is_example or (frame.f_globals is vars(solution) and "raise " in code)):
                     return None
                 results = builtin_class(type(error))
-            finally:
-                sys.settrace(earlier)
         self.reached.update(lines)
         return results if is_example or is_sound(results) else None
 
 
-def _is_accident(error: Exception, kind: type) -> bool:
-    """Whether it is one of Python's own errors, where the task has a class of its own."""
-    return kind is Exception and type(error).__name__ in vars(builtins).keys() - {"Exception"}
-
-
-@contextmanager
-def _despite_accidents(kind: type) -> Iterator[None]:
+def _despite_accidents(kind: type, step: Callable[[], object]) -> None:
+    """Take a step, and ignore any of Python's own errors where the task has a class of its own."""
     try:
-        yield
-    except Raised as error:
-        if not _is_accident(error, kind):
+        step()
+    except Exception as error:
+        is_pythons = type(error).__name__ in vars(builtins).keys() - {"Exception"}
+        if not (kind is Exception and is_pythons):
             raise
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache, cached_property
 from hashlib import sha256
 from importlib.util import find_spec
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -23,6 +23,7 @@ from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.protocol import Error, Preparation, Reply, Run
 from nearbayes.sandbox.scratch import Scratch
 from nearbayes.sandbox.workers import Sandbox
+from nearbayes.submission.pick import read_solution
 from nearbayes.submission.reader import Module, Submission
 from nearbayes.submission.statements import Statement, docstring, split
 from nearbayes.text import COMMA, Text
@@ -48,28 +49,20 @@ _GAVE_UP = tr("too much top-level code has failed before it")
 
 
 class Given(NamedTuple):
-    """What any submission can count on: the stub's imports, and files under and over its own."""
+    """What any submission can count on: imports, parameters, and files under and over its own."""
 
-    imports: tuple[Statement, ...] = ()
-    starters: Mapping[str, bytes] = {}
-    files: Mapping[str, bytes] = {}
+    imports: tuple[Statement, ...]
+    parameters: dict[str, tuple[str, ...]]
+    starters: Mapping[str, bytes]
+    files: Mapping[str, bytes]
 
     @classmethod
     def of(cls, course: Course, assignment: Assignment) -> "Given":
         layout, path = course.layout(assignment.name), course.stub_path(assignment.name)
         stub = path.read_bytes() if path.is_file() else layout.starters.get(assignment.file, b"")
         imports = tuple(s for s in split(decode(stub).replace("\r", "")) if s.kind == "import")
-        return cls(imports, layout.starters, layout.handouts)
-
-
-class Loan(Protocol):
-    """The service that answers a worker's calls of some `names`."""
-
-    names: tuple[str, ...]
-
-    def __call__(self, request: list[Any]) -> Reply: ...
-
-    def close(self) -> None: ...
+        parameters = read_solution(layout, assignment).parameters
+        return cls(imports, parameters, layout.starters, layout.handouts)
 
 
 class LoadedSubmission:
@@ -93,7 +86,8 @@ class LoadedSubmission:
         self.in_test = self.is_imported = False
         self.fatal: set[Statement] = set()
         self._worker: Worker | None = None
-        self._loan: Loan | None = None
+        self._lender: LoadedSubmission | None = None
+        self._borrowed: tuple[str, ...] = ()
         self._spent = self._wasted = 0.0
         self._unrun: dict[str, int] = {}
         self.skipped: dict[Statement, tuple[int, Text]] = {
@@ -133,6 +127,7 @@ class LoadedSubmission:
             files=laid_over(self.given.starters, self._own_files(), given),
             folder=folder,
             modules={m.path: m.offset for m in self.submission.modules if m.path not in given},
+            parameters=self.given.parameters,
             preparation=preparation,
         )
         unloaded = {module.path: module for module in self.submission.modules}
@@ -145,9 +140,7 @@ class LoadedSubmission:
                     return Reply(False) if is_whole else self._load(worker, module)
             return Reply(limit="crash")
 
-        worker.services["import"] = load
-        if self._loan:
-            worker.services["borrow"] = self._loan
+        worker.services |= {"import": load, "borrow": self._borrow}
         self._spent, self.in_test = self._wasted, False
         return worker
 
@@ -157,13 +150,13 @@ class LoadedSubmission:
         other.fatal, other._wasted = set(self.fatal), self._wasted
         return other
 
-    def restart(self, loan: Loan | None = None) -> None:
-        """Forget all state. With a `loan`, that answers the calls of its names instead."""
+    def restart(self, lender: "LoadedSubmission | None" = None, names: Iterable[str] = ()) -> None:
+        """Forget all state. From now on, the `lender` answers the calls of these `names`."""
         self.close()
-        self._loan = loan
+        self._lender, self._borrowed = lender, tuple(names)
 
     def close(self) -> None:
-        for opened in (self._worker, self._loan):
+        for opened in (self._worker, self._lender):
             if opened:
                 opened.close()
 
@@ -222,13 +215,28 @@ class LoadedSubmission:
                 notes.append(_REDEFINED.format(name=name, place=place(defs[-1].line)))
         for name, pairs in self.renamed.items():
             shown = [f"{a[:40]} → {b[:40]}" for a, b in pairs.items() if (a + b).isidentifier()]
-            notes.append(_RENAMED.format(function=name, names=COMMA.join(shown[:9])))
+            notes.append(_RENAMED.format(function=tidy(name), names=COMMA.join(shown[:9])))
         return notes
+
+    def _borrow(self, request: list[Any]) -> Reply:
+        """Call the lender's version of a helper, in its own worker.
+
+        It cannot run in this process, because the student chooses the arguments and they must meet
+        the limits. It cannot run in the student's worker, who could then read it.
+        """
+        match request:
+            case [str(name), list(args), dict(kwargs)] if self._lender and name in self._borrowed:
+                # The student's version may take extra, optional arguments. The solution does not.
+                known = self.given.parameters[name]
+                call = name, args[: len(known)], {k: v for k, v in kwargs.items() if k in known}
+                seconds = self.assignment.seconds
+                reply = self._lender.worker.call(importing.pickled_result, *call, seconds=seconds)
+                return Reply((reply.value, reply.error), limit=reply.limit, seconds=reply.seconds)
+        return Reply(limit="crash")
 
     def _load(self, worker: Worker, module: Module) -> Reply:
         """Run a module's statements, until one of them ends the worker."""
         own = [s for s in self.submission.statements if self.submission.module_at(s.line) is module]
-        borrowed = self._loan.names if self._loan else ()
         preamble = list(self._preamble(module))
         for statement in (*preamble, *own):
             is_ours = statement.source.startswith("check_example(")  # a notebook's visible check
@@ -239,11 +247,11 @@ class LoadedSubmission:
                 continue
             seconds, fatal = self._allowance(statement), len(self.fatal)
             reply = worker.ask(
-                Run(seconds, statement.source, statement.line, statement.assigns, borrowed)
+                Run(seconds, statement.source, statement.line, statement.assigns, self._borrowed)
             )
             if reply.limit and len(self.fatal) > fatal:
                 return reply  # it died in a module that this statement imports
-            if not self._loan and (statement not in preamble or reply.limit):
+            if not self._lender and (statement not in preamble or reply.limit):
                 self._record(statement, reply)
             if reply.limit:
                 self.fatal.add(statement)

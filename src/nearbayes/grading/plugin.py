@@ -118,7 +118,7 @@ def _context_of(request: pytest.FixtureRequest) -> Iterator[Callable[[pytest.Ite
                 used = max(
                     (u for c, u in own if c.key[0].endswith(f"::{name}")), key=lambda u: u.seconds
                 )
-            proxy = StudentProxy(loaded, limits_for(assignment, used, rules), reference)
+            proxy = StudentProxy(loaded, limits_for(assignment, used, rules))
             return CheckContext(item.name, proxy, reference, seed, submission.digest)
 
         yield context_of
@@ -135,7 +135,7 @@ def check_context(request: pytest.FixtureRequest) -> CheckContext:
 
 @pytest.fixture
 def student(check_context: CheckContext) -> Student:
-    return Student(check_context.proxy)
+    return Student(check_context.proxy, check_context.reference)
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import builtins
 import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
@@ -15,6 +16,8 @@ from inspect import signature
 from pickle import dumps
 from types import FrameType, FunctionType, ModuleType
 from typing import Any
+
+from nearbayes.sandbox.protocol import Start
 
 # A private copy for the functions below: the code under test may patch the real builtins.
 globals()["__builtins__"] = dict(vars(builtins))
@@ -31,19 +34,23 @@ unfinished = [ModuleType("submission")]
 
 tests: set[str] = set()
 """The files in the worker's folder that belong to the tests."""
+renamed: dict[str, dict[str, str]] = {}
+"""The homework's own names for the solution's parameters, by function, as calls have met them."""
 
 _paths: dict[str, str] = {}
+_parameters: dict[str, tuple[str, ...]] = {}
 
 
-def install(folder: str, homework: dict[str, int], load: Callable[[str], bool]) -> None:
-    """Let `load(path)` run each of these modules, unless it returns False."""
-    sys.path.insert(0, folder)
+def install(start: Start, load: Callable[[str], bool]) -> None:
+    """Let `load(path)` run each of the homework's modules, unless it returns False."""
+    _parameters.update(start.parameters)
+    sys.path.insert(0, folder := start.scratch)
     sys.dont_write_bytecode, sys.pycache_prefix = True, None
     for name in os.listdir(folder):  # noqa: PTH208
         name = name.removesuffix(".py")
         if name in sys.stdlib_module_names and name not in sys.builtin_module_names:
             sys.modules.pop(name, None)  # the folder comes before the standard library, as usual
-    for path, offset in homework.items():
+    for path, offset in start.modules.items():
         file = os.sep.join([folder, *path.split("/")])  # noqa: PTH118
         offsets[file], _paths[file] = offset, path
     real, absolute = SourceFileLoader.exec_module, os.path.abspath
@@ -106,19 +113,25 @@ def own_lines(frames: Iterable[tuple[FrameType, int]]) -> list[int]:
     return [line + offsets[file] for file, line in places if line and file in offsets]
 
 
-def renamed_parameters(
-    function: Any, wanted: tuple[str, ...], keywords: dict[str, Any]
-) -> dict[str, str]:
-    """Pair each keyword that the function lacks with its own parameter in that keyword's place."""
-    code = function.__code__ if type(function) is FunctionType else None
-    if not wanted or (code and keywords.keys() <= set(code.co_varnames[: code.co_argcount])):
-        return {}
-    try:
-        parameters = signature(function).parameters.values()
-    except (TypeError, ValueError):
-        return {}
-    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
-        return {}
-    own = [parameter.name for parameter in parameters]
-    places = zip(wanted, own, strict=False)
-    return {w: name for w, name in places if w in keywords and w not in own and name not in wanted}
+def call(function: Any, name: str, args: Iterable[Any], kwargs: dict[str, Any]) -> Any:
+    """Call the homework. A keyword that it lacks goes to its own parameter in that place."""
+    __tracebackhide__ = True
+    code = function.__code__ if kwargs and type(function) is FunctionType else None
+    if kwargs and not (code and kwargs.keys() <= set(code.co_varnames[: code.co_argcount])):
+        name = name or str(getattr(function, "__qualname__", ""))
+        wanted = _parameters.get(name) or _parameters.get(name.rpartition(".")[2], ())
+        own = _own_parameters(function)
+        places = zip(wanted, own, strict=False)
+        if new := {w: n for w, n in places if w in kwargs and w not in own and n not in wanted}:
+            renamed[name] = new
+            kwargs = {new.get(key, key): value for key, value in kwargs.items()}
+    return function(*args, **kwargs)
+
+
+def _own_parameters(function: Any) -> list[str]:
+    """Name a function's parameters, unless it takes any keyword."""
+    with suppress(TypeError, ValueError):
+        parameters = signature(function).parameters
+        if all(each.kind is not each.VAR_KEYWORD for each in parameters.values()):
+            return list(parameters)
+    return []

@@ -2,9 +2,11 @@
 
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from types import FrameType
+from typing import Any
 
 
 class Interrupted(BaseException):
@@ -23,6 +25,24 @@ def within(seconds: float) -> Iterator[None]:
         yield
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
+@contextmanager
+def within_lines(limit: int, is_counted: Callable[[FrameType], bool]) -> Iterator[list[int]]:
+    """Raise `Interrupted` after so many lines, which is the same on any machine. It lists them."""
+    lines, earlier = list[int](), sys.gettrace()
+
+    def step(frame: FrameType, *_: object) -> Any:
+        lines.append(frame.f_lineno)
+        if len(lines) > limit:
+            raise Interrupted
+        return step
+
+    sys.settrace(lambda frame, *_: step if is_counted(frame) else None)
+    try:
+        yield lines
+    finally:
+        sys.settrace(earlier)
 
 
 @cache

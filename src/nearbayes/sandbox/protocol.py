@@ -1,6 +1,6 @@
 """The messages between a worker and its owner."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -31,14 +31,16 @@ class Start(Struct, frozen=True):
     """What is particular to one worker.
 
     `modules` has the path of each of the homework's modules, with the number of lines that come
-    before it in the submission's source. `fake_modules` explains `forbidden` and `inert`.
+    before it in the submission's source. `parameters` are the solution's, by function.
+    `fake_modules` explains `forbidden` and `inert`.
     """
 
     scratch: str
     megabytes: int
-    forbidden: tuple[str, ...] = ()
-    inert: tuple[str, ...] = ()
+    forbidden: Sequence[str] = ()
+    inert: Sequence[str] = ()
     modules: dict[str, int] = {}
+    parameters: dict[str, tuple[str, ...]] = {}
     preparation: Preparation | None = None
 
 
@@ -58,9 +60,8 @@ class Run(Struct, frozen=True):
 class Call(Struct, frozen=True):
     """Calls a function, or a top-level name of the homework, which is first sought in `module`.
 
-    `parameters` are the solution's names for the function's parameters, and `printing` is how many
-    bytes of output to keep. If the call is `watched`, the reply says which arguments were changed,
-    and with `write_back` it has their new values.
+    `printing` is how many bytes of output to keep. If the call is `watched`, the reply says which
+    arguments were changed, and with `write_back` it has their new values.
     """
 
     seconds: float
@@ -68,7 +69,6 @@ class Call(Struct, frozen=True):
     args: tuple[Any, ...] = ()
     kwargs: dict[str, Any] = {}
     module: str = ""
-    parameters: tuple[str, ...] = ()
     printing: int = 0
     max_bytes: int = MAX_BYTES
     watched: bool = False
@@ -97,10 +97,9 @@ class Error(Struct, frozen=True):
 class Reply(Struct):
     """How a request ended: with a value, an error, a limit, or no callable of that name.
 
-    With an `error`, the value is the exception. `changed` goes by the arguments'
-    places. `renamed` pairs the solution's
-    names for parameters with the student's. With `service`, the request has not ended: the worker
-    waits for its owner to call that service with the arguments in `value`.
+    With an `error`, the value is the exception. `changed` goes by the arguments' places, and
+    `importing` explains `renamed`. With `service`, the request has not ended: the worker waits for
+    its owner to call that service with the arguments in `value`.
     """
 
     value: Any = None
@@ -112,6 +111,6 @@ class Reply(Struct):
     changed: dict[int, Any] = {}
     touched: list[str] = []
     service: str | None = None
-    renamed: dict[str, str] = {}
+    renamed: dict[str, dict[str, str]] = {}
     printed: str = ""
     size: int = 0

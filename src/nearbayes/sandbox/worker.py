@@ -24,15 +24,16 @@ from traceback import walk_stack, walk_tb
 from types import FrameType
 from typing import Any, BinaryIO, NoReturn
 
+from msgspec.structs import asdict
+
 from nearbayes.sandbox import fake_modules, importing, objects, wire
 from nearbayes.sandbox.printing import Output
-from nearbayes.sandbox.protocol import Call, Request, Run, Start
+from nearbayes.sandbox.protocol import Call, Error, Request, Run, Start
 
 # A private copy for the functions below: the code under test may patch the real builtins.
 globals()["__builtins__"] = dict(vars(builtins))
 
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
-_MESSAGE_LENGTH = 300
 _NO_CALL = Call(0, "")
 _LEAST_REFUND = 0.001
 
@@ -65,7 +66,7 @@ class Server:
     def serve(self, incoming: BinaryIO, outgoing: int, start: Start) -> NoReturn:
         """Answer until the owner has gone."""
         self._incoming, self._outgoing = incoming, outgoing
-        importing.install(start.scratch, start.modules, lambda path: self.ask("import", path))
+        importing.install(start, lambda path: self.ask("import", path))
         fake_modules.install(start.forbidden, start.inert)
         random.seed(0)
         self._send({})
@@ -96,7 +97,7 @@ class Server:
             else:
                 reply["value"] = self._call(request, reply)
         except BaseException as error:
-            reply["error"] = describe(error)
+            reply["error"] = asdict(describe(error))
             with suppress(Exception):  # the verdict must not depend on what an exception holds
                 objects.encode(error)
                 reply["value"] = error
@@ -106,6 +107,8 @@ class Server:
         reply["seconds"] = process_time() - output.seconds - started
         if fake_modules.touched:
             reply["touched"] = fake_modules.take_touched()
+        if importing.renamed:
+            reply["renamed"] = importing.renamed
         self._send(reply, call.max_bytes)
         self._may_sleep, output.room = outer
 
@@ -134,12 +137,9 @@ class Server:
             if not callable(function := names.get(name)):  # type: ignore[assignment]
                 reply["uncallable"] = type(function).__name__ if name in names else ""
                 return None
-        if kwargs and (new := importing.renamed_parameters(function, request.parameters, kwargs)):
-            reply["renamed"] = new
-            kwargs = {new.get(key, key): value for key, value in kwargs.items()}
         sent = [*args, *kwargs.values()] if request.watched else []
         before = [objects.snapshot(arg, sys.maxsize) for arg in sent]
-        value = function(*args, **kwargs)
+        value = importing.call(function, request.name, args, kwargs)
         after = [objects.snapshot(arg, sys.maxsize) for arg in sent]
         if changed := [n for n in range(len(sent)) if before[n] != after[n]]:
             reply["changed"] = {n: sent[n] if request.write_back else None for n in changed}
@@ -202,8 +202,8 @@ def receive(incoming: BinaryIO) -> Any:
     return loads(incoming.read(size))
 
 
-def describe(error: BaseException) -> Fields:
-    """Return the fields of the `Error` that stands for an exception."""
+def describe(error: BaseException, length: int = 300) -> Error:
+    """Describe an exception, with so many characters of its message."""
     lines = importing.own_lines(walk_tb(error.__traceback__))
     if isinstance(error, SyntaxError) and error.filename in importing.offsets:
         lines, message = [(error.lineno or 1) + importing.offsets[error.filename]], error.msg
@@ -212,11 +212,8 @@ def describe(error: BaseException) -> Fields:
             message = str(error)
         except Exception:
             message = ""
-    return {
-        "kinds": [kind.__name__ for kind in type(error).__mro__],
-        "message": message[:_MESSAGE_LENGTH].encode(errors="replace").decode(),
-        "lines": lines[-5:],
-    }
+    kinds = [kind.__name__ for kind in type(error).__mro__]
+    return Error(kinds, message[:length].encode(errors="replace").decode(), lines[-5:])
 
 
 def _execute(source: str, file: str, names: dict[str, Any]) -> None:

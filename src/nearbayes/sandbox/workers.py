@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from nearbayes.sandbox.processes import ForkServer, Spawned, can_fork
-from nearbayes.sandbox.protocol import Preparation, Setup, Start
+from nearbayes.sandbox.protocol import Setup, Start
 from nearbayes.sandbox.scratch import Scratch
 
 if TYPE_CHECKING:
@@ -40,14 +40,11 @@ class Sandbox:
         self,
         *,
         megabytes: int = 1024,
-        forbidden: Iterable[str] = (),
-        inert: Iterable[str] = (),
         files: Mapping[str, bytes] | None = None,
         folder: Scratch | None = None,
-        modules: Mapping[str, int] = {},
-        preparation: Preparation | None = None,
+        **options: Any,
     ) -> "Worker":
-        """Start a worker in a new folder, or in this one. `Start` explains the other options.
+        """Start a worker in a new folder, or in this one. The other `options` are those of `Start`.
 
         The folder holds only the `files`, if any are given. Their paths must be safe and relative.
         """
@@ -56,7 +53,7 @@ class Sandbox:
         scratch = folder or self.folder()
         if files is not None:
             scratch.lay(files)
-        start = Start(scratch.path, megabytes, (*forbidden,), (*inert,), {**modules}, preparation)
+        start = Start(scratch.path, megabytes, **options)
         process = (
             self._fork_server.fork(start) if self._fork_server else Spawned(self._setup, start)
         )

@@ -1,5 +1,6 @@
 """Reads the bytes of one file as a `Submission`. A file that cannot be read carries its reason."""
 
+import ast
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -92,6 +93,23 @@ class Submission(Struct, frozen=True, dict=True):
         """A number that depends on all that the student puts into a worker."""
         return int.from_bytes(sha256(ascii((self.code, self.used_files)).encode()).digest()[:16])
 
+    @cached_property
+    def parameters(self) -> dict[str, tuple[str, ...]]:
+        """The parameters of each function, class and method. A method also has its dotted name."""
+        found: dict[str, tuple[str, ...]] = {}
+        definitions = (s for s in self.statements if s.kind == "function" and not s.syntax_error)
+        for top in (ast.parse(statement.source).body[0] for statement in definitions):
+            if not isinstance(top, ast.ClassDef):
+                found[vars(top)["name"]] = _parameter_names(vars(top)["args"])
+                continue
+            found[top.name] = found.get(ast.unparse(top.bases[0]), ()) if top.bases else ()
+            for node in top.body:
+                if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                    name = top.name if node.name == "__init__" else f"{top.name}.{node.name}"
+                    found[name] = _parameter_names(node.args)
+                    found.setdefault(node.name, found[name])
+        return found
+
     def place(self, line: int) -> Text:
         """Name a line of `source` as the student sees it."""
         module = self.module_at(line)
@@ -138,6 +156,11 @@ class Submission(Struct, frozen=True, dict=True):
         """Return the assignment's tasks that a statement of one of these kinds defines."""
         defined = {name for s in self.statements if s.kind in kinds for name in s.assigns}
         return defined.intersection(assignment.task_names)
+
+
+def _parameter_names(spec: ast.arguments) -> tuple[str, ...]:
+    parameters = (*spec.posonlyargs, *spec.args, spec.vararg, *spec.kwonlyargs, spec.kwarg)
+    return tuple(each.arg for each in parameters if each and each.arg not in ("self", "cls"))
 
 
 def source_suffix(filename: str) -> str | None:

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from nearbayes.grading.apart.handles import Handle, named
-from nearbayes.grading.apart.reference import Reference, is_function, parameters_of
+from nearbayes.grading.apart.reference import Reference, is_function
 from nearbayes.grading.cases import Case
 from nearbayes.grading.checks import Raised, builtin_class
 from nearbayes.grading.feedback.exchange import Exchange
@@ -37,14 +37,8 @@ class StudentProxy:
     `recording`, it keeps each call of a top-level function in `cases`, with whether it raised.
     """
 
-    def __init__(
-        self,
-        loaded: LoadedSubmission,
-        limits: Limits,
-        reference: Reference | None = None,
-        recording: bool = False,
-    ) -> None:
-        self._loaded, self._limits, self.reference = loaded, limits, reference
+    def __init__(self, loaded: LoadedSubmission, limits: Limits, recording: bool = False) -> None:
+        self._loaded, self._limits = loaded, limits
         self._recording, self._turn = recording, RLock()
         self._handles: dict[int, Handle] = {}
         self._needed: set[Permission] = set()
@@ -91,16 +85,12 @@ class StudentProxy:
         write_back = "changes arguments" in self._limits.permissions
         call = self._request(function, args, kwargs)
         call = replace(call, watched=is_call, write_back=write_back)
-        if kwargs and self.reference:
-            method = function._receiver[1] if text and function._receiver else ""
-            call = replace(call, parameters=parameters_of(self.reference, name, method))
         case = Case.of(call) if write_back or self._recording else None
         shown = replace(call, args=case.args, kwargs=case.kwargs) if case else call
         reply = self._ask(call, Exchange(Call(0, name) if text else shown, Reply(), text))
         if case and self._recording:
             self.cases.append((case, bool(reply.error)))
-        if reply.renamed:
-            self._loaded.renamed[name] = reply.renamed
+        self._loaded.renamed |= reply.renamed
         if reply.changed and not self.may("changes arguments"):
             self.mutation = self.mutation or self.last
         for place, argument in enumerate([*args, *kwargs.values()] if write_back else ()):
@@ -173,19 +163,14 @@ class Student:
     A name that is a class or a variable in the solution is looked up at once.
     """
 
-    def __init__(self, proxy: StudentProxy) -> None:
-        self._proxy = proxy
+    def __init__(self, proxy: StudentProxy, reference: Reference) -> None:
+        self._proxy, self._reference = proxy, reference
 
     def __getattr__(self, name: str) -> Any:
         __tracebackhide__ = True
         if name.startswith("_"):
             raise AttributeError(name)
-        reference = self._proxy.reference
-        if (
-            not reference
-            or is_function(reference, name)
-            or name not in vars(reference.__solution__)
-        ):
+        if is_function(self._reference, name):
             return lambda *args, **kwargs: self._proxy.call(name, args, kwargs)
         return self._proxy.get(name)
 

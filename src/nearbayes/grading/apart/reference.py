@@ -1,16 +1,16 @@
 """The `reference` fixture, which runs the solution in the grader."""
 
-import ast
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from copy import deepcopy
-from functools import cached_property, lru_cache
-from inspect import signature
+from functools import cached_property
 from io import StringIO
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
-from nearbayes.course import Assignment, Course, read_course_file
+from nearbayes.course import Assignment, Course
+from nearbayes.submission.pick import read_solution
+from nearbayes.submission.reader import Submission
 
 
 class Reference:
@@ -29,13 +29,8 @@ class Reference:
             return self._course.solution(self._assignment.name)
 
     @cached_property
-    def __functions__(self) -> dict[str, tuple[str, ...]]:
-        """The parameters of each plain function, found without importing any library."""
-        tree = ast.parse(read_course_file(self._course.solution_path(self._assignment.name)))
-        plain = [n for n in tree.body if isinstance(n, ast.FunctionDef) and not n.decorator_list]
-        others = (node for other in tree.body if other not in plain for node in ast.walk(other))
-        rebound = {n.id for n in others if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-        return {n.name: _parameter_names(n.args) for n in plain if n.name not in rebound}
+    def __source__(self) -> Submission:
+        return read_solution(self._course.layout(self._assignment.name), self._assignment)
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("`reference` cannot be passed to homework, which could then read it")
@@ -64,26 +59,8 @@ def running(reference: Reference) -> Iterator[ModuleType]:
         yield solution
 
 
-def _parameter_names(spec: ast.arguments) -> tuple[str, ...]:
-    parameters = (*spec.posonlyargs, *spec.args, spec.vararg, *spec.kwonlyargs, spec.kwarg)
-    return tuple(parameter.arg for parameter in parameters if parameter)
-
-
 def is_function(reference: Reference, name: str) -> bool:
-    """Whether the solution has a function of this name."""
-    return name in reference.__functions__ or isinstance(
-        vars(reference.__solution__).get(name), FunctionType
-    )
-
-
-@lru_cache(maxsize=256)
-def parameters_of(reference: Reference, name: str, method: str = "") -> tuple[str, ...]:
-    """Name the parameters of the solution's function or class, or of a method of that class."""
-    if not method and name in reference.__functions__:
-        return reference.__functions__[name]
-    try:
-        found = getattr(reference.__solution__, name)
-        names = tuple(signature(getattr(found, method) if method else found).parameters)
-    except (AttributeError, TypeError, ValueError):
-        return ()
-    return names[1:] if method and names[:1] == ("self",) else names
+    """Whether a name is no class or variable of the solution. A plain `def` need not be run."""
+    if any(each.source.startswith("def ") for each in reference.__source__.bindings(name)[-1:]):
+        return True
+    return isinstance(vars(reference.__solution__).get(name, is_function), FunctionType)

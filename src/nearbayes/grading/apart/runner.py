@@ -94,7 +94,7 @@ class CheckRunner:
         self, check: Check, loaded: LoadedSubmission, used: Limits | None
     ) -> tuple[StudentProxy, Miss | GraderError | None]:
         """Run a check. It may break only because it did not see a change that it relies on."""
-        proxy = StudentProxy(loaded, self.limits(check, used), self.reference, recording=not used)
+        proxy = StudentProxy(loaded, self.limits(check, used), recording=not used)
         try:
             return proxy, self._run(check, loaded, proxy)
         except GraderError as fault:

@@ -13,7 +13,7 @@ import numpy as np
 
 from nearbayes.catalogue import Catalogue, Implementation, Probes
 from nearbayes.course import Assignment, Course, run_module
-from nearbayes.grading.apart.proxy import Stopped, Student, StudentProxy
+from nearbayes.grading.apart.proxy import Stopped, StudentProxy
 from nearbayes.grading.compare import MAX_ITEMS, is_sequence, plain, same
 from nearbayes.grading.feedback.exchange import Exchange
 from nearbayes.grading.limits import Limits
@@ -85,10 +85,9 @@ class MistakeMatcher:
     def question(self, loaded: LoadedSubmission) -> list[Answer]:
         answers = []
         proxy = StudentProxy(loaded, Limits(loaded.assignment.seconds))
-        function = getattr(Student(proxy), self._task)
         for index, args in enumerate(self.inputs):
             try:
-                value = self._observe(function, args)
+                value = self._observe(lambda *a, **k: proxy.call(self._task, a, k), args)
             except Stopped:
                 return []
             if proxy.last:

@@ -7,7 +7,6 @@ search compares those summaries outside the worker.
 import __future__
 
 import pickle
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
@@ -17,7 +16,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from nearbayes.sandbox import importing
-from nearbayes.sandbox.interrupts import Interrupted, within
+from nearbayes.sandbox.interrupts import Interrupted, within, within_lines
 
 RAISED, ENDLESS, OPAQUE = "!", "!endless", "?"
 # Counting lines ends a loop at the same point on every machine. The timer is for slow single lines.
@@ -48,7 +47,7 @@ def summaries(
         try:
             for name, statement in statements:
                 exec(_compiled(statement), importing.names_with(name))
-            results.append([_summary(c, _Lines(n), exact, guarded, count) for c, n in calls])
+            results.append([_summary(c, n, exact, guarded, count) for c, n in calls])
         except Exception:
             results.append([ENDLESS] * len(calls))
         for names, old in before:
@@ -57,32 +56,19 @@ def summaries(
     return results
 
 
-class _Lines:
-    """A trace function that stops the homework after so many of its own lines."""
-
-    def __init__(self, allowed: int) -> None:
-        self.allowed, self.count = allowed, 0
-
-    def enter(self, frame: FrameType, *_: object) -> Any:
-        return self._step if frame.f_code.co_filename in importing.offsets else None
-
-    def _step(self, *_: object) -> Any:
-        self.count += 1
-        if self.count > self.allowed:
-            raise Interrupted
-        return self._step
+def _is_homework(frame: FrameType) -> bool:
+    return frame.f_code.co_filename in importing.offsets
 
 
-def _summary(call: bytes, lines: _Lines, exact: bool, guarded: bool, count: bool) -> str:
+def _summary(call: bytes, limit: int, exact: bool, guarded: bool, count: bool) -> str:
+    lines: list[int] = []
     try:
         name, args, kwargs, module = pickle.loads(call)
+        function = importing.names_with(name, module)[name]
         with within(CALL_SECONDS):
-            sys.settrace(lines.enter)
-            try:
-                value = importing.names_with(name, module)[name](*args, **kwargs)
+            with within_lines(limit, _is_homework) as lines:
+                value = importing.call(function, name, args, kwargs)
                 value = list(islice(value, MAX_ITEMS)) if isinstance(value, Iterator) else value
-            finally:
-                sys.settrace(None)
             # A function that returns nothing is there to change its arguments.
             text = f"None {_written(args, exact)}" if value is None else _written(value, exact)
             if guarded and _written(args, True) != _written(pickle.loads(call)[1], True):
@@ -94,7 +80,7 @@ def _summary(call: bytes, lines: _Lines, exact: bool, guarded: bool, count: bool
         summary = OPAQUE
     except BaseException as error:
         summary = RAISED + type(error).__name__
-    return f"{summary} {lines.count}" if count else summary
+    return f"{summary} {len(lines)}" if count else summary
 
 
 @cache

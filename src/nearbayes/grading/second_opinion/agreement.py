@@ -16,7 +16,7 @@ _RELATIVE = 0.02
 def agrees(got: Answer, right: Answer, in_any_order: bool = False) -> bool:
     """Whether an answer does what the solution's does."""
     if got.kind in ("unknown", "timeout") or "error" in (got.kind, right.kind):
-        return got.kind == right.kind == "error" and right.value[1] in got.value[1:]
+        return bool(got.raised) and right.raised in got.value[1:]
     pairs = zip(_effect(got, right), _effect(right, right), strict=True)
     return all(
         _is_near(a, b) or (in_any_order and _is_near(_sorted(a), _sorted(b))) for a, b in pairs

@@ -7,9 +7,8 @@ import pickle
 import random
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import redirect_stdout, suppress
-from functools import partial
 from itertools import islice
 from time import process_time
 from types import CodeType, FunctionType
@@ -20,6 +19,7 @@ import numpy.random
 from nearbayes.sandbox import importing, objects, values
 from nearbayes.sandbox.interrupts import Interrupted, within
 from nearbayes.sandbox.wire import Reduced, WireError
+from nearbayes.sandbox.worker import describe
 
 # A private copy for the functions below: the code under test may patch the real builtins.
 globals()["__builtins__"] = dict(vars(builtins))
@@ -30,8 +30,6 @@ _TIMES_SLOWER, _MAX_CONSTANTS, _TRUE = 10, 5000, objects.snapshot(True)
 
 Key = tuple[Hashable, str, bytes]
 """A test, a function's name, and the snapshot of a call's arguments."""
-Parameters = Mapping[str, tuple[str, ...]]
-"""The solution's names for each function's parameters, which homework may have renamed."""
 
 
 class Query(NamedTuple):
@@ -61,6 +59,11 @@ class Answer(NamedTuple):
     printed: str = ""
     has_objects: bool = False
 
+    @property
+    def raised(self) -> str:
+        """The name of the error's class, if there is one."""
+        return self.value[1] if self.kind == "error" else ""
+
     @classmethod
     def read(cls, data: bytes, remote: Callable[..., Any] | None = None) -> "Answer":
         """Read what `answer_all` gave. If that is anything else, the call never ended."""
@@ -79,47 +82,29 @@ _slowest: dict[str, float] = defaultdict(float)
 
 
 class _Printed(io.TextIOWrapper):
-    def __init__(self) -> None:
-        self._bytes = io.BytesIO()
-        super().__init__(self._bytes, "utf-8", "replace", "\n", write_through=True)
-
     def fileno(self) -> int:
         return 1
 
-    def text(self) -> str:
-        return self._bytes.getvalue()[:MAX_PRINTED].decode(errors="replace")
 
-
-def answer_all(queries: list[Any], parameters: Parameters) -> list[list[Any]]:
-    """Return a snapshot of each call's `Answer`, and then the processor time that each took."""
+def answer_all(queries: list[tuple[Any, ...]]) -> list[list[Any]]:
+    """Return a snapshot of each query's `Answer`, and then the processor time that each took."""
     answers, times = [], []
-    with redirect_stdout(printed := _Printed()):
-        for case, seconds, is_new, seed, equal_to in queries:  # tuples are much quicker to send
-            name, args, kwargs, module = pickle.loads(case)
-            if seed is not None:
-                random.seed(seed)
-                numpy.random.seed(seed)
-            function = importing.names_with(name, module).get(name)
-            if kwargs:
-                new = importing.renamed_parameters(function, parameters.get(name, ()), kwargs)
-                function = partial(_call_renamed, function, new)
-            sys.stdout = printed = _Printed() if printed.closed or printed.text() else printed
-            seconds += is_new * _TIMES_SLOWER * _slowest[name]
-            started = process_time()
-            answers.append(_answer(function, args, kwargs, seconds, equal_to, printed))
-            times.append(process_time() - started)
-            if not is_new:
-                _slowest[name] = max(_slowest[name], times[-1])
+    for case, seconds, is_new, seed, equal_to in queries:
+        if seed is not None:
+            random.seed(seed)
+            numpy.random.seed(seed)
+        call, started = pickle.loads(case), process_time()
+        seconds += is_new * _TIMES_SLOWER * _slowest[name := call[0]]
+        answers.append(_answer(call, seconds, equal_to))
+        times.append(process_time() - started)
+        if not is_new:
+            _slowest[name] = max(_slowest[name], times[-1])
     return [answers, times]
 
 
-def _call_renamed(function: Any, new: dict[str, str], /, *args: Any, **kwargs: Any) -> Any:
-    return function(*args, **{new.get(key, key): value for key, value in kwargs.items()})
-
-
-def _answer(
-    function: Any, args: Any, kwargs: Any, seconds: float, equal_to: bytes, printed: _Printed
-) -> bytes:
+def _answer(case: tuple[Any, ...], seconds: float, equal_to: bytes) -> bytes:
+    name, args, kwargs, module = case
+    function, output = importing.names_with(name, module).get(name), io.BytesIO()
     before, found = objects.snapshot([*args, kwargs]), []
 
     def as_plain(item: Any) -> Reduced:
@@ -134,21 +119,22 @@ def _answer(
 
     kind = None
     try:
-        with within(seconds):
-            value: Any = function(*args, **kwargs)
+        printed = _Printed(output, "utf-8", "replace", "\n", write_through=True)
+        with within(seconds), redirect_stdout(printed):
+            value: Any = importing.call(function, name, args, kwargs)
             value = bool(value == pickle.loads(equal_to)) if equal_to else value
             kind = "iterator" if isinstance(value, Iterator) else "value"
             value = _listed(value) if kind == "iterator" else value
             after = (args, kwargs) if objects.snapshot([*args, kwargs]) != before else None
-            answer = [kind, value, after, printed.text(), False]
-            if data := objects.snapshot(answer, MAX_BYTES, as_plain):
+            text = output.getvalue()[:MAX_PRINTED].decode(errors="replace")
+            if data := objects.snapshot([kind, value, after, text, False], MAX_BYTES, as_plain):
                 return data[:-1] + _TRUE if found else data  # the last byte is `has_objects`
     except BaseException as error:
         if isinstance(error, Interrupted) and not kind:
             return b""
         if not kind or (kind == "iterator" and not isinstance(error, Interrupted | WireError)):
-            described = [_message(error), *(each.__name__ for each in type(error).__mro__)]
-            return objects.snapshot(["error", described, None, "", False])
+            described = describe(error, MAX_PRINTED)
+            return objects.snapshot(["error", [described.message, *described.kinds], None, "", 0])
     return objects.snapshot(list(UNKNOWN))
 
 
@@ -183,12 +169,6 @@ def _listed(iterable: Iterable[Any]) -> list[Any]:
     if len(items := list(islice(iterable, MAX_ITEMS + 1))) > MAX_ITEMS:
         raise WireError("too long to list")
     return items
-
-
-def _message(error: BaseException) -> str:
-    with suppress(Exception):
-        return str(error)[:MAX_PRINTED]
-    return ""
 
 
 class Replay:

@@ -218,7 +218,7 @@ class SecondOpinion:
         if len(in_any_order) < len(misses) and self._order_is_free(name):
             misses = in_any_order
         if len(answered) - len(misses) >= _ENOUGH_TO_REFUSE:
-            misses = [each for each in misses if not _is_refusal(each.answer)]
+            misses = [each for each in misses if each.answer.raised not in _REFUSALS]
         return sorted(misses, key=_size)
 
 
@@ -229,7 +229,3 @@ def _gaps(misses: Sequence[Answered]) -> tuple[Example, ...]:
 
 def _size(answered: Answered) -> int:
     return len(str(answered.question.case))
-
-
-def _is_refusal(answer: Answer) -> bool:
-    return answer.kind == "error" and answer.value[1] in _REFUSALS

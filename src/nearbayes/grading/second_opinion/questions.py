@@ -16,7 +16,6 @@ from nearbayes.grading.second_opinion.answers import (
     UNKNOWN,
     Answer,
     Key,
-    Parameters,
     Query,
     answer_all,
     constants_of,
@@ -98,9 +97,8 @@ class Questions:
         uses: Mapping[Test, Sequence[Use]],
         solution: Workers,
         seconds: float,
-        parameters: Parameters,
     ) -> None:
-        self._seconds, self._parameters = seconds, parameters
+        self._seconds = seconds
         self.made: dict[str, list[Question]] = defaultdict(list)
         self.tests: dict[str, set[Test]] = defaultdict(set)
         quick: list[Question] = []
@@ -153,8 +151,8 @@ class Questions:
         if not (queries := [question.query for question in questions]):
             return []
         seconds = min(sum(each.seconds for each in queries), 2 * self._seconds) + self._seconds / 2
-        request = [*map(tuple, queries)], self._parameters
-        value = worker().ask(Call(seconds, answer_all, request, max_bytes=2**26)).value
+        request = list(map(tuple, queries))  # which are much quicker to send
+        value = worker().ask(Call(seconds, answer_all, (request,), max_bytes=2**26)).value
         with suppress(msgspec.ValidationError, ValueError):
             answers, times = msgspec.convert(value, tuple[list[bytes], list[float]])
             return list(starmap(Answered, zip(questions, answers, times, strict=True)))

@@ -38,8 +38,8 @@ def says_nothing_new(old: Sequence[Answered], new: Sequence[Answered]) -> bool:
     One answer to everything may be what the task allows, unless it is taken from the solution's.
     """
     before, given = set(map(_guess, old)), Counter(map(_guess, new))
-    errors = {each.answer.value[1] for each in new if each.answer.kind == "error"}
-    if len(given.keys() - before) > 1 or errors - {"KeyError", "IndexError"}:
+    errors = {each.answer.raised for each in new}
+    if len(given.keys() - before) > 1 or errors - {"", "KeyError", "IndexError"}:
         return False
     if _is_right_between(old, new):
         return False

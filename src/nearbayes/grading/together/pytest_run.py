@@ -1,10 +1,9 @@
 """Has confined workers run an assignment's test files on one submission, under the real pytest."""
 
-import ast
 import sys
 import time
 import warnings
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -63,10 +62,9 @@ class PytestFiles:
     ) -> None:
         self._folder, self._seed = sandbox.folder(), seed
         self._modules = [path for path in layout.tests if path.endswith(".py")]
-        self.parameters = _parameters(solution)
         acting = (s for s in solution.statements if _does_something(s))
         self._scripts = {solution.module_at(statement.line).path for statement in acting}
-        self._names = {*self.parameters, *(n for s in solution.statements for n in s.assigns)}
+        self._names = {*solution.parameters, *(n for s in solution.statements for n in s.assigns)}
         self._whole = layout.handouts | self._with_hooks(layout.tests)
         self._public = self._whole
         if any(test.hidden for test in tests):
@@ -93,7 +91,6 @@ class PytestFiles:
             list(dict.fromkeys(key[0].partition("::")[0] for key in keys)),
             self._modules,
             (self._seed, loaded.submission.digest),
-            self.parameters,
             replay,
         )
         waiting = list(keys)
@@ -230,16 +227,3 @@ def _does_something(statement: Statement) -> bool:
     """Whether a top-level statement does more than define a name."""
     is_assignment = bool(statement.assigns) and statement.source.startswith(statement.assigns[0])
     return statement.kind == "other" and (not is_assignment or "input" in statement.source)
-
-
-def _parameters(solution: Submission) -> dict[str, tuple[str, ...]]:
-    """Name the parameters of each function, class and method of the solution."""
-    definitions = (s for s in solution.statements if s.kind == "function" and not s.syntax_error)
-    found: dict[str, tuple[str, ...]] = {}
-    for top in (ast.parse(statement.source).body[0] for statement in definitions):
-        members: Iterable[ast.stmt] = top.body if isinstance(top, ast.ClassDef) else [top]
-        for node in (n for n in members if isinstance(n, ast.FunctionDef | ast.AsyncFunctionDef)):
-            names = [each.arg for each in (*node.args.posonlyargs, *node.args.args)]
-            name = vars(top)["name"] if node.name == "__init__" else node.name
-            found[name] = tuple(names[1:] if names[:1] in (["self"], ["cls"]) else names)
-    return found

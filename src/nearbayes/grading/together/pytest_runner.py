@@ -89,7 +89,7 @@ class PytestRunner:
                 uses = ((Case.read(u.name, u.arguments, u.module), u) for u in ran.ended.uses)
                 run.add_cases((case, bool(use.raised)) for case, use in uses if case)
                 run.names |= {use.name or use.text.rpartition(".")[2] for use in ran.ended.uses}
-                loaded.renamed |= {tidy(name): new for name, new in ran.ended.renamed.items()}
+                loaded.renamed |= ran.reply.renamed
             forbidden = [
                 r.reply for r in (ran, scored.tests.get(key)) if r and loaded.forbidden_in(r.reply)
             ]
@@ -228,7 +228,7 @@ class PytestRunner:
         counted = {key: self._model.tests[key] for key in self._checks}
         uses = {key: ran.ended.uses for key, ran in counted.items() if ran.ended.has_passed}
         with self._apart(self._load(self._solution)) as worker:
-            questions = Questions(uses, worker, self._assignment.seconds, self._files.parameters)
+            questions = Questions(uses, worker, self._assignment.seconds)
         return SecondOpinion(questions, self._replay)
 
     @contextmanager

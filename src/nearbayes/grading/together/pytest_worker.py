@@ -37,7 +37,6 @@ class Plan(Struct, frozen=True):
     files: list[str]
     modules: list[str]
     seeds: tuple[int, int]
-    parameters: dict[str, tuple[str, ...]]
     replay: Replay | None = None
 
 
@@ -54,7 +53,6 @@ class Ended(Struct, omit_defaults=True):
     is_undecided: bool = False
     score: float | None = None
     uses: list[Use] = []
-    renamed: dict[str, dict[str, str]] = {}
     error: Error | None = None
     statement: str = ""
     use: Use | None = None
@@ -118,7 +116,7 @@ def prepare(folder: str, options: tuple[str, ...]) -> None:
 
 def collect(plan: Plan) -> list[str]:
     """Import the tests, and return what went wrong."""
-    _plugin.plan, watcher.parameters, watcher.replay = plan, plan.parameters, plan.replay
+    _plugin.plan, watcher.replay = plan, plan.replay
     importing.tests.update(str(Path(plan.folder, path)) for path in plan.modules)
     server.leave_python_alone()
     server.on_stop = _stopped
@@ -150,7 +148,6 @@ def run(key: Key, following: Key | None, is_recorded: bool, is_decoy: bool = Fal
         ended = Ended(score=ended.score, detail=(str(words), str(words)), printed=ended.printed)
     ended.is_undecided = bool(watcher.replay and watcher.replay.is_undecided)
     ended.uses = [*while_collecting, *watcher.uses] if is_recorded else []
-    ended.renamed = watcher.renamed
     return msgspec.to_builtins(ended, builtin_types=[bytes])
 
 
@@ -173,7 +170,7 @@ def _explain(ended: Ended, error: BaseException) -> None:
     ended.statement = linecache.getline(*own[-1]).strip() if own else ""
     if isinstance(error, ExampleError):
         ended.statement, ended.stated = error.source, (error.got, error.want)
-        ended.error = Error(**describe(error.__cause__ or error))
+        ended.error = describe(error.__cause__ or error)
         return
     causes = (error, error.__cause__, error.__context__)  # a test may put it into its own words
     if watcher.raiser and any(watcher.raiser[1] is cause for cause in causes):
@@ -185,4 +182,4 @@ def _explain(ended: Ended, error: BaseException) -> None:
     if isinstance(error, Failure):
         ended.stated, ended.mistake = (error.got, error.expected), error.mistake
         ended.detail = (error.detail.en, error.detail.zh) if error.detail else None
-    ended.error, ended.story = Error(**describe(error)), watcher.story(ended.use)
+    ended.error, ended.story = describe(error), watcher.story(ended.use)

@@ -60,14 +60,12 @@ class Compared(Struct, array_like=True):
 class Watcher:
     """The hooks that `hooks` puts into tests.
 
-    `locate` says where the homework defines a callable, or None if it does not. `parameters` are
-    the solution's, by function. With a `replay`, calls are answered from that.
+    `locate` says where the homework defines a callable, or None if it does not.
+    With a `replay`, calls are answered from that.
     """
 
     def __init__(self) -> None:
         self.locate: Callable[[Any], Place | None] = _in_a_module
-        self.parameters: dict[str, tuple[str, ...]] = {}
-        self.renamed: dict[str, dict[str, str]] = {}
         self.lost: dict[tuple[str, str], BaseException] = {}
         self.replay: Replay | None = None
         self.audit, self.is_decoy = Audit(), False
@@ -84,7 +82,7 @@ class Watcher:
             self.replay.is_undecided = False
 
     def callee(self, function: T, text: str) -> T | Callable[..., Any]:
-        if self._depth or (self._room <= 0 and not self.renamed):
+        if self._depth or (self._room <= 0 and not importing.renamed):
             return function
         place = self.locate(function)
         return function if place is None else partial(self._call, function, place, text)
@@ -172,16 +170,11 @@ class Watcher:
         __tracebackhide__ = True
         use = Use(*place, text, objects.snapshot((args, kwargs), MAX_BYTES, _by_type))
         self.uses.append(use)
-        if kwargs:
-            name = getattr(function, "__name__", "")
-            if new := importing.renamed_parameters(function, self.parameters.get(name, ()), kwargs):
-                self.renamed[name] = new
-                kwargs = {new.get(key, key): value for key, value in kwargs.items()}
         if self.replay:
             function = self.replay.in_place_of(function, (self.test, use.name, use.arguments))
         self._depth, started = self._depth + 1, process_time()
         try:
-            result = function(*args, **kwargs)
+            result = importing.call(function, use.name, args, kwargs)
         except BaseException as error:
             use.raised, self.raiser = type(error).__name__, (use, error)
             raise

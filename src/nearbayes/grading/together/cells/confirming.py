@@ -56,7 +56,7 @@ class Confirmer:
         outcomes = ((task, self._model.outcomes[at]) for task, at in _tests(self._source).items())
         uses = {task: outcome.uses for task, outcome in outcomes if not outcome.has_failed}
         with self._workers(self._source, Budget(self._source.limits)) as worker:
-            questions = Questions(uses, worker, self._source.limits.seconds, parameters={})
+            questions = Questions(uses, worker, self._source.limits.seconds)
         return SecondOpinion(questions, self._replay)
 
     @contextmanager
