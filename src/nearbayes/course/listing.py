@@ -60,23 +60,45 @@ _SECRET_FILE = tr(
 )
 
 
-class Listed(Struct, frozen=True):
-    """One test. `uses` are the solution's names that it may be about, the likeliest first.
+class Scoring(Struct, frozen=True):
+    """What a test counts towards, and how. `checks.task` explains the fields."""
 
-    A hidden test has the file and the lines of its function in `hidden`. `rules` are those of its
-    `@task`, and it `draws` if it has our `rng` fixture.
+    task: str
+    weight: float
+    blames: str | None = None
+    property_only: bool = False
+    seconds: float | None = None
+    may_mutate: bool = False
+
+
+class Check(Struct, frozen=True):
+    """One test. It `draws` its inputs if it has our `rng` fixture, and `is_marked` by `@task`.
+
+    `uses` are the solution's names that it may be about, the likeliest first. A hidden test has
+    the file and the lines of its function in `hidden`.
     """
 
     key: Key
-    uses: tuple[str, ...]
-    weight: float
-    rules: Any = None
+    scoring: Scoring
+    draws: bool
+    is_marked: bool = True
+    uses: tuple[str, ...] = ()
     hidden: tuple[str, int, int] | None = None
-    draws: bool = False
-    task: str = ""
+
+    @property
+    def fresh(self) -> bool:
+        """Whether it tests values on inputs that no earlier source was given."""
+        return self.draws and not self.scoring.property_only
 
 
-def list_tests(course: Course, name: str, tasks: Sequence[str] = ()) -> list[Listed]:
+def scoring_of(item: pytest.Item) -> Scoring | None:
+    """Return what a test's `@task` says, if it has one."""
+    marker = item.get_closest_marker("task")
+    rules = marker.args[0] if marker and marker.args else None
+    return rules if isinstance(rules, Scoring) else None
+
+
+def list_tests(course: Course, name: str, tasks: Sequence[str] = ()) -> list[Check]:
     """List the tests that count, in pytest's order. Each goes to one of `tasks`, if given."""
     layout = course.layout(name)
     key = hash(
@@ -84,13 +106,13 @@ def list_tests(course: Course, name: str, tasks: Sequence[str] = ()) -> list[Lis
     )
     if key not in course.listings:
         course.listings[key] = [*_checks(course, layout), *_together(layout)]
-    if not any(test.weight for test in course.listings[key]):
+    if not any(test.scoring.weight for test in course.listings[key]):
         raise UserError(_why_nothing(layout))
     tests = course.listings[key]
     used = [next((n for n in test.uses if n in tasks or not tasks), None) for test in tests]
     usual = Counter(filter(None, used)).most_common(1) or [(tasks[-1] if tasks else name, 0)]
     return [
-        replace(test, task=test.rules.task if test.rules else task or usual[0][0])
+        replace(test, scoring=replace(test.scoring, task=test.scoring.task or task or usual[0][0]))
         for test, task in zip(tests, used, strict=True)
     ]
 
@@ -98,8 +120,8 @@ def list_tests(course: Course, name: str, tasks: Sequence[str] = ()) -> list[Lis
 def tasks_of(course: Course, name: str) -> tuple[Task, ...]:
     """Make the tasks of an assignment whose settings list none. Each test is worth its weight."""
     points = dict.fromkeys(_definitions(course.layout(name)), 0.0)
-    for test in list_tests(course, name):
-        points[test.task] = points.get(test.task, 0) + test.weight
+    for scoring in (test.scoring for test in list_tests(course, name)):
+        points[scoring.task] = points.get(scoring.task, 0) + scoring.weight
     rounded = ((task, round(total, 9)) for task, total in points.items() if total > 0)
     return tuple(Task(task, n if n % 1 else int(n)) for task, n in rounded)
 
@@ -114,7 +136,7 @@ def secret_file_advice(layout: Layout, error: str) -> Text:
     return EMPTY
 
 
-def _checks(course: Course, layout: Layout) -> list[Listed]:
+def _checks(course: Course, layout: Layout) -> list[Check]:
     if not layout.checks:
         return []
     folder, solution = layout.root / "graders", course.solution(layout.name)
@@ -125,7 +147,7 @@ def _checks(course: Course, layout: Layout) -> list[Listed]:
         return _listed(session, layout.checks, layout, folder, vars(solution))
 
 
-def _together(layout: Layout) -> list[Listed]:
+def _together(layout: Layout) -> list[Check]:
     """Collect the tests beside the solution, in a folder that is laid out as a worker's is."""
     if not layout.tests:
         return []
@@ -160,7 +182,7 @@ def _isolated(folders: list[Path], cwd: Path | None) -> Iterator[None]:
 
 def _listed(
     session: Session, files: list[Path], layout: Layout, folder: Path, names: dict[str, Any]
-) -> list[Listed]:
+) -> list[Check]:
     """Collect and describe the tests. `names` are the solution's, unless the tests import it."""
     items = session.collect(files)
     if session.errors:
@@ -181,22 +203,11 @@ def _listed(
     unweighted = 0 if any(hasattr(item.function, "__weight__") for item in tests.values()) else 1
     definitions, listed = _definitions(layout), []
     for key, item in tests.items():
-        marker = item.get_closest_marker("task")
-        rules = (
-            marker.args[0] if marker and marker.args and hasattr(marker.args[0], "task") else None
-        )
-        weight = rules.weight if rules else getattr(item.function, "__weight__", unweighted)
+        rules, weight = scoring_of(item), getattr(item.function, "__weight__", unweighted)
+        draws = "rng" in item.fixturenames and "rng" not in fixtures_of(item)
         is_hidden = getattr(item.function, "__visibility__", "visible") != "visible"
-        listed.append(
-            Listed(
-                key,
-                _uses(item, names, definitions),
-                weight,
-                rules,
-                _place(item, folder) if is_hidden else None,
-                draws="rng" in item.fixturenames and "rng" not in fixtures_of(item),
-            )
-        )
+        uses, place = _uses(item, names, definitions), _place(item, folder) if is_hidden else None
+        listed.append(Check(key, rules or Scoring("", weight), draws, bool(rules), uses, place))
     return listed
 
 

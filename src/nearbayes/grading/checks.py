@@ -11,12 +11,12 @@ and `having`: they fail the check, where plain indexing would crash the grader.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any, NoReturn
 
 import numpy as np
 import pytest
 
+from nearbayes.course.listing import Scoring
 from nearbayes.grading.compare import (
     ROUNDING,
     difference,
@@ -34,16 +34,6 @@ from nearbayes.text import COMMA, Text
 
 _UNSTATED: Any = object()
 _ANY_FINITE_GAP = 1e300
-
-
-@dataclass(frozen=True)
-class Scoring:
-    task: str
-    weight: float
-    blames: str | None = None
-    property_only: bool = False
-    seconds: float | None = None
-    may_mutate: bool = False
 
 
 def task(

@@ -1,14 +1,12 @@
 """What homework may use and do in one test, which follows from what the solution uses and does."""
 
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 
 from msgspec import Struct
 
 from nearbayes.course import Assignment
+from nearbayes.course.listing import Scoring
 from nearbayes.sandbox.wire import MAX_BYTES
-
-if TYPE_CHECKING:
-    from nearbayes.grading.checks import Scoring
 
 Permission = Literal["changes arguments", "meets plain values", "equals anything", "starts Python"]
 """Something that homework may do only where the solution does it too."""
@@ -32,7 +30,7 @@ _FOR_THE_SOLUTION = Limits(120.0, 2**28, frozenset(get_args(Permission)))
 def limits_for(
     assignment: Assignment,
     used: Limits | None,
-    scoring: "Scoring | None" = None,
+    scoring: Scoring | None = None,
     least: float = 1.0,
 ) -> Limits:
     """Return the limits of a test in which the solution `used` so much, or else the solution's own.

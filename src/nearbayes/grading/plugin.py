@@ -9,11 +9,12 @@ import numpy as np
 import pytest
 
 from nearbayes.course import PUBLIC_SEED, Course
+from nearbayes.course.listing import scoring_of
 from nearbayes.course.pytest_session import generator_for
 from nearbayes.grading.apart.examiner import Examiner
 from nearbayes.grading.apart.proxy import Student, StudentProxy
 from nearbayes.grading.apart.reference import Reference
-from nearbayes.grading.checks import Failure, Scoring
+from nearbayes.grading.checks import Failure
 from nearbayes.grading.feedback.wording import COMMON_MISTAKES
 from nearbayes.grading.limits import limits_for
 from nearbayes.grading.loading import Given, LoadedSubmission
@@ -40,12 +41,6 @@ class CheckContext:
 CHECK_CONTEXT = pytest.StashKey[CheckContext]()
 
 
-def scoring(item: pytest.Item) -> Scoring | None:
-    marker = item.get_closest_marker("task")
-    rules = marker.args[0] if marker and marker.args else None
-    return rules if isinstance(rules, Scoring) else None
-
-
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("nearbayes")
     group.addoption("--submission", type=Path, metavar="FILE", help="grade this, not the solution")
@@ -59,7 +54,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     """One file answers one assignment, so the other assignments' checks are left out."""
     path = config.getoption("submission")
-    checks = [item for item in items if scoring(item)]
+    checks = [item for item in items if scoring_of(item)]
     if not path or not items:
         return
     if not checks:
@@ -111,7 +106,7 @@ def _context_of(request: pytest.FixtureRequest) -> Iterator[Callable[[pytest.Ite
         suite = Suite(course, assignment, seed, load) if given else None
 
         def context_of(item: pytest.Item) -> CheckContext:
-            rules, used = scoring(item), None
+            rules, used = scoring_of(item), None
             if suite and rules:
                 own = suite.solution_run(rules.task).used.items()
                 name = getattr(item, "originalname", "")

@@ -2,39 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from nearbayes.course.listing import Check
 from nearbayes.grading.cases import Case
-from nearbayes.grading.checks import Failure, Leak, Scoring
+from nearbayes.grading.checks import Failure, Leak
 from nearbayes.grading.feedback.exchange import Exchange
 from nearbayes.grading.limits import Limits
-
-if TYPE_CHECKING:
-    from nearbayes.course.listing import Listed
 
 # The most that a task earns if it leaks, and if it is right only on inputs that anyone can look up.
 LEAK_SHARE, KNOWN_INPUTS_SHARE = 0.5, 0.1
 # What is left of a task's points if it rounds its results, whichever checks happen to notice.
 ROUNDED_SHARE = 0.75
 _MAX_CASES, _MAX_CASE_BYTES = 200, 8000
-
-
-@dataclass(frozen=True)
-class Check:
-    """One pytest test of a task. It `draws` its inputs if it has our `rng` fixture."""
-
-    key: tuple[str, int]
-    scoring: Scoring
-    draws: bool
-
-    @classmethod
-    def of(cls, test: "Listed") -> "Check":
-        return cls(test.key, test.rules or Scoring(test.task, test.weight), test.draws)
-
-    @property
-    def fresh(self) -> bool:
-        """Whether it tests values on inputs that no earlier source was given."""
-        return self.draws and not self.scoring.property_only
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import cache
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from nearbayes.course import Assignment, Course
+from nearbayes.course.listing import Check, list_tests
 from nearbayes.grading.cases import Case
 from nearbayes.grading.compare import same
 from nearbayes.grading.loading import Load, LoadedSubmission
 from nearbayes.grading.notation import show
-from nearbayes.grading.scoring import Check, TaskRun
+from nearbayes.grading.scoring import TaskRun
 from nearbayes.locale import tr
 from nearbayes.submission.pick import read_solution
 from nearbayes.submission.reader import Submission
@@ -25,17 +26,6 @@ if TYPE_CHECKING:
     from nearbayes.grading.together.pytest_runner import PytestRunner
 
 MAX_NEW_CALLS = 20
-
-
-class Runner(Protocol):
-    """Runs one kind of test."""
-
-    checks: list[Check]
-
-    def run(
-        self, task: str, loaded: LoadedSubmission, run: TaskRun, model: Callable[[], TaskRun] | None
-    ) -> None:
-        """Add a task's tests to `run`. `model` gives the solution's run, unless this is that."""
 
 
 class Suite:
@@ -55,7 +45,6 @@ class Suite:
 
             self.apart = runner.CheckRunner(course, assignment, layout, seed)
         if layout.tests or not layout.checks:
-            from nearbayes.course.listing import list_tests
             from nearbayes.grading.together import pytest_runner
 
             apart = {check.key for check in self.apart.checks} if self.apart else set()
@@ -64,7 +53,7 @@ class Suite:
             self.together = pytest_runner.PytestRunner(
                 layout, tests, seed, load(self.solution), load
             )
-        self._runners: list[Runner] = [each for each in (self.apart, self.together) if each]
+        self._runners = [each for each in (self.apart, self.together) if each]
         self.checks: dict[str, list[Check]] = {name: [] for name in assignment.task_names}
         for check in (check for each in self._runners for check in each.checks):
             if check.scoring.task not in self.checks:

@@ -4,23 +4,30 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from types import FrameType
 from typing import Any
+
+_handler: object = None
 
 
 class Interrupted(BaseException):
     """The code has used up its time. If it swallows this, the request's own limit still holds."""
 
 
+def _interrupt(*_: object) -> None:
+    raise Interrupted
+
+
 @contextmanager
-def within(seconds: float) -> Iterator[None]:
-    """Raise `Interrupted` in this block after so much processor time."""
+def within(seconds: float, interrupt: Callable[..., None] = _interrupt) -> Iterator[None]:
+    """Raise `Interrupted` in this block after so much processor time, or call `interrupt`."""
+    global _handler
     if sys.platform == "win32":
         yield
         return
-    _listen()
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
+    if _handler is not interrupt:
+        signal.signal(signal.SIGVTALRM, _handler := interrupt)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, min(seconds, 0.1))
     try:
         yield
     finally:
@@ -43,12 +50,3 @@ def within_lines(limit: int, is_counted: Callable[[FrameType], bool]) -> Iterato
         yield lines
     finally:
         sys.settrace(earlier)
-
-
-@cache
-def _listen() -> None:
-    signal.signal(signal.SIGVTALRM, _interrupt)
-
-
-def _interrupt(*_: object) -> None:
-    raise Interrupted

@@ -206,12 +206,11 @@ def describe(error: BaseException, length: int = 300) -> Error:
     """Describe an exception, with so many characters of its message."""
     lines = importing.own_lines(walk_tb(error.__traceback__))
     if isinstance(error, SyntaxError) and error.filename in importing.offsets:
-        lines, message = [(error.lineno or 1) + importing.offsets[error.filename]], error.msg
-    else:
-        try:
-            message = str(error)
-        except Exception:
-            message = ""
+        lines = [(error.lineno or 1) + importing.offsets[error.filename]]
+    try:
+        message = str(error.msg if isinstance(error, SyntaxError) else error)
+    except Exception:
+        message = ""
     kinds = [kind.__name__ for kind in type(error).__mro__]
     return Error(kinds, message[:length].encode(errors="replace").decode(), lines[-5:])
 

@@ -10,7 +10,7 @@ import pytest
 
 from nearbayes.course import Assignment, Course
 from nearbayes.course.layout import Layout
-from nearbayes.course.listing import CANNOT_LOAD, list_tests
+from nearbayes.course.listing import CANNOT_LOAD, Check, Scoring, list_tests, scoring_of
 from nearbayes.course.pytest_session import (
     Session,
     comparisons,
@@ -22,10 +22,10 @@ from nearbayes.grading import plugin
 from nearbayes.grading.apart.assertions import Comparison, explain
 from nearbayes.grading.apart.proxy import Stopped, StudentProxy
 from nearbayes.grading.apart.reference import Reference
-from nearbayes.grading.checks import Failure, Raised, Scoring
+from nearbayes.grading.checks import Failure, Raised
 from nearbayes.grading.limits import NOTHING_USED, Limits, limits_for
 from nearbayes.grading.loading import LoadedSubmission
-from nearbayes.grading.scoring import Check, Miss, TaskRun
+from nearbayes.grading.scoring import Miss, TaskRun
 from nearbayes.report import GraderError
 from nearbayes.sandbox.processes import SandboxError
 from nearbayes.text import UserError
@@ -43,10 +43,10 @@ class CheckRunner:
         _forget_modules(folder)
         if session.errors:
             raise UserError(CANNOT_LOAD.format(path=layout.grader_path, error=session.errors[0]))
-        rules = {key: plugin.scoring(item) for key, item in self._items.items()}
+        rules = {key: scoring_of(item) for key, item in self._items.items()}
         if not any(rules.values()):
             listed = list_tests(course, assignment.name, assignment.task_names)
-            rules = {test.key: Check.of(test).scoring for test in listed if test.key in rules}
+            rules = {test.key: test.scoring for test in listed if test.key in rules}
         self.checks = [
             Check(key, scoring or Scoring("", 1), "rng" in self._ours(self._items[key]))
             for key, scoring in rules.items()

@@ -32,20 +32,6 @@ Key = tuple[Hashable, str, bytes]
 """A test, a function's name, and the snapshot of a call's arguments."""
 
 
-class Query(NamedTuple):
-    """A pickled `Case` and its time limit. One that `is_new` also gets a multiple of earlier times.
-
-    With a `seed`, the random generators start from that. With `equal_to`, a pickle, the answer is
-    whether the result says that it equals that value.
-    """
-
-    case: bytes
-    seconds: float
-    is_new: bool = False
-    seed: int | None = None
-    equal_to: bytes = b""
-
-
 class Answer(NamedTuple):
     """What a call did. The `value` of an error is its message and the names of its classes.
 
@@ -86,10 +72,17 @@ class _Printed(io.TextIOWrapper):
         return 1
 
 
-def answer_all(queries: list[tuple[Any, ...]]) -> list[list[Any]]:
-    """Return a snapshot of each query's `Answer`, and then the processor time that each took."""
+def answer_all(
+    calls: list[tuple[bytes, float, bool]], seed: int | None, equal_to: bytes
+) -> list[list[Any]]:
+    """Return a snapshot of each call's `Answer`, and then the processor time that each took.
+
+    A call is a pickled `Case`, its time limit, and whether it is new, which adds a multiple of the
+    others' times. With a `seed`, the random generators start from that. With `equal_to`, a pickle,
+    the answer is whether the result says that it equals that value.
+    """
     answers, times = [], []
-    for case, seconds, is_new, seed, equal_to in queries:
+    for case, seconds, is_new in calls:
         if seed is not None:
             random.seed(seed)
             numpy.random.seed(seed)
@@ -138,8 +131,8 @@ def _answer(case: tuple[Any, ...], seconds: float, equal_to: bytes) -> bytes:
     return objects.snapshot(list(UNKNOWN))
 
 
-def constants_of(name: str, module: str) -> list[Any]:
-    """Return the numbers and strings in a function, and in the functions and data that it names."""
+def written_in(name: str, module: str) -> tuple[str, list[Any]]:
+    """Return a function's docstring, and the numbers and strings in it and in what it names."""
     names = importing.names_with(name, module)
     items, seen = [names.get(name)], set()
     for item in islice(items, _MAX_CONSTANTS):
@@ -158,11 +151,8 @@ def constants_of(name: str, module: str) -> list[Any]:
         elif callable(item):
             items.append(getattr(item, "__wrapped__", None))
     docs = [item.__doc__ for item in items if isinstance(item, FunctionType)]
-    return [c for c in items[:_MAX_CONSTANTS] if type(c) in (int, float, str) and c not in docs]
-
-
-def docstring_of(name: str, module: str) -> str:
-    return str(importing.names_with(name, module)[name].__doc__)
+    constants = (c for c in items[:_MAX_CONSTANTS] if type(c) in (int, float, str))
+    return str(items[0].__doc__), [constant for constant in constants if constant not in docs]
 
 
 def _listed(iterable: Iterable[Any]) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import closing
 from functools import cache
 from typing import NamedTuple
 
@@ -16,18 +17,14 @@ from nearbayes.grading.second_opinion.agreement import (
 )
 from nearbayes.grading.second_opinion.answers import Answer, Key, Replay
 from nearbayes.grading.second_opinion.audit import Audited
-from nearbayes.grading.second_opinion.questions import (
-    Answered,
-    Question,
-    Questions,
-    Test,
-    Workers,
-)
+from nearbayes.grading.second_opinion.interview import Answered, Interview, Question
+from nearbayes.grading.second_opinion.questions import Questions, Test
 from nearbayes.grading.second_opinion.tables import (
     copies_the_tests,
     is_no_better_than_luck,
     says_nothing_new,
 )
+from nearbayes.grading.together.watch import Use
 from nearbayes.locale import tr
 from nearbayes.report import Example, TaskResult
 from nearbayes.sandbox import objects
@@ -90,15 +87,24 @@ def of_audit(audited: Audited, model: Audited, passed: Collection[Test]) -> dict
 
 
 class SecondOpinion:
-    """`replay` runs the tests without the homework, and returns those that decidedly fail."""
+    """Judges work by the `uses` that each test made of the `solution`.
 
-    def __init__(self, questions: Questions, replay: Callable[[Replay], set[Test]]) -> None:
-        self._questions, self._replay = questions, replay
+    `replay` runs the tests without the homework, and returns those that decidedly fail.
+    """
+
+    def __init__(
+        self,
+        uses: Mapping[Test, Sequence[Use]],
+        solution: Interview,
+        replay: Callable[[Replay], set[Test]],
+    ) -> None:
+        with closing(solution):
+            self._questions, self._replay = Questions(uses, solution), replay
         self._failing_anyway = cache(lambda: self._failing({}))
         self._order_is_free = cache(self._tests_take_any_order)
 
     def of(
-        self, worker: Workers, passed: Collection[Test], stopped: Collection[Test]
+        self, work: Interview, passed: Collection[Test], stopped: Collection[Test]
     ) -> dict[Test, Opinion]:
         """Judge the tests that have `passed`. Those that were `stopped` are not asked again."""
         questions = self._questions
@@ -107,9 +113,9 @@ class SecondOpinion:
         varied = [question for name in names for question in questions.variations[name]]
         if not (varied or any(question.test in passed for question in recorded)):
             return {}
-        answered = questions.ask(worker, [*reversed(recorded), *varied])  # not in the tests' order
+        answered = work.ask([*reversed(recorded), *varied])  # not in the tests' order
         wrong = [each for each in answered if each.is_wrong]
-        differing = [e for e in wrong if e.question.arguments and not self._is_excused(worker, e)]
+        differing = [e for e in wrong if e.question.arguments and not self._is_excused(work, e)]
         unlike = {each.question.case.name for each in differing}
         opinions: dict[Test, Opinion] = {}
         for name in dict.fromkeys(e.question.case.name for e in wrong if not e.question.arguments):
@@ -117,7 +123,7 @@ class SecondOpinion:
                 continue  # its arguments may be in a format of the student's own
             own = (each for each in answered if each.question.case.name == name)
             new = [each for each in own if not each.question.arguments]
-            opinion = self._of_variations(worker, name, new, is_like=name not in unlike)
+            opinion = self._of_variations(work, name, new, is_like=name not in unlike)
             opinions |= dict.fromkeys(self._tests_of(name, passed), opinion)
         return opinions | dict(self._of_recorded(differing, passed))
 
@@ -130,24 +136,21 @@ class SecondOpinion:
         others = {test for other in tests if other != name for test in tests[other]}
         return [test for test in (tests[name] - others) or tests[name] if test in among]
 
-    def _is_excused(self, worker: Workers, given: Answered) -> bool:
+    def _is_excused(self, work: Interview, given: Answered) -> bool:
         """Whether a call only lacked what another sets up, or gave an object that is right."""
         if given.answer.has_objects:
-            return self._equals(worker, given.question)
+            return self._equals(work, given.question)
         may_need_others = given.question.sources or given.answer.kind == "error"
-        again = self._questions.ask(worker, [given.question]) if may_need_others else [given]
+        again = work.ask([given.question]) if may_need_others else [given]
         return not again[0].is_wrong
 
-    def _equals(self, worker: Workers, question: Question) -> bool:
+    def _equals(self, work: Interview, question: Question) -> bool:
         """Whether an object of the homework's own equals the right value, and not a wrong one."""
         right = question.right
         others = (other.right for other in self._questions.variations.get(question.case.name, ()))
         wrong = next((other.value for other in others if not agrees(other, right)), -987.654)
-        compared = [
-            question.asked_with(equal_to=pickle.dumps(value))
-            for value in (wrong, right.value, wrong)
-        ]
-        said = [Answer.read(each.data).value for each in self._questions.ask(worker, compared)]
+        values = map(pickle.dumps, (wrong, right.value, wrong))
+        said = [Answer.read(work.ask([question], None, each)[0].data).value for each in values]
         return [each is True for each in said] == [False, True, False]
 
     def _of_recorded(
@@ -184,20 +187,21 @@ class SecondOpinion:
         return self._failing(changed) <= self._failing_anyway()
 
     def _of_variations(
-        self, worker: Workers, name: str, new: Sequence[Answered], is_like: bool
+        self, work: Interview, name: str, new: Sequence[Answered], is_like: bool
     ) -> Opinion:
         """Judge a function's new calls. It `is_like` the solution if the tests' calls agreed."""
         misses = self._misses(name, new)
-        evidence = is_no_better_than_luck(new, misses) and self._of_a_table(worker, name)
+        evidence = is_no_better_than_luck(new, misses) and self._of_a_table(work, name)
         return Opinion(evidence) if evidence else Opinion(gaps=_gaps(misses) if is_like else ())
 
-    def _of_a_table(self, worker: Workers, name: str) -> Text | None:
+    def _of_a_table(self, work: Interview, name: str) -> Text | None:
         """Ask again, with the slow calls too, and with other random numbers each time."""
         questions = self._questions
-        worker().close()  # a memo would now hold the tests' values
-        made, constants = questions.made[name], questions.constants_in(worker, name)
-        seeded = [question.asked_with(seed=seed) for seed in range(_SEEDS) for question in made]
-        old, new = (questions.ask(worker, each) for each in (seeded, questions.variations[name]))
+        made = questions.made[name]
+        work.close()
+        _, constants = work.read(made[0].case)
+        old = [each for seed in range(_SEEDS) for each in work.ask(made, seed)]
+        new = work.ask(questions.variations[name])
         is_copied = copies_the_tests(made, constants, questions.constants[name])
         misses = self._misses(name, new)
         if not (is_no_better_than_luck(new, misses) and (is_copied or says_nothing_new(old, new))):

@@ -11,7 +11,7 @@ from typing import Any
 
 from nearbayes.grading.compare import plain
 from nearbayes.grading.second_opinion.agreement import ARGUMENT, guess
-from nearbayes.grading.second_opinion.questions import Answered, Question
+from nearbayes.grading.second_opinion.interview import Answered, Question
 
 _IN_ANY_CODE = {-1, 0, 1, 2, "", " "}
 _LEAST_COPIED, _LEAST_WORD = 2, 3

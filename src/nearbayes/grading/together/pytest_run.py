@@ -6,17 +6,20 @@ import warnings
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from nearbayes.course.layout import SETTINGS_FILES, Files, Layout, python_text
-from nearbayes.course.listing import Listed
+from nearbayes.course.listing import Check
 from nearbayes.course.pytest_session import Key, options_for
 from nearbayes.files.text import decode
-from nearbayes.grading.limits import Limits, Permission
+from nearbayes.grading.limits import Limits, Permission, limits_for
 from nearbayes.grading.loading import LoadedSubmission, inert_libraries
+from nearbayes.grading.notation import tidy
 from nearbayes.grading.second_opinion.answers import Replay
 from nearbayes.grading.second_opinion.audit import AUDIT_SECONDS, Audited
 from nearbayes.grading.together import programs, pytest_worker
@@ -27,9 +30,6 @@ from nearbayes.sandbox.protocol import Call, Reply
 from nearbayes.sandbox.workers import Sandbox
 from nearbayes.submission.reader import Submission
 from nearbayes.submission.statements import Statement
-
-LimitsOf = Callable[[Key | None, float], Limits]
-"""Gives a test's limits, or those of collecting, when the least time is this share of the usual."""
 
 # Each test that ends its worker halves the least time that later tests get, down to this share.
 _LEAST_SHARE = 1 / 16
@@ -46,21 +46,32 @@ class Ran(NamedTuple):
 
 @dataclass
 class FilesRun:
-    """The outcome of each test that could be collected. `errors` say why any other could not."""
+    """The outcome of each test that could be collected, and of collecting them."""
 
     tests: dict[Key, Ran] = field(default_factory=dict)
-    collecting: Ran | None = None
-    errors: list[str] = field(default_factory=list)
+    collecting: Ran = field(default=Ran(Ended(), Reply(), Limits()))
     audited: Audited = field(default_factory=Audited)
+
+    @property
+    def passed(self) -> list[Key]:
+        return [key for key, ran in self.tests.items() if ran.ended.has_passed]
+
+    @property
+    def error(self) -> str:
+        """Why a test could not be collected, in one line."""
+        errors = self.collecting.reply.value
+        first = str(errors[0]) if errors and type(errors) is list else ""
+        return tidy(first.strip().rpartition("\n")[2])
 
 
 class PytestFiles:
     """The files that go over a submission, with and without the hidden tests."""
 
     def __init__(
-        self, sandbox: Sandbox, layout: Layout, solution: Submission, tests: list[Listed], seed: int
+        self, sandbox: Sandbox, layout: Layout, solution: Submission, tests: list[Check], seed: int
     ) -> None:
         self._folder, self._seed = sandbox.folder(), seed
+        self._scorings = {test.key: test.scoring for test in tests}
         self._modules = [path for path in layout.tests if path.endswith(".py")]
         acting = (s for s in solution.statements if _does_something(s))
         self._scripts = {solution.module_at(statement.line).path for statement in acting}
@@ -78,72 +89,66 @@ class PytestFiles:
         self,
         loaded: LoadedSubmission,
         keys: Sequence[Key],
-        limits: LimitsOf,
+        model: FilesRun | None,
         *,
         hidden: bool = True,
         recorded: bool = False,
         replay: Replay | None = None,
     ) -> FilesRun:
-        """Run these tests in order. After one that ends its worker, a new worker runs the rest."""
-        run, least = FilesRun(), 1.0
-        plan = Plan(
-            self._folder.path,
-            list(dict.fromkeys(key[0].partition("::")[0] for key in keys)),
-            self._modules,
-            (self._seed, loaded.submission.digest),
-            replay,
-        )
-        waiting = list(keys)
-        while waiting:
-            with self._collected(loaded, plan, hidden, limits(None, 1), run) as worker:
-                if not worker.alive:
-                    break
-                while waiting and worker.alive:
-                    key, fatal = waiting[0], len(loaded.fatal)
-                    request = key, next(iter(waiting[1:]), None), recorded
-                    ran = self._ask(loaded, worker, limits(key, least), pytest_worker.run, request)
-                    if len(loaded.fatal) == fatal:  # or else a top-level statement was to blame
-                        waiting.pop(0)
-                        run.tests |= {key: ran} if ran.reply.value or not worker.alive else {}
-                if worker.alive and least == 1:
-                    return self._audited(loaded, worker, limits, run)
+        """Run these tests in order. After one that ends its worker, a new worker runs the rest.
+
+        Their limits follow from the solution's run, which is the `model` unless this is that.
+        """
+        files = list(dict.fromkeys(key[0].partition("::")[0] for key in keys))
+        seeds = self._seed, loaded.submission.digest
+        plan = Plan(self._folder.path, files, self._modules, seeds, recorded, replay)
+        in_one_worker = partial(self._run_in_one_worker, loaded, plan, hidden, model)
+        run, waiting, least = FilesRun(), list(keys), 1.0
+        while waiting and in_one_worker(run, waiting, least):
             least = max(least / 2, _LEAST_SHARE)
-        if passed := [key for key, ran in run.tests.items() if ran.ended.has_passed]:
-            # The audit needs a worker that has seen every test that passed.
-            with self._collected(loaded, plan, hidden, limits(None, 1), FilesRun()) as worker:
-                for key, following in zip(passed, [*passed[1:], None], strict=True):
-                    request = key, following, False
-                    self._ask(loaded, worker, limits(key, 1), pytest_worker.run, request)
-                return self._audited(loaded, worker, limits, run) if worker.alive else run
+        if least < 1 and run.passed:  # the audit needs a worker that has seen every such test
+            in_one_worker(again := FilesRun(), run.passed, 1.0)
+            run.audited = again.audited
         return run
 
-    def _collected(
-        self, loaded: LoadedSubmission, plan: Plan, hidden: bool, limits: Limits, run: FilesRun
-    ) -> Worker:
-        """Return a worker that has imported the tests, or has died of that."""
-        loaded.scripts = self._scripts
-        while True:
-            fatal = len(loaded.fatal)
-            files = self._whole if hidden else self._public
-            worker = loaded.start(files, self._folder, self._preparation)
+    def _run_in_one_worker(
+        self,
+        loaded: LoadedSubmission,
+        plan: Plan,
+        hidden: bool,
+        model: FilesRun | None,
+        run: FilesRun,
+        waiting: list[Key],
+        least: float,
+    ) -> bool:
+        """Move tests from `waiting` to `run` and audit them, or say that one ended the worker."""
+
+        def ask(key: Key, following: Key | None, is_decoy: bool = False) -> Ran:
+            used = model.tests[key].used if model else None
+            limits = limits_for(loaded.assignment, used, self._scorings[key], least)
+            return self._ask(loaded, worker, limits, pytest_worker.run, (key, following, is_decoy))
+
+        usual = replace(loaded.assignment, seconds_stated=False)
+        limits = limits_for(usual, model.collecting.used if model else None)
+        loaded.scripts, files, fatal = self._scripts, self._whole if hidden else self._public, -1
+        while fatal < len(loaded.fatal):  # a top-level statement has ended the previous worker
+            fatal, worker = len(loaded.fatal), loaded.start(files, self._folder, self._preparation)
             run.collecting = self._ask(loaded, worker, limits, pytest_worker.collect, (plan,))
-            if len(loaded.fatal) == fatal:
-                break
-        errors = run.collecting.reply.value
-        run.errors = list(map(str, errors)) if type(errors) is list else []
-        loaded.in_test = True
-        return worker
-
-    def _audited(
-        self, loaded: LoadedSubmission, worker: Worker, limits: LimitsOf, run: FilesRun
-    ) -> FilesRun:
-        passed = [key for key, ran in run.tests.items() if ran.ended.has_passed]
-        if passed:
-            request = passed[-1], None, False, True
-            decoy = self._ask(loaded, worker, limits(passed[-1], 1), pytest_worker.run, request)
-            findings = worker.call(pytest_worker.audit, seconds=AUDIT_SECONDS).value
-            run.audited = Audited(findings, decoy.ended.has_passed)
-        return run
+        if not worker.alive:
+            return False
+        with worker:
+            loaded.in_test = True
+            while waiting and worker.alive:
+                ran = ask(key := waiting[0], next(iter(waiting[1:]), None))
+                if len(loaded.fatal) == fatal:  # or else a top-level statement was to blame
+                    waiting.pop(0)
+                    run.tests |= {key: ran} if ran.reply.value or not worker.alive else {}
+            is_ended = not worker.alive
+            if run.passed and not is_ended:
+                decoy = ask(run.passed[-1], None, is_decoy=True)
+                findings = worker.call(pytest_worker.audit, seconds=AUDIT_SECONDS).value
+                run.audited = Audited(findings, decoy.ended.has_passed)
+        return is_ended
 
     def _ask(
         self,
@@ -208,7 +213,7 @@ class PytestFiles:
         return files | compiled
 
 
-def _without_hidden(files: Files, tests: Collection[Listed]) -> Files:
+def _without_hidden(files: Files, tests: Collection[Check]) -> Files:
     """Blank each hidden test, and leave out a file that has no others and is not imported."""
     public = dict(files)
     for path, first, length in {test.hidden for test in tests if test.hidden}:

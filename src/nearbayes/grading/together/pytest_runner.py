@@ -6,27 +6,23 @@ without, so homework cannot copy a hidden test into its feedback.
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from functools import cached_property, partial
+from contextlib import closing
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
-from msgspec.structs import replace
-
-from nearbayes.course import Assignment
 from nearbayes.course.layout import Layout
-from nearbayes.course.listing import Listed, secret_file_advice
+from nearbayes.course.listing import Check, secret_file_advice
 from nearbayes.course.pytest_session import Key
 from nearbayes.grading.cases import Case
 from nearbayes.grading.checks import Failure
 from nearbayes.grading.feedback.exchange import Exchange
 from nearbayes.grading.feedback.wording import limit_phrase
-from nearbayes.grading.limits import Limits, limits_for
 from nearbayes.grading.loading import Load, LoadedSubmission
 from nearbayes.grading.notation import tidy
-from nearbayes.grading.scoring import Check, Miss, TaskRun
+from nearbayes.grading.scoring import Miss, TaskRun
 from nearbayes.grading.second_opinion.answers import Replay
+from nearbayes.grading.second_opinion.interview import Interview
 from nearbayes.grading.second_opinion.opinion import Opinion, SecondOpinion, of_audit
-from nearbayes.grading.second_opinion.questions import Questions, Workers
 from nearbayes.grading.together.failures import explained
 from nearbayes.grading.together.pytest_run import FilesRun, PytestFiles, Ran
 from nearbayes.locale import tr
@@ -56,16 +52,15 @@ class PytestRunner:
     """Runs all the tests on a submission at once, and adds up those of each task."""
 
     def __init__(
-        self, layout: Layout, tests: list[Listed], seed: int, solution: LoadedSubmission, load: Load
+        self, layout: Layout, tests: list[Check], seed: int, solution: LoadedSubmission, load: Load
     ) -> None:
         self._assignment, self._layout = solution.assignment, layout
         self._solution, self._load = solution.submission, load
         self._files = PytestFiles(solution.sandbox, layout, self._solution, tests, seed)
         self._apart_folder = solution.sandbox.folder()
-        self._checks = {test.key: Check.of(test) for test in tests}
-        self._hidden = {test.key for test in tests if test.hidden}
+        self._checks = {test.key: test for test in tests}
         # A test of no weight may still set a score, as a penalty does.
-        self.checks = [self._checks[test.key] for test in tests if test.weight or not test.rules]
+        self.checks = [test for test in tests if test.scoring.weight or not test.is_marked]
         self._runs: WeakKeyDictionary[LoadedSubmission, tuple[FilesRun, FilesRun]]
         self._runs = WeakKeyDictionary()
 
@@ -84,7 +79,7 @@ class PytestRunner:
                 run.leave_out(check)
                 continue
             ran, earned = public.tests.get(key), self._earned(key, scored)
-            if ran and not (is_model and key in self._hidden):
+            if ran and not (is_model and check.hidden):
                 run.used[check] = ran.used
                 uses = ((Case.read(u.name, u.arguments, u.module), u) for u in ran.ended.uses)
                 run.add_cases((case, bool(use.raised)) for case, use in uses if case)
@@ -97,7 +92,7 @@ class PytestRunner:
                 run.add_pass(check, returned=True, weight=max(earned, weight))
                 continue
             run.add_part(earned)
-            if key in self._hidden or (self._earned(key, public) >= weight and not forbidden):
+            if check.hidden or (self._earned(key, public) >= weight and not forbidden):
                 run.fails_hidden = True
                 stops += [
                     Exchange(Call(0, task), Reply(touched=r.touched), task) for r in forbidden
@@ -119,8 +114,8 @@ class PytestRunner:
         passed = [key for key in earning if self._is_full(key, scored)]
         found = of_audit(scored.audited, self._model.audited, earning)
         stopped = [key for key, ran in scored.tests.items() if ran.reply.limit]
-        with self._apart(loaded) as worker:
-            found = self._second_opinion.of(worker, passed, stopped) | found
+        with closing(self._interview(loaded)) as work:
+            found = self._second_opinion.of(work, passed, stopped) | found
         for key, opinion in found.items():
             yield self._checks[key].scoring.task, opinion
 
@@ -129,9 +124,9 @@ class PytestRunner:
         """The solution's run. Raises `UserError` if the tests cannot judge others."""
         name = self._assignment.name
         loaded, keys = self._load(self._solution), list(self._checks)
-        run = self._files.run(loaded, keys, self._limits_of_the_solution, recorded=True)
+        run = self._files.run(loaded, keys, None, recorded=True)
         failed = [key for key in keys if self._fails(key, run)]
-        if failed or run.errors:
+        if failed or run.error:
             test, *others = (key[0] for key in (failed or keys[:1])[:_MAX_NAMED])
             more = [_OTHERS_FAIL.format(tests=COMMA.join(dict.fromkeys(others)))] if others else []
             cause = self._cause(run, (failed or keys)[0])
@@ -148,7 +143,7 @@ class PytestRunner:
 
     def _passes_with_nothing(self) -> bool:
         nothing = Submission("", "", modules=(Module(self._assignment.file, "", ""),))
-        run = self._files.run(self._load(nothing), list(self._checks), self._limits_of_the_solution)
+        run = self._files.run(self._load(nothing), list(self._checks), None)
         return not any(self._fails(key, run) for key in self._checks)
 
     def _fails(self, key: Key, run: FilesRun) -> bool:
@@ -159,10 +154,10 @@ class PytestRunner:
 
     def _cause(self, run: FilesRun, key: Key) -> Text:
         ran = run.tests.get(key) or run.collecting
-        if ran and ran.reply.limit:
+        if ran.reply.limit:
             return tr("It {did}.").format(did=limit_phrase(ran.reply.limit, self._assignment))
-        if run.errors:
-            return Text.verbatim(f"{_last_line(run.errors[0])}.")
+        if run.error:
+            return Text.verbatim(f"{run.error}.")
         exchange, failure = self._explained(key, run.tests.get(key), run, model=run)
         example = exchange.example(failure.got, failure.expected)
         said = "; ".join(
@@ -175,29 +170,15 @@ class PytestRunner:
     ) -> tuple[FilesRun, FilesRun]:
         """Return a submission's runs with the hidden tests and without them."""
         if loaded not in self._runs:
-            keys = [key for key in self._checks if not self._model.tests[key].ended.is_skipped]
-            limits = partial(self._limits, loaded.assignment)
-            visible = [key for key in keys if key not in self._hidden]
+            keys, model = self._model.passed, self._model
+            visible = [key for key in keys if not self._checks[key].hidden]
             scored = public = self._files.run(
-                loaded, visible, limits, hidden=False, recorded=recorded
+                loaded, visible, model, hidden=False, recorded=recorded
             )
             if visible != keys:
-                scored = self._files.run(loaded.copy(), keys, limits)
+                scored = self._files.run(loaded.copy(), keys, model)
             self._runs[loaded] = scored, public
         return self._runs[loaded]
-
-    def _limits_of_the_solution(self, key: Key | None, least: float) -> Limits:
-        if key:
-            return limits_for(self._assignment, None, self._checks[key].scoring)
-        return limits_for(replace(self._assignment, seconds_stated=False), None)
-
-    def _limits(self, assignment: Assignment, key: Key | None, least: float) -> Limits:
-        if key:
-            used = self._model.tests[key].used
-            return limits_for(assignment, used, self._checks[key].scoring, least)
-        assert self._model.collecting
-        usual = replace(assignment, seconds_stated=False)
-        return limits_for(usual, self._model.collecting.used)
 
     def _earned(self, key: Key, run: FilesRun) -> float:
         """Return a test's points. One that sets its own score may get what the solution gets."""
@@ -218,35 +199,26 @@ class PytestRunner:
             right = (model or self._model).tests.get(key)
             uses = right.ended.uses if right else ()
             return explained(name, ran.ended, ran.reply, uses, self._checks[key].scoring.weight)
-        reply = run.collecting.reply if run.collecting else Reply()
-        error = _last_line("".join(run.errors[:1]) or str(reply.error or "?"))
+        reply = run.collecting.reply
+        error = run.error or tidy(str(reply.error or "?"))
         exchange = Exchange(Call(0, ""), Reply(limit=reply.limit, line=reply.line), name, False)
         return exchange, Failure(_NOT_COLLECTED.format(error=error))
 
     @cached_property
     def _second_opinion(self) -> SecondOpinion:
-        counted = {key: self._model.tests[key] for key in self._checks}
-        uses = {key: ran.ended.uses for key, ran in counted.items() if ran.ended.has_passed}
-        with self._apart(self._load(self._solution)) as worker:
-            questions = Questions(uses, worker, self._assignment.seconds)
-        return SecondOpinion(questions, self._replay)
+        uses = {key: self._model.tests[key].ended.uses for key in self._model.passed}
+        return SecondOpinion(uses, self._interview(self._load(self._solution)), self._replay)
 
-    @contextmanager
-    def _apart(self, loaded: LoadedSubmission) -> Iterator[Workers]:
-        """Yield a source of workers that have the homework, and neither tests nor their files."""
-        with closing(loaded.copy()) as apart:
-            apart.names = {u.name for ran in self._model.tests.values() for u in ran.ended.uses}
-            apart.folder = self._apart_folder
-            yield lambda: apart.worker
+    def _interview(self, loaded: LoadedSubmission) -> Interview:
+        """Prepare workers that have the homework, and neither tests nor their files."""
+        apart = loaded.copy()
+        apart.names = {use.name for ran in self._model.tests.values() for use in ran.ended.uses}
+        apart.folder = self._apart_folder
+        return Interview(lambda: apart.worker, self._assignment.seconds)
 
     def _replay(self, replay: Replay) -> set[Key]:
         """Return the tests that fail when the solution's functions give these answers."""
-        keys = [key for key, ran in self._model.tests.items() if not ran.ended.is_skipped]
-        limits = partial(self._limits, self._assignment)
-        run = self._files.run(self._load(self._solution), keys, limits, replay=replay)
+        solution, model = self._load(self._solution), self._model
+        run = self._files.run(solution, model.passed, model, replay=replay)
         decided = (key for key, ran in run.tests.items() if not ran.ended.is_undecided)
         return {key for key in decided if not self._is_full(key, run)}
-
-
-def _last_line(text: str) -> str:
-    return tidy(text.strip().rpartition("\n")[2])

@@ -37,7 +37,8 @@ class Plan(Struct, frozen=True):
     files: list[str]
     modules: list[str]
     seeds: tuple[int, int]
-    replay: Replay | None = None
+    is_recorded: bool
+    replay: Replay | None
 
 
 class Ended(Struct, omit_defaults=True):
@@ -131,7 +132,7 @@ def collect(plan: Plan) -> list[str]:
     return [*lost, *_session.errors]
 
 
-def run(key: Key, following: Key | None, is_recorded: bool, is_decoy: bool = False) -> Any:
+def run(key: Key, following: Key | None, is_decoy: bool) -> Any:
     """Run a test, and return how it `Ended` as plain data, or None if there is no such test."""
     if not (item := _items.get(key)):
         return None
@@ -147,7 +148,7 @@ def run(key: Key, following: Key | None, is_recorded: bool, is_decoy: bool = Fal
     if (words := getattr(function, "__hide_errors__", None)) and ended.error:
         ended = Ended(score=ended.score, detail=(str(words), str(words)), printed=ended.printed)
     ended.is_undecided = bool(watcher.replay and watcher.replay.is_undecided)
-    ended.uses = [*while_collecting, *watcher.uses] if is_recorded else []
+    ended.uses = [*while_collecting, *watcher.uses] if _plugin.plan.is_recorded else []
     return msgspec.to_builtins(ended, builtin_types=[bytes])
 
 

@@ -4,15 +4,15 @@ The run without hidden tests is asked when its last cell has ended, which costs 
 A later cell may have given a name another meaning, so a doubt is checked again at its own test.
 """
 
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
+from contextlib import closing
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from nearbayes.grading.second_opinion.answers import Replay
+from nearbayes.grading.second_opinion.interview import Interview
 from nearbayes.grading.second_opinion.opinion import Opinion, SecondOpinion, of_audit
-from nearbayes.grading.second_opinion.questions import Questions, Workers
 from nearbayes.grading.together.cells.limits import Budget
 from nearbayes.grading.together.cells.results import score_of
 from nearbayes.grading.together.cells.session import Notebook, NotebookRun, Session
@@ -21,72 +21,54 @@ from nearbayes.sandbox.client import Worker
 
 
 class Confirmer:
-    """Confirms the passes in copies of the notebook `source`, whose own run is the `model`."""
+    """Confirms the passes in copies of a source notebook, whose own run is the `model`."""
 
-    def __init__(self, session: Session, source: Notebook, model: NotebookRun) -> None:
-        self._session, self._source, self._model = session, source, model
+    def __init__(self, session: Session, model: NotebookRun) -> None:
+        self._session, self._model = session, model
 
     def opinions(
-        self,
-        work: Notebook,
-        public: NotebookRun,
-        scored: NotebookRun,
-        results: Mapping[str, TaskResult],
+        self, public: NotebookRun, scored: NotebookRun, results: Mapping[str, TaskResult]
     ) -> dict[str, Opinion]:
         """Return what is in doubt, by task. The `public` run must still have its worker."""
         if not public.worker:
             return {}
-        places = _tests(work)
-        earning = [task for task in places if results[task].score]
+        work, budget = public.notebook, Budget(public.notebook.limits)
+        earning = [task for task in scored.tests if results[task].score]
         passed = [task for task in earning if results[task].status == "passed"]
-        stopped = [task for task, place in places.items() if scored.outcomes[place].limit]
+        stopped = [task for task, outcome in scored.tests.items() if outcome.limit]
         found = of_audit(scored.audited, self._model.audited, earning)
-        budget = Budget(work.limits)
-        with self._workers(work, budget, public.worker) as worker:
-            opinions = self._second_opinion.of(worker, passed, stopped)
+        with closing(self._interview(work, budget, public.worker)) as whole:
+            opinions = self._second_opinion.of(whole, passed, stopped)
         for task in [t for t in opinions if opinions[t].evidence.en and t not in found]:
-            so_far = replace(work, steps=work.steps[: places[task] + 1])
-            with self._workers(so_far, budget) as worker:
-                again = self._second_opinion.of(worker, passed, places.keys() - {task})
+            place = [step.original.task for step in work.steps].index(task)
+            so_far = replace(work, steps=work.steps[: place + 1])
+            with closing(self._interview(so_far, budget)) as part:
+                again = self._second_opinion.of(part, passed, scored.tests.keys() - {task})
             opinions[task] = again.get(task, Opinion())
         return opinions | found
 
     @cached_property
     def _second_opinion(self) -> SecondOpinion:
-        outcomes = ((task, self._model.outcomes[at]) for task, at in _tests(self._source).items())
-        uses = {task: outcome.uses for task, outcome in outcomes if not outcome.has_failed}
-        with self._workers(self._source, Budget(self._source.limits)) as worker:
-            questions = Questions(uses, worker, self._source.limits.seconds)
-        return SecondOpinion(questions, self._replay)
+        uses = {task: test.uses for task, test in self._model.tests.items() if not test.has_failed}
+        source = self._model.notebook
+        return SecondOpinion(uses, self._interview(source, Budget(source.limits)), self._replay)
 
-    @contextmanager
-    def _workers(
+    def _interview(
         self, notebook: Notebook, budget: Budget, first: Worker | None = None
-    ) -> Iterator[Workers]:
-        """Yield a source of workers that have run the notebook without its hidden tests."""
-        with ExitStack() as runs:
+    ) -> Interview:
+        """Prepare workers that have run the notebook without its hidden tests."""
 
-            def worker() -> Worker:
-                nonlocal first
-                if not (first and first.alive):
-                    first = runs.enter_context(self._session.run(notebook, budget=budget)).worker
-                assert first
-                return first
+        def start() -> Worker:
+            worker = self._session.run(notebook, budget=budget).worker
+            assert worker
+            return worker
 
-            yield worker
+        return Interview(start, notebook.limits.seconds, first)
 
     def _replay(self, replay: Replay) -> set[str]:
         """Return the tests that fail when the source's functions give these answers."""
-        failing = set()
-        with self._session.run(self._source, hidden=True, replay=replay) as run:
-            for task, place in _tests(self._source).items():
-                outcome, points = run.outcomes[place], self._source.steps[place].original.points
-                is_short = score_of(outcome, self._model.outcomes[place], points) < points
-                failing |= {task} if is_short and not outcome.is_undecided else set()
-        return failing
-
-
-def _tests(notebook: Notebook) -> dict[str, int]:
-    """Return the position of each test, by its task."""
-    originals = enumerate(step.original for step in notebook.steps)
-    return {original.task: place for place, original in originals if original.is_test}
+        source, right = self._model.notebook, self._model.tests
+        points = {step.original.task: step.original.points for step in source.steps}
+        with closing(self._session.run(source, hidden=True, replay=replay)) as run:
+            decided = ((task, test) for task, test in run.tests.items() if not test.is_undecided)
+            return {t for t, test in decided if score_of(test, right[t], points[t]) < points[t]}

@@ -1,7 +1,7 @@
 """Grades an nbgrader assignment: a student's notebooks in, a report out."""
 
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +12,10 @@ from nearbayes.course import PUBLIC_SEED, Assignment, Course
 from nearbayes.course.notebooks.source import Source
 from nearbayes.grading.opening import Grader
 from nearbayes.grading.together.cells.autograded import autograded_notebook
+from nearbayes.grading.together.cells.confirming import Confirmer
 from nearbayes.grading.together.cells.outcome import Outcome
 from nearbayes.grading.together.cells.results import Executed, Scorer
-from nearbayes.grading.together.cells.session import PLOTS, SHELL, Notebook, Session
+from nearbayes.grading.together.cells.session import PLOTS, SHELL, Session
 from nearbayes.grading.together.cells.source_run import run_source
 from nearbayes.locale import tr
 from nearbayes.report import Report, TaskResult
@@ -86,15 +87,15 @@ class CellGrader(Grader):
         self.sandbox = Sandbox([SHELL, *imports, *plots], confined=confined, hidden=secrets)
         self._session = Session(self.sandbox, source, seed, trusted=not confined)
         try:
-            model = run_source(source, self._session, assignment)
+            self._models, warnings = run_source(source, self._session, assignment)
         except BaseException:
             self.sandbox.close()
             raise
-        self._model, self.warnings = model, model.warnings
+        self.warnings = tuple(warnings)
         if source.is_edited():
             self.warnings += (_UNRELEASED.format(name=assignment.name),)
-        limited = replace(assignment, megabytes=model.megabytes)
-        self._scorer = Scorer(limited, model.outcomes)
+        self._confirmers = {name: Confirmer(self._session, m) for name, m in self._models.items()}
+        self._scorers = {name: Scorer(assignment, model) for name, model in self._models.items()}
 
     def grade(self, submission: Submission, only: Collection[str] = ()) -> Report:
         """Report on every task, or `only` on these. Every notebook is run either way."""
@@ -137,18 +138,17 @@ class CellGrader(Grader):
         self, name: str, copy: Copy, files: _Files, modules: bytes
     ) -> tuple[Executed, dict[str, TaskResult], _Files]:
         """Run a notebook for its scores, and again as it was released if that is any different."""
-        work = Notebook(name, copy.steps, files.public, self._model.limits[name])
+        work = replace(self._models[name].notebook, steps=copy.steps, files=files.public)
         code = (step for step in copy.steps if step.kind == "code")
         has_secrets = files.public != files.scored or any(s.text != s.public for s in code)
-        with ExitStack() as runs:
-            secret = replace(work, files=files.scored)
-            public = scored = runs.enter_context(self._session.run(secret, hidden=True))
-            if has_secrets:
-                runs.close()
-                public = runs.enter_context(self._session.run(work))
+        public = scored = self._session.run(replace(work, files=files.scored), hidden=True)
+        if has_secrets:
+            scored.close()
+            public = self._session.run(work)
+        with closing(public):
             executed = Executed(copy.file, copy.steps, scored.outcomes, public.outcomes)
-            results = {each.name: each for each in self._scorer.results(executed, modules)}
-            opinions = self._model.confirmers[name].opinions(work, public, scored, results)
+            results = {each.name: each for each in self._scorers[name].results(executed, modules)}
+            opinions = self._confirmers[name].opinions(public, scored, results)
         results |= {task: opinion.applied_to(results[task]) for task, opinion in opinions.items()}
         return executed, results, _Files(public.files, scored.files)
 
@@ -168,7 +168,7 @@ class CellGrader(Grader):
                 yield _SHELL.format(place=notebook.place(position))
             if outcome.limit and not notebook.steps[position].original.is_test:
                 yield _STOPPED.format(
-                    place=notebook.place(position), cause=self._scorer.cause(outcome)
+                    place=notebook.place(position), cause=self._scorers[name].cause(outcome)
                 )
 
 

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from nearbayes.course import Assignment
 from nearbayes.grading.feedback.wording import HIDDEN_FAILS, limit_phrase
 from nearbayes.grading.together.cells.outcome import Frame, Outcome, Raised
+from nearbayes.grading.together.cells.session import NotebookRun
 from nearbayes.locale import tr
 from nearbayes.report import Example, Status, TaskResult
 from nearbayes.submission.notebooks.arrange import Step
@@ -71,10 +72,11 @@ class Executed(Struct, frozen=True):
 
 
 class Scorer:
-    """Scores the notebooks of one assignment. `models` has the source's outcome for each test."""
+    """Scores copies of a source notebook, whose own run is the `model`."""
 
-    def __init__(self, assignment: Assignment, models: dict[str, Outcome]) -> None:
-        self._assignment, self._models = assignment, models
+    def __init__(self, assignment: Assignment, model: NotebookRun) -> None:
+        self._assignment = replace(assignment, megabytes=model.notebook.limits.megabytes)
+        self._models = model.tests
 
     def results(self, notebook: Executed, modules: bytes) -> Iterator[TaskResult]:
         """Yield each task's result. Any test may depend on `modules`, the student's own files."""

@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import msgspec
@@ -44,12 +43,23 @@ class Notebook(msgspec.Struct, frozen=True):
 
 @dataclass
 class NotebookRun:
-    """One run of a notebook. As in nbgrader, the next notebook finds its `files`."""
+    """One run of a notebook, with its last `worker`. The next notebook finds its `files`."""
 
+    notebook: Notebook
     outcomes: list[Outcome]
     files: dict[str, bytes]
-    audited: Audited = field(default_factory=Audited)
     worker: Worker | None = None
+    audited: Audited = field(default_factory=Audited)
+
+    @property
+    def tests(self) -> dict[str, Outcome]:
+        """The outcome of each test, by its task."""
+        pairs = zip(self.notebook.steps, self.outcomes, strict=True)
+        return {step.original.task: outcome for step, outcome in pairs if step.original.is_test}
+
+    def close(self) -> None:
+        if self.worker:
+            self.worker.close()
 
 
 class Session:
@@ -63,7 +73,6 @@ class Session:
         decoy = f"%%question\nq\n{json.dumps(_FAILING_CASE)}" if source.otter else "assert 17 == 41"
         self._decoy = Step("code", decoy, decoy, _DECOY)
 
-    @contextmanager
     def run(
         self,
         notebook: Notebook,
@@ -72,41 +81,39 @@ class Session:
         recorded: bool = False,
         replay: Replay | None = None,
         budget: Budget | None = None,
-    ) -> Iterator[NotebookRun]:
-        """Run a notebook with or without its `hidden` tests, and keep its worker for this block."""
+    ) -> NotebookRun:
+        """Run a notebook with or without its `hidden` tests. Close the run after use."""
         by_otter, steps = bool(self._source.otter), notebook.steps
         texts = [(step.text if hidden else step.public) * step.is_run(by_otter) for step in steps]
         source = self._source.notebooks[notebook.name]
-        with ExitStack() as workers:
-            if source.is_python:
-                budget = budget or Budget(notebook.limits)
-                run = self._run_in_workers(notebook, texts, budget, workers, (recorded, replay))
-                run.audited = self._audited(run, hidden)
-            else:
-                from nearbayes.grading.together.cells.kernel import run_in_kernel
+        if source.is_python:
+            budget = budget or Budget(notebook.limits)
+            run = self._run_in_workers(notebook, texts, budget, (recorded, replay), hidden)
+        else:
+            from nearbayes.grading.together.cells.kernel import run_in_kernel
 
-                kernel, seconds = source.kernel.get("name", ""), notebook.limits.seconds
-                run = NotebookRun(*run_in_kernel(kernel, texts, notebook.files, seconds))
-            harmless = self._source.settings.pattern
-            for output in (output for outcome in run.outcomes for output in outcome.outputs):
-                if output.kind == "stderr" and harmless and re.search(harmless, output.text):
-                    output.kind = "stdout"
-            yield run
+            kernel, seconds = source.kernel.get("name", ""), notebook.limits.seconds
+            run = NotebookRun(notebook, *run_in_kernel(kernel, texts, notebook.files, seconds))
+        harmless = self._source.settings.pattern
+        for output in (output for outcome in run.outcomes for output in outcome.outputs):
+            if output.kind == "stderr" and harmless and re.search(harmless, output.text):
+                output.kind = "stdout"
+        return run
 
     def _run_in_workers(
         self,
         notebook: Notebook,
         texts: list[str],
         budget: Budget,
-        workers: ExitStack,
         options: tuple[bool, Replay | None],
+        with_decoy: bool,
     ) -> NotebookRun:
         """Run the cells. One that ends its worker is left out, and a new worker runs the rest."""
         outcomes: dict[int, Outcome] = {}
         pending = [position for position, text in enumerate(texts) if text.strip()]
         worker, limits = None, notebook.limits
         while not (worker and worker.alive):
-            worker = workers.enter_context(self._worker(notebook, options))
+            worker = self._worker(notebook, options)
             for position in list(pending):
                 step, before = notebook.steps[position], outcomes.get(position)
                 if not before and step.is_added and budget.is_spent:
@@ -123,16 +130,10 @@ class Session:
         is_last = notebook.name == list(self._source.notebooks)[-1]
         files = notebook.files if is_last else files_in(worker.folder)
         in_order = [outcomes.get(position, Outcome()) for position in range(len(texts))]
-        return NotebookRun(in_order, files, worker=worker)
-
-    def _audited(self, run: NotebookRun, with_decoy: bool) -> Audited:
-        assert run.worker
-        decoy, position = self._decoy, len(run.outcomes)
-        outcome = with_decoy and self._run_cell(
-            run.worker, decoy, decoy.text, position, AUDIT_SECONDS
-        )
-        findings = run.worker.call("finish", seconds=AUDIT_SECONDS).value
-        return Audited(findings, decoy_passed=bool(outcome and not outcome.has_failed))
+        decoy = self._decoy, self._decoy.text, len(texts), AUDIT_SECONDS
+        decoy_passed = with_decoy and not self._run_cell(worker, *decoy).has_failed
+        audited = Audited(worker.call("finish", seconds=AUDIT_SECONDS).value, decoy_passed)
+        return NotebookRun(notebook, in_order, files, worker, audited)
 
     def _worker(self, notebook: Notebook, options: tuple[bool, Replay | None]) -> Worker:
         worker = self._sandbox.worker(megabytes=notebook.limits.megabytes, files=notebook.files)

@@ -7,7 +7,6 @@ import linecache
 import os
 import random
 import re
-import signal
 import sqlite3
 import sys
 import tempfile
@@ -33,6 +32,8 @@ from nearbayes.grading.together.cells.outcome import MAX_TEXT, Frame, Outcome, O
 from nearbayes.grading.together.hooks import Hooks
 from nearbayes.grading.together.watch import Place, watcher
 from nearbayes.sandbox import importing
+from nearbayes.sandbox.interrupts import Interrupted, within
+from nearbayes.sandbox.worker import describe
 
 if sys.platform == "linux":
     import resource
@@ -41,10 +42,6 @@ _CELL = re.compile(r"<cell (\d+)-")
 _SCRIPTS = ("script", "sh", "bash", "cmd", "perl", "ruby", "python", "python2", "python3", "pypy")
 _IDLE_MAGICS = "autoreload aimport autosave clear less more man connect_info qtconsole"
 _MAX_FRAMES = 12
-
-
-class CellTimeoutError(BaseException):
-    """Interrupts a cell that has used its time, and leaves the notebook's variables in place."""
 
 
 class _Running:
@@ -136,8 +133,6 @@ def start(
     sys.path.insert(next(packages, 0), tempfile.gettempdir())
     random.seed(seed)
     numpy.random.seed(seed % 2**32)
-    if sys.platform != "win32":
-        signal.signal(signal.SIGVTALRM, _interrupt)
 
 
 def run_cell(code: str, position: int, seconds: float, test: str, has_shell: bool) -> Any:
@@ -150,9 +145,8 @@ def run_cell(code: str, position: int, seconds: float, test: str, has_shell: boo
     hooks = Hooks(_homework)
     if test:
         _shell.ast_transformers.append(hooks)
-    _set_timer(seconds)
-    result = _shell.run_cell(code, store_history=True)
-    _set_timer(0)
+    with within(seconds, _interrupt):
+        result = _shell.run_cell(code, store_history=True)
     if hooks in _shell.ast_transformers:
         _shell.ast_transformers.remove(hooks)
     error = result.error_before_exec if result.error_in_exec is None else result.error_in_exec
@@ -229,16 +223,11 @@ def _script_magic(real: Any) -> Any:
     return lambda line, cell: real(line, cell) if _may_run_program("cell") else None
 
 
-def _set_timer(seconds: float) -> None:
-    if sys.platform != "win32":
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.1)
-
-
 def _interrupt(number: int, frame: FrameType | None) -> None:
     """Interrupt a cell's own code. If that fails, the worker's limit ends the worker."""
     if any(_CELL.match(caller.f_code.co_filename) for caller, _ in traceback.walk_stack(frame)):
         _running.outcome.limit = "time"
-        raise CellTimeoutError
+        raise Interrupted
 
 
 def _sleep(seconds: float) -> None:
@@ -247,7 +236,7 @@ def _sleep(seconds: float) -> None:
         return
     if _running.outcome.seconds + seconds > _running.seconds:
         _running.outcome.limit = "waiting"
-        raise CellTimeoutError
+        raise Interrupted
     _real_sleep(seconds)
     _running.outcome.seconds += seconds
 
@@ -266,16 +255,9 @@ def _frames(error: BaseException) -> list[tuple[str, int]]:
     return own if len(own) <= _MAX_FRAMES else own[:2] + own[2 - _MAX_FRAMES :]
 
 
-def _message(error: BaseException) -> str:
-    try:
-        return str(error.msg if isinstance(error, SyntaxError) else error)[:MAX_TEXT]
-    except Exception:
-        return ""
-
-
 def _traceback(error: BaseException) -> str:
     lines = [f"{line:>4}  {linecache.getline(file, line).strip()}" for file, line in _frames(error)]
-    return "\n".join([*lines, str(Raised(type(error).__name__, _message(error)))])
+    return "\n".join([*lines, str(describe(error, MAX_TEXT))])
 
 
 def _failure(error: BaseException) -> Raised:
@@ -292,8 +274,8 @@ def _failure(error: BaseException) -> Raised:
     )
     if frames and "google.colab" in linecache.getline(frames[-1].file, frames[-1].line):
         missing, is_external = "", False  # it exists only on Colab, so nobody can install it
-    kind = type(error).__name__
-    return Raised(kind, _message(error), frames, missing or "", compared, is_external)
+    kind, message = type(error).__name__, describe(error, MAX_TEXT).message
+    return Raised(kind, message, frames, missing or "", compared, is_external)
 
 
 def _build() -> _Shell:

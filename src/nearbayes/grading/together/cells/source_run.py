@@ -1,23 +1,21 @@
 """Runs the instructor's own notebooks first, to learn what right answers give and need."""
 
 from collections.abc import Iterator
+from contextlib import closing
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from nearbayes.course import Assignment
 from nearbayes.course.notebooks.source import Source
 from nearbayes.grading.feedback.wording import limit_phrase
-from nearbayes.grading.together.cells.confirming import Confirmer
 from nearbayes.grading.together.cells.limits import (
     MEMORY_MULTIPLE,
-    CellLimits,
     source_limits,
     student_limits,
 )
 from nearbayes.grading.together.cells.outcome import Outcome
 from nearbayes.grading.together.cells.results import Executed
-from nearbayes.grading.together.cells.session import Notebook, Session
+from nearbayes.grading.together.cells.session import Notebook, NotebookRun, Session
 from nearbayes.locale import tr
 from nearbayes.submission.notebooks.arrange import solved
 from nearbayes.text import SPACE, Text, UserError
@@ -39,43 +37,32 @@ _CONFINED = tr(
 )
 
 
-class SourceRun(Struct, frozen=True):
-    """The source's outcome for each task, the students' limits, and the tests that it fails."""
+def run_source(
+    source: Source, session: Session, assignment: Assignment
+) -> tuple[dict[str, NotebookRun], list[Text]]:
+    """Return each notebook's run, with the students' limits, and warnings of tests that it fails.
 
-    outcomes: dict[str, Outcome]
-    limits: dict[str, CellLimits]
-    confirmers: dict[str, Confirmer]
-    megabytes: int
-    warnings: tuple[Text, ...]
-
-
-def run_source(source: Source, session: Session, assignment: Assignment) -> SourceRun:
-    """Run the source. Raises `UserError` if this machine or the sandbox makes it fail a test."""
+    Raises `UserError` if this machine or the sandbox makes it fail one.
+    """
     timeout = max(source.settings.timeout or 0, 0)
     generous = source_limits(timeout)
     files = source.files | {name: n.path.read_bytes() for name, n in source.notebooks.items()}
-    runs = []
+    runs: dict[str, NotebookRun] = {}
     warnings: list[Text] = []
-    outcomes: dict[str, Outcome] = {}
     for name, originals in source.cells.items():
         steps = solved(originals, len(source.shared_cells(source.settings.header)))
         solution = Notebook(name, steps, files, generous)
-        with session.run(solution, hidden=True, recorded=True) as run:
+        with closing(session.run(solution, hidden=True, recorded=True)) as run:
             notebook = Executed(str(source.folder / name), steps, run.outcomes, run.outcomes)
         _stop_on_machine_fault(notebook, replace(assignment, megabytes=generous.megabytes))
         warnings += _failed_tests(notebook, assignment)
-        outcomes.update(zip((step.original.task for step in steps), run.outcomes, strict=True))
-        runs.append((solution, run))
-        files = run.files
-    peak = max((outcome.megabytes for _, run in runs for outcome in run.outcomes), default=0)
+        runs[name], files = run, run.files
+    peak = max((outcome.megabytes for run in runs.values() for outcome in run.outcomes), default=0)
     megabytes = max(assignment.megabytes, MEMORY_MULTIPLE * peak)
-    limits, confirmers = {}, {}
-    for solution, run in runs:
-        name = solution.name
+    for name, run in runs.items():
         chosen = timeout or (0 if source.notebooks[name].is_python else _KERNEL_SECONDS)
-        limits[name] = student_limits(run.outcomes, chosen, megabytes)
-        confirmers[name] = Confirmer(session, replace(solution, limits=limits[name]), run)
-    return SourceRun(outcomes, limits, confirmers, megabytes, tuple(warnings))
+        run.notebook = replace(run.notebook, limits=student_limits(run.outcomes, chosen, megabytes))
+    return runs, warnings
 
 
 def _failed_tests(notebook: Executed, assignment: Assignment) -> Iterator[Text]:
