@@ -64,7 +64,8 @@ def save_answer(run, student, text, *pictures):
     from nearbayes.adapters.nbgrader.sync import open_class
     from nearbayes.classroom import answers
     from nearbayes.classroom.folder import ClassFolder
+    from nearbayes.store.records import now
     from nearbayes.submission.notebooks.answers import Written
 
     with open_class(ClassFolder(run.root), "distances") as book:
-        answers.save_answer(book, "distances", student, "why", Written(text, pictures))
+        answers.save_answer(book, "distances", student, "why", Written(text, pictures), now())

@@ -202,3 +202,8 @@ class InstantGrader:
 
     def close(self):
         pass
+
+
+def without_new_columns(export):
+    """Return an export without `section` and `work_id`, which versions up to 0.3 lacked."""
+    return re.sub(rb"(,[^,\r\n]*){2}(?=\r\n)", b"", export.read_bytes())

@@ -26,19 +26,16 @@ def expected(days, marks, extension, counts):
     """
     real = sorted(day for day in days if WORK[day][0] is not None) or sorted(days)
 
-    def score(day):
-        first, second = (points or 0 for points in WORK[day])
-        if marks and WORK[day][0] == WORK[marks[-1][0]][0]:
-            first = marks[-1][1]
-        else:
-            for marked, given in marks:
-                if given < (WORK[marked][0] or 0) and (
-                    day < marked or WORK[day][0] == WORK[marked][0]
-                ):
-                    first = min(first, given)
-        return round((first + second) * (1 - 0.1 * max(day - 5 - extension, 0)), 2)
+    given = {WORK[day][0]: score for day, score in marks}
+    rivals = real if counts == "best" else real[-1:]
+    lowered = [day for day, score in marks if day in rivals and score < (WORK[day][0] or 0)]
 
-    return max((score(day), day) for day in (real if counts == "best" else real[-1:]))
+    def score(day):
+        first, second = WORK[day]
+        points = given.get(first, first or 0) + (second or 0)
+        return round(points * (1 - 0.1 * max(day - 5 - extension, 0)), 2)
+
+    return max((score(day), day) for day in rivals if day >= [0, *lowered][-1])
 
 
 def killed_at(step, action):
@@ -100,6 +97,8 @@ def test_any_order(run, tmp_path_factory, counts):
                 if self.run("log") == before:
                     self.run(*command)
                 _, day = expected(self.days, self.marks, self.extension, counts)
+                if (score, WORK[day][0]) in [(given, WORK[d][0]) for d, given in self.marks]:
+                    return  # that answer has this mark already
                 others = [mark for mark in self.marks if WORK[mark[0]][0] != WORK[day][0]]
                 self.marks = [*others, (day, score)]
 

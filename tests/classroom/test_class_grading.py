@@ -80,7 +80,10 @@ def test_lowering_a_score_by_hand_does_not_bring_back_an_earlier_attempt(run):
     assert ": 0/10" in run("mark", "distances", "bob", "euclidean", 0)
     run.hand_in("bob", earning(1.5, 1), at="2030-02-01 UTC")
     run("grade", "distances")
-    assert run.scores()["bob"] == run.nbgrader_scores()["bob"] == 1
+    assert run.scores()["bob"] == run.nbgrader_scores()["bob"] == 0
+    assert "moved from 0 to 2.5" in run("choose", "distances", "bob", 1)
+    assert run.nbgrader_scores()["bob"] == 2.5
+    assert "moved from 2.5 to 0" in run("choose", "distances", "bob", "--undo")
 
 
 @pytest.mark.parametrize("given", [("-m", "Better"), (2,)])
@@ -93,6 +96,8 @@ def test_marking_a_mended_task_does_not_give_back_what_was_taken_from_the_old_an
     run("mark", "distances", "bob", "euclidean", *given)
     assert run.scores()["bob"] == run.nbgrader_scores()["bob"] == 3.2
     run("mark", "distances", "bob", "euclidean", "--clear")
+    assert run.scores()["bob"] == 3.2
+    run("mark", "distances", "bob", "euclidean", "--clear", "--attempt", 1)
     assert run.scores()["bob"] == 4
 
 
@@ -110,17 +115,15 @@ def test_editing_a_rubric_changes_a_mark_that_a_comment_has_replaced(run):
         assert run.scores()["bob"] == run.nbgrader_scores()["bob"] == score
 
 
-def test_a_comment_leaves_a_score_that_a_mark_on_another_attempt_has_lowered(run):
+def test_a_lowered_score_stands_in_its_attempt_until_it_is_cleared(run):
     run.hand_in("bob", earning(1, 2))
-    run.hand_in("bob", earning(2, 1.5), at="2030-03-02 UTC")
+    run.hand_in("bob", earning(2, 1), at="2030-03-02 UTC")
     run("grade", "distances")
-    run("mark", "distances", "bob", "euclidean", 0.5)  # so the first counts, with 0.5 for its 1
+    assert "moved from 3 to 1.5" in run("mark", "distances", "bob", "euclidean", 0.5)
     run("mark", "distances", "bob", "euclidean", "-m", "See me")
-    assert run.scores()["bob"] == run.nbgrader_scores()["bob"] == 2.5
+    assert run.scores()["bob"] == run.nbgrader_scores()["bob"] == 1.5
     assert "See me" in run.feedback("bob")
-    for _ in range(2):
-        run("mark", "distances", "bob", "euclidean", "-m", "")
-        assert run.scores()["bob"] == run.nbgrader_scores()["bob"] == 2.5
+    assert "moved from 1.5 to 3" in run("mark", "distances", "bob", "euclidean", "--clear")
     assert "See me" not in run.feedback("bob")
 
 
@@ -146,7 +149,7 @@ def test_a_mark_does_not_hold_down_a_mended_task_that_has_no_time(run):
     run("mark", "distances", "bob", "euclidean", 1)
     mended = written(run.root.parent / "distances.py", earning(2))
     run("collect", "distances", mended, "--student", "bob")
-    assert "the mark on euclidean has lapsed" in run("grade", "distances")
+    assert "moved from 1 to 2" in run("grade", "distances")
     assert run.scores()["bob"] == 2
 
 
@@ -259,7 +262,10 @@ def test_a_fault_gives_no_score_and_stops_nobody_else(run, instant):
     assert "the grader broke" in run("grade", "distances", exit_code=1)
     assert run.scores() == {"bob": FULL, "2021003": 0}
     written(run.root / "submitted/bob/distances/timestamp.txt", "soon")
-    assert "timestamp.txt must hold a time" in run("grade", "distances", exit_code=2)
+    instant.broken_on = set()
+    assert "timestamp.txt must hold a time" in run("grade", "distances")
+    assert run.nbgrader_scores() == {"bob": FULL, "00429": FULL}
+    assert (run.root / "submitted/bob/distances/timestamp.txt").read_text() == "soon"
 
 
 def test_a_killed_run_and_two_at_once_lose_nothing(empty):

@@ -174,9 +174,9 @@ def test_a_moodle_worksheet_gives_groups_and_times(enrolled):
 def test_a_write_that_fails_is_one_line_and_leaves_no_partial_folder(enrolled):
     blocker = written(enrolled.root / "submitted/bob", "a file, where the folder should be")
     download = written(enrolled.root / "in.zip", zipped({"bob/distances.py": "a"}))
-    output = enrolled("collect", "distances", download, exit_code=2)
-    assert (output[:12], output.count("\n")) == ("Cannot write", 1)
+    output = enrolled("collect", "distances", download)
+    assert (output.count("Cannot write"), "1 new" in output) == (1, True)
     assert list(enrolled.root.glob("submitted/**/*")) == [blocker]
     blocker.unlink()
-    enrolled("collect", "distances", download)
+    enrolled("log")
     assert submitted(enrolled) == {"bob": "a"}

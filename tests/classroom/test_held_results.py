@@ -3,7 +3,7 @@
 import pytest
 
 from nearbayes.learning.results import result, task_grades
-from nearbayes.store.records import OWNER, Attempt, Mark, Policy, Release, ReplacedMark, TaskScore
+from nearbayes.store.records import OWNER, Attempt, Mark, Policy, Release, TaskScore
 
 
 def held(answer, claimed=3, points=3):
@@ -14,24 +14,25 @@ def earned(answer, score):
     return TaskScore("f", score, 3, "passed" if score >= 3 else "failed", answer=answer)
 
 
-def counted(scores, mark=None, points=3, student="ann"):
+def counted(scores, marks=(), points=3, student="ann"):
     attempts = [
         Attempt(number, student, "hw", "site", report=number, scores=(score,))
         for number, score in enumerate(scores, 1)
     ]
-    return result(student, Release("hw", {"f": points}), Policy(), attempts, [mark] if mark else [])
+    return result(student, Release("hw", {"f": points}), Policy(), attempts, marks)
 
 
-def marked(attempt, score, *replaced):
-    return Mark("ann", "f", attempt, score, replaced=tuple(ReplacedMark(*r) for r in replaced))
+def marked(attempt, score, *earlier):
+    given = enumerate([*earlier, (attempt, score)], 1)
+    return [Mark("ann", "f", *mark, id=number) for number, mark in given]
 
 
 @pytest.mark.parametrize(
     ("scores", "mark", "expected"),
     [
-        ([earned("a", 2), held("b")], None, (2, "unmarked", 0)),
-        ([held("b"), earned("a", 2)], None, (1, "unmarked", 0)),
-        ([earned("a", 3), held("b")], None, (1, "graded", 3)),
+        ([earned("a", 2), held("b")], [], (2, "unmarked", 0)),
+        ([held("b"), earned("a", 2)], [], (1, "unmarked", 0)),
+        ([earned("a", 3), held("b")], [], (1, "graded", 3)),
         ([earned("a", 2), held("b")], marked(2, 3), (2, "graded", 3)),
         ([earned("a", 2), held("b")], marked(2, 0), (1, "graded", 2)),
         ([held("a"), held("a")], marked(1, 1), (2, "graded", 1)),
@@ -44,7 +45,6 @@ def marked(attempt, score, *replaced):
 def test_the_attempt_that_counts(scores, mark, expected):
     found = counted(scores, mark)
     assert (found.attempt.id, found.status, found.score) == expected
-    assert not found.lapsed
 
 
 def test_a_rejected_attempt_no_longer_says_that_it_waits():

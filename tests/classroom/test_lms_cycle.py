@@ -50,7 +50,12 @@ def test_from_roster_to_download_to_filled_sheet(empty, tmp_path, system):
     }
     assert "2 new" in empty("collect", "distances", written(tmp_path / "a.zip", zipped(files)))
     empty("grade", "distances", "--jobs", 1)
-    empty("export", "distances", "--into", sheet)
+    log = empty("log")
+    said = empty("export", "distances", "--into", sheet)
+    assert (empty("log"), "hand-in times" in said) == (log, system == "moodle")
+    if system == "moodle":
+        assert "moved" in empty("collect", "distances", tmp_path / "a.zip", "--sheet", sheet)
+        assert "hand-in times" not in empty("export", "distances", "--into", sheet)
     filled = tmp_path / f"sheet-filled.{suffix}"
     assert filled.read_bytes() == text.format(100, bobs_score).encode(encoding)
     assert filled.stat().st_mode & 0o077 == 0

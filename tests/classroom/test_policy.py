@@ -44,7 +44,7 @@ def test_work_after_closing_is_kept_and_an_extension_lets_it_count(run):
 def test_returning_feedback_closes_an_assignment(run):
     run.hand_in("bob", earning(1), at="2998-01-01")  # even a time ahead of ours is not shut out
     run("grade", "distances")
-    assert "closes only at 2998-01-01" in run("return", "distances")
+    assert "Closes 2998-01-01" in run("return", "distances")
     run.hand_in("bob", PERFECT, at="2999-01-01")
     run("release", "distances", "--due", "none")
     assert score(run) == 1
@@ -88,8 +88,9 @@ def test_every_change_of_a_mark_or_a_date_says_who_made_it(run):
     run("mark", "distances", "bob", "euclidean", 1)
     run("extend", "distances", "bob", "--days", 2)
     run("release", "distances", "--due", "2030-03-06 12:00")
-    assert [line.split("  ")[1:] for line in run("log", "distances").splitlines()[-3:]] == [
+    assert [line.split("  ")[1:] for line in run("log", "distances").splitlines()[-4:]] == [
         [getpass.getuser(), "distances bob", "euclidean: Score: – → 1"],
+        [getpass.getuser(), "distances bob", "Score that counts: 0 → 1"],
         [getpass.getuser(), "distances bob", "Extension: – → 2 days"],
         [getpass.getuser(), "distances", "Due: 2030-03-05 12:00 → 2030-03-06 12:00"],
     ]

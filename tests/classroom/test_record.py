@@ -76,12 +76,12 @@ def test_an_extension_until_a_time_stays_when_the_due_date_moves(run):
         assert str(book.find_submission("distances", "bob").duedate) == "2030-03-10 12:00:00"
 
 
-def test_a_mark_lapses_when_the_task_is_mended_and_staff_are_told(run):
+def test_a_mended_task_replaces_a_marked_one_and_staff_are_told(run):
     run.hand_in("bob", earning(0, 2))
     run("grade", "distances")
     run("mark", "distances", "bob", "euclidean", 1)
     run.hand_in("bob", earning(2, 2), at="2030-03-02 UTC")
-    assert "bob: the mark on euclidean has lapsed" in run("grade", "distances")
+    assert "bob: the score moved from 3 to 4" in run("grade", "distances")
     assert bobs(run) == 4
     assert run.report()["bob"]["lapsed_marks"] == ["euclidean"]
 
@@ -118,15 +118,32 @@ def test_a_failed_release_names_the_cause_and_leaves_the_old_one(graded, monkeyp
     graded.edit_source(set_points("test_euclidean", 12) if disk_is_full else add_essay)
     if disk_is_full:
         monkeypatch.setattr("nbgrader.exchange.default.Exchange.do_copy", full)
-    output = graded("release", "distances", "--due", "2031-01-01", exit_code=2)
+    output = graded("release", "distances", exit_code=2)
     assert ("No space left" if disk_is_full else "Cannot add or remove cells") in output
     assert state() == before
 
 
-@pytest.mark.parametrize("name", ["gradebook.db", "private/nearbayes.db"])
 @pytest.mark.parametrize("loss", ["missing", "empty", "old"])
-def test_a_lost_database_stops_every_command(graded, name, loss):
-    path = graded.root / name
+def test_a_lost_gradebook_stops_only_publishing_and_catches_up_once_restored(graded, loss):
+    path = graded.root / "gradebook.db"
+    old = path.read_bytes()
+    graded("mark", "distances", "bob", "manhattan", 1)
+    latest = path.read_bytes()
+    path.unlink()
+    if loss != "missing":
+        path.write_bytes(old if loss == "old" else b"")
+    for command in (("report", "distances"), ("mark", "distances", "00429", "manhattan", 0)):
+        assert graded(*command).count("Restore") == 1
+    assert (scores := graded.scores())["00429"] == FULL - 2
+    assert "Restore" in graded("release", "distances", exit_code=2)
+    path.write_bytes(latest)
+    assert "Restore" not in graded("log")
+    assert graded.nbgrader_scores() | {"2021003": 0} == scores
+
+
+@pytest.mark.parametrize("loss", ["missing", "empty", "old"])
+def test_a_lost_record_stops_every_command(graded, loss):
+    path = graded.root / (name := "private/nearbayes.db")
     old = path.read_bytes()
     graded("mark", "distances", "bob", "manhattan", 1)
     latest, scores = path.read_bytes(), graded.scores()
@@ -161,7 +178,7 @@ def test_hidden_damage_to_the_gradebook_is_named_before_anything_is_written(grad
         file.seek((page - 1) * size)
         file.write(b"\xff" * size)
     before = path.read_bytes()
-    said = graded("mark", "distances", "bob", "manhattan", 1, exit_code=2)
+    said = graded("mark", "distances", "bob", "manhattan", 1)
     assert f"{path} is damaged" in said
     assert path.read_bytes() == before
 

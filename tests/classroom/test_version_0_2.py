@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from classroom.kit import Instructor
+from classroom.kit import Instructor, without_new_columns
 from click.testing import CliRunner
 
 from nearbayes.cli.main import nearbayes
@@ -22,7 +22,7 @@ def test_a_class_exports_the_same_sheet_before_and_after_regrading(old):
     run, sheet = Instructor(old / "class"), old / "now.csv"
     for _ in range(2):
         run("export", "-o", sheet)
-        assert sheet.read_bytes() == (old / "grades.csv").read_bytes()
+        assert without_new_columns(sheet) == (old / "grades.csv").read_bytes()
         assert "moved" not in run("grade", "sums", "--force", "--jobs", 1)
     assert "Explain it." in (run.root / "feedback/cy/sums/sums.html").read_text()
 

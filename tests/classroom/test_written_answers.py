@@ -142,7 +142,7 @@ def test_an_answer_and_its_mark_outlive_later_code(run, tmp_path):
     run("grade", "distances", "--jobs", 1)
     assert run.scores()["ann"] == run.nbgrader_scores()["ann"] == FULL + 2
     run.hand_in("ann", notebook_with(run, "Other."), "2030-03-03 12:00 UTC", "distances.ipynb")
-    assert "ann" in run("grade", "distances", "--jobs", 1).splitlines()[-1]
+    assert "ann: the score moved from 12 to 10" in run("grade", "distances", "--jobs", 1)
     assert run.report()["ann"]["lapsed_marks"] == ["why"]
     assert (run.grades()["ann"]["status"], run.scores()["ann"]) == ("unmarked", FULL)
 

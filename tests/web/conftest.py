@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
 import pytest
-from web.served import MARKUP, Server, User, make_class
+from web.served import MARKUP, Server, User, in_class, make_class
 
 from nearbayes.course import Course
 from nearbayes.sandbox.confinement import why_unconfinable
@@ -72,6 +72,7 @@ def school(tmp_path_factory):
     names = {f"{n:05}": f"Student {n}" for n in range(100)} | {"odd#1%": f"={MARKUP}"}
     dues = dict.fromkeys(["distances", "knn", "smoothing"], datetime.now(UTC) + timedelta(1))
     folder = make_class(root / "class", names, dues, root / "course")
+    in_class(folder, "release", "--quiz", "tiny", "--practice")
     with Server(folder.root) as server, User(server.link) as instructor:
         links = instructor.make_links()
         yield SimpleNamespace(

@@ -116,7 +116,7 @@ def make_class(root: Path, names: dict[str, str], dues: dict, course: Path | Non
 
     folder = init_class(root, course, "en", late_percent=10)
     with open_class(folder, *dues) as book:
-        enrol(book, [Person(student, *split_name(name)) for student, name in names.items()])
+        enrol(book, [Person(student, *split_name(name)) for student, name in names.items()], "test")
         for assignment, due in dues.items():
             release(book, assignment, "test", due=due)
     return folder

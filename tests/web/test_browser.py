@@ -211,7 +211,7 @@ def test_the_dashboard(browse, school, student, expect):
     row = page.locator("#grades tr", has_text=student.id)
     expect(row.locator("td")).to_have_text(["Graded", "0", "2", "3", "3", "", "8", "2"])
     row.get_by_role("link").click()
-    expect(page.locator("summary .badge")).to_have_text(["0/10", "8/10"])
+    expect(page.locator("summary .badge")).to_have_text(["8/10", "0/10"])
 
     page.get_by_role("link", name="Students").click()
     page.on("dialog", lambda dialog: dialog.accept())

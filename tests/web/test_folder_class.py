@@ -71,11 +71,12 @@ def test_only_staff_see_the_evidence_and_one_button_accepts_that_answer(school):
         form = queue.select_one("#held form[action*=bob]")
         fields = {i["name"]: i["value"] for i in form.select("input") if i["name"] != "csrf"}
         upload(bob, "cart.py", TABLE.replace("[])", "list())"))
-        assert "nothing was saved" in school.send_form(form["action"], **fields).text
-        form = school.page("/class/grades/shop/bob").select_one("#held form")
-        fields = {i["name"]: i["value"] for i in form.select("input") if i["name"] != "csrf"}
         school.send_form(form["action"], **fields).raise_for_status()
-        assert words(bob.page("/assignments/shop"), "#score") == "3 / 5"
+        page = bob.page("/assignments/shop")
+        assert words(page, "#score") == "3 / 5"
+        links = page.select("#attempts a[href*=attempts]:not([href$=download])")
+        newer, accepted = (bob.page(link["href"]).text for link in links)
+        assert ("waits for staff" in newer, "waits for staff" in accepted) == (True, False)
 
 
 def test_the_terminal_reports_and_accepts_and_no_students_file_has_the_evidence(school, tmp_path):
@@ -108,4 +109,4 @@ def test_stock_nbgrader_refuses_an_otter_source_and_a_broken_one_stops_nothing(s
     assert "7351" not in (copy / "release/hw/hw.ipynb").read_text()
     written(path, "{")
     assert "students have a score" in run("report", "shop")
-    assert "cannot be read" in run("report", "hw", exit_code=2)
+    assert "cannot be read" in run("release", "hw", exit_code=2)

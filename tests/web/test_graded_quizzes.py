@@ -7,12 +7,13 @@ import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from classroom.kit import Instructor
+from classroom.kit import Instructor, written
 from fastapi.testclient import TestClient
 from web.in_process import ClassSite, Client
 from web.served import make_class, soup, words
 
 from nearbayes.course import Course
+from nearbayes.web.context import RequestContext
 
 pytest.importorskip("nbgrader")
 
@@ -198,6 +199,8 @@ def test_replies_are_handed_in_at_closing_and_more_time_goes_on_with_them(school
     ann, bob = school.enter("ann"), school.enter("bob")
     page, blank = ann.begin(), bob.begin()
     ann.fill(page, pick="owl", add="oops")
+    school.run("roster", written(school.run.root / "more.csv", "id\ncy\n"))
+    school.run("extend", NAME, "cy", "--until", hours(2))  # so that no key is shown
     school.close()
     assert school.scores() == school.run.nbgrader_scores(NAME) == {"ann": 1}
     assert "has closed" in ann.fill(page, True, **right(page)).text
@@ -290,7 +293,7 @@ def test_bad_input_changes_nothing(school):
     )
     assert "before it is due" in school.release("--due", hours(5), exit_code=2)
     school.edit("answer: a + b", "answer: a + c")
-    assert "bank.yaml" in school.release("--attempts", 5, exit_code=2)
+    assert "bank.yaml" in school.release(exit_code=2)
     school.edit("questions:\n", "questions: [\n")
     assert run("log") == log
     assert words(soup(ann.fill(page, True, **right(page))), "#score") == "3 / 3"
@@ -333,3 +336,65 @@ def test_a_corrected_formula_is_applied_to_the_students_own_numbers(school):
     ann.take(add=str(first + 2))
     school.edit("answer: a + b", "answer: a + 2")  # which is also the listed mistake
     assert "ann: the score moved from 2 to 3." in school.run("grade", NAME)
+
+
+def test_a_paper_whose_keys_were_shown_is_finished(school):
+    ann, bob = school.enter("ann"), school.enter("bob")
+    page, blank = ann.begin(), bob.begin()
+    ann.fill(page, pick="owl")
+    school.close()
+    assert "keys of this quiz have been shown" in school.run(
+        "extend", NAME, "ann", "--until", hours(1)
+    )
+    assert not ann.page().select("#paper")
+    assert "already been handed in" in ann.fill(page, True, **right(page)).text
+    school.release("--closes", hours(1))
+    assert "already been handed in" in bob.fill(blank, pick="owl").text
+    bob.take()
+    assert school.scores() == {"ann": 1, "bob": 3}
+
+
+def test_a_reply_that_arrived_in_time_counts_however_long_it_waits(school, monkeypatch):
+    ann = school.enter("ann")
+    page, identify = ann.begin(), RequestContext.identify
+    ann.fill(page, pick="owl")
+
+    def after_closing(context):
+        school.close()
+        assert school.scores() == {"ann": 1}
+        identify(context)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(RequestContext, "identify", after_closing)
+        ann.follow_redirects = False
+        assert ann.fill(page, add=right(page)["add"]).status_code == 303
+    assert school.scores() == {"ann": 2}
+    assert "has closed" in ann.fill(page, several="two four").text
+    assert len(ann.page().select("#attempts li")) == 1
+
+
+def test_two_tabs_keep_each_others_ticks_and_a_refusal_is_not_sent_again(school):
+    ann = school.enter("ann")
+    one, two = ann.begin(), ann.page()
+    ann.fill(one, several="two")
+    refused = ann.fill(two, True, several="four")
+    assert (refused.request.method, "another tab" in refused.text) == ("GET", True)
+    assert words(soup(ann.fill(soup(refused), True)), "#score") == "1 / 3"
+
+
+def test_a_bank_is_hidden_until_it_is_opened_and_staffs_trials_are_not_counted(school):
+    school.bank.with_name("second.yaml").write_text(BANK.replace("id: distances", "id: second"))
+    ann, tia, owner = map(school.enter, ("ann", "tia", ""))
+    draw = "/quizzes/second/add?round=1&seed=1"
+    assert ann.get(draw).status_code == 404
+    assert "second" not in ann.get("/quizzes").text + ann.get("/").text
+    tia.send_form(draw, reply="1").raise_for_status()
+    assert "Nobody has missed" in owner.page("/class/questions").text
+    assert tia.send_form("/class/rules/quiz-second/practice").status_code == 403
+    owner.send_form("/class/rules/quiz-second/practice").raise_for_status()
+    assert "SECRET" in ann.send_form(draw, reply="1").text
+    assert "Nobody has missed" not in owner.page("/class/questions").text
+    school.run("drop", "ann")
+    assert "Nobody has missed" in owner.page("/class/questions").text
+    school.release("--practice")
+    assert school.enter("bob").get(draw.replace("second", "distances")).status_code == 404

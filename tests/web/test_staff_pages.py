@@ -191,8 +191,9 @@ def test_an_assistant_marks_and_extends_under_their_own_name(site):
     assert site.run.scores()["bob"] == site.run.nbgrader_scores()["bob"] == 4
     assert "Extended" in words(site.tia.page("/class/grades/distances"), "#grades")
     rows = [words(row, "td")[17:] for row in site.instructor.page("/class/log?student=bob")("tr")]
-    assert rows[1:3] == [
+    assert rows[1:4] == [
         "tia distances bob Extension 1 days 2030-03-09 08:00",
+        "tia distances bob Score that counts 3.6 4",
         "tia distances bob Extension – 1 days",
     ]
     assert rows.count("tia distances bob manhattan: Score – 2") == 1
@@ -221,7 +222,8 @@ def test_a_mark_is_not_given_to_work_that_the_marker_has_not_seen(site):
     site.hand_in("bob", earning(1))
     send = site.tia.form(BOB, f"{BOB}/mark")
     site.hand_in("bob", PERFECT)
-    assert "Other work of this student" in send({"score:euclidean": "0"}).text
+    send({"score:euclidean": "0"}).raise_for_status()
+    assert "1: 2030-03-01 20:00:00 CST (UTC+08:00); 0/10" in site.run("choose", "distances", "bob")
     assert site.run.scores()["bob"] == 10
 
 
@@ -232,7 +234,12 @@ def test_people_come_and_go(site):
     assert words(page, "#dropped span") == "gone (Gus Orr)"
     site.instructor.send_form("/students/drop", student="gone", undo="true")
     site.instructor.send_form("/students/assistants/remove", student="tia")
-    assert (site.gone.get("/").status_code, site.tia.get("/class").status_code) == (200, 401)
+    assert (site.gone.get("/").status_code, site.tia.get("/class").status_code) == (401, 401)
+    site.instructor.send_form("/students/assistants", student="tia")
+    assert site.tia.get("/class").status_code == 401
+    site.run("drop", "cat")
+    assert "a student's id" in site.run("staff", "cat", exit_code=2)
+    site.run("drop", "cat", "--undo")
     assert sorted(site.run.grades()) == ["007", "ann", "bob", "cat", "gone"]
 
 
@@ -248,10 +255,11 @@ def test_a_student_removed_with_nbgrader_stays_out(site):
 def test_a_download_is_collected_and_graded_and_a_regrade_says_who_moved(site):
     files = {"ann/distances.py": PERFECT, "bob/distances.py": earning(0), "eve/distances.py": "x=1"}
     for _ in range(2):
-        response = site.instructor.send_form(f"{WORK}/upload", {"file": ("all.zip", zipped(files))})
-        site.finished(WORK)
-    notice = words(site.instructor.page(str(response.url)), "#notice")  # as after a reload
-    assert "2 collected before" in notice and "eve: not on the roster" in notice
+        site.instructor.send_form(f"{WORK}/upload", {"file": ("all.zip", zipped(files))})
+        report = words(site.finished(WORK), "#jobs")
+    assert "2 collected before" in report and "eve: not on the roster" in report
+    response = site.instructor.send_form("/students/drop", student="cat")
+    assert "cat has been dropped" in words(site.instructor.page(str(response.url)), "#notice")
     assert not site.tia.page(f"/class?{response.url.query.decode()}").select("#notice")
     site.grader.factor = 0.5
     site.instructor.send_form(f"{WORK}/grade", force="true")

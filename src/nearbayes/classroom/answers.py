@@ -1,5 +1,6 @@
 """A class's written questions, and the answers to them from the site and from notebooks."""
 
+from datetime import datetime
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -57,7 +58,9 @@ def saved_answers(book: Gradebook, name: str, student: str, task: str) -> list[A
     return sorted((each for each in saved if each.task == task), key=lambda a: a.at or now())[::-1]
 
 
-def save_answer(book: Gradebook, name: str, student: str, task: str, written: Written) -> None:
+def save_answer(
+    book: Gradebook, name: str, student: str, task: str, written: Written, at: datetime
+) -> None:
     """Add a version of the student's answer. It uses no attempt, and overwrites nothing."""
     written = replace(written, text=written.text.replace("\r\n", "\n").strip())
     if not (written.text or written.pictures):
@@ -73,7 +76,7 @@ def save_answer(book: Gradebook, name: str, student: str, task: str, written: Wr
     with book.database.transaction():
         for digest, data in blobs.items():
             book.database.run("INSERT OR IGNORE INTO blobs VALUES (?, ?)", digest, data)
-        answer = Answer(student, task, written.digest, now())
+        answer = Answer(student, task, written.digest, at)
         book.database.add("written", assignment=name, learner=student, value=answer)
 
 

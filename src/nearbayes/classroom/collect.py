@@ -5,41 +5,50 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from dateutil import parser
 from dateutil.tz import gettz
 
 from nearbayes.classroom import changes
+from nearbayes.classroom.actions import action
+from nearbayes.classroom.actions.people import import_roster
 from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.intake import TIMESTAMP, mix_up, take_work
 from nearbayes.classroom.roster.matching import match_deliveries
+from nearbayes.classroom.roster.worksheet import hand_in_times
 from nearbayes.files.walk import listed
 from nearbayes.locale import tr
 from nearbayes.store import attempts
-from nearbayes.store.records import Attempt
+from nearbayes.store.records import Attempt, Origin
 from nearbayes.submission.reader import source_suffix
 from nearbayes.text import Text, UserError
 from nearbayes.uploads.archive import read_class
 from nearbayes.uploads.lms import opened_deliveries
 from nearbayes.uploads.lms_names import Delivery, Sender
 
-TIMESTAMP = "timestamp.txt"
-SECRET = "submission_secret.txt"
-STAND_IN = "~stand-in.ipynb"
-BOOKKEEPING = (TIMESTAMP, SECRET, STAND_IN, "late_in_lms.txt", "left_out.json")
-
 HEADLINE = tr("{name}: {new} new, {updated} updated, {unchanged} collected before.")
 UNDATED = tr(
-    "No hand-in time for {count}, so they are neither late nor shut out. To give one, collect that "
-    "student's file with its time (--student ID --at TIME), or add Moodle's worksheet "
-    "(--sheet FILE)."
+    "No hand-in time for {count}. To give one, collect that student's file with its time "
+    "(--student ID --at TIME), or add Moodle's worksheet (--sheet FILE)."
 )
 TIME_KEPT = tr(
     "these files were handed in before, and that time stands unless you correct it "
     "(--correct-time)."
 )
+NEEDS_BOTH = tr("To replace a hand-in time, give both the student and the time (--student, --at).")
+LATE_IN_LMS = tr(
+    "Canvas says LATE, but not how late. It is charged for one day until you give its time."
+)
+WHOLE_CLASS = tr("{path} holds the work of several students, so it cannot all be one student's.")
+UNMATCHED = tr("Collect each under its student's id (--student ID), or add new students (--enrol).")
 EXCLUDED = {
     "closed": tr("kept, but it came after the assignment closed, and does not count."),
-    "limit": tr("kept, but it is over the limit on attempts, and does not count."),
+    "limit": tr("kept, but it is over the limit on attempts, unless an earlier one is blank."),
+    "undated": tr(
+        "kept, but it has no hand-in time, and came after the feedback was returned. It counts "
+        "once you give its time, or choose it."
+    ),
 }
 
 
@@ -60,12 +69,26 @@ class Collection:
         before = attempts.select(self.book.database, assignment=self.assignment)
         self._had_work = {attempt.learner for attempt in before}
 
-    def add(self, attempt: Attempt, is_new: bool) -> None:
-        self.students.add(attempt.learner)
+    def take(
+        self,
+        student: str,
+        files: Mapping[str, bytes],
+        at: datetime | None,
+        origin: Origin,
+        **details: Any,
+    ) -> Attempt:
+        """Record one student's work, and note what is amiss with it."""
+        name, course = self.assignment, self.book.folder.course
+        attempt, is_new = take_work(self.book.database, student, name, files, at, origin, **details)
+        self.students.add(student)
         if is_new:
             self.added.append(attempt)
-            for note in attempt.notes:
-                self.warn(attempt.learner, note)
+            mixed_up = mix_up(course, course.assignment(name), files, course.names)
+            for note in filter(None, (*attempt.notes, mixed_up)):
+                self.warn(student, note)
+        if not any(map(source_suffix, files)):
+            self.warn(student, tr("there is no .py file or notebook."))
+        return attempt
 
     def warn(self, student: str, text: Text) -> None:
         self.warnings.append(_about(student, text))
@@ -99,63 +122,50 @@ def collect_download(
     *,
     students: Sequence[str] = (),
     time: datetime | None = None,
-    times: Mapping[str, datetime] = {},
+    sheet: tuple[str, bytes] | None = None,
     correct_time: bool = False,
     enrol: bool = False,
-) -> Collection:
+) -> list[Text]:
     """Take the work in a zip, folder or file. With `students`, all of it is each one's.
 
-    Where the download gives no hand-in time, the student's in `times` or else `time` stands in.
+    Where the download gives no hand-in time, that in Moodle's `sheet` or else `time` stands in.
     With `enrol`, or while the roster is empty, senders who resemble nobody on it are added.
     """
-    policy, roster, collection = book.release(name).policy, book.roster(), Collection(book, name)
+    if correct_time and not (time and students):
+        raise UserError(NEEDS_BOTH)
+    policy, collection, lines, times = book.release(name).policy, Collection(book, name), [], {}
     with _deliveries(book, name, path, students) as deliveries, book.database.transaction():
+        if sheet:
+            lines = import_roster(book, *sheet, by)
+            times = hand_in_times(*sheet, book.roster(), book.zone)
+        roster = book.roster()
         matches = match_deliveries(deliveries, roster, enrol or not roster.people)
         collection.unmatched = matches.unmatched
         if students and matches.unmatched:
             raise UserError(_about(*next(iter(matches.unmatched.items()))))
-        changes.enrol(book, {p for p, _ in matches.found if p.id not in roster.people})
+        changes.enrol(book, {p for p, _ in matches.found if p.id not in roster.people}, by)
         read = read_class(
             (d.entries for _, d in matches.found), book.folder.course.assignment(name)
         )
-        for (person, delivery), contents in zip(matches.found, read, strict=True):
-            files = contents.by_path
-            stamped = _timestamp(delivery, files, name)
-            at = delivery.time or times.get(person.id) or time or stamped
-            at, late = time if correct_time else at, delivery.late and not at
-            arrival = book.database, person.id, name, own_files(files), at
-            attempt, new = attempts.add(
-                *arrival, "download", notes=contents.notes, late_in_lms=late
-            )
-            collection.add(attempt, new)
-            if correct_time and at:
-                changes.correct_time(book, attempt, at, by)
-            elif time and at == time != attempt.at:
-                collection.warn(person.id, TIME_KEPT)
-            if not any(map(source_suffix, files)):
-                collection.warn(person.id, tr("there is no .py file or notebook."))
-            if late and not attempt.at:
-                collection.warn(person.id, tr("Canvas says LATE, but not how late."))
+        with action(book, by, name) as moves:
+            for (person, delivery), contents in zip(matches.found, read, strict=True):
+                files = contents.by_path
+                stamped = _timestamp(delivery, files, name)
+                at = delivery.time or times.get(person.id) or time or stamped
+                at, late = time if correct_time else at, delivery.late and not at
+                attempt = collection.take(
+                    person.id, files, at, "download", notes=contents.notes, late_in_lms=late
+                )
+                if correct_time and at:
+                    changes.correct_time(book, attempt, at, by)
+                elif time and at == time != attempt.at:
+                    collection.warn(person.id, TIME_KEPT)
+                if late and not attempt.at:
+                    collection.warn(person.id, LATE_IN_LMS)
     undated = sum(attempt.at is None for attempt in collection.added)
-    if undated and (policy.due or policy.closes or policy.returned):
+    if undated and (policy.due or policy.closes):
         collection.warnings.append(UNDATED.format(count=undated))
-    return collection
-
-
-def date_attempts(book: Gradebook, name: str, times: Mapping[str, datetime], by: str) -> int:
-    """Date each student's latest download by a worksheet, unless it has a time. Count them."""
-    downloads = attempts.select(book.database, assignment=name)
-    latest = {attempt.learner: attempt for attempt in downloads if attempt.origin == "download"}
-    undated = [a for a in latest.values() if a.at is None and a.learner in times]
-    with book.database.transaction():
-        for attempt in undated:
-            changes.correct_time(book, attempt, times[attempt.learner], by)
-    return len(undated)
-
-
-def own_files(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Leave out the files that nbgrader, or we, keep beside a student's own."""
-    return {path: data for path, data in files.items() if path.split("/")[0] not in BOOKKEEPING}
+    return [*lines, *collection.lines(), *([UNMATCHED] if matches.unmatched else []), *moves]
 
 
 def parse_timestamp(data: bytes) -> datetime | None:
@@ -174,12 +184,16 @@ def parse_timestamp(data: bytes) -> datetime | None:
 def _deliveries(
     book: Gradebook, name: str, path: Path, students: Iterable[str]
 ) -> Iterator[list[Delivery]]:
-    if students:
-        with listed(path) as entries:
-            yield [Delivery(Sender(id=each), tuple(entries), each) for each in students]
-    else:
-        with opened_deliveries(path, book.folder.course.assignment(name), book.zone) as deliveries:
+    with opened_deliveries(path, book.folder.course.assignment(name), book.zone) as deliveries:
+        if not students:
             yield deliveries
+            return
+        roster = book.roster()
+        senders = {d.sender for d in deliveries if d.sender.system or d.sender.id in roster.people}
+    if len(senders) > 1:
+        raise UserError(WHOLE_CLASS.format(path=path))
+    with listed(path) as entries:
+        yield [Delivery(Sender(id=each), tuple(entries), each) for each in students]
 
 
 def _timestamp(delivery: Delivery, files: dict[str, bytes], name: str) -> datetime | None:

@@ -39,14 +39,16 @@ def final_report(result: Result, report: Report | None, language: Language, zone
     ]
     tasks = list(report.tasks)
     at, due = replace(result, waiting=()).last_handed_in, result.policy.due
-    if result.penalty and at and due:
-        why = LATE.format(submitted=show_time(at, zone), due=show_time(due, zone))
+    if result.penalty:
+        why = tr("The LMS says that it was late.")
+        if at and due and at > due:
+            why = LATE.format(submitted=show_time(at, zone), due=show_time(due, zone))
         tasks.append(TaskResult(PENALTY[language], -result.penalty, 0, "failed", explanation=why))
     return replace(report, tasks=tuple(tasks), notes=(*notes, *report.notes))
 
 
 def attempt_report(result: Result, attempt: Attempt, report: Report | None) -> Report | None:
-    """Return any attempt's `report` with the release's points, before marks and penalties."""
+    """Return any attempt's `report` with the release's points and its marks, but no penalty."""
     return report and with_grades(report, task_grades(result, attempt))
 
 

@@ -12,12 +12,14 @@ from nearbayes.classroom.people import Person, Roster
 from nearbayes.learning.policy import LateRule, own_policy
 from nearbayes.learning.results import Result, result
 from nearbayes.locale import tr
+from nearbayes.store import revisions
 from nearbayes.store.database import Database
 from nearbayes.store.overview import assignments_with_work
 from nearbayes.store.records import (
     Answer,
     Attempt,
     Change,
+    Choice,
     Extension,
     Mark,
     Policy,
@@ -27,7 +29,10 @@ from nearbayes.store.records import (
 )
 from nearbayes.text import Text, UserError
 
-T = TypeVar("T", Answer, Attempt, Mark, Extension)
+T = TypeVar("T", Answer, Attempt, Mark, Extension, Choice)
+
+Cache = dict[tuple[str, str], tuple[object, Result]]
+"""By assignment and student, a result and the revisions that it was worked out from."""
 
 NOT_RELEASED = tr(
     "{name} has not been released. Release it first (nearbayes class release {name})."
@@ -35,14 +40,16 @@ NOT_RELEASED = tr(
 
 
 class Gradebook:
-    """The record of one class. `classroom.changes` and `classroom.collect` add to it."""
+    """The record of one class. Gradebooks that share a `cache` work out each result once."""
 
     def __init__(
         self,
         folder: ClassFolder,
         database: Database,
         late_plugin: Callable[[str, float, float], float | None] | None = None,
+        cache: Cache | None = None,
     ) -> None:
+        self._cache = {} if cache is None else cache
         self.folder, self.database, self.settings = folder, database, folder.settings
         self.zone = self.settings.zone
         self.late_rule = LateRule(self.settings.late_percent_per_day, self.zone, late_plugin)
@@ -50,9 +57,12 @@ class Gradebook:
     def user(self, name: str) -> User | None:
         return self.database.record(User, "users", learner=name)
 
-    def people(self, role: Role = "student", dropped: bool = False) -> dict[str, Person]:
+    def people(
+        self, role: Role = "student", dropped: bool = False, among: Collection[str] | None = None
+    ) -> dict[str, Person]:
         """Return the students, or the assistants, or those who have been dropped, by id."""
-        users = sorted(self.database.records(User, "users"), key=lambda user: user.id)
+        found = self.database.records(User, "users", learner=None if among is None else list(among))
+        users = sorted(found, key=lambda user: user.id)
         return {u.id: person_of(u) for u in users if (u.role, u.dropped) == (role, dropped)}
 
     def roster(self) -> Roster:
@@ -72,12 +82,17 @@ class Gradebook:
     def find_release(self, name: str) -> Release | None:
         return self.database.record(Release, "releases", assignment=name)
 
+    def release_names(self) -> set[str]:
+        """Return the names of `releases`, without reading the course's assignments."""
+        stored, known = self.database.records(Release, "releases"), self.folder.course.names
+        return {r.name for r in stored if r.bank or ((r.points or r.visible) and r.name in known)}
+
     def releases(self) -> dict[str, Release]:
         """Return the assignments that have been generated, hidden ones too, then the quizzes."""
-        course, stored = self.folder.course, self.database.records(Release, "releases")
-        known = [r for r in stored if (r.points or r.visible) and r.name in course.names]
-        known.sort(key=lambda release: (course.assignment(release.name).order, release.name))
-        return {release.name: release for release in known} | self.quizzes()
+        quizzes, course = self.quizzes(), self.folder.course
+        names = sorted(self.release_names() - quizzes.keys())
+        names.sort(key=lambda name: course.assignment(name).order)
+        return {name: self.release(name) for name in names} | quizzes
 
     def quizzes(self) -> dict[str, Release]:
         """Return the graded quizzes, by their names in the gradebook."""
@@ -90,8 +105,8 @@ class Gradebook:
 
     def release(self, name: str) -> Release:
         release = self.find_release(name)
-        if not (release and release.bank):
-            self.folder.course.assignment(name)
+        if not (release and release.bank) and name not in self.folder.course.names:
+            self.folder.course.assignment(name)  # it says which names there are
         if not (release and (release.points or release.visible)):
             raise UserError(NOT_RELEASED.format(name=name))
         return release
@@ -100,25 +115,22 @@ class Gradebook:
         """Return the result of each of these people, or of every student, by id."""
         release = self.release(name)
         people = list(self.people().values() if people is None else people)
-        attempts = self._by_student(Attempt, "attempts", name, people)
-        marks = self._by_student(Mark, "marks", name, people)
-        extensions = self._by_student(Extension, "extensions", name, people)
-        answers = self._by_student(Answer, "written", name, people)
-        results = {}
-        for person in people:
-            extension = extensions[person.id][0] if person.id in extensions else None
-            policy = own_policy(release.policy, person.section, extension, self.zone)
-            own = attempts.get(person.id, ()), marks.get(person.id, ())
-            saved = answers.get(person.id, ())
-            results[person.id] = result(
-                person.id, release, policy, *own, self.late_rule, bool(extension), saved
-            )
-        return results
+        if len(people) == 1:
+            return self._work_out(release, people)
+        # Read before the rows, so that a result is never older than its revision.
+        revised, rules = revisions.of_assignment(self.database, name), (release, self.late_rule)
+        inputs = {p.id: (revised.get(p.id), p.section, rules) for p in people}
+        cached = {student: self._cache.get((name, student)) for student in inputs}
+        known = {s: found[1] for s, found in cached.items() if found and found[0] == inputs[s]}
+        fresh = self._work_out(release, [person for person in people if person.id not in known])
+        if not self.database.in_transaction:  # which may yet be rolled back
+            self._cache |= {(name, s): (inputs[s], result) for s, result in fresh.items()}
+        return {student: known.get(student) or fresh[student] for student in inputs}
 
-    def policies(self, release: Release, people: Iterable[Person]) -> dict[str, Policy]:
+    def policies(self, release: Release, people: Collection[Person]) -> dict[str, Policy]:
         """Return each of these people's own policy, by id, without working out their results."""
-        found = self.database.records(Extension, "extensions", assignment=release.name)
-        extensions = {extension.learner: extension for extension in found}
+        found = self._by_student(Extension, "extensions", release.name, people)
+        extensions = {student: extension for student, (extension,) in found.items()}
         own = cache(partial(own_policy, release.policy, zone=self.zone))
         return {person.id: own(person.section, extensions.get(person.id)) for person in people}
 
@@ -136,6 +148,28 @@ class Gradebook:
         """Return the audit trail, oldest first."""
         found = self.database.records(Change, "changes", assignment=assignment, learner=student)
         return sorted(found, key=lambda change: change.at)
+
+    def _work_out(self, release: Release, people: Collection[Person]) -> dict[str, Result]:
+        name, results = release.name, {}
+        attempts = self._by_student(Attempt, "attempts", name, people)
+        marks = self._by_student(Mark, "marks", name, people)
+        extensions = self._by_student(Extension, "extensions", name, people)
+        answers = self._by_student(Answer, "written", name, people)
+        choices = self._by_student(Choice, "choices", name, people)
+        for person in people:
+            extension = next(iter(extensions[person.id]), None)
+            results[person.id] = result(
+                person.id,
+                release,
+                own_policy(release.policy, person.section, extension, self.zone),
+                attempts[person.id],
+                marks[person.id],
+                self.late_rule,
+                extended=bool(extension),
+                saved=answers[person.id],
+                choice=next(iter(choices[person.id]), None),
+            )
+        return results
 
     def _by_student(
         self, kind: type[T], table: str, name: str, people: Collection[Person]

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from nearbayes.classroom.export.sheet import TOTAL, Scores
 from nearbayes.classroom.export.table import Value
 from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.mark_sheet import WORK_ID
+from nearbayes.classroom.marks import work_id
 from nearbayes.learning.results import course_total
 from nearbayes.locale import tr
 
@@ -29,7 +31,7 @@ def grade_rows(book: Gradebook, names: Sequence[str], total: bool = False) -> li
     """
     people = book.people()
     tasks = list(dict.fromkeys(task for name in names for task in book.release(name).points))
-    rows: list[list[Value]] = [[*HEADER, *tasks]]
+    rows: list[list[Value]] = [[*HEADER, *tasks, "section", WORK_ID]]
     for name in names:
         for student, result in book.results(name, people.values()).items():
             known = result.status != "ungraded"
@@ -44,11 +46,11 @@ def grade_rows(book: Gradebook, names: Sequence[str], total: bool = False) -> li
             scores = {task.name: task.score for task in result.tasks if known}
             who = student, people[student].name, people[student].email
             row = [*who, name, result.status, score, result.max_score, raw, penalty, *times]
-            rows.append([*row, *map(scores.get, tasks)])
+            rows.append([*row, *map(scores.get, tasks), people[student].section, work_id(result)])
     for student, percent in totals(book).items() if total else ():
         who = student, people[student].name, people[student].email
         row = [*who, "total", "ungraded" if percent is None else "graded", percent, 100]
-        rows.append([*row, *[None] * (len(rows[0]) - len(row))])
+        rows.append([*row, *[None] * (len(rows[0]) - len(row) - 2), people[student].section, None])
     return rows
 
 

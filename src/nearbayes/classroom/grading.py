@@ -1,4 +1,4 @@
-"""Grades the attempts that have no current report, and says whose score moved."""
+"""Grades the attempts that have no current report, and says what came of it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -6,17 +6,21 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.util import find_spec
+from itertools import groupby
 from time import monotonic
 from typing import Any
 
+from nearbayes.classroom import lines
+from nearbayes.classroom.actions import action
 from nearbayes.classroom.added_cells import GraderWithCells, open_class_grader
 from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.quizzes import regrade_quiz
 from nearbayes.classroom.sources import grader_version
 from nearbayes.course import Assignment
 from nearbayes.grading.pool import Graders, Job, open_pool, or_fault
-from nearbayes.learning.results import Result
 from nearbayes.locale import tr
-from nearbayes.report import Fault, Report
+from nearbayes.report import MISSING_PACKAGE, Fault, Report
+from nearbayes.report.groups import timeout_line
 from nearbayes.sandbox.confinement import require_confinement
 from nearbayes.store import attempts
 from nearbayes.store.database import Database
@@ -31,6 +35,7 @@ _UNRELEASED = tr(
     "The tests of {tasks} do not count, since no such task was released. To count them towards the "
     "released tasks, list those under `tasks` in assignments/{name}.yaml."
 )
+_NOTHING = tr("Nothing has been handed in or collected (nearbayes class collect {name}).")
 
 Outcome = tuple[Report, str] | Fault
 """A report with the code that it is about, or the reason why there is none."""
@@ -41,38 +46,42 @@ Progress = Callable[[int, int], None]
 
 @dataclass
 class GradingRun:
-    """What one run did. `moved` has the old and new score of each student whose score changed."""
+    """What one run did. `notices` say whose score moved, and what is amiss with the tests."""
 
-    results: dict[str, Result]
+    book: Gradebook
+    name: str
+    students: Collection[str]
     graded: set[str] = field(default_factory=set)
     faults: list[Fault] = field(default_factory=list)
-    moved: dict[str, tuple[float, float]] = field(default_factory=dict)
-    warnings: list[Text] = field(default_factory=list)
-    has_files: bool = True  # a quiz has none to collect, and none for feedback
+    notices: list[Text] = field(default_factory=list)
 
-    def finish(self, results: dict[str, Result]) -> "GradingRun":
-        """Replace the results from before the run by those after it."""
-        self.moved = {
-            student: (old.score, new.score)
-            for student, old in self.results.items()
-            if old.has_score and (new := results.get(student, old)).score != old.score
-        }
-        self.results = results
-        return self
-
-    @property
-    def unchanged(self) -> set[str]:
+    def lines(self) -> Iterator[Text]:
+        """Describe the run to staff, apart from its faults."""
+        book, name = self.book, self.name
+        results = book.results(name, book.people(among=self.students).values()).values()
         touched = self.graded | {fault.student for fault in self.faults}
-        return {student for student, result in self.results.items() if result.attempts} - touched
-
-    @property
-    def missing_packages(self) -> dict[str, list[str]]:
-        """Each package that this machine lacks, with the students whose work imports it."""
+        unchanged = {result.student for result in results if result.attempts} - touched
+        counts = {"graded": len(self.graded), "unchanged": len(unchanged)}
+        yield tr("{name}: {graded} graded, {unchanged} unchanged.").format(name=name, **counts)
+        if not (touched or unchanged or book.release(name).bank):
+            yield _NOTHING.format(name=name)
+        yield from self.notices
+        yield from lines.unmarked_lines(results)
+        yield from lines.evidence_lines(book, name, results)
+        yield from lines.mark_warnings(results)
+        if slow := sum(any(task.status == "timeout" for task in each.tasks) for each in results):
+            yield timeout_line(slow, book.folder.course.assignment(name))
         needed = defaultdict(list)
-        for student, result in self.results.items():
+        for result in results:
             for package in {name for a in result.attempts for name in a.missing_packages}:
-                needed[package].append(student)
-        return dict(sorted(needed.items()))
+                needed[package].append(result.student)
+        for package, students in sorted(needed.items()):
+            yield MISSING_PACKAGE.format(package=package, students=COMMA.join(students))
+
+    def fault_lines(self) -> Iterator[Text]:
+        for fault in self.faults:
+            yield tr("{student} was not graded:").format(student=fault.student)
+            yield from map(Text.verbatim, fault.detail.splitlines())
 
 
 def needs_grading(attempt: Attempt, version: str) -> bool:
@@ -97,6 +106,7 @@ def save_outcome(database: Database, attempt: Attempt, outcome: Outcome, version
 def grade_class(
     book: Gradebook,
     name: str,
+    by: str,
     *,
     students: Collection[str] = (),
     force: bool = False,
@@ -104,11 +114,11 @@ def grade_class(
     trust: bool = False,
     warm: Graders | None = None,
     progress: Progress = lambda done, total: None,
-    meanwhile: Callable[[set[str]], None] = lambda students: None,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> GradingRun:
     """Grade an assignment for these students, or for all. Pass `warm` graders to reuse them.
 
-    While others are being graded, `meanwhile` is called a few times with those who are done.
+    While others are being graded, `meanwhile` is called a few times.
     """
     folder, database = book.folder, book.database
     people = [book.student(student) for student in students] or None
@@ -116,14 +126,14 @@ def grade_class(
     if absent := [student for student in students if not before[student].attempts]:
         message = tr("No {name} has been collected from {students}.")
         raise UserError(message.format(name=name, students=COMMA.join(absent)))
-    run = GradingRun(before, has_files=not book.release(name).bank)
-    if not run.has_files:
-        from nearbayes.classroom.quizzes import regrade_quiz
-
-        run.graded, run.warnings = regrade_quiz(book, name, before.keys())
-        return run.finish(book.results(name, people))
+    run = GradingRun(book, name, before.keys())
+    if book.release(name).bank:
+        with action(book, by, name) as moves:
+            run.graded, warnings = regrade_quiz(book, name, before.keys(), by)
+        run.notices += [*moves, *warnings]
+        return run
     if new := _unreleased_tasks(book, name):
-        run.warnings.append(_UNRELEASED.format(tasks=COMMA.join(new), name=name))
+        run.notices.append(_UNRELEASED.format(tasks=COMMA.join(new), name=name))
     version = grader_version(folder.course, name, folder.seed)
     every = (attempt for result in before.values() for attempt in result.attempts)
     pending = [attempt for attempt in every if force or needs_grading(attempt, version)]
@@ -136,14 +146,14 @@ def grade_class(
             stack.callback(pool.close)
         outcomes = pool.map(name, (grading_job(database, attempt) for attempt in pending))
         done, passed_on = 0, 0
-        for batch in _batches(zip(pending, outcomes, strict=True)):
-            _save_batch(database, batch, version, run)
+        for batch in _batches(pending, iter(outcomes)):
+            _save_batch(run, batch, version, by)
             progress(done := done + len(batch), len(pending))
             if done < len(pending) <= (done - passed_on) * MAX_STEPS:
-                meanwhile({attempt.learner for attempt in pending[passed_on:done]})
+                meanwhile()
                 passed_on = done
-        run.warnings += pool.run(name, _warnings)
-    return run.finish(book.results(name, people))
+        run.notices += pool.run(name, _warnings)
+    return run
 
 
 def _unreleased_tasks(book: Gradebook, name: str) -> list[str]:
@@ -160,15 +170,16 @@ def class_graders(book: Gradebook, trust: bool = False) -> Graders:
 
 
 def _save_batch(
-    database: Database, batch: Iterable[tuple[Attempt, Outcome]], version: str, run: GradingRun
+    run: GradingRun, batch: Collection[tuple[Attempt, Outcome]], version: str, by: str
 ) -> None:
-    with database.transaction():
+    with action(run.book, by, run.name, {attempt.learner for attempt, _ in batch}) as moves:
         for attempt, outcome in batch:
-            save_outcome(database, attempt, outcome, version)
+            save_outcome(run.book.database, attempt, outcome, version)
             if isinstance(outcome, Fault):
                 run.faults.append(outcome)
             else:
                 run.graded.add(attempt.learner)
+    run.notices += moves
 
 
 def _warnings(grader: Any, assignment: Assignment) -> tuple[Text, ...]:
@@ -185,11 +196,16 @@ def _grade(
     return report, submission.source
 
 
-def _batches(items: Iterable[tuple[Attempt, Outcome]]) -> Iterator[list[tuple[Attempt, Outcome]]]:
-    """Group outcomes, so that commits are few and a kill loses little."""
-    batch, started = [], monotonic()
-    for item in items:
-        batch.append(item)
+def _batches(
+    pending: Iterable[Attempt], outcomes: Iterator[Outcome]
+) -> Iterator[list[tuple[Attempt, Outcome]]]:
+    """Group outcomes, so that commits are few and a kill loses little.
+
+    A student's attempts stay together, so that their score moves once.
+    """
+    batch, started = list[tuple[Attempt, Outcome]](), monotonic()
+    for _, own in groupby(pending, lambda attempt: attempt.learner):
+        batch += zip(list(own), outcomes, strict=False)
         if monotonic() - started > BATCH_SECONDS:
             yield batch
             batch, started = [], monotonic()

@@ -3,22 +3,16 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.summary import held_reports
 from nearbayes.classroom.times import show_time
-from nearbayes.learning.policy import own_policy
-from nearbayes.learning.results import Result
+from nearbayes.learning.policy import is_closed, own_policy
+from nearbayes.learning.results import EXCLUSIONS, Result, task_grades
 from nearbayes.locale import tr
-from nearbayes.report import MISSING_PACKAGE
-from nearbayes.report.groups import held_lines, timeout_line
+from nearbayes.report.groups import held_lines
 from nearbayes.store.records import Policy, now
-from nearbayes.text import COMMA, Text
-
-if TYPE_CHECKING:
-    from nearbayes.classroom.grading import GradingRun
-    from nearbayes.classroom.roster.reader import RosterChange
+from nearbayes.text import Text
 
 COLON, SEMICOLON, CLAUSE = Text(": ", "："), Text("; ", "；"), Text(", ", "，")
 WAITING = {
@@ -35,8 +29,6 @@ UNFINISHED = {
     "ungraded": tr("{name}: {count} ungraded, with no score. Run: nearbayes class grade {name}"),
     "unmarked": tr("{name}: {count} with tasks to mark by hand, which add nothing until then."),
 }
-MOVED = tr("{student}: the score moved from {old:g} to {new:g}.")
-LAPSED = tr("{student}: the mark on {task} has lapsed, because the answer changed.")
 ABOVE_MAXIMUM = tr("{student}: {task} has {score:g}, which is above its maximum of {points:g}.")
 HOW_TO_ACCEPT = tr(
     "Accept a held task, or give it any other mark (nearbayes class mark {name} ID TASK --accept)."
@@ -52,8 +44,8 @@ def policy_lines(book: Gradebook, policy: Policy) -> Iterator[Text]:
         yield late.format(percent=book.late_rule.under(policy).percent_per_day)
     else:
         yield tr("It has no due date.")
-    if closes := policy.closes or policy.returned:
-        yield tr("Closes {time}.").format(time=show_time(closes, book.zone))
+    if policy.closes:
+        yield tr("Closes {time}.").format(time=show_time(policy.closes, book.zone))
     for section, dates in policy.sections.items():
         for label, time in ((tr("Due {time}."), dates.due), (tr("Closes {time}."), dates.closes)):
             if time:
@@ -68,17 +60,14 @@ def policy_lines(book: Gradebook, policy: Policy) -> Iterator[Text]:
 
 
 def closing_lines(book: Gradebook, policy: Policy) -> Iterator[Text]:
-    """Say what returning the feedback has closed, and what it has not."""
-    if policy.closes or not policy.returned:
-        return
-    if policy.returned > now():
-        later = tr("Some work is dated in the future, so it closes only at {time}.")
-        yield later.format(time=show_time(policy.returned, book.zone))
-    else:
+    """Say whether an assignment has closed, and which sections close at another time."""
+    if is_closed(policy, now()):
         yield tr("It is now closed: later work does not count without an extension.")
+    elif policy.closes:
+        yield tr("Closes {time}.").format(time=show_time(policy.closes, book.zone))
     for section in policy.sections:
         closes = own_policy(policy, section, None, book.zone).closes
-        if closes and closes > policy.returned:
+        if closes and closes != policy.closes:
             yield COLON.join(
                 [section, tr("Closes {time}.").format(time=show_time(closes, book.zone))]
             )
@@ -98,12 +87,27 @@ def result_line(book: Gradebook, name: str, student: str) -> Text:
     return COLON.join([f"{book.student(student).label}, {name}", SEMICOLON.join(parts)])
 
 
+def attempt_lines(book: Gradebook, result: Result) -> Iterator[Text]:
+    """List a student's attempts by their numbers, each with its time and its points."""
+    for number, attempt in enumerate(result.attempts, 1):
+        points = round(sum(task.score or 0 for task in task_grades(result, attempt)), 2)
+        parts: list[Text | str] = [
+            show_time(attempt.at, book.zone) if attempt.at else tr("Collected"),
+            f"{points:g}/{result.max_score:g}" if attempt.report else tr("No score yet"),
+        ]
+        if attempt == result.attempt:
+            parts.append(tr("Counts"))
+        elif attempt.id in result.excluded:
+            parts.append(EXCLUSIONS[result.excluded[attempt.id]])
+        yield COLON.join([str(number), SEMICOLON.join(parts)])
+
+
 def lateness(result: Result) -> Text:
     at, due = result.last_handed_in, result.policy.due
-    if not (at and due and at > due):
-        return tr("late, says the LMS")
-    hours = (at - due).total_seconds() / 3600
-    if hours > 48:
+    hours = (at - due).total_seconds() / 3600 if at and due else 0
+    if hours <= 0:
+        late = tr("late, says the LMS")
+    elif hours > 48:
         late = tr("{days:.1f} days late").format(days=hours / 24)
     elif hours >= 1:
         late = tr("{hours:.1f} hours late").format(hours=hours)
@@ -116,12 +120,9 @@ def lateness(result: Result) -> Text:
 def mark_warnings(results: Iterable[Result]) -> Iterator[Text]:
     """Name the manual marks that staff should look at again."""
     for result in results:
-        for mark in result.lapsed:
-            yield LAPSED.format(student=result.student, task=mark.task)
-        extra = {mark.task: mark.extra for mark in result.marks}
         for task in result.tasks:
             most = round(max(task.max_score, task.claimed), 2)
-            if task.manual and round(task.manual - extra.get(task.name, 0), 2) > most:
+            if task.manual and round(task.manual - task.bonus, 2) > most:
                 values = {"task": task.name, "score": task.manual, "points": task.max_score}
                 yield ABOVE_MAXIMUM.format(student=result.student, **values)
 
@@ -146,53 +147,3 @@ def unfinished_lines(name: str, statuses: Iterable[object]) -> Iterator[Text]:
     for status, message in UNFINISHED.items():
         if counts[status]:
             yield message.format(name=name, count=counts[status])
-
-
-def roster_lines(change: "RosterChange") -> list[Text]:
-    counts = tr("{added} added, {known} already on the roster.")
-    return [counts.format(added=len(change.added), known=len(change.known)), *change.warnings]
-
-
-def drop_line(student: str, dropped: bool) -> Text:
-    gone, back = tr("{id} has been dropped. Their work is kept."), tr("{id} is in the class again.")
-    return (gone if dropped else back).format(id=student)
-
-
-def moved_lines(before: dict[str, Result], after: dict[str, Result]) -> list[Text]:
-    """Say whose score differs between two readings of an assignment's results."""
-    pairs = ((old, after[student]) for student, old in before.items())
-    moved = ((old, new) for old, new in pairs if old.score != new.score)
-    return [MOVED.format(student=old.student, old=old.score, new=new.score) for old, new in moved]
-
-
-def run_lines(book: Gradebook, name: str, run: "GradingRun") -> Iterator[Text]:
-    """Describe a run in the terminal, with where the feedback is or what to do next."""
-    headline, *rest = grading_lines(book, name, run)
-    yield headline
-    if run.has_files and (run.graded or run.unchanged):
-        yield tr("Feedback: {path}").format(path=book.folder.feedback("STUDENT", name))
-    elif run.has_files and not run.faults:
-        nothing = tr("Nothing has been handed in or collected (nearbayes class collect {name}).")
-        yield nothing.format(name=name)
-    yield from rest
-
-
-def notices(run: "GradingRun") -> Iterator[Text]:
-    """Say whose score moved, and what is amiss with the source notebooks."""
-    for student, (old, new) in run.moved.items():
-        yield MOVED.format(student=student, old=old, new=new)
-    yield from run.warnings
-
-
-def grading_lines(book: Gradebook, name: str, run: "GradingRun") -> Iterator[Text]:
-    counts = {"graded": len(run.graded), "unchanged": len(run.unchanged)}
-    yield tr("{name}: {graded} graded, {unchanged} unchanged.").format(name=name, **counts)
-    yield from notices(run)
-    results = run.results.values()
-    yield from unmarked_lines(results)
-    yield from evidence_lines(book, name, results)
-    yield from mark_warnings(results)
-    if slow := sum(any(task.status == "timeout" for task in each.tasks) for each in results):
-        yield timeout_line(slow, book.folder.course.assignment(name))
-    for package, students in run.missing_packages.items():
-        yield MISSING_PACKAGE.format(package=package, students=COMMA.join(students))

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nearbayes.classroom.collect import date_attempts
 from nearbayes.classroom.export.sheet import FilledSheet, fill_sheet
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.grades import sheet_column, total_column
 from nearbayes.classroom.roster.worksheet import hand_in_times
 from nearbayes.locale import tr
+
+UNUSED_TIMES = tr(
+    "The sheet has hand-in times for {count} whose work has none, so these scores may lack a late "
+    "penalty. To use them, collect the download again with this worksheet (--sheet FILE)."
+)
 
 
 def fill_lms_sheet(
@@ -18,18 +22,14 @@ def fill_lms_sheet(
     filename: str,
     data: bytes,
     column: str | None,
-    by: str,
 ) -> FilledSheet:
-    """Fill in these assignments, and the course `total`.
-
-    A worksheet for one assignment first gives its hand-in times to the attempts that have none.
-    """
-    roster, notes = book.roster(), []
-    with book.database.transaction():
-        times = hand_in_times(filename, data, roster, book.zone) if len(names) == 1 else {}
-        if times and (count := date_attempts(book, names[0], times, by)):
-            notes.append(tr("Took {count} hand-in times from the sheet.").format(count=count))
-        columns = [sheet_column(book, name) for name in names]
-        columns += [total_column(book)] if total else []
-        filled = fill_sheet(filename, data, roster, columns, column)
-    return replace(filled, notes=[*notes, *filled.notes])
+    """Fill in these assignments, and the course `total`."""
+    roster = book.roster()
+    columns = [sheet_column(book, name) for name in names]
+    columns += [total_column(book)] if total else []
+    filled = fill_sheet(filename, data, roster, columns, column)
+    if len(names) == 1 and (times := hand_in_times(filename, data, roster, book.zone)):
+        results = book.results(names[0]).values()
+        if count := sum(r.student in times and bool(r.work) and not r.submitted for r in results):
+            return replace(filled, notes=[UNUSED_TIMES.format(count=count), *filled.notes])
+    return filled

@@ -25,6 +25,11 @@ LABELS = {
     "assistant": tr("Assistant"),
     "extension": tr("Extension"),
     "handed in": tr("Hand-in time"),
+    "score": tr("Score that counts"),
+    "chosen": tr("Chosen attempt"),
+    "section": tr("Section"),
+    "link": tr("Link made"),
+    "practice": tr("Open for practice"),
 }
 MARK_LABELS = {
     "score": tr("Score"),
@@ -71,7 +76,7 @@ def _value(what: str, value: Any, zone: tzinfo) -> Text | str:
             return COMMA.join(map(COLON.join, parts))
         case str() if what in ("counts", "feedback"):
             return CHOICES[value]
-        case str() if what in LABELS:
+        case str() if what in LABELS and what != "section":
             with suppress(ValueError):
                 return f"{datetime.fromisoformat(value).astimezone(zone):%Y-%m-%d %H:%M}"
     return str(value or "–")

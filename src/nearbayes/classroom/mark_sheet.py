@@ -5,6 +5,7 @@ import unicodedata
 from typing import Any
 
 from nearbayes.classroom import marks
+from nearbayes.classroom.actions import action
 from nearbayes.classroom.export.table import Value
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.roster.rows import StudentSheet
@@ -15,12 +16,17 @@ from nearbayes.text import COMMA, Text, UserError
 
 MAX_PROBLEMS = 20
 SUFFIXES = {"score": ("",), "bonus": ("bonus", "加分"), "comment": ("comment", "comments", "评语")}
+WORK_ID = "work_id"
 NEWLINE = Text.verbatim("\n")
 
 NOT_POINTS = tr("{text!r} is not a number of points.")
 AT_LINE = tr("Line {line}: {problem}")
 NO_COLUMN = tr("{path} has no column that is headed with a task's name: {tasks}.")
 TWICE = tr("{path} has more than one column headed {heading!r}.")
+OTHER_WORK = tr(
+    "The work of {id}, or its automatic score, has changed since this sheet was made. Look at it "
+    "again, and then empty this line's `work_id`."
+)
 SHEETS = tr("{path} has more than one sheet of students. Save the one that you mean on its own.")
 
 
@@ -37,14 +43,19 @@ def blank_sheet(book: Gradebook, name: str) -> list[list[Value]]:
     release = book.release(name)
     tasks = [task for task in release.points if task in release.manual] or release.points
     columns = [f"{task} {words[0]}".strip() for task in tasks for words in SUFFIXES.values()]
-    rows: list[list[Value]] = [[person.id, person.name] for person in book.people().values()]
-    return [["student_id", "name", *columns], *rows]
+    people, results, blanks = book.people(), book.results(name), [None] * len(columns)
+    rows: list[list[Value]] = [
+        [student, people[student].name, *blanks, marks.work_id(result)]
+        for student, result in results.items()
+    ]
+    return [["student_id", "name", *columns, WORK_ID], *rows]
 
 
 def import_marks(book: Gradebook, name: str, path: str, data: bytes, by: str) -> list[Text]:
     """Take every mark in a CSV or xlsx file, or none if anything is wrong, and say what was done.
 
-    A blank cell changes nothing, and neither does a score that the task has already.
+    A blank cell changes nothing, and neither does a score that the task has already. A line
+    with a `work_id` is taken only while that work counts.
     """
     sheet = StudentSheet(path, data)
     if sheet.table.more_sheets:
@@ -54,7 +65,8 @@ def import_marks(book: Gradebook, name: str, path: str, data: bytes, by: str) ->
     width = max(len(sheet.table.header), shortest)
     problems: list[Text] = []
     changed = replaced = 0
-    with book.database.transaction():
+    ids = [at for at, heading in enumerate(sheet.table.header) if heading.strip() == WORK_ID]
+    with action(book, by, name) as moves:
         roster, results, lines = book.roster(), book.results(name), dict[str, int]()
         for row in sheet.rows:
             try:
@@ -68,9 +80,12 @@ def import_marks(book: Gradebook, name: str, path: str, data: bytes, by: str) ->
                 if lines.setdefault(person.id, row.line) != row.line:
                     again = tr("{id} is on line {line} too.")
                     raise UserError(again.format(id=person.id, line=lines[person.id]))
+                seen = "".join(row.cells[at] for at in ids if at < len(row.cells)).strip()
                 for task in result.tasks:
                     if new := _differences(task, given.get(task.name, {})):
-                        marks.mark(book, name, person.id, task.name, by, result=result, **new)
+                        if seen not in ("", marks.work_id(result)):
+                            raise UserError(OTHER_WORK.format(id=person.id))
+                        marks.edit_mark(book, result, result.work, task.name, marks.Edit(**new), by)
                         changed += 1
                         replaced += "score" in new and task.manual is not None
             except UserError as error:
@@ -82,7 +97,7 @@ def import_marks(book: Gradebook, name: str, path: str, data: bytes, by: str) ->
     done = tr("Marks changed: {changed}, of which {replaced} replaced a score given by hand.")
     used = COMMA.join(sheet.table.header[at].strip() for at in columns)
     read = tr("Columns read: {columns}.").format(columns=used)
-    return [done.format(changed=changed, replaced=replaced), read]
+    return [done.format(changed=changed, replaced=replaced), read, *moves]
 
 
 def _columns(path: str, header: tuple[str, ...], tasks: list[str]) -> dict[int, tuple[str, str]]:

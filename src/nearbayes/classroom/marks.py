@@ -1,22 +1,18 @@
 """Marks that staff give by hand, and the rubrics that they give them with."""
 
-import math
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from hashlib import sha256
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from nearbayes.classroom.changes import log_change
 from nearbayes.classroom.gradebook import Gradebook
-from nearbayes.learning.answers import answers_in
-from nearbayes.learning.results import Result
+from nearbayes.learning.results import Result, scorer_of
 from nearbayes.locale import tr
-from nearbayes.store import attempts
-from nearbayes.store.records import Mark, Release, ReplacedMark, Rubric, RubricItem
+from nearbayes.store.records import Attempt, Mark, Release, Rubric, RubricItem
 from nearbayes.text import COMMA, UserError
-
-MAX_ITEM_LENGTH = 500
 
 NO_SUCH_TASK = tr("{name} has no task {task!r}. Choose one of: {known}.")
 OUT_OF_RANGE = tr(
@@ -24,107 +20,91 @@ OUT_OF_RANGE = tr(
 )
 BAD_BONUS = tr("A bonus is from 0 to the assignment's {points:g} points, so {bonus:g} cannot be.")
 NO_SUCH_ITEM = tr("The rubric of {task} has no item {item}.")
-BAD_ITEM = tr(
-    "An item needs a text of up to {length} characters, and from -{points:g} to {points:g} points."
-)
 NOT_HELD = tr(
     "There is nothing to accept: {task} is not held in the work of {student} that counts, or newer "
     "work has not been graded yet."
 )
-ITEM_SAVED = tr("The rubric is saved. Marks that changed with it: {count}.")
-WOULD_EXCEED = tr("That would give {students} more than the {points:g} points of {task}.")
 
 
-def mark(
-    book: Gradebook,
-    name: str,
-    student: str,
-    task: str,
-    by: str,
-    *,
-    score: float | None = None,
-    items: Collection[int] = (),
-    bonus: float | None = None,
-    comment: str | None = None,
-    clear: bool = False,
-    result: Result | None = None,
-) -> None:
-    """Change a task's mark, after removing it if `clear`. What is left out keeps its value.
+class Edit(Struct, frozen=True):
+    """A change to a task's mark. What is unset keeps its value, and a score of None is no score.
 
-    `score` and the rubric's `items` are added together, and replace the earlier score and items.
-    Pass the student's `result` if it has been read in this transaction.
+    The `score` and the rubric's `items` are added together. To `accept` a held task is to give
+    it the score that its tests gave.
     """
-    _require_unicode(comment or "")
-    with book.database.transaction():
-        release, result = book.release(name), result or book.result(name, student)
-        points = max(task_points(release, task), _claimed(result, task))  # with extra credit
-        new = _current_mark(result, task, clear)
-        if score is not None and not abs(score) <= points:
-            raise UserError(OUT_OF_RANGE.format(task=task, points=points, score=score))
-        if items:
-            known = {item.id: item for item in rubric(book, name, task).items}
-            if unknown := set(items) - known.keys():
-                raise UserError(NO_SUCH_ITEM.format(task=task, item=min(unknown)))
-            chosen = (item for item in known.values() if item.id in items)
-            new = _with_items(replace(new, adjustment=score or 0), chosen)
-        elif score is not None:
-            new = replace(new, score=score, items=(), adjustment=0)
-        if (items or score is not None) and not 0 <= (new.score or 0) <= points:
-            raise UserError(OUT_OF_RANGE.format(task=task, points=points, score=new.score))
-        if bonus is not None:
-            if not 0 <= bonus <= (most := sum(release.points.values())):
-                raise UserError(BAD_BONUS.format(points=most, bonus=bonus))
-            auto = next(grade.auto for grade in result.tasks if grade.name == task)
-            if bonus and new.score is None and auto is None:
-                raise UserError(tr("Give {task} a score as well as a bonus.").format(task=task))
-            new = replace(new, extra=bonus)
-        new = new if comment is None else replace(new, comment=comment)
-        save_mark(book, name, new, by, clear=clear)
+
+    score: float | UnsetType | None = UNSET
+    items: Collection[int] = ()
+    bonus: float | UnsetType = UNSET
+    comment: str | UnsetType = UNSET
+    accept: bool = False
 
 
-def claimed_score(result: Result, task: str) -> float:
-    """Return the score that accepting a held task gives it."""
-    if result.waiting or not (claimed := _claimed(result, task)):
-        raise UserError(NOT_HELD.format(task=task, student=result.student))
-    return claimed
-
-
-def save_mark(
-    book: Gradebook, name: str, new: Mark, by: str, marker: str = "", clear: bool = False
+def edit_mark(
+    book: Gradebook, result: Result, attempt: Attempt | None, task: str, edit: Edit, by: str
 ) -> None:
-    """Store a mark without checking it.
+    """Check an edit, and make it in the attempt. A written question has one answer that counts."""
+    release, scorer = book.release(result.assignment), scorer_of(result)
+    points = task_points(release, task)
+    grade = next(grade for grade in scorer.grades(attempt) if grade.name == task)
+    if edit.accept:
+        if not grade.claimed:
+            raise UserError(NOT_HELD.format(task=task, student=result.student))
+        edit = replace(edit, score=grade.claimed)
+    old = scorer.mark(task, attempt)
+    new = old or Mark(result.student, task, None, None)
+    if edit.items or edit.score is not UNSET:
+        new = _scored(new, edit, rubric(book, release.name, task), max(points, grade.claimed))
+    if edit.bonus is not UNSET:
+        if not 0 <= edit.bonus <= (most := sum(release.points.values())):
+            raise UserError(BAD_BONUS.format(points=most, bonus=edit.bonus))
+        if edit.bonus and new.score is None and grade.auto is None:
+            raise UserError(tr("Give {task} a score as well as a bonus.").format(task=task))
+        new = replace(new, extra=edit.bonus)
+    if edit.comment is not UNSET:
+        require_unicode(edit.comment)
+        new = replace(new, comment=edit.comment)
+    if new != old:
+        answer = result.answers.get(task)
+        number = answer.attempt if answer else (attempt.id if attempt else None)
+        digest = answer.digest if answer and not number else ""
+        save_mark(book, release.name, old, given_for(new, number, by, digest), by)
 
-    An empty one gives way to the last mark for another answer or, with `clear`, removes them all.
-    `marker` is whose mark it remains, if not that of whoever changes it.
-    """
-    key = {"assignment": name, "learner": new.learner, "task": new.task}
-    with book.database.transaction():
-        old = book.database.record(Mark, "marks", **key) or Mark("", "", None, None)
-        new = replace(new, replaced=_replaced(book, name, old, new) if old.task else ())
-        if new.is_empty and new.replaced and not clear:
-            *earlier, last = new.replaced
-            restored = Mark(new.learner, new.task, **asdict(last), replaced=tuple(earlier))
-            new = old if (old.attempt, old.score) == (last.attempt, last.score) else restored
-        before, after = _logged(old), _logged(new)
-        is_changed = old != replace(new, by=old.by)
-        if old.task and is_changed and before == after:  # the same mark, for other work
-            log_change(book, by, name, new.learner, f"{new.task} confirmed", False, True)
-        for field in after:
-            what = f"{new.task} {field}"
-            log_change(book, by, name, new.learner, what, before[field], after[field])
-        if new.is_empty:
-            book.database.remove("marks", **key)
-        elif is_changed:
-            book.database.put("marks", **key, value=replace(new, by=marker or by))
+
+def given_for(mark: Mark, attempt: int | None, by: str, answer: str = "") -> Mark:
+    """Return the mark as one that is newly given, for this attempt or this answer from the site."""
+    return replace(mark, attempt=attempt, answer=answer, by=by, id=0, carried=False)
 
 
-def version(result: Result, task: str) -> str:
+def save_mark(book: Gradebook, name: str, old: Mark | None, new: Mark, by: str) -> None:
+    """Store a mark in place of the `old` one, without checking it. An empty one is not kept."""
+    database = book.database
+    with database.transaction():
+        before = _logged(old or Mark("", "", None, None))
+        for field, value in _logged(new).items():
+            log_change(book, by, name, new.learner, f"{new.task} {field}", before[field], value)
+        if old:
+            database.remove("marks", id=old.id)
+        if not new.is_empty:
+            ((newest,),) = database.run("SELECT coalesce(max(id), 0) FROM marks")
+            new = replace(new, id=new.id or newest + 1)
+            key = {"assignment": name, "learner": new.learner, "task": new.task}
+            database.add("marks", id=new.id, **key, value=new)
+
+
+def version(result: Result, task: str, attempt: Attempt | None = None) -> str:
     """Return a text that changes whenever the task's mark or its written answer does."""
-    marks = [each for each in (*result.marks, *result.lapsed) if each.task == task]
-    state = [(m.adjustment, [i.id for i in m.items]) if m.items else m.score for m in marks]
+    mark = scorer_of(result).mark(task, attempt) or Mark("", "", None, None)
+    score = (mark.adjustment, [item.id for item in mark.items]) if mark.items else mark.score
     answer = result.answers.get(task)
-    parts = state, [(m.comment, m.extra) for m in marks], answer and answer.digest
-    return sha256(msgspec.json.encode(parts)).hexdigest()[:16]
+    return _digest(score, mark.comment, mark.extra, answer and answer.digest)
+
+
+def work_id(result: Result) -> str:
+    """Return a text that changes whenever the work that counts, or an automatic score, does."""
+    answers = sorted((task, answer.digest) for task, answer in result.answers.items())
+    scores = [task.auto for task in result.tasks]
+    return "w" + _digest(result.work and result.work.id, answers, scores)[:8]
 
 
 def task_points(release: Release, task: str) -> float:
@@ -138,123 +118,45 @@ def rubric(book: Gradebook, name: str, task: str) -> Rubric:
     return book.database.record(Rubric, "rubrics", assignment=name, task=task) or Rubric()
 
 
-def change_rubric(
-    book: Gradebook,
-    name: str,
-    task: str,
-    by: str,
-    number: int | None,
-    text: str | None = None,
-    points: float | None = None,
-    remove: bool = False,
-) -> list[str]:
-    """Change or remove an item, in every mark too, or add one if it has no `number`.
-
-    Returns the students who had it. What is left out keeps its value.
-    """
-    with book.database.transaction():
-        most, old = task_points(book.release(name), task), rubric(book, name, task)
-        item = next((item for item in old.items if item.id == number), None)
-        if not item and (remove or number is not None):
-            raise UserError(NO_SUCH_ITEM.format(task=task, item=number or "–"))
-        new = item or RubricItem(old.last_id + 1, "", math.nan)
-        new = new if text is None else replace(new, text=" ".join(text.split()))
-        new = new if points is None else replace(new, points=round(points, 2))
-        _require_unicode(new.text)
-        if not (remove or (0 < len(new.text) <= MAX_ITEM_LENGTH and abs(new.points) <= most)):
-            raise UserError(BAD_ITEM.format(length=MAX_ITEM_LENGTH, points=most))
-
-        def changed(items: Iterable[RubricItem]) -> tuple[RubricItem, ...]:
-            return tuple(new if i == item else i for i in items if not (remove and i == item))
-
-        given = book.database.records(Mark, "marks", assignment=name, task=task)
-        marks = [_rescored(m, changed) for m in given if any(item in p.items for p in m.history)]
-        if over := [m.learner for m in marks if any((p.score or 0) > most for p in m.history)]:
-            students = COMMA.join([*over[:10], *["…"] * (len(over) > 10)])
-            raise UserError(WOULD_EXCEED.format(students=students, points=most, task=task))
-        before, after = item and _described(item), None if remove else _described(new)
-        log_change(book, by, name, "", f"{task} rubric", before, after)
-        edited = (
-            Rubric(changed(old.items), old.last_id) if item else Rubric((*old.items, new), new.id)
-        )
-        book.database.put("rubrics", assignment=name, task=task, value=edited)
-        stored = {each.learner: each for each in given}
-        for each in marks:
-            # `save_mark` takes the replaced marks from the stored one.
-            key = {"assignment": name, "learner": each.learner, "task": task}
-            value = replace(stored[each.learner], replaced=each.replaced)
-            book.database.put("marks", **key, value=value)
-            save_mark(book, name, each, by, each.by)
-    return [each.learner for each in marks]
-
-
-def _claimed(result: Result, task: str) -> float:
-    return next((grade.claimed for grade in result.tasks if grade.name == task), 0)
-
-
-def _current_mark(result: Result, task: str, clear: bool) -> Mark:
-    """Return the task's mark, or an empty one, as a mark for the work that staff now see."""
-    current = (*result.marks, *(old for old in result.lapsed if _is_for_waiting(old, result)))
-    kept = (old for old in current if old.task == task and not clear)
-    found = next(kept, Mark(result.student, task, None, None))
-    if answer := result.answers.get(task):
-        digest = "" if answer.attempt else answer.digest
-        return replace(found, attempt=answer.attempt, answer=digest)
-    return replace(found, attempt=result.work.id if result.work else None, answer="")
-
-
-def _with_items(old: Mark, items: Iterable[RubricItem]) -> Mark:
+def with_items(old: Mark, items: Iterable[RubricItem]) -> Mark:
     """Return the mark with these items and their sum. With nothing left, it has no score."""
     if not (items := tuple(items)):
         return replace(old, items=(), adjustment=0, score=None)
-    return replace(old, items=items, score=_total(items, old.adjustment))
+    total = round(sum(item.points for item in items) + old.adjustment, 2)
+    return replace(old, items=items, score=max(total, 0))
 
 
-def _total(items: Iterable[RubricItem], adjustment: float) -> float:
-    return max(round(sum(item.points for item in items) + adjustment, 2), 0)
-
-
-def _rescored(old: Mark, changed: Callable[[Iterable[RubricItem]], tuple[RubricItem, ...]]) -> Mark:
-    """Return the mark, and those that it replaced, with their items `changed`."""
-    replaced = []
-    for each in old.replaced:
-        if items := changed(each.items):
-            replaced.append(replace(each, items=items, score=_total(items, each.adjustment)))
-        elif not each.items:
-            replaced.append(each)
-    new = _with_items(old, changed(old.items)) if old.items else old
-    return replace(new, replaced=tuple(replaced))
-
-
-def _replaced(book: Gradebook, name: str, old: Mark, new: Mark) -> tuple[ReplacedMark, ...]:
-    """List the earlier scores that still stand, because `new` gives their answers no other."""
-    if new.task in book.release(name).manual:  # the latest answer counts, whatever its mark
-        return ()
-    own = attempts.select(book.database, learner=new.learner, assignment=name)
-    answers = {attempt.id: answers_in(attempt).get(new.task) for attempt in own}
-    others = {number for number in answers if answers[number] != answers.get(new.attempt or 0)}
-    kept = {m.attempt: m for m in old.replaced if m.attempt in others or new.score is None}
-    if old.attempt and old.attempt in others and old.score is not None:
-        kept[old.attempt] = ReplacedMark(old.attempt, old.score, old.items, old.adjustment)
-    return tuple(kept.values())
-
-
-def _is_for_waiting(lapsed: Mark, result: Result) -> bool:
-    return lapsed.task not in result.answers and lapsed.attempt in {a.id for a in result.waiting}
-
-
-def _logged(given: Mark) -> dict[str, object]:
-    items = [_described(item) for item in given.items]
-    return {"score": given.score, "extra": given.extra, "comment": given.comment, "items": items}
-
-
-def _described(item: RubricItem) -> str:
+def described(item: RubricItem) -> str:
     return f"{item.points:+g} {item.text}"
 
 
-def _require_unicode(text: str) -> None:
+def require_unicode(text: str) -> None:
     try:
         text.encode()
     except UnicodeEncodeError:
         message = tr("The comment is not valid UTF-8. Check your terminal's encoding.")
         raise UserError(message) from None
+
+
+def _scored(old: Mark, edit: Edit, known: Rubric, points: float) -> Mark:
+    """Return the mark with the edit's score and items, which may come to `points` at most."""
+    score, task = None if edit.score is UNSET else edit.score, old.task
+    if unknown := set(edit.items) - {item.id for item in known.items}:
+        raise UserError(NO_SUCH_ITEM.format(task=task, item=min(unknown)))
+    if score is not None and not abs(score) <= points:
+        raise UserError(OUT_OF_RANGE.format(task=task, points=points, score=score))
+    chosen = [item for item in known.items if item.id in edit.items]
+    new = with_items(replace(old, adjustment=score or 0), chosen)
+    new = new if chosen else replace(new, score=score)
+    if not 0 <= (new.score or 0) <= points:
+        raise UserError(OUT_OF_RANGE.format(task=task, points=points, score=new.score))
+    return new
+
+
+def _logged(given: Mark) -> dict[str, object]:
+    items = [described(item) for item in given.items]
+    return {"score": given.score, "extra": given.extra, "comment": given.comment, "items": items}
+
+
+def _digest(*parts: object) -> str:
+    return sha256(msgspec.json.encode(parts)).hexdigest()[:16]

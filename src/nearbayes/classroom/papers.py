@@ -1,29 +1,32 @@
 """Keeps the papers of graded quizzes: from the first draw, through each reply, to an attempt.
 
-A paper in progress is a row of the `state` table. While it has replies that have not been handed
-in, a small second row says so, and lets them be found quickly when the quiz closes.
+A paper in progress is `open`, or `unsent` while it has replies that are in no attempt, or
+`finished` once its keys have been shown. A reply counts by the time at which it arrived. So one
+that was still on its way when its paper was handed in makes that paper `unsent` again.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from datetime import datetime
+from typing import Literal
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
-from nearbayes.classroom.gradebook import Gradebook, person_of
+from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.learning.policy import is_closed, own_policy
 from nearbayes.learning.quiz.bank import Bank
 from nearbayes.learning.quiz.library import Library
 from nearbayes.learning.quiz.paper import Paper, draw_questions, paper_report, with_current_keys
 from nearbayes.locale import tr
 from nearbayes.store import attempts
-from nearbayes.store.records import Attempt, Release, User, now
+from nearbayes.store.records import Attempt, Extension, Release, now
 from nearbayes.text import COMMA, UserError
 
 FILE = "paper.json"
 MAX_REPLY = 200  # characters
+
+State = Literal["open", "unsent", "finished"]
 
 NO_BANK = tr("The course has no bank {bank!r}. Choose one of: {known}.")
 CLOSED = tr("The quiz has closed. The replies that were saved before then have been handed in.")
@@ -33,20 +36,16 @@ BROKEN = tr(
 )
 
 
-class _Unsent(Struct, frozen=True):
-    assignment: str
-    learner: str
-
-
 def find_bank(library: Library, bank: str) -> Bank:
     if bank not in library.banks:
         raise UserError(NO_BANK.format(bank=bank, known=COMMA.join(library.banks or "–")))
     return library.banks[bank]
 
 
-def open_paper(book: Gradebook, name: str, student: str) -> Paper | None:
-    """Return the paper that the student has begun and not submitted."""
-    return book.database.record(Paper, "state", key=f"paper/{name}/{student}")
+def open_paper(book: Gradebook, name: str, student: str, at: datetime) -> Paper | None:
+    """Return the paper that the student has begun, if it could take a reply at this time."""
+    paper = book.database.record(Paper, "papers", assignment=name, learner=student)
+    return None if paper and paper.ends and at > paper.ends else paper
 
 
 def paper_of(book: Gradebook, attempt: Attempt) -> Paper:
@@ -55,13 +54,10 @@ def paper_of(book: Gradebook, attempt: Attempt) -> Paper:
 
 def every_paper(book: Gradebook, name: str) -> Iterator[Paper]:
     yield from (paper_of(book, a) for a in attempts.select(book.database, assignment=name))
-    for (value,) in book.database.run(
-        "SELECT value FROM state WHERE key GLOB ?", f"paper/{name}/*"
-    ):
-        yield msgspec.json.decode(value, type=Paper)
+    yield from book.database.records(Paper, "papers", assignment=name, state=["open", "unsent"])
 
 
-def begin(book: Gradebook, library: Library, name: str, student: str) -> None:
+def begin(book: Gradebook, library: Library, name: str, student: str, at: datetime) -> None:
     """Draw the student's next paper, unless they have one open."""
     release = book.release(name)
     try:
@@ -70,61 +66,82 @@ def begin(book: Gradebook, library: Library, name: str, student: str) -> None:
     except (UserError, KeyError) as error:  # the cause may quote a key
         raise UserError(BROKEN) from error
     with book.database.transaction():
+        hand_in_closed(book, student, library)
         result = book.result(name, student)
-        if is_closed(result.policy, now()):
+        if is_closed(result.policy, at):
             raise UserError(tr("The quiz has closed."))
-        if not open_paper(book, name, student):
+        if not open_paper(book, name, student, at):
             if result.attempts_left == 0:
                 raise UserError(tr("You have no attempts left."))
-            paper = Paper(len(result.attempts) + 1, questions)
-            book.database.put("state", key=f"paper/{name}/{student}", value=paper)
+            _save(book, name, student, Paper(len(result.attempts) + 1, questions), "open")
 
 
 def save_replies(
-    book: Gradebook, name: str, student: str, number: int, changed: Mapping[str, str]
+    book: Gradebook,
+    release: Release,
+    student: str,
+    number: int,
+    edits: Mapping[str, tuple[str, str]],
+    at: datetime,
 ) -> Paper:
-    """Change some replies on the open paper, and return it. An empty one is taken back."""
+    """Change the open paper by replies that arrived `at` this time, and return it.
+
+    `edits` has, by question, the reply that the student saw and the one that they made of it.
+    """
     with book.database.transaction():
-        paper, at = open_paper(book, name, student), now()
-        if is_closed(book.result(name, student).policy, at):
+        paper = open_paper(book, release.name, student, at)
+        if is_closed(book.policies(release, [book.student(student)])[student], at):
             raise UserError(CLOSED)
         if not paper or paper.number != number:
             raise UserError(HANDED_IN)
-        every = {**paper.replies, **changed}
-        replies = {q.id: every[q.id][:MAX_REPLY] for q in paper.questions if every.get(q.id)}
+        replies = {}
+        for asked in paper.questions:
+            reply = paper.replies.get(asked.id, "")
+            seen, made = edits.get(asked.id, ("", ""))
+            if made != seen:
+                reply = _with_ticks(reply, seen, made) if asked.kind == "multiple" else made
+            if reply:
+                replies[asked.id] = reply[:MAX_REPLY]
         if replies != paper.replies:
-            paper = replace(paper, replies=replies, saved=at)
-            book.database.put("state", key=f"paper/{name}/{student}", value=paper)
-            book.database.put("state", key=f"unsent/{name}/{student}", value=_Unsent(name, student))
+            paper = replace(paper, replies=replies, saved=max(at, paper.saved or at))
+            _save(book, release.name, student, paper, "unsent")
     return paper
 
 
-def submit(book: Gradebook, library: Library, name: str, student: str, paper: Paper) -> None:
+def submit(book: Gradebook, library: Library, release: Release, student: str, paper: Paper) -> None:
     """Hand in the open paper for good. Call it in the transaction that read the paper."""
-    _hand_in(book, library, book.release(name), student, paper)
-    book.database.remove("state", key=f"paper/{name}/{student}")
+    _hand_in(book, library, release, student, paper)
+    book.database.remove("papers", assignment=release.name, learner=student)
 
 
-def hand_in_closed(book: Gradebook, only: str | None = None) -> dict[str, set[str]]:
-    """Hand in the replies that were left when a quiz closed, and return whose, by quiz.
+def hand_in_closed(
+    book: Gradebook, only: str | None = None, library: Library | None = None
+) -> None:
+    """Hand in the replies that were left when a quiz closed, for everyone or `only` one student.
 
-    It looks at everyone's papers, or `only` at one student's. Such a paper stays open, so that a
-    student who is then given more time goes on with it.
+    A student who is then given more time goes on with their paper, unless its keys have been shown.
     """
-    database, done = book.database, defaultdict(set)
     if not any(_left_at_closing(book, only)):
-        return {}
-    library = Library(book.folder.course)
-    with database.transaction():
-        for release, student in list(_left_at_closing(book, only)):
-            paper = open_paper(book, release.name, student)
+        return
+    library = library or Library(book.folder.course)
+    with book.database.transaction():
+        for release, student, state, ends in list(_left_at_closing(book, only)):
+            paper = book.database.record(Paper, "papers", assignment=release.name, learner=student)
             assert paper
-            if paper.replies or paper.attempt:
+            if state == "unsent" and (paper.replies or paper.attempt):
                 paper = _hand_in(book, library, release, student, paper)
-                database.put("state", key=f"paper/{release.name}/{student}", value=paper)
-                done[release.name].add(student)
-            database.remove("state", key=f"unsent/{release.name}/{student}")
-    return done
+            paper = replace(paper, ends=paper.ends or ends)
+            _save(book, release.name, student, paper, "finished" if paper.ends else "open")
+
+
+def keys_are_shown(book: Gradebook, release: Release) -> bool:
+    """Whether this is a graded quiz that has closed for everyone."""
+    policy, at = release.policy, now()
+    if not release.bank or not (policy.sections or is_closed(policy, at)):
+        return False
+    extensions = book.database.records(Extension, "extensions", assignment=release.name)
+    people = book.people(among=None if policy.sections else [e.learner for e in extensions])
+    return all(is_closed(own, at) for own in book.policies(release, people.values()).values())
 
 
 def save_marked(book: Gradebook, attempt: Attempt, paper: Paper) -> None:
@@ -134,39 +151,49 @@ def save_marked(book: Gradebook, attempt: Attempt, paper: Paper) -> None:
     attempts.save_report(book.database, attempt, report, "", "quiz")
 
 
+def _save(book: Gradebook, name: str, student: str, paper: Paper, state: State) -> None:
+    book.database.put("papers", assignment=name, learner=student, state=state, value=paper)
+
+
+def _with_ticks(stored: str, seen: str, made: str) -> str:
+    """Tick and untick only what the student did, so that another tab's ticks stay."""
+    ticks, before, after = (set(reply.split(",")) - {""} for reply in (stored, seen, made))
+    return ",".join(sorted((ticks - (before - after)) | (after - before)))
+
+
 def _hand_in(
     book: Gradebook, library: Library, release: Release, student: str, paper: Paper
 ) -> Paper:
     """Make the paper an attempt, which is dated by the last change of a reply."""
-    database, name = book.database, release.name
+    database = book.database
     with suppress(UserError):  # a bank that is being edited must not stop a hand-in
         paper, _ = with_current_keys(library, find_bank(library, release.bank), paper)
     if paper.attempt:
         (earlier,) = attempts.select(database, id=paper.attempt)
         attempt = attempts.update(database, earlier, at=paper.saved, times=(paper.saved,))
     else:
-        attempt = attempts.insert(database, student, name, {}, paper.saved, "site")
+        attempt = attempts.insert(database, student, release.name, {}, paper.saved, "site")
     paper = replace(paper, attempt=attempt.id)
     save_marked(book, attempt, paper)
-    database.remove("state", key=f"unsent/{name}/{student}")
     return paper
 
 
-def _left_at_closing(book: Gradebook, only: str | None) -> Iterator[tuple[Release, str]]:
-    if only is None:
-        rows = book.database.run("SELECT value FROM state WHERE key GLOB 'unsent/*'")
-        found = [msgspec.json.decode(value, type=_Unsent) for (value,) in rows]
-    else:
-        keys = [f"unsent/{name}/{only}" for name in book.quizzes()]
-        found = book.database.records(_Unsent, "state", key=keys)
-    students = defaultdict(list)
-    for unsent in found:
-        students[unsent.assignment].append(unsent.learner)
-    for name, ids in students.items():
-        release = book.release(name)
-        sections = ("", *release.policy.sections)
-        if any(is_closed(own_policy(release.policy, s, None, book.zone), now()) for s in sections):
-            people = map(person_of, book.database.records(User, "users", learner=ids))
-            for student, policy in book.policies(release, people).items():
-                if is_closed(policy, now()):
-                    yield release, student
+def _left_at_closing(
+    book: Gradebook, only: str | None
+) -> Iterator[tuple[Release, str, State, datetime | None]]:
+    """Yield each paper to hand in or to finish, with its closing time if the keys are shown."""
+    for release in book.quizzes().values():
+        usual = (own_policy(release.policy, s, None, book.zone) for s in release.policy.sections)
+        if not any(is_closed(policy, now()) for policy in (release.policy, *usual)):
+            continue
+        sql = "SELECT learner, state FROM papers WHERE assignment = ? AND state != 'finished'"
+        own = (f"{sql} AND learner = ?", release.name, only) if only else (sql, release.name)
+        states = dict(book.database.run(*own))
+        is_over = bool(states) and keys_are_shown(book, release)
+        people = (
+            *book.people(among=states).values(),
+            *book.people(dropped=True, among=states).values(),
+        )
+        for student, policy in book.policies(release, people).items():
+            if is_closed(policy, now()) and (is_over or states[student] == "unsent"):
+                yield release, student, states[student], policy.closes if is_over else None

@@ -1,27 +1,33 @@
-"""Releases a bank as a graded quiz, regrades it, and says when students may see its keys."""
+"""Releases a bank as a graded quiz or for practice, regrades it, and says who may see it."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from nearbayes.classroom import changes
+from nearbayes.classroom.actions import action
+from nearbayes.classroom.actions.rules import with_rules
 from nearbayes.classroom.gradebook import Gradebook
-from nearbayes.classroom.papers import every_paper, find_bank, paper_of, save_marked
+from nearbayes.classroom.lines import policy_lines
+from nearbayes.classroom.papers import every_paper, find_bank, keys_are_shown, paper_of, save_marked
 from nearbayes.course import Course
-from nearbayes.learning.policy import is_closed, own_policy
 from nearbayes.learning.quiz.bank import Bank
 from nearbayes.learning.quiz.library import Library
 from nearbayes.learning.quiz.paper import draw_questions, gradable, with_current_keys
 from nearbayes.locale import tr
 from nearbayes.store import attempts
-from nearbayes.store.records import Extension, Policy, Release, now
+from nearbayes.store.records import Policy, Release
 from nearbayes.text import COMMA, Text, UserError
 
 MAX_QUESTIONS = 200  # a form has at most 1,000 fields
 FIRST_POLICY = Policy(attempts=1, feedback="score")
 
+RELEASED = tr("Released {name}. Students take it on the site. Questions: {count}.")
 NAME_TAKEN = tr("An assignment and a graded quiz cannot both be called {name}. Rename one.")
 NOTHING_TO_MARK = tr("The bank {bank!r} has no question that can be marked automatically.")
 TOO_LONG = tr("A graded quiz has at most {n} questions. Split the bank.").format(n=MAX_QUESTIONS)
@@ -40,52 +46,87 @@ def quiz_name(bank: str) -> str:
 
 
 def possible_quizzes(library: Library) -> dict[str, Release]:
-    """Return, by name, what each bank with gradable questions is before it is released."""
-    return {
-        quiz_name(id): _unreleased(bank) for id, bank in library.banks.items() if gradable(bank)
-    }
+    """Return, by name, what each bank is before it is released."""
+    return {quiz_name(id): _unreleased(bank) for id, bank in library.banks.items()}
 
 
 def release_quiz(
     book: Gradebook, bank: str, by: str, section: str = "", **rules: Any
 ) -> list[Text]:
-    """Release a bank as a graded quiz or change its `rules`, and return any warnings."""
+    """Release a bank as a graded quiz with these `rules`, or take in edits of its questions."""
     course, name = book.folder.course, quiz_name(bank)
     library = Library(course)
     found = find_bank(library, bank)
     draw_questions(library, found, gradable(found))  # it stops a broken bank
-    with book.database.transaction():
+    with action(book, by, name) as moves:
         old = book.find_release(name) or _unreleased(found)
         if name in course.names or not old.bank:
             raise UserError(NAME_TAKEN.format(name=name))
         new, warnings = _with_questions(book, replace(old, visible=True), found)
-        new = changes.with_policy(book, new, section, **rules)
+        new = with_rules(book, new, section, **rules)
         changes.save_release(book, new, by)
-    if not (new.policy.closes or new.policy.returned or new.policy.sections):
+    if not (new.policy.closes or new.policy.sections):
         warnings.append(NEVER_CLOSES)
-    if course.root == Course().root:
+    if _is_built_in(found):
         warnings.append(BUILT_IN)
-    return warnings
+    done = RELEASED.format(name=name, count=len(new.points))
+    return [done, *policy_lines(book, new.policy), *warnings, *moves]
+
+
+def open_for_practice(book: Gradebook, bank: str, by: str) -> list[Text]:
+    """Let students test themselves with a bank, keys and all."""
+    find_bank(Library(book.folder.course), bank)
+    with book.database.transaction():
+        changes.log_change(book, by, quiz_name(bank), "", "practice", bank in _practice(book), True)
+        book.database.put("practice", bank=bank)
+    quiz = book.find_release(quiz_name(bank))
+    if quiz and quiz.bank and not keys_are_shown(book, quiz):
+        return [tr("The answers are shown once the quiz has closed for everyone.")]
+    return [tr("Students can practise {bank} now, and see its keys.").format(bank=bank)]
+
+
+def keep_banks_open(book: Gradebook) -> None:
+    """In a class from format 2, which showed every bank, open those that the course has now."""
+    if "*" in _practice(book):
+        # While a bank cannot be read, all stay open.
+        with suppress(UserError), book.database.transaction():
+            for bank in Library(book.folder.course).banks:
+                book.database.put("practice", bank=bank)
+            book.database.remove("practice", bank="*")
+
+
+def withheld_banks(book: Gradebook, library: Library) -> set[str]:
+    """Return the banks that no student may see.
+
+    A graded quiz's bank opens when it has closed for everyone. Any other is hidden until it is
+    opened for practice, unless it is built in.
+    """
+    quizzes, practice = {quiz.bank: quiz for quiz in book.quizzes().values()}, _practice(book)
+
+    def is_open(bank: Bank) -> bool:
+        if bank.id in quizzes:
+            return keys_are_shown(book, quizzes[bank.id])
+        return _is_built_in(bank) or not practice.isdisjoint({bank.id, "*"})
+
+    return {bank.id for bank in library.banks.values() if not is_open(bank)}
 
 
 def regrade_quiz(
-    book: Gradebook, name: str, students: Collection[str]
+    book: Gradebook, name: str, students: Collection[str], by: str
 ) -> tuple[set[str], list[Text]]:
     """Mark these students' papers by the bank as it is now. Return whose changed, and warnings."""
     library, changed, reworded = Library(book.folder.course), set(), Counter[str]()
     bank = find_bank(library, book.release(name).bank)
-    with book.database.transaction():
-        release, warnings = _with_questions(book, book.release(name), bank)
-        changes.save_release(book, release, "regrade")
+    release, warnings = _with_questions(book, book.release(name), bank)
+    changes.save_release(book, release, by)
     for attempt in attempts.select(book.database, assignment=name):
         if attempt.learner in students:
-            with book.database.transaction():
-                old = paper_of(book, attempt)
-                new, kept = with_current_keys(library, bank, old)
-                reworded.update(kept)
-                if new != old:
-                    save_marked(book, attempt, new)
-                    changed.add(attempt.learner)
+            old = paper_of(book, attempt)
+            new, kept = with_current_keys(library, bank, old)
+            reworded.update(kept)
+            if new != old:
+                save_marked(book, attempt, new)
+                changed.add(attempt.learner)
     return changed, warnings + [REWORDED.format(question=q, count=n) for q, n in reworded.items()]
 
 
@@ -113,19 +154,14 @@ def _with_questions(book: Gradebook, release: Release, bank: Bank) -> tuple[Rele
     return release, [ADDED_LATE.format(questions=COMMA.join(late))] if late else []
 
 
-def withheld_banks(book: Gradebook) -> set[str]:
-    """Return the banks whose keys no student may see, because their quiz is open to someone."""
-    return {
-        release.bank
-        for release in book.quizzes().values()
-        if not all(is_closed(policy, now()) for policy in _own_policies(book, release))
-    }
+def _practice(book: Gradebook) -> set[str]:
+    return {bank for (bank,) in book.database.run("SELECT bank FROM practice")}
 
 
-def _own_policies(book: Gradebook, release: Release) -> Iterable[Policy]:
-    """Yield each student's policy. Without sections, the class's own comes first."""
-    if not release.policy.sections:
-        yield own_policy(release.policy, "", None, book.zone)
-    extended = book.database.record(Extension, "extensions", assignment=release.name)
-    if extended or release.policy.sections:
-        yield from book.policies(release, book.people().values()).values()
+def _is_built_in(bank: Bank) -> bool:
+    return Path(bank.file).parent.parent == _built_in_root()
+
+
+@cache
+def _built_in_root() -> Path:
+    return Course().root

@@ -55,14 +55,14 @@ def days_late(due: datetime, at: datetime, zone: tzinfo) -> int:
 def own_policy(policy: Policy, section: str, extension: Extension | None, zone: tzinfo) -> Policy:
     """Return the policy with one student's own `due` and `closes`.
 
-    Without a closing time, an assignment closes when its feedback is returned, though not
-    before a section's own due date. An extension keeps it open until the extension ends.
+    The class's closing time shuts no section out before its own due date. An extension keeps the
+    assignment open until the extension ends.
     """
-    if not (extension or policy.returned or section in policy.sections):
+    if not (extension or section in policy.sections):
         return policy
     dates = policy.sections.get(section, Dates())
-    returned = policy.returned and max(policy.returned, dates.due or policy.returned)
-    due, closes = dates.due or policy.due, dates.closes or policy.closes or returned
+    due = dates.due or policy.due
+    closes = dates.closes or (policy.closes and max(policy.closes, dates.due or policy.closes))
     if extension and (end := extension.until or (due and add_days(due, extension.days, zone))):
         due, closes = due and max(due, end), closes and max(closes, end)
     return replace(policy, due=due, closes=closes)

@@ -71,6 +71,7 @@ class Database:
                 uri=True,
             )
         try:
+            self.run("PRAGMA synchronous = EXTRA")  # a commit ends by removing the journal
             self._prepare(create)
         except BaseException:
             self.close()
@@ -89,6 +90,10 @@ class Database:
     def changes(self) -> int:
         """How many rows have been written since the file was opened."""
         return self._connection.total_changes
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._connection.in_transaction
 
     def run(self, sql: str, *values: object) -> list[Any]:
         """Run one statement, and return its rows."""
@@ -143,13 +148,13 @@ class Database:
         """Report a saved value that cannot be decoded inside this block as damage."""
         try:
             yield
-        except (msgspec.MsgspecError, KeyError, ValueError) as error:
+        except (msgspec.MsgspecError, LookupError, TypeError, ValueError) as error:
             raise self.damaged(error) from None
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Hold the write lock. All that is run inside is on disk when the outermost block ends."""
-        if self._connection.in_transaction:
+        if self.in_transaction:
             yield
             return
         self.run("BEGIN IMMEDIATE")
@@ -184,7 +189,7 @@ class Database:
                 with self._explained():
                     back_up(self.path, self.path.with_name(f"{self.path.name}.v{version}.bak"))
             for step in MIGRATIONS[version:]:
-                step(self)
+                step(self.run)
             self.run(f"PRAGMA application_id = {APPLICATION_ID}")
             self.run(f"PRAGMA user_version = {VERSION}")
 

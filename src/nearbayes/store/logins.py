@@ -34,6 +34,11 @@ def revoke(database: Database, learner: str) -> None:
         database.run("UPDATE logins SET revoked = 1 WHERE learner = ?", learner)
 
 
+def forget(database: Database, learner: str) -> None:
+    """End someone's link and its sessions, as if they had never had one."""
+    database.remove("logins", learner=learner)
+
+
 def holder(database: Database, link: str) -> str | None:
     """Return whose working link has this digest."""
     rows = database.run("SELECT learner FROM logins WHERE digest = ? AND NOT revoked", link)

@@ -44,7 +44,8 @@ class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):
     the times at which these files were handed in. `report` is 0 until it has been graded, and
     `grader` is the version of the grader that made the report. `fault` says why grading broke.
     `notes` name files that were left out. nbgrader finds returned feedback by the `secret`.
-    `located` is the last report in which the lines of the mistakes were searched for.
+    `located` is the last report in which the lines of the mistakes were searched for. Work with no
+    hand-in time has the time at which it was `collected`, unless it was stored before format 3.
     """
 
     id: int
@@ -55,6 +56,7 @@ class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):
     times: tuple[datetime, ...] = ()
     time_corrected: bool = False
     late_in_lms: bool = False
+    collected: datetime | None = None
     notes: tuple[Text, ...] = ()
     secret: str = ""
     report: int = 0
@@ -105,20 +107,11 @@ class Rubric(Struct, frozen=True):
     last_id: int = 0
 
 
-class ReplacedMark(Struct, frozen=True, array_like=True):
-    """The score of an earlier mark, with the rubric items and the adjustment that make it up."""
-
-    attempt: int
-    score: float
-    items: tuple[RubricItem, ...] = ()
-    adjustment: float = 0
-
-
 class Mark(Struct, frozen=True, omit_defaults=True):
     """What staff gave one task of an attempt, an `answer` from the site, or work on paper.
 
-    With rubric `items`, the score is their sum plus the `adjustment`. `extra` is a bonus.
-    `replaced` has the earlier marks that were for other answers.
+    With rubric `items`, the score is their sum plus the `adjustment`. `extra` is a bonus. A newer
+    mark has a higher `id`. One that was `carried` over from format 2 shuts out no other attempt.
     """
 
     learner: str
@@ -131,16 +124,20 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     items: tuple[RubricItem, ...] = ()
     adjustment: float = 0
     by: str = ""
-    replaced: tuple[ReplacedMark, ...] = ()
-
-    @property
-    def history(self) -> list["Mark | ReplacedMark"]:
-        """The marks that this one replaced, and then itself."""
-        return [*self.replaced, self]
+    id: int = 0
+    carried: bool = False
 
     @property
     def is_empty(self) -> bool:
         return self.score is None and not (self.comment or self.extra)
+
+
+class Choice(Struct, frozen=True):
+    """The attempt that staff chose to count, among those with ids up to `newest`."""
+
+    learner: str
+    attempt: int
+    newest: int
 
 
 class Extension(Struct, frozen=True, omit_defaults=True):
@@ -159,7 +156,7 @@ class Dates(Struct, frozen=True):
 
 
 class Policy(Struct, frozen=True):
-    """An assignment's rules. `attempts` is a limit, and `returned` is when feedback went back.
+    """An assignment's rules. `attempts` is a limit.
 
     `late_percent` is what each late day costs, where that is not the class's usual rate.
     """
@@ -171,7 +168,6 @@ class Policy(Struct, frozen=True):
     feedback: Literal["full", "score", "none"] = "full"
     weight: float = 1
     sections: dict[str, Dates] = {}
-    returned: datetime | None = None
     late_percent: float | None = None
 
 
@@ -180,7 +176,7 @@ class Release(Struct, frozen=True):
 
     `points` are each task's, and staff mark the `manual` tasks. `source` is a digest of the
     files that it was generated from. A graded quiz has a `bank` and a `title`, and its tasks are
-    that bank's questions.
+    that bank's questions. `returned` is when feedback first went back.
     """
 
     name: str
@@ -191,6 +187,7 @@ class Release(Struct, frozen=True):
     source: str = ""
     bank: str = ""
     title: Text = EMPTY
+    returned: datetime | None = None
 
 
 class User(Struct, frozen=True):

@@ -130,7 +130,7 @@ class AssignmentView:
 
     @cached_property
     def scores(self) -> dict[int, float]:
-        """Each graded attempt's points by its id, before manual marks and penalties."""
+        """Each graded attempt's points by its id, with its marks and before any penalty."""
         return {
             number: round(sum(task.score or 0 for task in task_grades(self.result, attempt)), 2)
             for number, attempt in self._attempts.items()

@@ -57,6 +57,13 @@ class AuthMiddleware:
                 MutableHeaders(scope=message).update(HEADERS | caching)
             await send(message)
 
+        async def receive_and_date() -> Message:
+            """Count the time that the body takes to come in, and none that we take."""
+            started, message = now(), await receive()
+            if message["type"] == "http.request":
+                context.received += now() - started
+            return message
+
         request.state.context = context = RequestContext(request, self._site)
         try:
             if not static:
@@ -67,7 +74,7 @@ class AuthMiddleware:
                 error = Refusal(503, UNAVAILABLE if self._site.mode.is_class else error.text)
             app = context.refuse(error.status, error.text)
         try:
-            return await app(scope, receive, send_with_headers)
+            return await app(scope, receive_and_date, send_with_headers)
         finally:
             context.close()
 
@@ -76,7 +83,6 @@ class AuthMiddleware:
         path, headers = request.scope["path"], request.headers
         if context.session or path == "/signin":
             await to_thread.run_sync(context.identify)
-            context.waited = now() - context.received
         if context.viewer:
             site.rates.count("lab" if path.startswith("/labs/") else "request", context.learner)
         elif path != "/signin":

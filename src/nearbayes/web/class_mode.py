@@ -4,16 +4,17 @@ from collections.abc import Collection
 
 from nearbayes.adapters.nbgrader.sync import open_class
 from nearbayes.classroom.folder import ClassFolder
-from nearbayes.classroom.gradebook import Gradebook, person_of
+from nearbayes.classroom.gradebook import Cache, Gradebook, person_of
 from nearbayes.classroom.papers import hand_in_closed
 from nearbayes.classroom.quizzes import withheld_banks
 from nearbayes.classroom.sources import files_under
 from nearbayes.course import Course
 from nearbayes.learning.policy import LateRule
+from nearbayes.learning.quiz.library import Library
 from nearbayes.learning.results import Result
 from nearbayes.store.database import Database
-from nearbayes.store.records import OWNER, Release
-from nearbayes.web.cached_gradebook import Cache, CachedGradebook
+from nearbayes.store.records import OWNER, Release, User
+from nearbayes.text import Text
 from nearbayes.web.jobs import Jobs
 from nearbayes.web.mirror import Mirror
 from nearbayes.web.site_mode import SiteMode, Viewer
@@ -25,8 +26,9 @@ class ClassMode(SiteMode):
     is_class = True
 
     def __init__(self, folder: ClassFolder) -> None:
-        with open_class(folder, *folder.course.names) as book:
-            self.mirror = Mirror(folder, book.late_rule)
+        problems: list[Text] = []
+        with open_class(folder, *folder.course.names, warn=problems.append) as book:
+            self.mirror = Mirror(folder, book.late_rule, problems)
         super().__init__(
             folder.course, folder.store_path, folder.seed, True, book.settings.language
         )
@@ -52,23 +54,14 @@ class ClassMode(SiteMode):
         return Database(self.store_path, create=False)
 
     def gradebook(self, database: Database) -> Gradebook:
-        book = CachedGradebook(self.folder, database, self.late_rule.plugin)
-        book.cache = self._cache
-        return book
+        return Gradebook(self.folder, database, self.late_rule.plugin, self._cache)
 
     def viewer(self, database: Database, user: str) -> Viewer | None:
-        """Also hand in the quiz papers that this person could see, if their quiz has closed."""
-        book, viewer = self.gradebook(database), Viewer(OWNER, "", "instructor")
-        if user != OWNER:
-            if not (found := book.user(user)) or found.dropped:
-                return None
-            viewer = Viewer(user, person_of(found).name or user, found.role)
-        for name, students in hand_in_closed(
-            book, user if viewer.role == "student" else None
-        ).items():
-            for student in students:
-                self.changed(name, student)
-        return viewer
+        if user == OWNER:
+            return Viewer(OWNER, "", "instructor")
+        if not (found := database.record(User, "users", learner=user)) or found.dropped:
+            return None
+        return Viewer(user, person_of(found).name or user, found.role)
 
     def assignments(self, database: Database, viewer: Viewer) -> list[str]:
         if viewer.role != "student":
@@ -85,12 +78,16 @@ class ClassMode(SiteMode):
         return {name: book.result(name, viewer.id) for name in names}
 
     def graded_quizzes(self, database: Database, viewer: Viewer) -> list[tuple[Release, Result]]:
-        book = self.gradebook(database)
-        quizzes = book.quizzes().values() if viewer.role == "student" else ()
+        if viewer.role != "student":
+            return []
+        hand_in_closed(book := self.gradebook(database), viewer.id)
+        quizzes = book.quizzes().values()
         return [(quiz, book.result(quiz.name, viewer.id)) for quiz in quizzes if quiz.visible]
 
-    def withheld_banks(self, database: Database, viewer: Viewer) -> set[str]:
-        return withheld_banks(self.gradebook(database)) if viewer.role == "student" else set()
+    def withheld_banks(self, database: Database, viewer: Viewer, library: Library) -> set[str]:
+        return (
+            withheld_banks(self.gradebook(database), library) if viewer.role == "student" else set()
+        )
 
     def released_files(self, name: str) -> dict[str, bytes]:
         folder = self.folder.released(name)
@@ -102,9 +99,6 @@ class ClassMode(SiteMode):
             for name in book.releases():
                 book.results(name)
         self.mirror.start()
-
-    def changed(self, assignment: str, learner: str | None) -> None:
-        self.mirror.changed(assignment, learner)
 
     def close(self) -> None:
         self.jobs.close()

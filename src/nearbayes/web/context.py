@@ -1,7 +1,6 @@
 """One request: who makes it, in which language, and the page that answers it."""
 
 import hmac
-from datetime import timedelta
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -34,8 +33,8 @@ FORGED = tr("This form is out of date, or came from another site. Reload the pag
 class RequestContext:
     """What a page needs to know about its request. `viewer` is None for a stranger.
 
-    `received` is when all of the request had come in, less the time that it `waited` for us, so
-    that a busy server makes no work late.
+    `received` is when all of the request had come in, less any time that it waited for us. Work
+    is dated by it, so that a busy server makes none late.
     """
 
     def __init__(self, request: Request, site: Site) -> None:
@@ -43,7 +42,7 @@ class RequestContext:
         self.session = request.cookies.get(site.cookie, "")
         self.viewer: Viewer | None = None
         self.form: dict[str, str] = {}
-        self.received, self.waited = now(), timedelta(0)
+        self.received = now()
         # Browsers ask for English by default, so only a wish for Chinese overrules the class's.
         browser = "zh" if request.headers.get("accept-language", "").startswith("zh") else None
         asked = (request.query_params.get("lang"), request.cookies.get(LANGUAGE_COOKIE), browser)
@@ -112,7 +111,7 @@ class RequestContext:
 
     @cached_property
     def withheld_banks(self) -> set[str]:
-        return self.site.mode.withheld_banks(self.database, self._signed_in)
+        return self.site.mode.withheld_banks(self.database, self._signed_in, self.library)
 
     @cached_property
     def graded_quizzes(self) -> dict[str, tuple[Release, Result]]:
@@ -184,7 +183,6 @@ async def _current(request: Request) -> RequestContext:
     context.request = request  # unlike the middleware's, this one can read the body
     if request.method == "POST" and context.viewer:
         form = await request.form()
-        context.received = now() - context.waited
         sent = request.headers.get("x-csrf") or form.get("csrf")
         if not hmac.compare_digest(str(sent).encode(errors="replace"), context.csrf.encode()):
             raise Refusal(403, FORGED)

@@ -99,7 +99,6 @@ class GradingQueue:
             log.error("%s, %r: %s", name, attempt.learner, outcome.detail)
             self._failed[attempt.id] = version
         save_outcome(database, attempt, outcome, version)
-        self._mode.changed(name, attempt.learner)
 
     def _search(self, worker: Worker, learner: str, name: str) -> None:
         """Search the learner's latest attempt, once scoring can spare the processor."""
@@ -110,7 +109,6 @@ class GradingQueue:
             if attempt := self._needs_search(database, learner, name, version):
                 located = worker.run(name, version, locating_job(database, attempt))
                 save_located(database, attempt, located)
-                self._mode.changed(name, learner)
 
     def _needs_search(
         self, database: Database, learner: str, name: str, version: str

@@ -5,8 +5,8 @@ import re
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
+from nearbayes.classroom.intake import mix_up, take_work
 from nearbayes.course import Assignment
-from nearbayes.course.handout import fits_a_notebook
 from nearbayes.files.notebook import read_notebook
 from nearbayes.files.text import decode
 from nearbayes.files.walk import Entry, is_safe_name
@@ -25,7 +25,6 @@ MAX_WAITING = 3
 
 WRONG_TYPE = tr("Choose a .py file, an .ipynb notebook or a zip. Nothing was submitted.")
 BROKEN_NOTEBOOK = tr("That is not a whole notebook. Save it again from Jupyter.")
-LOOKS_LIKE = tr("This looks like {other}, and has none of the tasks of {name}.")
 WHICH_MODULE = tr("Name the file as one of {modules}, or upload the whole folder as a zip.")
 NONE_LEFT = tr("You have no attempts left.")
 UNUSABLE = tr("{problem} Nothing was submitted.")
@@ -66,7 +65,9 @@ def hand_in(
     assignment, database = context.assignment(name), context.database
     site.rates.count("submission", learner)
     site.rates.count("megabyte", learner, len(data) >> 20)
-    files, notes = _files(context, assignment, filename, data)
+    files, notes = _files(assignment, filename, data)
+    if problem := mix_up(site.course, assignment, files, context.assignment_names):
+        raise Refusal(400, UNUSABLE.format(problem=problem))
     if from_editor or (assignment.modules and source_suffix(filename) == ".py"):
         files = own_files(context, name, decode(data)) | files
     with database.transaction():  # so that two tabs cannot both take the last attempt
@@ -84,13 +85,13 @@ def hand_in(
         if assignment.runner == "cells" and result.attempts and source_suffix(filename):
             earlier = attempts.files(database, result.attempts[-1])
             files = with_earlier_files(site.course.source_folder(name), earlier, files)
-        attempts.add(database, learner, name, files, at, "site", notes=notes)
+        take_work(database, learner, name, files, at, "site", notes=notes)
     site.queue.request(learner, name)
     return True
 
 
 def _files(
-    context: RequestContext, assignment: Assignment, filename: str, data: bytes
+    assignment: Assignment, filename: str, data: bytes
 ) -> tuple[dict[str, bytes], tuple[Text, ...]]:
     """Return the files to keep, and notes on any that a zip holds and we leave out."""
     if filename.lower().endswith(".zip"):
@@ -104,7 +105,7 @@ def _files(
         raise Refusal(400, WRONG_TYPE)
     own = PureWindowsPath(filename).name
     own = own if is_safe_name(own) and len(own) < 100 else assignment.name + suffix
-    if problem := _evident_problem(context, assignment, own, data):
+    if problem := _evident_problem(own, data):
         raise Refusal(400, UNUSABLE.format(problem=problem))
     own = re.sub(r" ?\(\d+\)(?=\.\w+$)", "", own)
     if assignment.runner == "cells":
@@ -118,23 +119,12 @@ def _files(
     return {paths[0] if paths else assignment.file: data}, ()
 
 
-def _evident_problem(
-    context: RequestContext, assignment: Assignment, filename: str, data: bytes
-) -> Text | None:
-    """Say why this cannot be the homework. Parsing it can take seconds, and is not done."""
+def _evident_problem(filename: str, data: bytes) -> Text | None:
+    """Say why this cannot be anyone's homework."""
     if source_suffix(filename) == ".py":
-        code = decode(data)[:MAX_CODE_BYTES]
-        if problem := script_problem(filename, code):
-            return problem
-    else:
-        try:
-            code = "\n".join(cell.text for cell in read_notebook(data).cells)[:MAX_CODE_BYTES]
-        except ValueError:
-            return BROKEN_NOTEBOOK
-    defined = {a or b for a, b in re.findall(r"(?m)\b(?:def|class) +(\w+)|^(\w+) *=", code)}
-    course = context.site.course
-    if not defined & set(assignment.task_names) and fits_a_notebook(course, assignment):
-        for other in context.assignment_names:
-            if defined & set(course.assignment(other).task_names):
-                return LOOKS_LIKE.format(other=other, name=assignment.name)
+        return script_problem(filename, decode(data)[:MAX_CODE_BYTES])
+    try:
+        read_notebook(data)
+    except ValueError:
+        return BROKEN_NOTEBOOK
     return None

@@ -12,20 +12,26 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from nearbayes.adapters.nbgrader.sync import open_class, try_sync
 from nearbayes.classroom.folder import ClassFolder
+from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.grading import grade_class
 from nearbayes.classroom.similarity.evidence import Passage
+from nearbayes.classroom.similarity.report import compared_code, describe_pair, pairs_in_class
 from nearbayes.locale import tr
 from nearbayes.store.database import Database
 from nearbayes.store.records import now
 from nearbayes.text import Text, UserError
 from nearbayes.web.refusal import BROKEN
 
-JOBS_KEPT = 5
+JOBS_KEPT = 10
+PAIRS_SHOWN = 30
 INTERRUPTED = tr("This was interrupted before it had finished. Nothing is lost: start it again.")
 
 
@@ -55,6 +61,10 @@ class Job(Struct, frozen=True):
     outcome: Outcome | None = None
 
 
+Action = Callable[..., list[Text] | Outcome]
+"""It takes a gradebook, an assignment's name and its own options."""
+
+
 class _Page(Struct):
     jobs: list[Job] = []
 
@@ -76,10 +86,10 @@ class Jobs:
             ]
 
     def start(
-        self, page: str, label: Text, function: Callable[..., Outcome], *arguments: Any
+        self, page: str, label: Text, action: Action, name: str, **options: Any
     ) -> Future[Outcome]:
-        """Queue `function(root, *arguments)`, unless the same call is still waiting."""
-        call = function, self._folder.root, *arguments
+        """Queue an action on an assignment, unless the same call is still waiting."""
+        call = _act, self._folder.root, action, name, options
         with self._lock:
             for other, future in self._started.values():
                 if other == call and not (future.running() or future.done()):
@@ -88,6 +98,10 @@ class Jobs:
             future = self._queue.submit(self._finish, page, job, call)
             self._started[job.at] = call, future
         return future
+
+    def keep(self, page: str, label: Text, lines: list[Text]) -> None:
+        """Keep the report of an action that has been done already."""
+        self._save(page, Job(label, now(), Outcome(lines)))
 
     def close(self) -> None:
         """Stop at once. Every action can be run again after an interruption."""
@@ -125,6 +139,25 @@ class Jobs:
             jobs = {each.at: each for each in (*_stored(database, page), job)}
             latest = [jobs[at] for at in sorted(jobs, reverse=True)[:JOBS_KEPT]]
             database.put("state", key=f"jobs{page}", value=_Page(latest))
+
+
+def grade(book: Gradebook, name: str, by: str, force: bool) -> list[Text]:
+    run = grade_class(book, name, by, force=force, meanwhile=lambda: try_sync(book))
+    return [*run.lines(), *run.fault_lines()]
+
+
+def compare(book: Gradebook, name: str) -> Outcome:
+    pairs = [
+        ShownPair(p.students, p.passages, *describe_pair(p, book), compared_code(book, name, p))
+        for p in pairs_in_class(book, name, PAIRS_SHOWN)
+    ]
+    return Outcome(pairs=pairs)
+
+
+def _act(root: Path, action: Action, name: str, options: dict[str, Any]) -> Outcome:
+    with open_class(ClassFolder(root), name) as book:
+        said = action(book, name, **options)
+    return said if isinstance(said, Outcome) else Outcome(said)
 
 
 def _stored(database: Database, page: str) -> list[Job]:

@@ -19,6 +19,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from nearbayes.learning.quiz import formulas
+from nearbayes.learning.results import EXCLUSIONS
 from nearbayes.locale import tr
 from nearbayes.report import TaskResult
 from nearbayes.report.html import points, task_html
@@ -76,7 +77,12 @@ def _environment(course: Path, language: Language) -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(
-        tr=translate, t=choose, language=language, points=points, formula=formula
+        tr=translate,
+        t=choose,
+        language=language,
+        points=points,
+        formula=formula,
+        exclusions=EXCLUSIONS,
     )
     environment.filters.update(
         for_site=without_commands,

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from nearbayes.course import Course
 from nearbayes.learning.policy import LateRule
+from nearbayes.learning.quiz.library import Library
 from nearbayes.learning.results import Result, own_results
 from nearbayes.store import attempts
 from nearbayes.store.database import Database
@@ -64,7 +65,7 @@ class SiteMode:
         """Return the viewer's graded quizzes, each with their result, with nothing withheld."""
         return []
 
-    def withheld_banks(self, database: Database, viewer: Viewer) -> set[str]:
+    def withheld_banks(self, database: Database, viewer: Viewer, library: Library) -> set[str]:
         """Return the banks whose keys the viewer may not see for now."""
         return set()
 
@@ -74,9 +75,6 @@ class SiteMode:
 
     def start(self) -> None:
         """Start any work in the background."""
-
-    def changed(self, assignment: str, learner: str | None) -> None:
-        """Note that this learner's result, or with None everyone's, may have changed."""
 
     def close(self) -> None:
         """Finish any work in the background."""

@@ -10,7 +10,9 @@ from urllib.parse import quote
 from fastapi import Depends, UploadFile
 from fastapi.responses import JSONResponse, Response
 
+from nearbayes.classroom.actions.people import INSTRUCTOR
 from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.papers import hand_in_closed
 from nearbayes.files.table import MAX_BYTES
 from nearbayes.locale import tr
 from nearbayes.text import Text, UserError
@@ -31,7 +33,8 @@ def class_mode(context: RequestContext) -> ClassMode:
 def _staff_gradebook(context: CurrentContext) -> Gradebook:
     if not context.is_staff:
         raise Refusal(403, tr("Only staff can see this page."))
-    return class_mode(context).gradebook(context.database)
+    hand_in_closed(book := class_mode(context).gradebook(context.database))
+    return book
 
 
 def _instructor_gradebook(context: CurrentContext) -> Gradebook:
@@ -46,7 +49,7 @@ InstructorGradebook = Annotated[Gradebook, Depends(_instructor_gradebook)]
 
 def author(context: RequestContext) -> str:
     """Return the name under which the audit trail records this request's changes."""
-    return context.learner or "instructor"
+    return context.learner or INSTRUCTOR
 
 
 def released(book: Gradebook, name: str) -> str:

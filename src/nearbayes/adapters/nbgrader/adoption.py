@@ -9,8 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from nearbayes.adapters.nbgrader import submitted, tables
-from nearbayes.adapters.nbgrader.edits import BY
-from nearbayes.adapters.nbgrader.folders import STOCK, Shown, save_shown, submitters
+from nearbayes.adapters.nbgrader.folders import BY, STOCK, Shown, save_shown, submitters
 from nearbayes.classroom import changes
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.marks import save_mark
@@ -46,10 +45,10 @@ def adopt(book: Gradebook, release: Release) -> None:
     for student in sorted({*submitters(book), *scores}):
         if not (listing := submitted.listing(folder.submitted(student, name))):
             for task, score in scores.get(student, {}).items():  # they cannot be earned again
-                save_mark(book, name, Mark(student, task, None, score), BY)
+                save_mark(book, name, None, Mark(student, task, None, score, by=BY), BY)
             continue
         if not book.user(student):
-            changes.enrol(book, [Person(student)])
+            changes.enrol(book, [Person(student)], BY)
         attempt, graded = _attempts(book, student, name), folder.autograded(student, name)
         save_shown(book, name, Shown(student, attempt.id, listing, foreign=True))
         graded_at, _ = submissions.get(student, (None, None))

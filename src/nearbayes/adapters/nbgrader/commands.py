@@ -8,7 +8,7 @@ import re
 import shutil
 import sqlite3
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -96,12 +96,14 @@ def put_in_exchange(folder: ClassFolder, name: str) -> None:
         )
 
 
-def release_feedback(folder: ClassFolder, name: str) -> None:
+def release_feedback(folder: ClassFolder, name: str, students: Iterable[str]) -> None:
     with _api(folder) as api:
         # The API's own method passes a misspelt argument, which traitlets means to refuse.
         api.coursedir.assignment_id = name
         app = api.exchange.ReleaseFeedback(coursedir=api.coursedir, parent=api)
-        _succeed(tr("nbgrader could not release the feedback:"), capture_log(app))
+        for student in students:
+            api.coursedir.student_id = student
+            _succeed(tr("nbgrader could not release the feedback:"), capture_log(app))
 
 
 def custom_late_plugin(config: Config) -> Callable[[str, float, float], float | None]:

@@ -124,7 +124,7 @@ def rebuild(folder: ClassFolder) -> None:
                         folder.gradebook_path.replace(kept)
                     fresh.replace(folder.gradebook_path)
                 book.database.put("state", key="nbgrader", value=Snapshot())
-            sync(book, dict.fromkeys(folder.course.names))
+            sync(book, dict.fromkeys([*folder.course.names, *book.quizzes()]))
 
 
 def _course_settings(folder: ClassFolder, course_root: Path | None, builtin: bool) -> str:

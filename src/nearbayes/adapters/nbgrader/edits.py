@@ -8,14 +8,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from nearbayes.adapters.nbgrader import tables
+from nearbayes.adapters.nbgrader.folders import BY, read_shown
 from nearbayes.classroom import changes
 from nearbayes.classroom.gradebook import Gradebook, person_of
-from nearbayes.classroom.marks import save_mark
+from nearbayes.classroom.marks import given_for, save_mark
 from nearbayes.classroom.people import Person
 from nearbayes.learning.policy import days_between, own_policy
+from nearbayes.learning.results import scorer_of
 from nearbayes.store.records import Extension, Mark, Policy, Release
 
-BY = "nbgrader"
 MARK_COLUMNS = {
     "score": ("grade", "manual_score", None),
     "extra": ("grade", "extra_credit", 0),
@@ -54,12 +55,11 @@ def snapshot(book: Gradebook, outbound: Path | None) -> Snapshot:
         is_ours = name in book.folder.course.names or name in quizzes
         if not (row := is_ours and tables.read_assignment(book, name)):
             continue
-        graded = [(cell, cell.points) for cell in row.cells if cell.points is not None]
         submissions = tables.read_submissions(database, row)
         found.assignments[name] = editable = Editable(
             row.due,
-            {cell.name: points for cell, points in graded},
-            frozenset(cell.name for cell, _ in graded if cell.manual),
+            row.points,
+            row.manual,
             (outbound / name).is_dir() if outbound and name not in quizzes else None,
             {student: extension for student, (_, extension) in submissions.items() if extension},
         )
@@ -76,41 +76,33 @@ def take_students(book: Gradebook, old: Snapshot, new: Snapshot) -> None:
             details = dict(zip(tables.STUDENT_FIELDS, fields, strict=True))
             if student not in old.students:  # a bare row, as autograde adds, erases nothing
                 details = {name: value for name, value in details.items() if value}
-            changes.enrol(book, [replace(person_of(user) if user else Person(student), **details)])
+            person = replace(person_of(user) if user else Person(student), **details)
+            changes.enrol(book, [person], BY)
     for student in (old.students.keys() - new.students.keys()) & book.people().keys():
-        changes.drop(book, student, BY)
+        changes.set_dropped(book, student, BY)
 
 
-def take_releases(book: Gradebook, old: Snapshot, new: Snapshot, by: str, first: bool) -> set[str]:
-    """Take dates, points and what is in the exchange. Return the assignments that changed."""
-    changed = set()
-    for name in old.assignments.keys() - new.assignments.keys():
-        if release := book.find_release(name):
-            changes.save_release(book, replace(release, visible=False), by)
-    for name, now in new.assignments.items():
-        before, stored = old.assignments.get(name, Editable()), book.find_release(name)
-        policy = Policy(counts="last" if first and now.points else "best")
-        release = stored or Release(name, {}, policy=policy, visible=first and bool(now.points))
-        if now.due != before.due:
-            release = replace(release, policy=replace(release.policy, due=now.due))
-        if now.listed not in (None, before.listed):
-            release = replace(release, visible=bool(now.listed))
-        differ = (now.points, now.manual) != (release.points, release.manual)
-        if now.points and differ and not release.bank:
-            release = replace(release, points=now.points, manual=now.manual)
-        if release != stored:
-            changes.save_release(book, release, by)
-            changed.add(name)
-    return changed
+def take_release(book: Gradebook, name: str, before: Editable, now: Editable, first: bool) -> None:
+    """Take the date, the points, and whether it is in the exchange."""
+    policy = Policy(counts="last" if first and now.points else "best")
+    new = Release(name, {}, policy=policy, visible=first and bool(now.points))
+    release = book.find_release(name) or new
+    if now.due != before.due:
+        release = replace(release, policy=replace(release.policy, due=now.due))
+    if now.listed not in (None, before.listed):
+        release = replace(release, visible=bool(now.listed))
+    if now.points and not release.bank:
+        release = replace(release, points=now.points, manual=now.manual)
+    changes.save_release(book, release, BY)
 
 
-def take_marks(book: Gradebook, name: str, before: Editable, now: Editable) -> set[str]:
-    """Take marks, comments and extensions. Return the students whose have changed."""
+def take_marks(book: Gradebook, name: str, before: Editable, now: Editable) -> None:
+    """Take marks, comments and extensions."""
     if (before.marks, before.extensions) == (now.marks, now.extensions) or not now.points:
-        return set()
+        return
     row, people = tables.read_assignment(book, name), book.people()
     assert row
-    policy, changed = book.release(name).policy, set()
+    policy = book.release(name).policy
     # A row that has been removed altogether says nothing about its marks.
     for student in tables.read_submissions(book.database, row).keys() & people.keys():
         extension = now.extensions.get(student, timedelta(0))
@@ -120,19 +112,18 @@ def take_marks(book: Gradebook, name: str, before: Editable, now: Editable) -> s
             if extension and usual and now.due:
                 days = days_between(usual, now.due + extension, book.zone)
             changes.save_extension(book, name, Extension(student, days=max(days, 0)), BY)
-            changed.add(student)
         old, new = before.marks.get(student, {}), now.marks.get(student, {})
         if old != new:
             _take_tasks(book, name, student, old, new)
-            changed.add(student)
-    return changed
 
 
 def _take_tasks(
     book: Gradebook, name: str, student: str, old: dict[str, Any], new: dict[str, Any]
 ) -> None:
-    result = book.result(name, student)
-    shown, marks = result.attempt or result.work, {mark.task: mark for mark in result.marks}
+    """Give the edits to the attempt that formgrader showed, which may no longer count."""
+    result, shown = book.result(name, student), read_shown(book, name, [student]).get(student)
+    by_id, scorer = {attempt.id: attempt for attempt in result.attempts}, scorer_of(result)
+    attempt = by_id.get(shown.graded if shown else 0) or result.attempt or result.work
     for task in old.keys() | new.keys():
         edits = {
             field: value
@@ -140,10 +131,12 @@ def _take_tasks(
             if (value := new.get(task, {}).get(field, unset)) != old.get(task, {}).get(field, unset)
         }
         if edits:
-            # A new mark is for what formgrader showed, which may not be the answer that counts.
-            mark = replace(marks.get(task, Mark(student, task, None, None)), **edits)
-            if not (task in marks and task in result.answers):
-                mark = replace(mark, attempt=shown and shown.id)
+            before = scorer.mark(task, attempt)
+            mark = replace(before or Mark(student, task, None, None), **edits)
             if "score" in edits:
                 mark = replace(mark, items=(), adjustment=0)
-            save_mark(book, name, mark, BY, clear="score" in edits)
+            if before and task in result.answers:  # its row showed the mark of that answer
+                mark = given_for(mark, mark.attempt, BY, mark.answer)
+            else:
+                mark = given_for(mark, attempt.id if attempt else None, BY)
+            save_mark(book, name, before, mark, BY)

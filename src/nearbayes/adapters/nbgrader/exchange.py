@@ -6,13 +6,14 @@ from pathlib import Path
 from nearbayes.adapters.nbgrader.config import exchange_folder, load_config
 from nearbayes.adapters.nbgrader.submitted import read_work
 from nearbayes.classroom import changes
-from nearbayes.classroom.collect import TIMESTAMP, Collection, parse_timestamp
+from nearbayes.classroom.actions import action
+from nearbayes.classroom.collect import Collection, parse_timestamp
 from nearbayes.classroom.folder import is_student_id
 from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.intake import TIMESTAMP
 from nearbayes.classroom.people import Person
 from nearbayes.locale import tr
-from nearbayes.store import attempts
-from nearbayes.text import UserError
+from nearbayes.text import Text, UserError
 
 NO_EXCHANGE = tr(
     "This machine has no exchange that you can read. Name a zip or a folder to collect."
@@ -23,8 +24,8 @@ NOT_IN_EXCHANGE = tr(
 
 
 def collect_exchange(
-    book: Gradebook, name: str, only: str | None = None, inbound: Path | None = None
-) -> Collection:
+    book: Gradebook, name: str, by: str, only: str | None = None, inbound: Path | None = None
+) -> list[Text]:
     """Collect everyone's work, or `only` one student's. Those not on the roster are added."""
     book.release(name)
     config = load_config(book.folder)
@@ -38,7 +39,7 @@ def collect_exchange(
     except OSError:
         raise UserError(NO_EXCHANGE) from None
     collection, had_roster = Collection(book, name), bool(book.people())
-    with book.database.transaction():
+    with action(book, by, name) as moves:
         for path in paths:
             student, _, stamp = path.name.partition(f"+{name}+")
             if not stamp or only not in (None, student):
@@ -55,16 +56,13 @@ def collect_exchange(
                 )
             else:
                 if not book.user(student):
-                    changes.enrol(book, [Person(student)])
+                    changes.enrol(book, [Person(student)], by)
                     if had_roster:
                         collection.warn(student, tr("collected, though not on the roster."))
                 work = read_work(path, book.folder.course.assignment(name), at)
-                added = attempts.add(
-                    book.database, student, name, work.files, at, "exchange", **work.details
-                )
-                collection.add(*added)
+                collection.take(student, work.files, at, "exchange", **work.details)
                 with suppress(KeyError):
                     if config.ExchangeCollect.get("check_owner", True) and path.owner() != student:
                         whose = tr("submitted by the account {owner}.")
                         collection.warn(student, whose.format(owner=path.owner()))
-    return collection
+    return [*collection.lines(), *moves]

@@ -12,10 +12,10 @@ from traitlets import Bool
 from traitlets.log import get_logger
 
 from nearbayes.adapters.nbgrader.exchange import collect_exchange
+from nearbayes.adapters.nbgrader.folders import BY
 from nearbayes.adapters.nbgrader.sync import open_class
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.grading import class_graders, grade_class
-from nearbayes.classroom.lines import notices
 from nearbayes.classroom.sources import grader_version
 from nearbayes.course.handout import notebook_bytes
 from nearbayes.course.notebooks import read_source_notebook
@@ -55,10 +55,10 @@ def accept_renamed(notebooks: list[str], **_: str) -> None:
             _warm[key] = class_graders(book)
         if student not in book.people():
             return
-        run = grade_class(book, name, students=[student], warm=_warm[key])
+        run = grade_class(book, name, BY, students=[student], warm=_warm[key])
         for fault in run.faults:
             raise UserError(fault.detail)
-        for line in notices(run):
+        for line in run.notices:
             get_logger().warning("%s", line.en)
     sources = sorted(folder.source(name).glob("[!.]*.ipynb"))
     notebooks[:] = [str(work / path.name) for path in sources]
@@ -128,7 +128,7 @@ class KeepingCollect(ExchangeCollect):  # type: ignore[misc]
         try:
             with open_class(ClassFolder.open(Path(self.coursedir.root)), name) as book:
                 only = None if student in ("", "*") else student
-                headline, *warnings = collect_exchange(book, name, only, self.inbound_path).lines()
+                headline, *warnings = collect_exchange(book, name, BY, only, self.inbound_path)
         except UserError as error:
             self.fail(str(error))
         self.log.info("%s", headline.en)

@@ -16,15 +16,19 @@ from nearbayes.adapters.nbgrader.config import HAS_EXCHANGE, exchange_folder, lo
 from nearbayes.adapters.nbgrader.source import source_notebook
 from nearbayes.adapters.nbgrader.sync import sync
 from nearbayes.classroom import changes
+from nearbayes.classroom.actions import action
+from nearbayes.classroom.actions.rules import set_rules, with_rules
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.grading import Progress
-from nearbayes.classroom.lines import moved_lines
+from nearbayes.classroom.lines import closing_lines, policy_lines, unfinished_lines
 from nearbayes.classroom.locating import locate_class
+from nearbayes.classroom.quizzes import release_quiz
 from nearbayes.classroom.sources import digest_of, files_under
 from nearbayes.course.handout import fits_a_notebook, starter_files
 from nearbayes.files.write import cannot_write, write_file
+from nearbayes.learning.policy import feedback_shown
 from nearbayes.locale import tr
-from nearbayes.store import attempts
+from nearbayes.store import revisions
 from nearbayes.store.database import back_up
 from nearbayes.store.records import Release, now
 from nearbayes.text import Text
@@ -33,6 +37,8 @@ DIFFERS = tr(
     "{path} differs from what the course gives now, and has been left as it is. To take the "
     "course's version, delete it and release again."
 )
+RETURNED = tr("Feedback returned: {count}. Students run: nbgrader fetch_feedback {name}")
+WITHHELD = tr("Withheld from {count}, for whom it has not closed yet. Return it again when it has.")
 
 
 class _Written(Struct, frozen=True):
@@ -41,20 +47,21 @@ class _Written(Struct, frozen=True):
     digest: str
 
 
-def release(book: Gradebook, name: str, by: str, section: str = "", **rules: Any) -> list[Text]:
-    """Release an assignment or change its `rules`, and say what staff should know.
+def release(
+    book: Gradebook, name: str, by: str, section: str = "", bank: str = "", **rules: Any
+) -> list[Text]:
+    """Publish an assignment, or a `bank` as a quiz, or change the `rules` of one that is out.
 
-    If that fails, the earlier release stays as it was.
+    Changing rules publishes nothing. If publishing fails, the earlier release stays as it was.
     """
-    folder = book.folder
+    folder, old = book.folder, book.find_release(name) or Release(name, {}, visible=False)
+    if old.visible and rules:
+        return set_rules(book, name, by, section, **rules)
+    if bank := bank or old.bank:
+        return release_quiz(book, bank, by, section, **rules)
     with folder.lock():
-        old = book.find_release(name) or Release(name, {}, visible=False)
-        if old.bank:
-            from nearbayes.classroom.quizzes import release_quiz
-
-            return release_quiz(book, old.bank, by, section, **rules)
-        changes.with_policy(book, old, section, **rules)  # refuse bad rules before any work
-        before = book.results(name) if old.points else {}
+        with_rules(book, old, section, **rules)  # refuse bad rules before any work
+        sync(book)  # publishing needs nbgrader's gradebook
         warnings = refresh_source(book, name)
         source = digest_of([folder.config_path, *files_under(folder.source(name))])
         with tables.attached(book):
@@ -62,14 +69,13 @@ def release(book: Gradebook, name: str, by: str, section: str = "", **rules: Any
         current = old.source == source and old.visible and folder.released(name).is_dir()
         if not (current and row and row.notebooks):
             _publish(book, name)
-            # The rules come first, since the sync would show the assignment without them.
-            shown = replace(old, visible=True)
-            changes.save_release(book, changes.with_policy(book, shown, section, **rules), by)
-            sync(book, {}, by)
-        with book.database.transaction():
+        with tables.attached(book), action(book, by, name) as moves:
             new = replace(book.find_release(name) or old, source=source, visible=True)
-            changes.save_release(book, changes.with_policy(book, new, section, **rules), by)
-    return [*warnings, *moved_lines(before, book.results(name) if before else {})]
+            if row := tables.read_assignment(book, name):
+                new = replace(new, points=row.points, manual=row.manual)
+            changes.save_release(book, new := with_rules(book, new, section, **rules), by)
+    done = tr("Released {name}. Students can see it now.").format(name=name)
+    return [done, *policy_lines(book, new.policy), *warnings, *moves]
 
 
 def refresh_source(book: Gradebook, name: str) -> list[Text]:
@@ -96,25 +102,39 @@ def refresh_source(book: Gradebook, name: str) -> list[Text]:
 
 def return_feedback(
     book: Gradebook, name: str, by: str, progress: Progress = lambda done, total: None
-) -> int:
-    """Put the feedback where `nbgrader fetch_feedback` finds it, and count the students.
+) -> list[Text]:
+    """Close an assignment that has no closing time, and put its feedback into the exchange.
 
-    The lines of their mistakes are searched for first, which is the slow part. An assignment that
-    has no closing time closes now.
+    The lines of the mistakes are searched for first, which is the slow part. A student gets their
+    feedback there only if the site shows it to them.
     """
     from nearbayes.adapters.nbgrader import commands
 
     if not (is_quiz := book.release(name).bank):
         locate_class(book, name, progress)
+    with action(book, by, name) as moves:
+        release, at = book.release(name), now()
+        # Never before work that is already in, even if its clock or time zone ran ahead of ours.
+        times = [a.at for result in book.results(name).values() for a in result.attempts if a.at]
+        policy = replace(release.policy, closes=release.policy.closes or max([at, *times]))
+        release = replace(release, policy=policy, returned=release.returned or at)
+        changes.save_release(book, release, by)
+    results = book.results(name).values()
+    lines = [*unfinished_lines(name, (r.status for r in results)), *closing_lines(book, policy)]
+    if is_quiz:
+        return [tr("The answers are shown once the quiz has closed for everyone."), *lines, *moves]
+    graded = [result for result in results if result.attempt and not result.waiting]
+    students = [r.student for r in graded if feedback_shown(r.policy, now()) == "full"]
     with book.folder.lock():
         sync(book, {name: None})
-        policy = book.release(name).policy
-        if HAS_EXCHANGE and not is_quiz:
-            commands.release_feedback(book.folder, name)
-        # Never before work that is already in, even if its clock or time zone ran ahead of ours.
-        times = [a.at for a in attempts.select(book.database, assignment=name) if a.at]
-        changes.set_policy(book, name, by, returned=policy.returned or max([now(), *times]))
-    return sum(bool(r.attempt and not r.waiting) for r in book.results(name).values())
+        behind = set(revisions.unmirrored(book.database))
+        if HAS_EXCHANGE:
+            ready = (student for student in students if (name, student) not in behind)
+            commands.release_feedback(book.folder, name, ready)
+    if withheld := len(graded) - len(students):
+        lines.append(WITHHELD.format(count=withheld))
+    count = sum((name, student) not in behind for student in students)
+    return [RETURNED.format(count=count, name=name), *lines, *moves]
 
 
 def _publish(book: Gradebook, name: str) -> None:

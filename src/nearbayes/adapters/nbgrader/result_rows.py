@@ -5,9 +5,9 @@ from typing import Any
 from uuid import uuid4
 
 from nearbayes.adapters.nbgrader.tables import EPOCH, AssignmentRow, CellRow, time_text
-from nearbayes.learning.results import Result, TaskGrade
+from nearbayes.learning.results import Result
 from nearbayes.store.database import AMONG, Database
-from nearbayes.store.records import Mark, Release
+from nearbayes.store.records import Release
 
 
 def write_results(
@@ -103,21 +103,10 @@ class _Tables:
 
     def _set_cells(self, notebook: str, cells: Iterable[CellRow], result: Result) -> None:
         grades, marks = {t.name: t for t in result.tasks}, {m.task: m for m in result.marks}
-        lapsed = {mark.task for mark in result.lapsed}
         for cell in cells:
             mark = marks.get(cell.name)
             if cell.points is not None and (grade := grades.get(cell.name)):
-                scores = grade.auto, _manual_score(grade, mark), grade.bonus or None
-                needs_marking = grade.score is None or cell.name in lapsed
-                self.grades.set(cell.id, notebook, *scores, needs_marking)
+                scores = grade.auto, mark and mark.score, grade.bonus or None
+                self.grades.set(cell.id, notebook, *scores, grade.score is None)
             if cell.takes_comment:
                 self.comments.set(cell.id, notebook, (mark and mark.comment) or None)
-
-
-def _manual_score(grade: TaskGrade, mark: Mark | None) -> float | None:
-    """Return what replaces the automatic score, without the bonus."""
-    if mark and mark.score is not None:
-        return mark.score
-    if grade.manual is None or grade.manual == round((grade.auto or 0) + grade.bonus, 2):
-        return None
-    return round(grade.manual - grade.bonus, 2)  # a mark on another attempt has lowered it

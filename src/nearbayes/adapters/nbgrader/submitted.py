@@ -13,7 +13,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from nearbayes.classroom.collect import SECRET, STAND_IN, TIMESTAMP, own_files, parse_timestamp
+from nearbayes.classroom.collect import parse_timestamp
+from nearbayes.classroom.intake import SECRET, STAND_IN, TIMESTAMP, without_bookkeeping
 from nearbayes.course import Assignment
 from nearbayes.course.handout import new_cell, notebook_bytes
 from nearbayes.files.walk import listed
@@ -45,7 +46,7 @@ def read_work(path: Path, assignment: Assignment | None = None, at: datetime | N
         "secret": secret.decode() if secret.isalnum() else "",
         "late_in_lms": "late_in_lms.txt" in every,
     }
-    return Work(own_files(every), at or read_timestamp(path), details)
+    return Work(without_bookkeeping(every), at or read_timestamp(path), details)
 
 
 def read_timestamp(path: Path) -> datetime | None:
@@ -80,7 +81,7 @@ def write_work(
     draft = path.with_name(f".{path.name}.part")
     shutil.rmtree(draft, ignore_errors=True)
     try:
-        for name, data in files.items():
+        for name, data in without_bookkeeping(files).items():
             with suppress(FileExistsError, IsADirectoryError, NotADirectoryError, UnicodeError):
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 (draft / name).write_bytes(data)

@@ -51,6 +51,14 @@ class AssignmentRow(Struct, frozen=True):
     notebooks: dict[str, str]
     cells: list[CellRow]
 
+    @property
+    def points(self) -> dict[str, float]:
+        return {cell.name: cell.points for cell in self.cells if cell.points is not None}
+
+    @property
+    def manual(self) -> frozenset[str]:
+        return frozenset(c.name for c in self.cells if c.manual and c.points is not None)
+
 
 @contextmanager
 def attached(book: Gradebook) -> Iterator[None]:

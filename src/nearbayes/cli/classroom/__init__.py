@@ -26,7 +26,7 @@ for command in (
     *(releasing.init, releasing.release, releasing.return_),
     *(people.roster, people.drop, people.staff),
     *(grading.collect, grading.grade, grading.extend),
-    *(marking.mark, marking.answers, marking.rubric, marking.marks),
+    *(marking.mark, marking.choose, marking.answers, marking.rubric, marking.marks),
     *(reporting.report, reporting.export, reporting.total, reporting.log, similar.similar),
 ):
     classroom.add_command(command)

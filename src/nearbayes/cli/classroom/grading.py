@@ -1,11 +1,9 @@
 """`class collect`, `class grade` and `class extend`."""
 
-import math
 from pathlib import Path
 
 import click
 
-from nearbayes.cli.classroom.people import import_roster
 from nearbayes.cli.classroom.shared import FILE, PATH, account, opened, show_progress
 from nearbayes.cli.display import say
 from nearbayes.locale import tr
@@ -34,36 +32,29 @@ def collect(
     enrol: bool,
 ) -> None:
     """Collect from the exchange, or from an LMS download."""
-    if not download and (students or at or enrol or sheet):
+    if not download and (students or at or correct_time or enrol or sheet):
         raise UserError(tr("These options describe a download. Name a zip, folder or file."))
-    if correct_time and not (at and students):
-        raise UserError(tr("--correct-time needs --student and --at."))
-    with opened(assignment) as book, book.database.transaction():
+    with opened(assignment) as book:
         from nearbayes.adapters.nbgrader.exchange import collect_exchange
         from nearbayes.classroom.collect import collect_download
-        from nearbayes.classroom.roster.worksheet import hand_in_times
         from nearbayes.classroom.times import parse_time
         from nearbayes.files.table import table_bytes
 
-        lines, times = [], {}
-        if sheet:
-            lines = import_roster(book, sheet)
-            times = hand_in_times(sheet.name, table_bytes(sheet), book.roster(), book.zone)
         if download:
-            collection = collect_download(
-                *(book, assignment, download, account()),
+            lines = collect_download(
+                book,
+                assignment,
+                download,
+                account(),
                 students=students,
                 time=parse_time(at, book.zone) if at else None,
-                times=times,
+                sheet=(sheet.name, table_bytes(sheet)) if sheet else None,
                 correct_time=correct_time,
                 enrol=enrol,
             )
         else:
-            collection = collect_exchange(book, assignment)
-        lines += collection.lines()
+            lines = collect_exchange(book, assignment, account())
     say(*lines)
-    if download and collection.unmatched:
-        say(tr("Collect one with --student ID, or add new students with --enrol."))
 
 
 @click.command()
@@ -79,25 +70,26 @@ def grade(
 ) -> None:
     """Grade what has changed, and write feedback."""
     with opened(assignment, students=students or None) as book:
-        from nearbayes.adapters.nbgrader.sync import sync
+        from nearbayes.adapters.nbgrader.sync import try_sync
         from nearbayes.classroom.grading import grade_class
-        from nearbayes.classroom.lines import run_lines
 
         run = grade_class(
             book,
             assignment,
+            account(),
             students=students,
             force=force,
             jobs=jobs,
             trust=trust,
             progress=show_progress,
-            meanwhile=lambda done: sync(book, {assignment: done}),
+            meanwhile=lambda: try_sync(book),
         )
-        lines = list(run_lines(book, assignment, run))
-    say(*lines)
-    for fault in run.faults:
-        say(tr("{student} was not graded:").format(student=fault.student), err=True)
-        say(*fault.detail.splitlines(), err=True)
+        headline, *lines = run.lines()
+        if run.graded and not book.release(assignment).bank:
+            path = book.folder.feedback("STUDENT", assignment)
+            lines.insert(0, tr("Feedback: {path}").format(path=path))
+    say(headline, *lines)
+    say(*run.fault_lines(), err=True)
     if run.faults:
         raise SystemExit(1)
 
@@ -107,21 +99,19 @@ def grade(
 @click.argument("student")
 @click.option(
     "--days",
-    type=click.FloatRange(0, 3650),
+    type=float,
     metavar="N",
     help="Days after the usual due date; 0 removes the extension.",
 )
 @click.option("--until", "--due", metavar="TIME", help="The student's own due date.")
 def extend(assignment: str, student: str, days: float | None, until: str | None) -> None:
     """Give a student more time, before or after they hand in."""
-    if (days is None) == (until is None) or math.isnan(days or 0):
+    if (days is None) == (until is None):
         raise UserError(tr("Give either --days N or --until TIME."))
     with opened(assignment, students=[student]) as book:
-        from nearbayes.classroom.changes import extend
-        from nearbayes.classroom.lines import result_line
+        from nearbayes.classroom.actions.rules import extend
         from nearbayes.classroom.times import parse_time
 
         time = parse_time(until or "", book.zone) if days is None else days
-        extend(book, assignment, student, account(), time)
-        line = result_line(book, assignment, student)
-    say(line)
+        lines = extend(book, assignment, student, account(), time)
+    say(*lines)

@@ -1,6 +1,7 @@
 """`class mark`, `class answers`, `class rubric` and `class marks`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -24,6 +25,13 @@ from nearbayes.text import UserError
 @click.option("--comment", "-m", metavar="TEXT", help="A comment for the student's feedback.")
 @click.option("--accept", is_flag=True, help="Give a held task the score that its tests gave.")
 @click.option("--clear", is_flag=True, help="Go back to the automatic score, with no comment.")
+@click.option(
+    "--attempt",
+    "number",
+    type=int,
+    metavar="N",
+    help="Mark this attempt [default: the one that counts].",
+)
 def mark(
     assignment: str,
     student: str,
@@ -34,27 +42,51 @@ def mark(
     comment: str | None,
     accept: bool,
     clear: bool,
+    number: int | None,
 ) -> None:
     """Set a task's score or comment by hand.
 
-    Both stay for as long as the student's answer to that task is unchanged.
+    Both stay with the attempt, and hold for any other with the same answer to that task.
     """
     if (score, bonus, comment) == (None, None, None) and not (accept or clear or items):
         raise UserError(tr("Give a SCORE, an --item, a --bonus, a --comment, --accept or --clear."))
     if accept and (score is not None or items):
         raise UserError(tr("--accept sets the score, so give no SCORE or --item with it."))
-    with opened(assignment, students=[student]) as book, book.database.transaction():
-        from nearbayes.classroom import marks
-        from nearbayes.classroom.lines import evidence_lines, mark_warnings, result_line
+    with opened(assignment, students=[student]) as book:
+        from msgspec.structs import replace
 
-        if accept:
-            marks.task_points(book.release(assignment), task)
-            score = marks.claimed_score(book.result(assignment, student), task)
-        given = book, assignment, student, task, account()
-        marks.mark(*given, score=score, items=items, bonus=bonus, comment=comment, clear=clear)
-        results = [book.result(assignment, student)]
-        lines = [result_line(book, assignment, student), *evidence_lines(book, assignment, results)]
-    say(*lines, *mark_warnings(results))
+        from nearbayes.classroom.actions import marking
+        from nearbayes.classroom.marks import Edit
+
+        typed: dict[str, Any] = {"score": score, "bonus": bonus, "comment": comment}
+        edit = Edit(score=None, bonus=0, comment="") if clear else Edit()
+        given = {field: value for field, value in typed.items() if value is not None}
+        edit = replace(edit, items=items, accept=accept, **given)
+        result = book.result(assignment, student)
+        attempt = None if number is None else marking.numbered_attempt(result, number)
+        lines = marking.mark(book, assignment, student, account(), {task: edit}, attempt)
+    say(*lines)
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("student")
+@click.argument("number", type=int, required=False, metavar="[N]")
+@click.option("--undo", is_flag=True, help="Let the rules choose again.")
+def choose(assignment: str, student: str, number: int | None, undo: bool) -> None:
+    """Make a student's attempt N count, or list their attempts."""
+    if undo and number is not None:
+        raise UserError(tr("Give either N or --undo."))
+    with opened(assignment, students=[student]) as book:
+        from nearbayes.classroom.actions import marking
+        from nearbayes.classroom.lines import attempt_lines
+
+        result, lines = book.result(assignment, student), []
+        if undo or number is not None:
+            attempt = None if number is None else marking.numbered_attempt(result, number)
+            lines = marking.choose(book, assignment, student, account(), attempt)
+        lines += attempt_lines(book, book.result(assignment, student))
+    say(*lines)
 
 
 @click.command()
@@ -104,12 +136,11 @@ def rubric(
     """Show a task's rubric, add an item, or change one for everyone."""
     with opened(assignment) as book:
         from nearbayes.classroom import marks
+        from nearbayes.classroom.actions.marking import change_rubric
 
         marks.task_points(book.release(assignment), task)
         if number is not None or remove or text is not None or points is not None:
-            where = book, assignment, task, account()
-            students = marks.change_rubric(*where, number, text, points, remove)
-            say(marks.ITEM_SAVED.format(count=len(students)))
+            say(*change_rubric(book, assignment, task, account(), number, text, points, remove))
         for item in (items := marks.rubric(book, assignment, task).items):
             click.echo(f"{item.id:>3}  {item.points:>+6g}  {printable(item.text)}")
     if not items:

@@ -23,8 +23,13 @@ if TYPE_CHECKING:
 def roster(file: Path | None, id_column: str | None, distinct: bool) -> None:
     """Add the students in a CSV or xlsx FILE, or list the roster."""
     with opened() as book:
-        lines = import_roster(book, file, id_column, distinct) if file else _listing(book)
-    say(*lines)
+        from nearbayes.classroom.actions.people import import_roster
+        from nearbayes.files.table import table_bytes
+
+        if file:
+            say(*import_roster(book, file.name, table_bytes(file), account(), id_column, distinct))
+        else:
+            say(*_listing(book))
 
 
 @click.command()
@@ -33,11 +38,9 @@ def roster(file: Path | None, id_column: str | None, distinct: bool) -> None:
 def drop(student: str, undo: bool) -> None:
     """Take a student out of the class, and keep their work."""
     with opened() as book:
-        from nearbayes.classroom import changes
-        from nearbayes.classroom.lines import drop_line
+        from nearbayes.classroom.actions.people import drop
 
-        changes.drop(book, student, account(), dropped=not undo)
-    say(drop_line(student, not undo))
+        say(*drop(book, student, account(), undo))
 
 
 @click.command()
@@ -52,26 +55,12 @@ def staff(assistant: str | None, name: str, remove: bool) -> None:
     if (name or remove) and not assistant:
         raise UserError(tr("Give the assistant's ID."))
     with opened() as book:
-        from nearbayes.classroom import changes
-        from nearbayes.classroom.people import Person, split_name
+        from nearbayes.classroom.actions.people import set_assistant
 
         if assistant:
-            person = Person(assistant, *split_name(name))
-            changes.set_assistant(book, person, account(), active=not remove)
+            say(*set_assistant(book, assistant, name, account(), remove))
         labels = [person.label for person in book.people("assistant").values()]
     say(*labels, tr("Assistants: {count}.").format(count=len(labels)))
-
-
-def import_roster(
-    book: "Gradebook", path: Path, id_column: str | None = None, distinct: bool = False
-) -> list[Text | str]:
-    """Add the students in a sheet, and describe what changed."""
-    from nearbayes.classroom.changes import import_roster
-    from nearbayes.classroom.lines import roster_lines
-    from nearbayes.files.table import table_bytes
-
-    change = import_roster(book, path.name, table_bytes(path), id_column, distinct)
-    return [*roster_lines(change)]
 
 
 def _listing(book: "Gradebook") -> list[Text | str]:

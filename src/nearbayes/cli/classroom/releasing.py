@@ -63,6 +63,7 @@ def init(settings: Settings, /, directory: Path, rebuild: bool, **options: Any) 
 @click.option(
     "--quiz", "bank", metavar="BANK", help="Release this bank as a graded quiz, called quiz-BANK."
 )
+@click.option("--practice", is_flag=True, help="Open the bank of --quiz for self-test, ungraded.")
 @click.option("--due", metavar="TIME", help="Such as '2027-03-05 23:59', or 'none'.")
 @click.option("--closes", metavar="TIME", help="Later work does not count; 'none' reopens it.")
 @click.option(
@@ -87,38 +88,35 @@ def init(settings: Settings, /, directory: Path, rebuild: bool, **options: Any) 
     help="What each late day costs [at first: the class's rate].",
 )
 @click.option("--section", metavar="S", default="", help="Set the dates of this section only.")
-def release(assignment: str | None, bank: str | None, section: str, **options: Any) -> None:
+def release(
+    assignment: str | None, bank: str | None, practice: bool, section: str, **options: Any
+) -> None:
     """Release an assignment or a graded quiz, or change its rules.
 
-    An option that you leave out keeps its value.
+    An option that you leave out keeps its value. Once it is released, changing a rule publishes
+    nothing: release it with no option to publish your edits.
     """
-    from nearbayes.classroom.quizzes import quiz_name, release_quiz
+    from nearbayes.classroom.quizzes import open_for_practice, quiz_name
 
     if bool(assignment) == bool(bank):
         raise UserError(tr("Give either an ASSIGNMENT or --quiz BANK."))
+    rules = {name: value for name, value in options.items() if value is not None}
+    if practice and (rules or section or not bank):
+        raise UserError(tr("--practice goes with --quiz BANK, and with no other option."))
     assignment = assignment or quiz_name(bank or "")
     with opened(assignment) as book:
         from nearbayes.adapters.nbgrader.release import release
-        from nearbayes.classroom.lines import policy_lines
         from nearbayes.classroom.times import parse_time
 
-        rules = {name: value for name, value in options.items() if value is not None}
         for name in rules.keys() & {"due", "closes"}:
             rules[name] = None if rules[name] == "none" else parse_time(rules[name], book.zone)
         if rules.get("attempts") == 0:
             rules["attempts"] = None
-        if "closes" in rules and not section:
-            rules["returned"] = None
-        hand_out = release_quiz if bank else release
-        warnings = hand_out(book, bank or assignment, account(), section, **rules)
-        released = book.release(assignment)
-        lines = list(policy_lines(book, released.policy))
-    if released.bank:
-        done = tr("Released {name}. Students take it on the site. Questions: {count}.")
-    else:
-        done = tr("Released {name}: {path}")
-    path = book.folder.released(assignment)
-    say(done.format(name=assignment, path=path, count=len(released.points)), *lines, *warnings)
+        if practice and bank:
+            lines = open_for_practice(book, bank, account())
+        else:
+            lines = release(book, assignment, account(), section, bank or "", **rules)
+    say(*lines)
 
 
 @click.command("return")
@@ -130,12 +128,6 @@ def return_(assignment: str) -> None:
     """
     with opened(assignment) as book:
         from nearbayes.adapters.nbgrader.release import return_feedback
-        from nearbayes.classroom.lines import closing_lines, unfinished_lines
 
-        count = return_feedback(book, assignment, account(), show_progress)
-        released = book.release(assignment)
-        statuses = [result.status for result in book.results(assignment).values()]
-    done = tr("Feedback returned: {count}. Students run: nbgrader fetch_feedback {name}")
-    on_site = tr("The answers are shown once the quiz has closed for everyone.")
-    say(on_site if released.bank else done.format(count=count, name=assignment))
-    say(*unfinished_lines(assignment, statuses), *closing_lines(book, released.policy))
+        lines = return_feedback(book, assignment, account(), show_progress)
+    say(*lines)

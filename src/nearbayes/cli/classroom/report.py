@@ -39,7 +39,7 @@ def report_lines(book: Gradebook, summary: Summary, language: Language) -> Itera
             heading, [people[r.student].label for r in results if r.status == status]
         )
     refused = [r for r in results if set(r.excluded.values()) - {"blank"}]
-    heading = tr("Have work that came after closing, or over the limit")
+    heading = tr("Have work that came after closing, over the limit, or undated after the feedback")
     yield from _section(heading, [people[r.student].label for r in refused])
     yield from _section(tr("Held tasks"), held := list(held_lines(reports)))
     yield from [HOW_TO_ACCEPT.format(name=summary.assignment)] if held else ()
@@ -69,7 +69,7 @@ def report_json(book: Gradebook, summary: Summary, language: Language) -> str:
             "penalty": result.penalty if result.has_score else 0,
             "tasks": {task.name: task.score if result.has_score else None for task in result.tasks},
             "attempts": len(result.attempts),
-            "lapsed_marks": [mark.task for mark in result.lapsed],
+            "lapsed_marks": result.marked_elsewhere,
         }
         for result in summary.results
     ]

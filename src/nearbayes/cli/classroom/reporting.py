@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nearbayes.cli.classroom.shared import FILE, account, class_folder, opened
+from nearbayes.cli.classroom.shared import FILE, class_folder, opened
 from nearbayes.cli.display import say
 from nearbayes.cli.settings import Settings
 from nearbayes.locale import tr
@@ -133,10 +133,8 @@ def _fill(
 
     if output and (output.suffix.lower() == ".xlsx" or output.resolve() == sheet.resolve()):
         raise UserError(tr("The filled sheet is a new CSV file. Give --output another name."))
-    data = table_bytes(sheet)
-    with book.database.transaction():
-        filled = fill_lms_sheet(book, names, total, sheet.name, data, column, account())
-        output = output or sheet.with_name(f"{sheet.stem}-filled{filled.suffix}")
-        write_file(output, filled.data, private=True)
+    filled = fill_lms_sheet(book, names, total, sheet.name, table_bytes(sheet), column)
+    output = output or sheet.with_name(f"{sheet.stem}-filled{filled.suffix}")
+    write_file(output, filled.data, private=True)
     done = tr("Wrote {path}. Scores filled in: {count}.").format(path=output, count=filled.filled)
     return [done, *filled.notes]

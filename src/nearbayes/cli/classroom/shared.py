@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from nearbayes.cli.display import say
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 
@@ -48,7 +49,9 @@ def opened(
     folder = class_folder()
     from nearbayes.adapters.nbgrader.sync import open_class
 
-    return open_class(folder, *assignments, students=students)
+    return open_class(
+        folder, *assignments, students=students, warn=lambda text: say(text, err=True)
+    )
 
 
 def show_progress(done: int, total: int) -> None:

@@ -26,12 +26,12 @@ class Library:
 
     @property
     def paths(self) -> list[Path]:
-        files = (self.course.root / "quizzes").glob("[!.]*")
-        return sorted(path for path in files if path.suffix.lower() in (".yaml", ".yml"))
+        files = (path for root in self.course.roots for path in sorted(root.glob("quizzes/[!.]*")))
+        return [path for path in files if path.suffix.lower() in (".yaml", ".yml")]
 
     @cached_property
     def banks(self) -> dict[str, Bank]:
-        """Every bank by id, in teaching order."""
+        """Every bank by id, in teaching order. Of two folders with one id, the later wins."""
         return self._read_banks()
 
     def refresh(self) -> None:
@@ -42,11 +42,13 @@ class Library:
 
     def _read_banks(self) -> dict[str, Bank]:
         found: dict[str, Bank] = {}
-        for bank in sorted(map(course_bank, self.paths), key=lambda b: (b.order, b.id)):
-            if (other := found.setdefault(bank.id, bank)) is not bank:
+        for bank in map(course_bank, self.paths):
+            other = found.get(bank.id)
+            if other and Path(other.file).parent == Path(bank.file).parent:
                 cause = tr("the id {id!r} is repeated from {file}. Rename one.")
                 raise bank.error("$.id", cause.format(id=bank.id, file=other.file))
-        return found
+            found[bank.id] = bank
+        return {bank.id: bank for bank in sorted(found.values(), key=lambda b: (b.order, b.id))}
 
     def ask(
         self,

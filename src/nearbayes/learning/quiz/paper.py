@@ -25,6 +25,7 @@ class Paper(Struct, frozen=True):
     """The questions as they were shown, and the replies by question id, last changed at `saved`.
 
     `number` counts the student's papers. `attempt` is set once the paper has been handed in.
+    Once its keys have been shown, it takes no reply from after the time at which it `ends`.
     """
 
     number: int
@@ -32,6 +33,7 @@ class Paper(Struct, frozen=True):
     replies: dict[str, str] = {}
     saved: datetime | None = None
     attempt: int = 0
+    ends: datetime | None = None
 
     def verdict(self, asked: Asked) -> Verdict:
         """Mark the reply to a question. One that is absent or unreadable is wrong."""

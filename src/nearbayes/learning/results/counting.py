@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from nearbayes.course import Course
 from nearbayes.learning.answers import answers_in, counted_answers
 from nearbayes.learning.policy import LateRule, is_closed
 from nearbayes.learning.results.records import Exclusion, Result, ResultStatus, TaskGrade
 from nearbayes.learning.results.scoring import Scorer
-from nearbayes.store.records import OWNER, Answer, Attempt, Mark, Policy, Release
+from nearbayes.store.records import OWNER, Answer, Attempt, Choice, Mark, Policy, Release
 
 
 def result(
@@ -21,6 +21,7 @@ def result(
     late_rule: LateRule = LateRule(),  # noqa: B008
     extended: bool = False,
     saved: Iterable[Answer] = (),
+    choice: Choice | None = None,
 ) -> Result:
     """Choose the attempt that counts, and score it. `policy` is the student's own.
 
@@ -31,23 +32,29 @@ def result(
     late_rule = late_rule.under(policy)
     ordered = sorted(attempts, key=lambda attempt: attempt.position(policy.closes))
     excluded = _excluded(ordered, policy, release)
-    answers = counted_answers(release, ordered, saved, policy.closes)
+    if choice:
+        excluded.pop(choice.attempt, None)
+    admitted = [attempt for attempt in ordered if excluded.get(attempt.id) != "undated"]
+    answers = counted_answers(release, admitted, saved, policy.closes)
     scorer = Scorer(release, marks, ordered, answers)
+    candidates = _candidates(ordered, excluded, policy, choice)
+    if lowered := scorer.last_lowered(candidates):
+        candidates = [each for each in candidates if not _is_earlier(each, lowered, policy)]
 
     def merit(attempt: Attempt) -> tuple[float, bool]:
         earned, claimed = scorer.code_total(attempt)
         points = round(earned if student == OWNER else earned + claimed, 2)
-        penalty = late_rule.penalty(student, points, attempt.at, policy.due)
+        penalty = late_rule.penalty(student, points, _time(attempt, policy, extended), policy.due)
         return round(points - penalty, 2), student == OWNER or not claimed
 
     scored: list[Attempt] = []
     waiting: list[Attempt] = []
-    for attempt in _candidates(ordered, excluded, policy):
+    for attempt in candidates:
         (scored if scorer.can_score(attempt) else waiting).append(attempt)
     best = max(reversed(scored), key=merit, default=None)  # on a tie, the later
     tasks = scorer.grades(best)
-    late = _is_late(waiting[-1] if waiting else best, answers, policy.due, extended)
-    applied = tuple(mark for mark in marks if scorer.applies(mark, best))
+    at, work = _time(best, policy, extended), waiting[-1] if waiting else best
+    late = _is_late(work, answers, policy.due, extended)
     return Result(
         student,
         release.name,
@@ -55,17 +62,17 @@ def result(
         policy,
         tasks,
         raw_score=round(sum(task.score or 0 for task in tasks), 2),
-        penalty=_penalty(student, tasks, best, answers, late_rule, policy.due),
+        penalty=_penalty(student, tasks, at, answers, late_rule, policy.due),
         late=late,
         attempt=best,
         attempts=tuple(ordered),
         waiting=tuple(waiting),
         excluded=excluded,
-        marks=applied,
-        lapsed=tuple(mark for mark in marks if scorer.has_lapsed(mark, best)),
+        marks=scorer.marks(best),
+        all_marks=tuple(sorted(marks, key=lambda mark: mark.id)),
         extended=extended,
         answers=answers,
-        settled=scorer.settled,
+        chosen=choice.attempt if choice else None,
     )
 
 
@@ -104,12 +111,21 @@ def _excluded(ordered: Sequence[Attempt], policy: Policy, release: Release) -> d
     for attempt in ordered:
         if is_closed(policy, attempt.at):
             excluded[attempt.id] = "closed"
+        elif not attempt.at and _may_follow_feedback(attempt.collected, policy, release):
+            excluded[attempt.id] = "undated"
         elif attempt.is_blank or _lacks_code(attempt, release):
             excluded[attempt.id] = "blank"
     if policy.attempts is not None:
-        dated = sorted((a.at, a.id) for a in ordered if a.at and a.id not in excluded)
+        used = (attempt for attempt in ordered if attempt.id not in excluded)
+        dated = sorted((at, a.id) for a in used if (at := a.at or a.collected))
         excluded |= {number: "limit" for _, number in dated[policy.attempts :]}
     return excluded
+
+
+def _may_follow_feedback(collected: datetime | None, policy: Policy, release: Release) -> bool:
+    """Whether undated work came in after it had closed and its feedback had gone back."""
+    returned = release.returned
+    return bool(collected and returned and collected > returned and is_closed(policy, collected))
 
 
 def _lacks_code(attempt: Attempt, release: Release) -> bool:
@@ -119,7 +135,10 @@ def _lacks_code(attempt: Attempt, release: Release) -> bool:
 
 
 def _candidates(
-    ordered: Sequence[Attempt], excluded: Mapping[int, Exclusion], policy: Policy
+    ordered: Sequence[Attempt],
+    excluded: Mapping[int, Exclusion],
+    policy: Policy,
+    choice: Choice | None,
 ) -> list[Attempt]:
     """Return the attempts of which the best counts. Blank ones count only if there is no other.
 
@@ -127,11 +146,27 @@ def _candidates(
     with the last dated one.
     """
     real = [attempt for attempt in ordered if attempt.id not in excluded]
+    if choice:
+        real = [each for each in real if each.id == choice.attempt or each.id > choice.newest]
     candidates = real or [attempt for attempt in ordered if excluded[attempt.id] == "blank"]
     if policy.counts == "best":
         return candidates
     dated = [attempt for attempt in candidates if attempt.times]
     return [attempt for attempt in candidates if not attempt.times] + dated[-1:]
+
+
+def _is_earlier(attempt: Attempt, other: Attempt, policy: Policy) -> bool:
+    """Compare two attempts by their hand-in times or, lacking those, as they were collected."""
+    if attempt.times and other.times:
+        return attempt.position(policy.closes) < other.position(policy.closes)
+    return attempt.id < other.id
+
+
+def _time(attempt: Attempt | None, policy: Policy, extended: bool) -> datetime | None:
+    """Return the time that an attempt is charged for. An LMS's "late" is the least lateness."""
+    if attempt and attempt.late_in_lms and attempt.collected and policy.due and not extended:
+        return attempt.at or policy.due + timedelta(seconds=1)
+    return attempt.at if attempt else None
 
 
 def _status(
@@ -156,7 +191,7 @@ def _is_late(
 def _penalty(
     student: str,
     tasks: Iterable[TaskGrade],
-    attempt: Attempt | None,
+    code_at: datetime | None,
     answers: Mapping[str, Answer],
     late_rule: LateRule,
     due: datetime | None,
@@ -167,9 +202,9 @@ def _penalty(
     """
     late: dict[datetime, float] = defaultdict(float)
     for task in tasks:
-        part = answers.get(task.name) or attempt
-        if part and part.at and due and part.at > due:
-            late[part.at] += task.score or 0
+        at = answers[task.name].at if task.name in answers else code_at
+        if at and due and at > due:
+            late[at] += task.score or 0
     if not late:
         return 0
     apart = sum(late_rule.penalty(student, round(n, 2), at, due) for at, n in late.items())

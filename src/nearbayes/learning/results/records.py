@@ -6,11 +6,19 @@ from typing import Literal
 from msgspec import Struct
 
 from nearbayes.learning.policy import is_closed
+from nearbayes.locale import tr
 from nearbayes.report import Status
 from nearbayes.store.records import Answer, Attempt, Mark, Policy, RubricItem
 
 ResultStatus = Literal["missing", "ungraded", "unmarked", "late", "graded"]
-Exclusion = Literal["closed", "limit", "blank"]
+Exclusion = Literal["closed", "limit", "blank", "undated"]
+
+EXCLUSIONS = {
+    "closed": tr("After closing"),
+    "limit": tr("Over the limit"),
+    "blank": tr("No task answered"),
+    "undated": tr("Undated, and after the feedback"),
+}
 
 
 class TaskGrade(Struct, frozen=True, gc=False):
@@ -46,9 +54,9 @@ class Result(Struct, frozen=True, gc=False):
     `attempt` is the one that counts, and `attempts` are all of them, in the order of hand-in.
     `excluded` says by id why an attempt cannot count. Those `waiting` for a grader may yet count,
     so the status is then `ungraded`. An `unmarked` result has a task that waits for staff. `marks`
-    are those that apply. A mark has `lapsed` when the answer that it was given for has changed.
-    `answers` are those that count for the questions that staff mark, whichever attempt counts.
-    `settled` has the scores that staff gave to held tasks of any attempt, by task and answer.
+    are those of the work that counts, and `all_marks` those of any work. `answers` are those that
+    count for the questions that staff mark, whichever attempt counts. `chosen` is the id of the
+    attempt that staff chose.
     """
 
     student: str
@@ -64,10 +72,10 @@ class Result(Struct, frozen=True, gc=False):
     waiting: tuple[Attempt, ...] = ()
     excluded: dict[int, Exclusion] = {}
     marks: tuple[Mark, ...] = ()
-    lapsed: tuple[Mark, ...] = ()
+    all_marks: tuple[Mark, ...] = ()
     extended: bool = False
     answers: dict[str, Answer] = {}
-    settled: dict[tuple[str, str | None], float] = {}
+    chosen: int | None = None
 
     @property
     def has_score(self) -> bool:
@@ -97,8 +105,13 @@ class Result(Struct, frozen=True, gc=False):
         return max(filter(None, times), default=None)
 
     @property
+    def marked_elsewhere(self) -> list[str]:
+        """The tasks that staff have marked, but only in work that does not count."""
+        return sorted({m.task for m in self.all_marks} - {m.task for m in self.marks})
+
+    @property
     def attempts_left(self) -> int | None:
-        used = sum(bool(a.at) and a.id not in self.excluded for a in self.attempts)
+        used = sum(bool(a.at or a.collected) and a.id not in self.excluded for a in self.attempts)
         return None if self.policy.attempts is None else max(self.policy.attempts - used, 0)
 
     def can_be_improved(self, now: datetime) -> bool:

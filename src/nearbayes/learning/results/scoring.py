@@ -1,6 +1,6 @@
 """Scores each task of one attempt, with the release's points and the marks that staff gave."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -12,42 +12,77 @@ _NO_MARK = Mark("", "", None, None)
 
 
 def task_grades(result: Result, attempt: Attempt) -> tuple[TaskGrade, ...]:
-    """Score any of a result's attempts with its points, and no marks but those of held tasks."""
-    release = Release(result.assignment, {task.name: task.max_score for task in result.tasks})
-    return Scorer(release, (), (), {}, result.settled).grades(attempt)
+    """Score any of a result's attempts as it was handed in, with the marks of its own answers."""
+    answers = {
+        task: Answer(attempt.learner, task, digest, attempt.at, attempt.id)
+        for task, digest in answers_in(attempt).items()
+    }
+    return scorer_of(replace(result, answers=answers)).grades(attempt)
+
+
+def scorer_of(result: Result) -> "Scorer":
+    points = {task.name: task.max_score for task in result.tasks}
+    by_hand = frozenset(task.name for task in result.tasks if task.by_hand)
+    release = Release(result.assignment, points, by_hand)
+    return Scorer(release, result.all_marks, result.attempts, result.answers)
 
 
 class Scorer:
-    """Scores any of one student's attempts, which are `ordered` by hand-in.
+    """Scores any of one student's `attempts`.
 
-    `answers` are the written answers that count, whichever attempt does. `settled` has the scores
-    that staff gave to held tasks, by task and answer; those in `marks` are added to it.
+    `answers` are the written answers that count, whichever attempt does.
     """
 
     def __init__(
         self,
         release: Release,
-        marks: Sequence[Mark],
-        ordered: Sequence[Attempt],
+        marks: Iterable[Mark],
+        attempts: Sequence[Attempt],
         answers: Mapping[str, Answer],
-        settled: Mapping[tuple[str, str | None], float] = {},
     ) -> None:
         self._points, self._by_hand = release.points, release.manual
-        self._marks = {mark.task: mark for mark in marks}
-        self._ordered, self._answers = ordered, answers
-        self.settled = dict(settled) | {
-            (mark.task, answers_in(attempt).get(mark.task)): given.score
-            for mark in marks
-            for given in mark.history
-            if given.score is not None and (attempt := self._held_in(given.attempt, mark.task))
+        self._attempts, self._answers = attempts, answers
+        self._marks: dict[str, list[Mark]] = {}
+        for mark in sorted(marks, key=lambda mark: -mark.id):
+            self._marks.setdefault(mark.task, []).append(mark)
+
+    def mark(self, task: str, attempt: Attempt | None) -> Mark | None:
+        """Return the attempt's own mark for a task, or else the newest one for the same answer.
+
+        A written question has the mark of the answer that counts. Work on paper has no answer.
+        """
+        if not (marks := self._marks.get(task)):
+            return None
+        if task in self._by_hand:
+            own, answer = [], self._answers[task].digest if task in self._answers else None
+        elif attempt:
+            own = [mark for mark in marks if mark.attempt == attempt.id]
+            answer = answers_in(attempt).get(task)
+        else:
+            return marks[0]
+        alike = (mark for mark in marks if marked_answer(mark, self._attempts) == answer)
+        return own[0] if own else next(alike, None)
+
+    def marks(self, attempt: Attempt | None) -> tuple[Mark, ...]:
+        return tuple(filter(None, (self.mark(task, attempt) for task in sorted(self._marks))))
+
+    def last_lowered(self, attempts: Iterable[Attempt]) -> Attempt | None:
+        """Return the one of these in which staff last lowered an automatic score."""
+        lowered = {
+            mark.id: attempt
+            for attempt in (attempts if self._marks.keys() - self._by_hand else ())
+            for grade in self.grades(attempt)
+            if (mark := self.mark(grade.name, attempt)) and mark.attempt == attempt.id
+            if mark.score is not None and mark.score < (grade.auto or 0) and not mark.carried
         }
+        return lowered[max(lowered)] if lowered else None
 
     def can_score(self, attempt: Attempt) -> bool:
         """Whether it has been graded, or staff have marked every one of its tasks."""
         if attempt.report:
             return True
-        own = (mark for mark in self._marks.values() if mark.attempt == attempt.id)
-        marked = {mark.task for mark in own if mark.score is not None}
+        own = (mark for marks in self._marks.values() for mark in marks)
+        marked = {m.task for m in own if m.attempt == attempt.id and m.score is not None}
         return bool(marked) and marked >= self._points.keys()
 
     def grades(self, attempt: Attempt | None) -> tuple[TaskGrade, ...]:
@@ -64,78 +99,42 @@ class Scorer:
         scores = [s for s in attempt.scores if s.name in points and s.name not in by_hand]
         return sum([_scaled(score, points[score.name]) for score in scores]), 0
 
-    def has_lapsed(self, mark: Mark, attempt: Attempt | None) -> bool:
-        """Whether the marked answer was replaced. A held task's mark stays with its attempt."""
-        return not (self.applies(mark, attempt) or self._held_in(mark.attempt, mark.task))
-
-    def applies(self, mark: Mark, attempt: Attempt | None) -> bool:
-        """Whether the answer to the mark's task is the one that was marked. Paper work has none."""
-        if mark.task in self._by_hand:
-            answer = self._answers.get(mark.task)
-            return (answer and answer.digest) == marked_answer(mark, self._ordered)
-        if attempt is None or attempt.id == mark.attempt:
-            return True
-        return answers_in(attempt).get(mark.task) == marked_answer(mark, self._ordered)
-
     def _grade(self, task: str, found: TaskScore | None, attempt: Attempt | None) -> TaskGrade:
         points, by_hand = self._points[task], task in self._by_hand
-        score = auto = status = mistake = settled = None
+        score = auto = status = mistake = None
         claimed = 0.0
         if found and found.claimed and not by_hand:
             status, claimed = found.status, _scaled(replace(found, score=found.claimed), points)
-            settled = self.settled.get((task, answers_in(attempt)[task]))
         elif found and not self._waits_for_staff(found):
             score = auto = _scaled(found, points)
             status, mistake = found.status, found.mistake
         elif found and not by_hand:
             auto = 0.0  # the model answer fails this test too: it has nbgrader's 0, and waits
-        mark = self._marks.get(task)
-        own = mark if mark and self.applies(mark, attempt) else _NO_MARK
-        manual = settled if own.score is None else own.score
-        if manual is None and mark and attempt and auto:
-            manual = min((cap for cap in self._caps(mark, attempt) if cap < auto), default=None)
-        if manual is None and own.extra:
-            manual = auto
+        mark = self.mark(task, attempt) or _NO_MARK
+        manual = auto if mark.score is None and mark.extra else mark.score
         if manual is not None:
-            score = manual = round(manual + own.extra, 2) if own.extra else manual
+            score = manual = round(manual + mark.extra, 2) if mark.extra else manual
             status = "passed" if round(score, 2) >= round(points, 2) else "failed"
         return TaskGrade(
-            *(task, points, score, status, auto, manual),
-            *(own.comment, mistake, own.items, own.extra, by_hand, claimed),
+            name=task,
+            max_score=points,
+            score=score,
+            status=status,
+            auto=auto,
+            manual=manual,
+            comment=mark.comment,
+            mistake=mistake,
+            items=mark.items,
+            bonus=mark.extra,
+            by_hand=by_hand,
+            claimed=claimed,
         )
-
-    def _held_in(self, number: int | None, task: str) -> Attempt | None:
-        """Return the attempt with this id, if the task's pass is not confirmed in it."""
-        own = (attempt for attempt in self._ordered if attempt.id == number)
-        return next((a for a in own if any(s.claimed and s.name == task for s in a.scores)), None)
 
     def _waits_for_staff(self, found: TaskScore) -> bool:
         """Whether only a mark can score the task. A question with no answer simply scores 0."""
         if found.name in self._by_hand:
             return found.status != "missing" or found.name in self._answers
         return found.status == "unmarked"
-
-    def _caps(self, mark: Mark, attempt: Attempt) -> list[float]:
-        """List the scores to which staff lowered this task, in this answer or in a later attempt.
-
-        Without them, lowering a score would only make another attempt count in full.
-        """
-        by_id = {each.id: each for each in self._ordered}
-        points, answer = self._points[mark.task], answers_in(attempt).get(mark.task)
-        caps = []
-        for given in mark.history:
-            if (score := given.score) is None or not (marked := by_id.get(given.attempt or 0)):
-                continue
-            lowered = any(score < _scaled(s, points) for s in marked.scores if s.name == mark.task)
-            same = answer == answers_in(marked).get(mark.task)
-            if lowered and (same or self._is_earlier(attempt, marked)):
-                caps.append(score)
-        return caps
-
-    def _is_earlier(self, attempt: Attempt, other: Attempt) -> bool:
-        if not attempt.times and attempt.id > other.id:  # undated work sorts first, but may be new
-            return False
-        return self._ordered.index(attempt) < self._ordered.index(other)
 
 
 def _scaled(score: TaskScore, points: float) -> float:

@@ -18,12 +18,13 @@ def as_shown(result: Result, now: datetime) -> Result:
     if shown == "full":
         return result
     tasks = tuple(replace(task, mistake=None, comment="", items=()) for task in result.tasks)
-    result = replace(result, tasks=tasks, marks=(), lapsed=())
+    marks = tuple(replace(mark, comment="", items=()) for mark in result.all_marks)
+    result = replace(result, tasks=tasks, marks=(), all_marks=marks)
     if shown == "score" or result.status == "missing":
         return result
     blank = tuple(TaskGrade(task.name, task.max_score, by_hand=task.by_hand) for task in tasks)
     # Even whether the attempt that counts is late would tell which one scored more.
-    hidden = replace(result, raw_score=0, penalty=0, late=False, attempt=None)
+    hidden = replace(result, raw_score=0, penalty=0, late=False, attempt=None, all_marks=())
     return replace(hidden, status="ungraded", tasks=blank)
 
 

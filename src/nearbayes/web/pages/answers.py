@@ -10,7 +10,6 @@ from nearbayes.classroom import answers
 from nearbayes.learning.policy import days_late
 from nearbayes.learning.results import as_shown, outlook
 from nearbayes.locale import tr
-from nearbayes.store.records import now
 from nearbayes.submission.notebooks.answers import Question, Written
 from nearbayes.text import Text, UserError
 from nearbayes.web.context import CurrentContext, RequestContext
@@ -33,7 +32,7 @@ class AnswerView:
 
     def __init__(self, context: RequestContext, name: str, task: str) -> None:
         mode = class_mode(context)
-        self.context, self.name, self.task, self.now = context, name, task, now()
+        self.context, self.name, self.task, self.now = context, name, task, context.received
         self.assignment, self.book = context.assignment(name), mode.gradebook(context.database)
         if context.is_staff:
             raise Refusal(403, tr("Only students can answer. Staff see answers when they mark."))
@@ -66,7 +65,8 @@ class AnswerView:
             problem=problem,
             written=answer_html(self.written),
             pictures=list(map(picture_address, self.pictures)),
-            others=[(a.at, answers.read_answer(self.book, self.name, a).text) for a in others[:10]],
+            others=[(a, answers.read_answer(self.book, self.name, a).text) for a in others[:10]],
+            comments={m.answer: m.comment for m in self.result.all_marks if m.task == self.task},
         )
 
 
@@ -101,10 +101,9 @@ def save(
             context.site.rates.count("megabyte", context.learner, sum(map(len, added)) >> 20)
             if is_new:
                 new = Written(text, tuple(dict.fromkeys(pictures)))
-                answers.save_answer(view.book, name, context.learner, task, new)
+                answers.save_answer(view.book, name, context.learner, task, new, context.received)
         except UserError as error:
             return view.page(400, text, error.text)
-    context.site.mode.changed(name, context.learner)
     return redirect(f"/assignments/{quote(name)}/answers/{quote(task)}")
 
 

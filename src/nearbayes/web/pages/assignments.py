@@ -38,6 +38,8 @@ async def show(
     A script that asks for the line gets no page until the search has ended.
     """
     queue = context.site.queue
+    # Whether there is a mistake to search for would tell right work from wrong.
+    locate = locate and not await to_thread.run_sync(context.is_withheld, name)
     if wait and locate:
         context.close()  # after a deadline, hundreds may wait like this for minutes
     if wait:

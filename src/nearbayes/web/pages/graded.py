@@ -16,7 +16,7 @@ from nearbayes.learning.results import outlook
 from nearbayes.locale import tr
 from nearbayes.store.records import now
 from nearbayes.text import Text
-from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.context import CurrentContext
 from nearbayes.web.forms import Flag, redirect
 from nearbayes.web.refusal import Refusal
 from nearbayes.web.staff import class_mode
@@ -24,9 +24,13 @@ from nearbayes.web.staff import class_mode
 router = APIRouter(prefix="/graded/{bank}")
 
 ONLY_STUDENTS = tr("Only students take a graded quiz. Try its questions under Quizzes.")
-TYPO = tr("Nothing has been handed in, because a reply cannot be read. Correct it or erase it.")
-OTHER_TAB = tr("Some replies were changed in another tab. Check them, and submit again.")
-NO_REPLIES = tr("Answer a question first.")
+OBJECTIONS = {
+    "typo": tr(
+        "Nothing has been handed in, because a reply cannot be read. Correct it or erase it."
+    ),
+    "tab": tr("Some replies were changed in another tab. Check them, and submit again."),
+    "blank": tr("Answer a question first."),
+}
 
 
 def _gradebook(context: CurrentContext, bank: str) -> Gradebook:
@@ -46,13 +50,32 @@ SentForm = Annotated[FormData, Depends(_form)]
 
 
 @router.get("")
-def quiz(context: CurrentContext, book: StudentGradebook, bank: str) -> Response:
-    return _page(context, book, bank)
+def quiz(
+    context: CurrentContext, book: StudentGradebook, bank: str, objection: str = ""
+) -> Response:
+    release, result = context.graded_quizzes[bank]
+    at = now()
+    ahead = outlook(result, book.late_rule, at)
+    paper = None if ahead.closed else papers.open_paper(book, release.name, context.learner, at)
+    return context.page(
+        "graded.html",
+        release=release,
+        result=result,
+        ahead=ahead,
+        late_rule=book.late_rule.under(result.policy),
+        scores=feedback_shown(result.policy, at) != "none",
+        paper=paper,
+        saved=paper and _status(paper),
+        objection=paper and OBJECTIONS.get(objection),
+        letters=LETTERS,
+        max_reply=papers.MAX_REPLY,
+        now=at,
+    )
 
 
 @router.post("/begin")
 def begin(context: CurrentContext, book: StudentGradebook, bank: str) -> Response:
-    papers.begin(book, context.library, quiz_name(bank), context.learner)
+    papers.begin(book, context.library, quiz_name(bank), context.learner, context.received)
     return redirect(f"/graded/{bank}")
 
 
@@ -66,22 +89,20 @@ def save(
     submit: Flag = False,
 ) -> Response:
     """Save the replies that differ from what the page was given, so that no tab undoes another."""
-    name, student = quiz_name(bank), context.learner
+    release, student = context.graded_quizzes[bank][0], context.learner
     before = {key.removeprefix("was/"): form[key] for key in form if key.startswith("was/")}
     shown = {id: ",".join(map(str, form.getlist(f"reply/{id}"))).strip() for id in before}
-    changed = {id: reply for id, reply in shown.items() if reply != before[id]}
+    edits = {id: (str(before[id]), reply) for id, reply in shown.items()}
     with book.database.transaction():
-        saved = papers.save_replies(book, name, student, paper, changed)
+        saved = papers.save_replies(book, release, student, paper, edits, context.received)
         objection = _objection(saved, shown) if submit else None
         if submit and not objection:
-            papers.submit(book, context.library, name, student, saved)
-    if objection:
-        return _page(context, book, bank, objection)
+            papers.submit(book, context.library, release, student, saved)
     if context.is_fetch:
         problems = {id: text[context.language] for id, text in saved.problems().items()}
-        return JSONResponse({"problems": problems, "status": _status(saved)[context.language]})
-    context.site.mode.changed(name, student)
-    return redirect(f"/graded/{bank}")
+        status = _status(saved)[context.language]
+        return JSONResponse({"replies": saved.replies, "problems": problems, "status": status})
+    return redirect(f"/graded/{bank}?objection={objection}" if objection else f"/graded/{bank}")
 
 
 @router.get("/attempts/{number}")
@@ -103,35 +124,12 @@ def marked(context: CurrentContext, book: StudentGradebook, bank: str, number: i
     )
 
 
-def _page(
-    context: RequestContext, book: Gradebook, bank: str, objection: Text | None = None
-) -> Response:
-    release, result = context.graded_quizzes[bank]
-    ahead = outlook(result, book.late_rule, now())
-    paper = None if ahead.closed else papers.open_paper(book, release.name, context.learner)
-    return context.page(
-        "graded.html",
-        400 if objection else 200,
-        release=release,
-        result=result,
-        ahead=ahead,
-        late_rule=book.late_rule.under(result.policy),
-        scores=feedback_shown(result.policy, now()) != "none",
-        paper=paper,
-        saved=paper and _status(paper),
-        objection=objection,
-        letters=LETTERS,
-        max_reply=papers.MAX_REPLY,
-        now=now(),
-    )
-
-
-def _objection(paper: Paper, shown: dict[str, str]) -> Text | None:
+def _objection(paper: Paper, shown: dict[str, str]) -> str | None:
     if paper.replies != {id: reply for id, reply in shown.items() if reply}:
-        return OTHER_TAB
+        return "tab"
     if not paper.replies:
-        return NO_REPLIES
-    return TYPO if paper.problems() else None
+        return "blank"
+    return "typo" if paper.problems() else None
 
 
 def _status(paper: Paper) -> Text:

@@ -2,11 +2,13 @@
 
 from typing import Annotated
 from urllib.parse import urlencode
+from zlib import crc32
 
 from fastapi import APIRouter, Form, UploadFile
 from fastapi.responses import Response
 
 from nearbayes.classroom import marks
+from nearbayes.classroom.actions import marking
 from nearbayes.classroom.answers import questions, read_answer
 from nearbayes.classroom.export.table import rows_bytes
 from nearbayes.classroom.mark_sheet import blank_sheet, import_marks, parse_points
@@ -14,7 +16,7 @@ from nearbayes.classroom.summary import held_reports
 from nearbayes.learning.answers import answers_in
 from nearbayes.learning.results import Result
 from nearbayes.locale import tr
-from nearbayes.store.records import Answer
+from nearbayes.store.records import Answer, Rubric
 from nearbayes.text import UserError
 from nearbayes.web.context import CurrentContext
 from nearbayes.web.forms import Field, Flag, attachment
@@ -34,6 +36,10 @@ router = APIRouter(prefix="/class/marking/{name}")
 
 CHANGED = tr(
     "Your mark was not saved: this answer or its mark changed after you opened it. "
+    "Look at it again, and save if your mark still holds."
+)
+RUBRIC_CHANGED = tr(
+    "Your mark was not saved: the rubric changed after you opened this page. "
     "Look at it again, and save if your mark still holds."
 )
 ITEM_CHANGED = tr("Someone else has just changed this item. Reload the page to see it.")
@@ -68,7 +74,7 @@ def show(
     result = results[student]
     answer = result.answers.get(task)
     order = [other for other in results if other in states or other == student]
-    at = order.index(student)
+    at, rubric = order.index(student), marks.rubric(book, name, task)
     return context.page(
         "mark_answer.html",
         book=book,
@@ -83,9 +89,10 @@ def show(
         answer=answer,
         written=answer_html(read_answer(book, name, answer)),
         undated=[answer_html(read_answer(book, name, each)) for each in _undated(result, task)],
-        mark=next((m for m in (*result.marks, *result.lapsed) if m.task == task), None),
-        rubric=marks.rubric(book, name, task),
+        mark=next((m for m in (*result.marks, *result.all_marks[::-1]) if m.task == task), None),
+        rubric=rubric,
         seen=marks.version(result, task),
+        rubric_seen=_rubric_version(rubric),
         before=_address(name, task, order[at - 1]),
         after=_address(name, task, order[(at + 1) % len(order)]),
     )
@@ -103,22 +110,25 @@ def save(
     score: Field = "",
     bonus: Field = "",
     comment: Field = "",
+    rubric_seen: Field = "",
 ) -> Response:
     """Replace the mark by the form's, and go on to the next answer that waits."""
     if task not in book.release(released(book, name)).manual:
         raise Refusal(404)
+    edit = marks.Edit(parse_points(score), item, parse_points(bonus) or 0, comment.strip())
     with book.database.transaction():
-        if marks.version(book.result(name, student), task) != seen:
+        result = book.result(name, student)
+        if marks.version(result, task) != seen:
             return done(context, _address(name, task, student), CHANGED)
-        marks.mark(
-            *(book, name, student, task, author(context)),
-            score=parse_points(score),
-            items=item,
-            bonus=parse_points(bonus),
-            comment=comment.strip(),
-            clear=True,
-        )
-    context.site.mode.changed(name, student)
+        if set(rubric_seen.split()) - set(_rubric_version(marks.rubric(book, name, task)).split()):
+            return done(context, _address(name, task, student), RUBRIC_CHANGED)
+        is_scored = edit.score is not None or bool(item)
+        if not (is_scored or _states({student: result}, task).get(student) == "marked"):
+            raise UserError(tr("Tick an item, or give points. To pass over this answer, press →."))
+        marking.mark(book, name, student, author(context), {task: edit})
+    if not is_scored:
+        here = f"{_address(name, task, student)}&{urlencode({'saved': student})}"
+        return done(context, here, tr("The score is removed, and this answer waits for a mark."))
     following = _next_waiting(_states(book.results(name), task), student)
     url = f"{_address(name, task, following or student)}&{urlencode({'saved': student})}"
     return done(context, url, *[] if following else [tr("Saved. No other answer is waiting.")])
@@ -142,11 +152,8 @@ def change_rubric(
             if old.id == item and seen != f"{old.points:g} {old.text}":
                 raise UserError(ITEM_CHANGED)
         where = book, name, task, author(context)
-        students = marks.change_rubric(*where, item, text, parse_points(points), remove)
-    for changed in students:
-        context.site.mode.changed(name, changed)
-    said = [marks.ITEM_SAVED.format(count=len(students))] if item else []
-    return done(context, _address(name, task, student), *said)
+        lines = marking.change_rubric(*where, item, text, parse_points(points), remove)
+    return done(context, _address(name, task, student), *(lines if item else ()))
 
 
 @router.get("/sheet")
@@ -160,21 +167,23 @@ def upload(
     context: CurrentContext, book: StaffGradebook, name: str, file: UploadFile | None = None
 ) -> Response:
     lines = import_marks(book, released(book, name), *uploaded(file), author(context))
-    context.site.mode.changed(name, None)
     return done(context, address("marking", name), *lines)
 
 
 def _states(results: dict[str, Result], task: str) -> dict[str, str]:
-    """Say "marked", "waiting" or "lapsed" of each student who has an answer or a mark."""
+    """Say "marked", "waiting" or "changed" of each student who has an answer or a mark."""
     states = {}
     for student, result in results.items():
-        if any(mark.task == task for mark in result.lapsed):
-            states[student] = "lapsed"
-        elif any(mark.task == task and mark.score is not None for mark in result.marks):
+        if any(mark.task == task and mark.score is not None for mark in result.marks):
             states[student] = "marked"
         elif task in result.answers:
-            states[student] = "waiting"
+            states[student] = "changed" if task in result.marked_elsewhere else "waiting"
     return states
+
+
+def _rubric_version(rubric: Rubric) -> str:
+    """Return a word for each item, which changes when the item does."""
+    return " ".join(f"{i.id}:{crc32(marks.described(i).encode())}" for i in rubric.items)
 
 
 def _undated(result: Result, task: str) -> list[Answer]:

@@ -5,15 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, UploadFile
 from fastapi.responses import Response
 
-from nearbayes.classroom import changes
+from nearbayes.classroom.actions import people as actions
 from nearbayes.classroom.export.table import rows_bytes
-from nearbayes.classroom.gradebook import Gradebook
-from nearbayes.classroom.lines import drop_line, roster_lines
-from nearbayes.classroom.people import Person, split_name
-from nearbayes.locale import tr
+from nearbayes.classroom.people import Person
 from nearbayes.store import logins
-from nearbayes.text import UserError
-from nearbayes.web.context import CurrentContext, RequestContext
+from nearbayes.web.context import CurrentContext
 from nearbayes.web.forms import Field, Flag
 from nearbayes.web.refusal import Refusal
 from nearbayes.web.staff import InstructorGradebook, author, done, uploaded
@@ -48,46 +44,44 @@ def roster(
     id_column: Field = "",
     distinct: Flag = False,
 ) -> Response:
-    change = changes.import_roster(book, *uploaded(file), id_column.strip() or None, distinct)
-    _note_change(context, book, None)
-    return done(context, "/students", *roster_lines(change))
+    column = id_column.strip() or None
+    lines = actions.import_roster(book, *uploaded(file), author(context), column, distinct)
+    return done(context, "/students", *lines)
 
 
 @router.post("/drop")
 def drop(
     context: CurrentContext, book: InstructorGradebook, student: Field = "", undo: Flag = False
 ) -> Response:
-    changes.drop(book, student, author(context), dropped=not undo)
-    _note_change(context, book, student)
-    return done(context, "/students", drop_line(student, not undo))
+    return done(context, "/students", *actions.drop(book, student, author(context), undo))
 
 
 @router.post("/assistants")
 def add_assistant(
     context: CurrentContext, book: InstructorGradebook, student: Field = "", name: Field = ""
 ) -> Response:
-    person, by = Person(student.strip(), *split_name(name.strip())), author(context)
-    if person.id == by:  # the audit trail could not tell the two apart
-        raise UserError(tr("{id!r} cannot be used as an id.").format(id=person.id))
-    changes.set_assistant(book, person, by)
-    added = tr("{id} is an assistant. Make their link, and send it to them.")
-    return done(context, "/students", added.format(id=person.id))
+    lines = actions.set_assistant(book, student.strip(), name.strip(), author(context))
+    return done(context, "/students", *lines)
 
 
 @router.post("/assistants/remove")
 def remove_assistant(
     context: CurrentContext, book: InstructorGradebook, student: Field = ""
 ) -> Response:
-    changes.set_assistant(book, Person(student), author(context), active=False)
-    return done(context, "/students", tr("{id} is no longer an assistant.").format(id=student))
+    lines = actions.set_assistant(book, student, "", author(context), remove=True)
+    return done(context, "/students", *lines)
 
 
 @router.post("/links")
-def issue(context: CurrentContext, people: People, student: Field = "") -> Response:
+def issue(
+    context: CurrentContext, book: InstructorGradebook, people: People, student: Field = ""
+) -> Response:
     """Make a new link for one person or, by default, for all who have never had one."""
     with context.database.transaction():
         without = sorted(people.keys() - logins.issued(context.database))
-        tokens = logins.issue(context.database, [_known(people, student)] if student else without)
+        tokens = actions.issue_links(
+            book, [_known(people, student)] if student else without, author(context)
+        )
         context.site.new_links.setdefault(context.session, {}).update(tokens)
     return done(context, "/students/links")
 
@@ -108,14 +102,11 @@ def new_links(context: CurrentContext, people: People) -> Response:
 
 
 @router.post("/revoke")
-def revoke(context: CurrentContext, people: People, student: Field) -> Response:
-    logins.revoke(context.database, _known(people, student))
+def revoke(
+    context: CurrentContext, book: InstructorGradebook, people: People, student: Field
+) -> Response:
+    actions.revoke_link(book, _known(people, student), author(context))
     return done(context, "/students")
-
-
-def _note_change(context: RequestContext, book: Gradebook, student: str | None) -> None:
-    for name in book.folder.course.names:
-        context.site.mode.changed(name, student)
 
 
 def _known(people: dict[str, Person], student: str) -> str:

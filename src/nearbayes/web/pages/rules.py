@@ -3,21 +3,26 @@
 from concurrent.futures import wait
 from datetime import datetime, tzinfo
 from typing import Any
+from urllib.parse import unquote
 
 from fastapi import APIRouter, Depends
 from fastapi.responses import Response
 from msgspec.structs import replace
 
-from nearbayes.classroom import changes
+from nearbayes.adapters.nbgrader.release import release as publish
+from nearbayes.classroom.actions.rules import set_rules, with_rules
 from nearbayes.classroom.gradebook import Gradebook
-from nearbayes.classroom.lines import moved_lines, policy_lines
-from nearbayes.classroom.quizzes import possible_quizzes, release_quiz, withheld_banks
+from nearbayes.classroom.quizzes import (
+    open_for_practice,
+    possible_quizzes,
+    release_quiz,
+    withheld_banks,
+)
 from nearbayes.classroom.times import parse_time
 from nearbayes.learning.policy import feedback_shown, is_closed, own_policy
 from nearbayes.locale import tr
 from nearbayes.store.records import Dates, Policy, Release, now
 from nearbayes.text import UserError
-from nearbayes.web import class_jobs
 from nearbayes.web.context import CurrentContext, RequestContext
 from nearbayes.web.refusal import UNREADABLE, Refusal
 from nearbayes.web.staff import (
@@ -57,7 +62,7 @@ def what_is_open(context: CurrentContext, book: StaffGradebook) -> Response:
         book=book,
         rows=[row for row in rows if row[0].visible],
         hidden=[each for each in _releasable(context, book).values() if not each.visible],
-        withheld=withheld_banks(book),
+        withheld=withheld_banks(book, context.library),
         now=at,
         is_closed=is_closed,
         feedback_shown=feedback_shown,
@@ -77,29 +82,28 @@ def rules(context: CurrentContext, book: InstructorGradebook, name: str) -> Resp
 
 @router.post("/{name}")
 def save(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
-    by = author(context)
+    by, page = author(context), address("rules", name)
     with book.database.transaction():
         release = _current(context, book, name)
         new = _read_rules(context.edited, release.policy, book.zone)
-        policy = changes.with_policy(book, release, **new).policy
+        with_rules(book, release, **new)
         if release.visible:
-            before = book.results(name)
-            changes.set_policy(book, name, by, **new)
-            moved = moved_lines(before, book.results(name))
-    if release.visible:
-        context.site.mode.changed(name, None)
-        lines = tr("Saved."), *policy_lines(book, policy), *moved
-        return done(context, address("rules", name), *lines)
-    if release.bank:
-        warnings = release_quiz(book, release.bank, by, **new)
-        context.site.mode.changed(name, None)
-        lines = tr("Students can see it now."), *policy_lines(book, policy), *warnings
-        return done(context, address("rules", name), *lines)
+            lines = set_rules(book, name, by, **new)
+        elif release.bank:
+            lines = release_quiz(book, release.bank, by, **new)
+    if release.visible or release.bank:
+        return done(context, page, *lines)
     page = address("work", name)
-    job = class_mode(context).jobs.start(page, tr("Release"), class_jobs.release, name, by, new)
+    job = class_mode(context).jobs.start(page, tr("Release"), publish, name, by=by, **new)
     if wait([job], PATIENCE_SECONDS).done and (error := job.result().error):
         raise UserError(error)
     return done(context, page)
+
+
+@router.post("/{name}/practice")
+def practice(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
+    lines = open_for_practice(book, _current(context, book, name).bank, author(context))
+    return done(context, "/class/rules", *lines)
 
 
 def _releasable(context: RequestContext, book: Gradebook) -> dict[str, Release]:
@@ -121,14 +125,12 @@ def _read_rules(edited: dict[str, str], policy: Policy, zone: tzinfo) -> dict[st
     sections = dict(policy.sections)
     for field, text in edited.items():
         match field.split(":", 1):
-            case ["due" | "closes" as which, section]:
-                time = {which: _time(text, zone)}
+            case ["due" | "closes" as which, quoted]:
+                section, time = unquote(quoted), {which: _time(text, zone)}
                 sections[section] = replace(sections.get(section, Dates()), **time)
                 rules["sections"] = {s: dates for s, dates in sections.items() if dates != Dates()}
-            case ["due"]:
-                rules["due"] = _time(text, zone)
-            case ["closes"]:
-                rules |= {"closes": _time(text, zone), "returned": None}
+            case ["due" | "closes"]:
+                rules[field] = _time(text, zone)
             case ["counts" | "feedback"]:
                 if text not in CHOICES[field]:
                     raise Refusal(400, UNREADABLE)

@@ -6,21 +6,23 @@ from itertools import islice
 
 from fastapi import APIRouter
 from fastapi.responses import Response
+from msgspec import UNSET
 
-from nearbayes.classroom import changes, marks
+from nearbayes.classroom import marks
+from nearbayes.classroom.actions import marking, rules
 from nearbayes.classroom.feedback import attempt_report, final_report
-from nearbayes.classroom.gradebook import Gradebook, person_of
-from nearbayes.classroom.lines import result_line
+from nearbayes.classroom.gradebook import person_of
 from nearbayes.classroom.mark_sheet import parse_points
 from nearbayes.classroom.summary import counted_reports, held_reports, summary
 from nearbayes.classroom.times import parse_time
 from nearbayes.learning.quiz.bank import Bank
 from nearbayes.learning.quiz.draw import Asked
+from nearbayes.learning.results import Result, scorer_of
 from nearbayes.locale import tr
 from nearbayes.report.groups import missing_tests, mistake_groups
 from nearbayes.store import attempts, overview
-from nearbayes.store.records import Extension, Mark
-from nearbayes.text import UserError
+from nearbayes.store.records import Attempt, Extension, Mark
+from nearbayes.text import Text, UserError
 from nearbayes.web.context import CurrentContext, RequestContext
 from nearbayes.web.forms import Field
 from nearbayes.web.own_files import listings
@@ -31,10 +33,9 @@ router = APIRouter()
 
 QUESTIONS_SHOWN = 10
 UNNAMED_SHOWN = 10
-MAX_DAYS = 3650
 OTHER_WORK = tr(
-    "Other work of this student counts now than when the page was opened, so nothing was saved. "
-    "Open the page again, and look at that work."
+    "This student has handed in work since the page was opened, so nothing was saved. Open the "
+    "page again, and look at that work."
 )
 OTHER_MARK = tr(
     "The mark or the answer of {task} has changed since the page was opened, so nothing was saved. "
@@ -52,7 +53,6 @@ def dashboard(context: CurrentContext, book: StaffGradebook) -> Response:
         book=book,
         summaries=summaries,
         waiting=[attempt for result in results for attempt in result.waiting],
-        lapsed=[result for result in results if result.lapsed],
         size=len(people),
     )
 
@@ -90,7 +90,10 @@ def grades(context: CurrentContext, book: StaffGradebook, name: str) -> Response
 
 
 @router.get("/class/grades/{name}/{student}")
-def work(context: CurrentContext, book: StaffGradebook, name: str, student: str) -> Response:
+def work(
+    context: CurrentContext, book: StaffGradebook, name: str, student: str, attempt: str = ""
+) -> Response:
+    """Show a student's attempts, with the form to mark this one, or else the one that counts."""
     released(book, name)
     database, user = book.database, book.user(student)
     if not user or user.role != "student":
@@ -98,6 +101,7 @@ def work(context: CurrentContext, book: StaffGradebook, name: str, student: str)
     person = person_of(user)
     result = book.results(name, [person])[student]
     report = attempts.report(database, result.attempt)
+    shown, scorer = _attempt(result, attempt) or result.work, scorer_of(result)
     extension = database.record(Extension, "extensions", assignment=name, learner=student)
     return context.page(
         "student.html",
@@ -109,6 +113,8 @@ def work(context: CurrentContext, book: StaffGradebook, name: str, student: str)
         held=held_reports(book, [result]),
         extension=extension or Extension(student),
         result=result,
+        shown=shown,
+        grades=[(grade, scorer.mark(grade.name, shown)) for grade in scorer.grades(shown)],
         report=final_report(result, report, context.language, book.zone),
         attempts=[
             (
@@ -129,28 +135,36 @@ def mark(
 
     The button of a held task sends its name as `accept`, and from the queue it sends `queue` too.
     """
-    edited = context.edited
+    edited, edits = context.edited, {}
     with book.database.transaction():
         result = book.result(released(book, name), student)
-        if attempt != str(result.work.id if result.work else ""):
+        if not (shown := _attempt(result, attempt)) and result.work:
             raise UserError(OTHER_WORK)
         for task in book.release(name).points:
-            old = next((m for m in result.marks if m.task == task), Mark(student, task, None, None))
+            old = scorer_of(result).mark(task, shown) or Mark(student, task, None, None)
             typed, comment = edited.get(f"score:{task}"), edited.get(f"comment:{task}", old.comment)
             score = old.score if typed is None else parse_points(typed)
-            if task == edited.get("accept"):
-                score = marks.claimed_score(result, task)
-            if (score, comment) == (old.score, old.comment):
-                continue
-            if context.form.get(f"seen:{task}") != marks.version(result, task):
-                raise UserError(OTHER_MARK.format(task=task))
-            marks.mark(
-                *(book, name, student, task, author(context)),
-                score=None if score == old.score else score,
-                comment=comment,
-                clear=score is None and old.score is not None,
+            edit = marks.Edit(
+                score=UNSET if score == old.score else score,
+                comment=UNSET if comment == old.comment else comment,
+                accept=task == edited.get("accept"),
             )
-    return _saved(context, book, name, student)
+            if edit != marks.Edit():  # or it is saved already, as after a double click
+                if context.form.get(f"seen:{task}") != marks.version(result, task, shown):
+                    raise UserError(OTHER_MARK.format(task=task))
+                edits[task] = edit
+        lines = marking.mark(book, name, student, author(context), edits, shown)
+    return _saved(context, name, student, lines)
+
+
+@router.post("/class/grades/{name}/{student}/choose")
+def choose(
+    context: CurrentContext, book: StaffGradebook, name: str, student: str, attempt: Field = ""
+) -> Response:
+    chosen = _attempt(book.result(released(book, name), student), attempt)
+    return _saved(
+        context, name, student, marking.choose(book, name, student, author(context), chosen)
+    )
 
 
 @router.post("/class/grades/{name}/{student}/extend")
@@ -164,23 +178,27 @@ def extend(
 ) -> Response:
     """Set an extension by days or by its end. With neither, remove it."""
     if not context.edited:
-        return _saved(context, book, released(book, name), student)
+        return _saved(context, released(book, name), student, [])
     if days and until and len(edited := context.edited) == 1:  # the new kind replaces the old
         days, until = edited.get("days", ""), edited.get("until", "")
     if days and until:
         raise UserError(tr("Give either a number of days or a time, and leave the other empty."))
-    if not 0 <= (count := number(days or "0", tr("Days"))) <= MAX_DAYS:
-        raise UserError(tr("An extension is from 0 to {days} days long.").format(days=MAX_DAYS))
-    time = parse_time(until, book.zone) if until else count
-    changes.extend(book, released(book, name), student, author(context), time)
-    return _saved(context, book, name, student)
+    time = parse_time(until, book.zone) if until else number(days or "0", tr("Days"))
+    lines = rules.extend(book, released(book, name), student, author(context), time)
+    return _saved(context, name, student, lines)
 
 
-def _saved(context: RequestContext, book: Gradebook, name: str, student: str) -> Response:
-    context.site.mode.changed(name, student)
-    lines = tr("Saved."), result_line(book, name, student)
+def _attempt(result: Result, number: str) -> Attempt | None:
+    """Return the student's attempt with this id, if a form or an address names one."""
+    found = next((attempt for attempt in result.attempts if str(attempt.id) == number), None)
+    if number and not found:
+        raise Refusal(404)
+    return found
+
+
+def _saved(context: RequestContext, name: str, student: str, lines: list[Text]) -> Response:
     page = address("marking", name) if "queue" in context.form else address("grades", name, student)
-    return done(context, page, *lines)
+    return done(context, page, tr("Saved."), *lines)
 
 
 def _missed_questions(context: RequestContext) -> Iterator[tuple[overview.Misses, Bank, Asked]]:

@@ -6,19 +6,20 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, UploadFile
 from fastapi.responses import Response
 
+from nearbayes.adapters.nbgrader.sync import try_sync
 from nearbayes.classroom.export.table import rows_bytes
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.grades import grade_rows
 from nearbayes.classroom.lms_sheet import fill_lms_sheet
 from nearbayes.classroom.log import describe
+from nearbayes.classroom.papers import hand_in_closed
 from nearbayes.learning.results import Result, as_shown, course_total
 from nearbayes.locale import tr
 from nearbayes.store.records import now
 from nearbayes.text import UserError
 from nearbayes.web.context import CurrentContext
 from nearbayes.web.forms import Field, attachment, redirect
-from nearbayes.web.mirror import take_new_folders
-from nearbayes.web.staff import InstructorGradebook, author, class_mode, done, released, uploaded
+from nearbayes.web.staff import InstructorGradebook, class_mode, done, released, uploaded
 
 router = APIRouter()
 
@@ -31,6 +32,7 @@ def own_total(context: CurrentContext) -> Response:
     if context.is_staff:
         return redirect("/class/totals" if context.is_instructor else "/class")
     book, at = class_mode(context).gradebook(context.database), now()
+    hand_in_closed(book, context.learner)
     results = [as_shown(book.result(n, context.learner), at) for n in book.graded_assignments()]
     return context.page("total.html", book=book, results=results, total=course_total(results))
 
@@ -74,11 +76,7 @@ def fill(
     filename, data = uploaded(file)
     names = _up_to_date(book, "" if name == TOTAL_ONLY else name)
     names, total = [] if name == TOTAL_ONLY else names, name in ("", TOTAL_ONLY)
-    filled = fill_lms_sheet(
-        book, names, total, filename, data, column.strip() or None, author(context)
-    )
-    if len(names) == 1:  # the sheet may have given hand-in times
-        context.site.mode.changed(names[0], None)
+    filled = fill_lms_sheet(book, names, total, filename, data, column.strip() or None)
     count = tr("Scores filled in: {count}.").format(count=filled.filled)
     copy = f"{PurePath(filename).stem}-filled{filled.suffix}", filled.data
     return done(context, "/class/totals", count, *filled.notes, file=copy)
@@ -110,8 +108,8 @@ def _cell(result: Result) -> str:
 
 
 def _up_to_date(book: Gradebook, name: str) -> list[str]:
-    """Return this assignment or all, after taking in nbgrader's files. An old copy stops it."""
-    take_new_folders(book, [released(book, name)] if name else book.folder.course.names)
+    """Return this assignment or all, after taking in what is new in nbgrader's files."""
+    try_sync(book, dict.fromkeys([released(book, name)] if name else book.releases()), write=False)
     if not (names := [name] if name else book.graded_assignments()):
         raise UserError(tr("No assignment has been released, so there are no grades."))
     return names

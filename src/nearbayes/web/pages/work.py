@@ -5,22 +5,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from fastapi import APIRouter, UploadFile
 from fastapi.responses import Response
 
+from nearbayes.adapters.nbgrader import release as releasing
 from nearbayes.adapters.nbgrader.exchange import collect_exchange
-from nearbayes.classroom import changes
 from nearbayes.classroom.collect import collect_download
 from nearbayes.classroom.gradebook import Gradebook
-from nearbayes.classroom.lines import roster_lines
-from nearbayes.classroom.roster.worksheet import hand_in_times
 from nearbayes.classroom.similarity.ranking import MODEL_ANSWER
 from nearbayes.classroom.times import parse_time
 from nearbayes.files.walk import is_safe_name
 from nearbayes.locale import tr
 from nearbayes.text import Text, UserError
-from nearbayes.web import class_jobs
+from nearbayes.web import jobs as slow
 from nearbayes.web.context import CurrentContext, RequestContext
 from nearbayes.web.forms import Field, Flag
 from nearbayes.web.refusal import Refusal
@@ -59,49 +58,41 @@ def collect(
     correct_time: Flag = False,
 ) -> Response:
     _assignment(book, name)
-    student, lines, times = student.strip(), list[Text](), {}
-    if correct_time and not (at and student):
-        raise UserError(tr("To replace a hand-in time, give both the student and the time."))
-    with _saved(file, book.folder.private) as path, book.database.transaction():
-        if sheet and sheet.filename:
-            table = uploaded(sheet)
-            lines += roster_lines(changes.import_roster(book, *table))
-            times = hand_in_times(*table, book.roster(), book.zone)
-        lines += collect_download(
-            *(book, name, path, author(context)),
-            students=[student] if student else [],
+    with _saved(file, book.folder.private) as path:
+        lines = collect_download(
+            book,
+            name,
+            path,
+            author(context),
+            students=[student.strip()] if student.strip() else [],
             time=parse_time(at, book.zone) if at else None,
-            times=times,
+            sheet=uploaded(sheet) if sheet and sheet.filename else None,
             correct_time=correct_time,
             enrol=enrol,
-        ).lines()
+        )
     return _grade(context, name, *lines)
 
 
 @router.post("/work/{name}/exchange")
 def exchange(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
-    return _grade(context, name, *collect_exchange(book, _assignment(book, name)).lines())
+    return _grade(context, name, *collect_exchange(book, _assignment(book, name), author(context)))
 
 
 @router.post("/work/{name}/grade")
 def regrade(
     context: CurrentContext, book: InstructorGradebook, name: str, force: Flag = False
 ) -> Response:
-    return _grade(context, released(book, name), force=force)
+    return _start(context, tr("Grade"), slow.grade, released(book, name), force=force)
 
 
 @router.post("/work/{name}/release")
 def release_again(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
-    page, call = address("work", released(book, name)), (name, author(context))
-    class_mode(context).jobs.start(page, tr("Release"), class_jobs.release, *call, {})
-    return done(context, page)
+    return _start(context, tr("Release"), releasing.release, released(book, name))
 
 
 @router.post("/work/{name}/return")
 def return_feedback(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
-    page, call = address("work", released(book, name)), (name, author(context))
-    class_mode(context).jobs.start(page, tr("Return feedback"), class_jobs.return_feedback, *call)
-    return done(context, page)
+    return _start(context, tr("Return feedback"), releasing.return_feedback, released(book, name))
 
 
 @router.get("/similar/{name}")
@@ -113,7 +104,7 @@ def similar(context: CurrentContext, book: InstructorGradebook, name: str) -> Re
 @router.post("/similar/{name}")
 def compare(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
     page = address("similar", _assignment(book, name))
-    class_mode(context).jobs.start(page, tr("Compare"), class_jobs.similar, name)
+    class_mode(context).jobs.start(page, tr("Compare"), slow.compare, name)
     return done(context, page)
 
 
@@ -159,7 +150,15 @@ def _saved(file: UploadFile | None, folder: Path) -> Iterator[Path]:
             raise UserError(Text(en, zh)) from None
 
 
-def _grade(context: RequestContext, name: str, *lines: Text, force: bool = False) -> Response:
+def _grade(context: RequestContext, name: str, *collected: Text) -> Response:
+    """Keep the report of collecting, and start to grade."""
+    class_mode(context).jobs.keep(address("work", name), tr("Collect"), list(collected))
+    return _start(context, tr("Grade"), slow.grade, name, force=False)
+
+
+def _start(
+    context: RequestContext, label: Text, action: slow.Action, name: str, **options: Any
+) -> Response:
     page = address("work", name)
-    class_mode(context).jobs.start(page, tr("Grade"), class_jobs.grade, name, force)
-    return done(context, page, *lines)
+    class_mode(context).jobs.start(page, label, action, name, by=author(context), **options)
+    return done(context, page)

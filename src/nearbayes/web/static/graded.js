@@ -6,6 +6,7 @@ const status = document.getElementById("saved");
 const questions = [...form.querySelectorAll("[data-question]")];
 let changed = false;
 let saving = false;
+let pressed = null;
 
 async function save() {
   const body = new URLSearchParams(new FormData(form));
@@ -13,7 +14,16 @@ async function save() {
   const answer = JSON.parse(text);
   for (const question of questions) {
     const id = question.dataset.question;
-    form.elements[`was/${id}`].value = body.getAll(`reply/${id}`).join(",").trim();
+    const inputs = [...question.querySelectorAll("[name^='reply/']")];
+    const sent = body.getAll(`reply/${id}`).join(",").trim();
+    const stored = Object.hasOwn(answer.replies, id) ? answer.replies[id] : "";
+    // Show what another tab has saved, unless this reply has been changed again meanwhile.
+    const adopts = stored !== sent && new FormData(form).getAll(`reply/${id}`).join(",").trim() === sent;
+    for (const input of adopts ? inputs : []) {
+      if (input.type === "text") input.value = stored;
+      else input.checked = stored.split(",").includes(input.value);
+    }
+    form.elements[`was/${id}`].value = adopts ? stored : sent;
     const problem = question.querySelector("[data-problem]");
     problem.textContent = Object.hasOwn(answer.problems, id) ? answer.problems[id] : "";
   }
@@ -30,7 +40,7 @@ function showProblems() {
   }
 }
 
-form.addEventListener("input", async () => {
+async function keepSaving() {
   changed = true;
   status.textContent = status.dataset.unsaved;
   if (saving) return;
@@ -45,9 +55,19 @@ form.addEventListener("input", async () => {
     });
   }
   saving = false;
+  pressed?.click();
+  pressed = null;
+}
+
+form.addEventListener("input", keepSaving);
+
+// A button waits for the replies to be saved, or leaving the page while offline would lose them.
+form.addEventListener("submit", (event) => {
+  if (!saving) return;
+  event.preventDefault();
+  pressed = event.submitter;
 });
 
 // Wait for the click that moved the focus to end, or the message would move its target.
 form.addEventListener("focusout", () => setTimeout(showProblems, 300));
-addEventListener("beforeunload", (event) => saving && !form.dataset.sent && event.preventDefault());
-addEventListener("submit", (event) => (form.dataset.sent = event.defaultPrevented ? "" : "yes"));
+addEventListener("beforeunload", (event) => saving && event.preventDefault());

@@ -112,8 +112,9 @@ function question(form, submitter) {
 
 document.addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;
+  if (event.defaultPrevented) return;
   if (submitter?.dataset.confirm && !confirm(question(form, submitter))) return event.preventDefault();
-  if (!form.dataset.swap || event.defaultPrevented) return;
+  if (!form.dataset.swap) return;
   event.preventDefault();
   if (form.ariaBusy === "true") return;
   form.ariaBusy = "true";

@@ -7,6 +7,23 @@ function showRefusal(form, submitter, message) {
   notice.scrollIntoView({ block: "nearest" });
 }
 
+// What was typed into the page's other forms is put back once the page has loaded again. Their
+// hidden fields go with it, so that it is saved only for the work and the marks that were seen.
+const kept = `nearbayes/forms/${location.pathname}`;
+const keptForms = [...document.querySelectorAll("form[data-act]:has([name^='was:'])")];
+
+function keepOtherForms(sent) {
+  const isEdited = (form) => [...form.querySelectorAll("[name^='was:']")].some((was) => form.elements[was.name.slice(4)].value !== was.value);
+  const others = keptForms.filter((form) => form !== sent && isEdited(form));
+  sessionStorage.setItem(kept, JSON.stringify(others.map((form) => [form.getAttribute("action"), [...new FormData(form)]])));
+}
+
+for (const [action, fields] of JSON.parse(sessionStorage.getItem(kept) ?? "[]")) {
+  const form = keptForms.find((each) => each.getAttribute("action") === action);
+  for (const [name, value] of fields) if (form?.elements[name]) form.elements[name].value = value;
+}
+sessionStorage.removeItem(kept);
+
 document.addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;
   if (!("act" in form.dataset) || event.defaultPrevented) return;
@@ -19,6 +36,7 @@ document.addEventListener("submit", async (event) => {
   const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
   try {
     const { text } = await request(url, { method: "POST", body, extraSeconds: 30 + bytes / SLOWEST_UPLOAD });
+    keepOtherForms(form);
     location.assign(JSON.parse(text).go);
   } catch (error) {
     showRefusal(form, submitter, error.message);

@@ -1,0 +1,100 @@
+"""Changes an assignment's rules, for the class or for one student."""
+
+import math
+from datetime import UTC, datetime
+from typing import Any
+
+from msgspec.structs import replace
+
+from nearbayes.classroom import changes
+from nearbayes.classroom.actions import action
+from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.lines import policy_lines, result_line
+from nearbayes.classroom.papers import keys_are_shown
+from nearbayes.classroom.times import show_time
+from nearbayes.learning.policy import own_policy
+from nearbayes.locale import tr
+from nearbayes.store.records import Dates, Extension, Policy, Release
+from nearbayes.text import COMMA, Text, UserError
+
+MAX_DAYS = 3650
+
+NO_DUE_DATE = tr(
+    "{name} has no due date. Set one first (nearbayes class release {name} --due TIME)."
+)
+NO_SUCH_SECTION = tr("Nobody on the roster is in the section {section!r}. Sections: {known}.")
+CLOSES_FIRST = tr(
+    "It would close at {closes}, before it is due at {due}. Move the closing time too."
+)
+KEYS_SHOWN = tr(
+    "The keys of this quiz have been shown, so the papers that were begun are finished. Whoever "
+    "has an attempt left can begin a new one, and may know the answers."
+)
+
+
+def set_rules(book: Gradebook, name: str, by: str, section: str = "", **rules: Any) -> list[Text]:
+    """Change some of an assignment's rules, and publish nothing. The others keep their values."""
+    with action(book, by, name) as moves:
+        old = book.release(name)
+        was_shown = keys_are_shown(book, old)
+        changes.save_release(book, new := with_rules(book, old, section, **rules), by)
+    reopened = [KEYS_SHOWN] if was_shown and not keys_are_shown(book, new) else []
+    return [tr("Saved."), *policy_lines(book, new.policy), *reopened, *moves]
+
+
+def extend(book: Gradebook, name: str, student: str, by: str, time: datetime | float) -> list[Text]:
+    """Give a student until a fixed time, or a number of days after their usual due date."""
+    with action(book, by, name, [student]) as moves:
+        release = book.release(name)
+        usual = own_policy(release.policy, book.student(student).section, None, book.zone)
+        was_shown = keys_are_shown(book, release)
+        changes.save_extension(book, name, _extension(book, name, student, usual, time), by)
+    reopened = [KEYS_SHOWN] if was_shown and not keys_are_shown(book, release) else []
+    return [result_line(book, name, student), *reopened, *moves]
+
+
+def with_rules(book: Gradebook, release: Release, section: str = "", **rules: Any) -> Release:
+    """Return the release with these fields of its policy, or of a section's dates, changed."""
+    old = release.policy
+    if section:
+        if rules.keys() - {"due", "closes"}:
+            raise UserError(tr("A section can have only its own due date and closing time."))
+        dates = replace(old.sections.get(section, Dates()), **rules)
+        rules = {"sections": {**old.sections, section: dates}}
+    new = replace(old, **rules)
+    known = {person.section for person in book.people().values()} - {""}
+    if unknown := new.sections.keys() - old.sections.keys() - known:
+        listed = COMMA.join(sorted(known) or "–")
+        raise UserError(NO_SUCH_SECTION.format(section=min(unknown), known=listed))
+    if not math.isfinite(new.weight) or new.weight < 0:
+        raise UserError(tr("A weight is a number from 0 up."))
+    if not 0 <= (new.late_percent or 0) <= 100:
+        raise UserError(tr("A late penalty is a percentage from 0 to 100."))
+    for each in ("", *new.sections):
+        due, closes = _dates(new, each)
+        if due and closes and closes < due and (due, closes) != _dates(old, each):
+            times = {"closes": show_time(closes, book.zone), "due": show_time(due, book.zone)}
+            raise UserError(CLOSES_FIRST.format(**times))
+    return replace(release, policy=new)
+
+
+def _dates(policy: Policy, section: str) -> tuple[datetime | None, datetime | None]:
+    dates = policy.sections.get(section, Dates())
+    return dates.due or policy.due, dates.closes or policy.closes
+
+
+def _extension(
+    book: Gradebook, name: str, student: str, usual: Policy, time: datetime | float
+) -> Extension:
+    if not isinstance(time, datetime):
+        if not 0 <= time <= MAX_DAYS:
+            raise UserError(tr("An extension is from 0 to {days} days long.").format(days=MAX_DAYS))
+        if time and not usual.due:
+            raise UserError(NO_DUE_DATE.format(name=name))
+        return Extension(student, days=time)
+    if not (usual.due or usual.closes):
+        raise UserError(NO_DUE_DATE.format(name=name))
+    if usual.due and time < usual.due:
+        message = tr("An extension cannot end before the usual due date, {due}.")
+        raise UserError(message.format(due=show_time(usual.due, book.zone)))
+    return Extension(student, until=time.astimezone(UTC))
