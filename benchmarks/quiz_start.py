@@ -17,10 +17,10 @@ from itertools import count, islice
 from pathlib import Path
 
 from nearbayes.course import Course
-from nearbayes.learning.quiz.library import Library
-from nearbayes.learning.quiz.schedule import Recall, remember
 from nearbayes.store.history import Answer
 from nearbayes.store.learner import now, open_store
+from nearbayes.study.quiz.library import Library
+from nearbayes.study.quiz.schedule import Recall, remember
 
 LIMIT = 0.4
 NEARBAYES = [sys.executable, "-m", "nearbayes", "--lang", "en"]

@@ -24,8 +24,8 @@ from click.testing import CliRunner
 from timing import use_our_environment
 
 from nearbayes.adapters.nbgrader.creation import init_class
+from nearbayes.adapters.nbgrader.mirror.sync import open_class, open_record
 from nearbayes.adapters.nbgrader.release import release
-from nearbayes.adapters.nbgrader.sync import open_class, open_record
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.sources import grader_version
 from nearbayes.cli.main import nearbayes

@@ -27,17 +27,17 @@ from fastapi.testclient import TestClient
 from record import DUE, fill
 
 from nearbayes.adapters.nbgrader.creation import init_class
+from nearbayes.adapters.nbgrader.mirror.sync import open_class, open_record
 from nearbayes.adapters.nbgrader.release import release
-from nearbayes.adapters.nbgrader.sync import open_class, open_record
 from nearbayes.classroom import answers, changes, marks, papers
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.grading import grade_class
 from nearbayes.classroom.people import Person
 from nearbayes.classroom.quizzes import release_quiz
 from nearbayes.course import Course
-from nearbayes.learning.quiz.library import Library
 from nearbayes.store import attempts, logins
 from nearbayes.store.records import now
+from nearbayes.study.quiz.library import Library
 from nearbayes.submission.notebooks.answers import Written
 from nearbayes.web.app import create_app
 from nearbayes.web.class_mode import ClassMode

@@ -26,8 +26,8 @@ ANSWERS, TEXTS, ASSIGNMENTS = 1000, 2000, 2
 VERIFY_STUDY = """
 from pathlib import Path
 from nearbayes.course import Course
-from nearbayes.learning.lessons import verify as lessons
-from nearbayes.learning.quiz import verify as banks
+from nearbayes.study.lessons import verify as lessons
+from nearbayes.study.quiz import verify as banks
 assert not banks.problems(Course(Path("course"))) + lessons.problems(Course(Path("course")))
 """
 STUDY, AUTHOR = [*NEARBAYES, "--course", "course"], [*NEARBAYES, "--course", "authored", "course"]

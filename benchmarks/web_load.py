@@ -40,7 +40,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from web.served import Server, make_class, solution
 
-from nearbayes.adapters.nbgrader.sync import open_record
+from nearbayes.adapters.nbgrader.mirror.sync import open_record
 from nearbayes.course import Course
 from nearbayes.store import attempts, logins
 

@@ -1,7 +1,7 @@
 """Small banks for the quiz tests."""
 
-from nearbayes.learning.quiz.draw import draw
-from nearbayes.learning.quiz.reader import parse_bank
+from nearbayes.study.quiz.draw import draw
+from nearbayes.study.quiz.reader import parse_bank
 
 EXAMPLE = """\
 id: smoothing

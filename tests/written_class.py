@@ -61,7 +61,7 @@ def notebook_with(run, answer=None, code=RIGHT, below=(), **fields):
 
 
 def save_answer(run, student, text, *pictures):
-    from nearbayes.adapters.nbgrader.sync import open_class
+    from nearbayes.adapters.nbgrader.mirror.sync import open_class
     from nearbayes.classroom import answers
     from nearbayes.classroom.folder import ClassFolder
     from nearbayes.store.records import now

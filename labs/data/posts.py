@@ -4,7 +4,7 @@ from collections import Counter
 from unicodedata import normalize
 
 from nearbayes.files.text import decode
-from nearbayes.learning.labs.data import read_dataset
+from nearbayes.labs.data import read_dataset
 from nearbayes.text import COMMA, Text, UserError
 
 MAX_TOPICS = 200

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from nearbayes.course import Course
-from nearbayes.learning.quiz.draw import LETTERS, Asked
-from nearbayes.learning.quiz.formulas import html
-from nearbayes.learning.quiz.library import Library
-from nearbayes.learning.quiz.marking import Verdict
-from nearbayes.learning.quiz.numbers import Unreadable
-from nearbayes.learning.quiz.schedule import EXPLAINED_LABELS, Recall
-from nearbayes.learning.study import Study, read_explanation
 from nearbayes.locale import tr
 from nearbayes.store.learner import open_store
+from nearbayes.study.practice import Study, read_explanation
+from nearbayes.study.quiz.draw import LETTERS, Asked
+from nearbayes.study.quiz.formulas import html
+from nearbayes.study.quiz.library import Library
+from nearbayes.study.quiz.marking import Verdict
+from nearbayes.study.quiz.numbers import Unreadable
+from nearbayes.study.quiz.schedule import EXPLAINED_LABELS, Recall
 from nearbayes.text import LANGUAGES, Language, Text, UserError
 
 try:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from nearbayes.learning.results import result, task_grades
+from nearbayes.scoring import result, task_grades
 from nearbayes.store.records import OWNER, Attempt, Mark, Policy, Release, TaskScore
 
 

@@ -2,7 +2,7 @@ import pytest
 from classroom.kit import written
 from openpyxl import Workbook
 
-from nearbayes.adapters.nbgrader.sync import open_record
+from nearbayes.adapters.nbgrader.mirror.sync import open_record
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.people import Person
 

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from nearbayes.classroom.export.sheet import TOTAL, Scores, fill_sheet
 from nearbayes.classroom.people import Person, Roster
-from nearbayes.classroom.roster.matching import match_deliveries
-from nearbayes.classroom.roster.reader import read_roster
-from nearbayes.classroom.roster.worksheet import hand_in_times
+from nearbayes.classroom.people.matching import match_deliveries
+from nearbayes.classroom.people.roster import read_roster
+from nearbayes.classroom.people.worksheet import hand_in_times
 from nearbayes.text import UserError
 from nearbayes.uploads.lms import opened_deliveries
 

@@ -13,7 +13,7 @@ from classroom.kit import Instructor, without_new_columns, written
 from web.in_process import ClassSite, Client
 from web.served import words
 
-from nearbayes.learning.results import result, task_grades
+from nearbayes.scoring import result, task_grades
 from nearbayes.store import attempts
 from nearbayes.store.database import Database
 from nearbayes.store.migrations import APPLICATION_ID, MIGRATIONS

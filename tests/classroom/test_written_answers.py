@@ -16,8 +16,8 @@ from nearbayes.classroom.feedback import final_report
 from nearbayes.classroom.lines import lateness
 from nearbayes.cli.main import nearbayes
 from nearbayes.course import Course
-from nearbayes.learning.policy import LateRule
-from nearbayes.learning.results import result
+from nearbayes.scoring import result
+from nearbayes.scoring.policy import LateRule
 from nearbayes.store.records import Answer, Attempt, Mark, Policy, Release, TaskScore
 from nearbayes.text import UserError
 

@@ -17,8 +17,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from nearbayes.course import Course
-from nearbayes.learning.labs.interactive import load_actions
-from nearbayes.learning.labs.listing import interactive_labs
+from nearbayes.labs.interactive import load_actions
+from nearbayes.labs.listing import interactive_labs
 from nearbayes.text import UserError
 
 CHAPTER = {"prior": 0.3, "free_spam": 0.8, "free_ham": 0.1, "win_spam": 0.6, "win_ham": 0.05}

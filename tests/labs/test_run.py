@@ -5,9 +5,9 @@ import time
 import pytest
 
 from nearbayes.course import Course
-from nearbayes.learning.labs.output import Failure, Figure, Printed
-from nearbayes.learning.labs.run import Script
-from nearbayes.learning.labs.runner import LabRunner
+from nearbayes.labs.output import Failure, Figure, Printed
+from nearbayes.labs.run import Script
+from nearbayes.labs.runner import LabRunner
 from nearbayes.sandbox.confinement import why_unconfinable
 
 LOOP = "import time\nend = time.time() + 30\nprint('before')\nwhile time.time() < end: pass\n"

@@ -22,10 +22,10 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from nearbayes.course import Course
-from nearbayes.learning.lessons.document import read_lesson, walk
-from nearbayes.learning.lessons.verify import problems
-from nearbayes.learning.quiz.library import Library
-from nearbayes.learning.quiz.verify import known_mistakes
+from nearbayes.study.lessons.document import read_lesson, walk
+from nearbayes.study.lessons.verify import problems
+from nearbayes.study.quiz.library import Library
+from nearbayes.study.quiz.verify import known_mistakes
 from nearbayes.text import LANGUAGES, has_chinese
 
 COURSE = Course()

@@ -8,14 +8,14 @@ from in_process import run
 
 from nearbayes.cli import layout
 from nearbayes.course import Course
-from nearbayes.learning.lessons import Lessons, Link
-from nearbayes.learning.lessons.document import markdown, read_lesson, walk
-from nearbayes.learning.lessons.path import PathStep, current, next_step
-from nearbayes.learning.lessons.verify import problems
 from nearbayes.report import Report, TaskResult
 from nearbayes.report.html import report_html
+from nearbayes.study.lessons import Lessons, Link
+from nearbayes.study.lessons.document import markdown, read_lesson, walk
+from nearbayes.study.lessons.path import PathStep, current, next_step
+from nearbayes.study.lessons.verify import problems
 from nearbayes.text import EMPTY, has_chinese
-from nearbayes.web.markdown import docstring_html, lesson_html
+from nearbayes.web.request.markdown import docstring_html, lesson_html
 
 LESSON = """# Sums
 

@@ -8,9 +8,9 @@ from web.conftest import browse, chromium  # noqa: F401
 from web.served import Server, User, solution, soup, words
 
 from nearbayes.course import Course
-from nearbayes.learning.quiz.library import Library
 from nearbayes.store.history import Memory
 from nearbayes.store.learner import now, open_store
+from nearbayes.study.quiz.library import Library
 
 LIBRARY = Library(Course())
 

@@ -1,9 +1,9 @@
 import pytest
 
 from nearbayes.course import Course
-from nearbayes.learning.quiz.library import Library
-from nearbayes.learning.study import Study
 from nearbayes.store.learner import open_store
+from nearbayes.study.practice import Study
+from nearbayes.study.quiz.library import Library
 
 
 @pytest.fixture(autouse=True)

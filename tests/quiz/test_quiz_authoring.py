@@ -10,8 +10,8 @@ import pytest
 from quiz_samples import EXAMPLE, bank_of, ones
 
 from nearbayes.course import Course
-from nearbayes.learning.quiz.export import VARIANTS, export_quizzes
-from nearbayes.learning.quiz.verify import problems
+from nearbayes.study.quiz.export import VARIANTS, export_quizzes
+from nearbayes.study.quiz.verify import problems
 from nearbayes.text import UserError, has_chinese
 
 NUMBER = "id: q, type: number, answer: 1"

@@ -12,10 +12,10 @@ from quiz_samples import EXAMPLE, bank_of, ones
 from nearbayes.cli import layout
 from nearbayes.cli.quiz import Terminal
 from nearbayes.cli.settings import Settings
-from nearbayes.learning.quiz.bank import ExplainQuestion
-from nearbayes.learning.quiz.formulas import plain
 from nearbayes.report import Report, TaskResult
 from nearbayes.store.learner import open_store
+from nearbayes.study.quiz.bank import ExplainQuestion
+from nearbayes.study.quiz.formulas import plain
 
 COMMAND = [sys.executable, "-m", "nearbayes"]
 

@@ -9,12 +9,12 @@ from statistics import NormalDist
 import pytest
 
 from nearbayes.course import run_module
-from nearbayes.learning.quiz.bank import ExplainQuestion, SingleQuestion
-from nearbayes.learning.quiz.formulas import plain
-from nearbayes.learning.quiz.marking import mark
-from nearbayes.learning.quiz.numbers import show_number
-from nearbayes.learning.quiz.reader import parse_bank
-from nearbayes.learning.quiz.verify import problems
+from nearbayes.study.quiz.bank import ExplainQuestion, SingleQuestion
+from nearbayes.study.quiz.formulas import plain
+from nearbayes.study.quiz.marking import mark
+from nearbayes.study.quiz.numbers import show_number
+from nearbayes.study.quiz.reader import parse_bank
+from nearbayes.study.quiz.verify import problems
 from nearbayes.text import EMPTY, LANGUAGES
 
 

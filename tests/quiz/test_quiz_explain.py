@@ -10,12 +10,12 @@ from quiz_samples import EXAMPLE, asked, bank_of
 
 from nearbayes.cli.main import nearbayes
 from nearbayes.course import Course
-from nearbayes.learning.quiz.export import export_quizzes
-from nearbayes.learning.quiz.marking import mark
-from nearbayes.learning.quiz.numbers import Unreadable, parse_number
-from nearbayes.learning.quiz.schedule import Recall
-from nearbayes.learning.quiz.verify import problems
 from nearbayes.store.learner import open_store
+from nearbayes.study.quiz.export import export_quizzes
+from nearbayes.study.quiz.marking import mark
+from nearbayes.study.quiz.numbers import Unreadable, parse_number
+from nearbayes.study.quiz.schedule import Recall
+from nearbayes.study.quiz.verify import problems
 from nearbayes.text import UserError
 
 WHY = "type: explain, prompt: Why logs, explanation: Products underflow."

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nearbayes.cli import layout
-from nearbayes.learning.quiz.formulas import formula_problems, html, plain
+from nearbayes.study.quiz.formulas import formula_problems, html, plain
 
 
 @pytest.mark.parametrize(

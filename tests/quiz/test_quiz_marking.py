@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from quiz_samples import asked
 
-from nearbayes.learning.quiz.marking import NO_PERCENT_SIGN, TOO_ROUGH, mark
-from nearbayes.learning.quiz.numbers import Unreadable, parse_number, show_number
+from nearbayes.study.quiz.marking import NO_PERCENT_SIGN, TOO_ROUGH, mark
+from nearbayes.study.quiz.numbers import Unreadable, parse_number, show_number
 
 quick = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 FIFTHS = "0.2|.2|3/15|20%|2e-1|2E-1|０．２|３／１５|２０％|0,2|,2|0。2|0，2"

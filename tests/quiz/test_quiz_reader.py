@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from quiz_samples import EXAMPLE, bank_of, ones
 
-from nearbayes.learning.quiz.reader import MAX_BYTES, parse_bank, read_bank
+from nearbayes.study.quiz.reader import MAX_BYTES, parse_bank, read_bank
 from nearbayes.text import Text, UserError, has_chinese
 
 

@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import pytest
 
 from nearbayes.course import Assignment, Task
-from nearbayes.learning.progress import progress
 from nearbayes.report import Example, Report, TaskResult
 from nearbayes.store import attempts, database
 from nearbayes.store.history import Answer, History
 from nearbayes.store.learner import now, open_store, store_path
+from nearbayes.study.progress import progress
 from nearbayes.text import Text, UserError
 
 

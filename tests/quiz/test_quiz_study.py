@@ -4,11 +4,11 @@ import fsrs
 import pytest
 from quiz_samples import bank_of, ones
 
-from nearbayes.learning.quiz.numbers import Unreadable
-from nearbayes.learning.quiz.schedule import Recall
 from nearbayes.report import Report, TaskResult
 from nearbayes.store.history import REVIEW
 from nearbayes.store.learner import now
+from nearbayes.study.quiz.numbers import Unreadable
+from nearbayes.study.quiz.schedule import Recall
 from nearbayes.text import UserError
 
 CARD = "cards: [{id: c, front: F, back: B}]\n"

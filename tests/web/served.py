@@ -109,8 +109,8 @@ def without_root() -> str:
 def make_class(root: Path, names: dict[str, str], dues: dict, course: Path | None = None):
     """A class folder with these students, and these assignments released."""
     from nearbayes.adapters.nbgrader.creation import init_class
+    from nearbayes.adapters.nbgrader.mirror.sync import open_class
     from nearbayes.adapters.nbgrader.release import release
-    from nearbayes.adapters.nbgrader.sync import open_class
     from nearbayes.classroom.changes import enrol
     from nearbayes.classroom.people import Person, split_name
 

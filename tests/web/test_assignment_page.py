@@ -14,7 +14,7 @@ from web.served import Server, User, eventually, in_class, make_class, soup, wor
 from nearbayes.sandbox.confinement import why_unconfinable
 from nearbayes.store import attempts
 from nearbayes.store.database import Database
-from nearbayes.web.own_files import with_earlier_files
+from nearbayes.web.student.own_files import with_earlier_files
 
 pytest.importorskip("nbgrader")
 
@@ -155,10 +155,10 @@ def test_a_cost_that_the_page_did_not_state_is_never_charged(school, student):
 
 
 def test_a_later_day_needs_consent_to_replace_late_work():
-    from nearbayes.learning.policy import LateRule
-    from nearbayes.learning.results import outlook, result
+    from nearbayes.scoring import outlook, result
+    from nearbayes.scoring.policy import LateRule
     from nearbayes.store.records import Attempt, Policy, Release
-    from nearbayes.web.hand_in import needs_consent
+    from nearbayes.web.student.hand_in import needs_consent
 
     due, rule = datetime(2027, 3, 1, tzinfo=UTC), LateRule(10)
     at = due + timedelta(hours=1)

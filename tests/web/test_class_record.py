@@ -130,7 +130,7 @@ def test_a_class_that_is_moved_while_served_gives_a_plain_error(site):
 
 
 def test_a_wait_for_the_server_makes_no_work_late(site, monkeypatch):
-    from nearbayes.web.context import RequestContext
+    from nearbayes.web.request.context import RequestContext
 
     identify, clock = RequestContext.identify, [datetime.now(UTC)]
 
@@ -139,7 +139,7 @@ def test_a_wait_for_the_server_makes_no_work_late(site, monkeypatch):
         identify(context)
 
     for module in ("context", "auth"):
-        monkeypatch.setattr(f"nearbayes.web.{module}.now", lambda: clock[0])
+        monkeypatch.setattr(f"nearbayes.web.request.{module}.now", lambda: clock[0])
     monkeypatch.setattr(RequestContext, "identify", slowly)
     assert words(site.submit(PERFECT), "#score") == "10 / 10"
 

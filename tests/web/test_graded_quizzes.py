@@ -13,7 +13,7 @@ from web.in_process import ClassSite, Client
 from web.served import make_class, soup, words
 
 from nearbayes.course import Course
-from nearbayes.web.context import RequestContext
+from nearbayes.web.request.context import RequestContext
 
 pytest.importorskip("nbgrader")
 

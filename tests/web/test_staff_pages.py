@@ -31,7 +31,7 @@ from web.in_process import ClassSite, Client, grade_instantly
 from web.served import MARKUP, make_class, soup, words
 
 from nearbayes.report import Example
-from nearbayes.web.jobs import Outcome
+from nearbayes.web.background.jobs import Outcome
 
 pytest.importorskip("nbgrader")
 
@@ -352,7 +352,9 @@ def test_a_jobs_outcome_outlasts_the_server_and_an_unfinished_one_says_so(site, 
     site.instructor.send_form(f"{WORK}/grade", force="true")
     site.finished(WORK)
     gate = threading.Event()
-    monkeypatch.setattr("nearbayes.web.jobs.Jobs._run", lambda *_: gate.wait(30) and Outcome())
+    monkeypatch.setattr(
+        "nearbayes.web.background.jobs.Jobs._run", lambda *_: gate.wait(30) and Outcome()
+    )
     assert "Working" in site.instructor.send_form(f"{WORK}/return").text
     restarted = ClassSite(site.run.root).enter("").page(WORK)
     gate.set()

@@ -10,7 +10,7 @@ from web.served import User, eventually, in_class, solution, soup, words
 
 import nearbayes.web
 from nearbayes.course import Course
-from nearbayes.learning.quiz.library import Library
+from nearbayes.study.quiz.library import Library
 
 LOOPS = """
 import sklearn.neighbors

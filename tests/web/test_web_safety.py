@@ -16,15 +16,16 @@ from click.testing import CliRunner
 from web.served import MARKUP, Server, User, in_class, solution, soup, words
 
 from nearbayes.cli.main import nearbayes
-from nearbayes.web.auth import MAX_FILE_BYTES, MAX_FORM_BYTES
-from nearbayes.web.pages import assignments, home, labs, lessons, quizzes, run, signin
-from nearbayes.web.rates import Rates
-from nearbayes.web.refusal import Refusal
+from nearbayes.web.request import signin
+from nearbayes.web.request.auth import MAX_FILE_BYTES, MAX_FORM_BYTES
+from nearbayes.web.request.rates import Rates
+from nearbayes.web.request.refusal import Refusal
 from nearbayes.web.server import make_parsing_thread_safe
+from nearbayes.web.student import assignments, home, labs, lessons, quizzes, run
 
 pytest.importorskip("nbgrader")
 
-from nearbayes.web.pages import people, teaching
+from nearbayes.web.staff import people, teaching
 
 
 def routes(*modules):
@@ -205,14 +206,16 @@ def test_rates_are_counted_per_person():
 
 def test_the_wait_is_not_lengthened_by_rounding(monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: 1000.1)  # adding 3600 to it rounds up
-    monkeypatch.setattr("nearbayes.web.rates.time", clock)
+    monkeypatch.setattr("nearbayes.web.request.rates.time", clock)
     with pytest.raises(Refusal, match="Try again in 60 min"):
         Rates().count("megabyte", "one", 501)
 
 
 def test_a_rate_starts_afresh_when_its_window_ends(monkeypatch):
     rates, clock = Rates(), [0.0]
-    monkeypatch.setattr("nearbayes.web.rates.time", SimpleNamespace(monotonic=lambda: clock[0]))
+    monkeypatch.setattr(
+        "nearbayes.web.request.rates.time", SimpleNamespace(monotonic=lambda: clock[0])
+    )
     rates.count("submission", "early", 20)
     clock[0] = 30
     rates.count("submission", "late", 20)

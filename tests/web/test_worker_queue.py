@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from nearbayes.web.worker_queue import WorkerQueue
+from nearbayes.web.background.worker_queue import WorkerQueue
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from web.in_process import ClassSite, Client
 from web.served import MARKUP, Server, User, soup, words
 from written_class import BUNDLE, PNG, new_class, notebook_with, save_answer
 
-from nearbayes.web.markdown import prose_html
+from nearbayes.web.request.markdown import prose_html
 
 pytest.importorskip("nbgrader")
 

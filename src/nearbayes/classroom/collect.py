@@ -15,8 +15,8 @@ from nearbayes.classroom.actions import action
 from nearbayes.classroom.actions.people import import_roster
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.intake import TIMESTAMP, mix_up, take_work
-from nearbayes.classroom.roster.matching import match_deliveries
-from nearbayes.classroom.roster.worksheet import hand_in_times
+from nearbayes.classroom.people.matching import match_deliveries
+from nearbayes.classroom.people.worksheet import hand_in_times
 from nearbayes.files.walk import listed
 from nearbayes.locale import tr
 from nearbayes.store import attempts

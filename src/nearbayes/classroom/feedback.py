@@ -6,10 +6,10 @@ from datetime import datetime, tzinfo
 from msgspec.structs import replace
 
 from nearbayes.classroom.times import show_time
-from nearbayes.learning.policy import feedback_shown
-from nearbayes.learning.results import Result, TaskGrade, task_grades
 from nearbayes.locale import tr
 from nearbayes.report import Report, TaskResult
+from nearbayes.scoring import Result, TaskGrade, task_grades
+from nearbayes.scoring.policy import feedback_shown
 from nearbayes.store.records import Attempt, Policy
 from nearbayes.text import Language, Text
 

@@ -9,9 +9,9 @@ from msgspec import convert
 
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.people import Person, Roster
-from nearbayes.learning.policy import LateRule, own_policy
-from nearbayes.learning.results import Result, result
 from nearbayes.locale import tr
+from nearbayes.scoring import Result, result
+from nearbayes.scoring.policy import LateRule, own_policy
 from nearbayes.store import revisions
 from nearbayes.store.database import Database
 from nearbayes.store.overview import assignments_with_work

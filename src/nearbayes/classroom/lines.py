@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.summary import held_reports
 from nearbayes.classroom.times import show_time
-from nearbayes.learning.policy import is_closed, own_policy
-from nearbayes.learning.results import EXCLUSIONS, Result, task_grades
 from nearbayes.locale import tr
 from nearbayes.report.groups import held_lines
+from nearbayes.scoring import EXCLUSIONS, Result, task_grades
+from nearbayes.scoring.policy import is_closed, own_policy
 from nearbayes.store.records import Policy, now
 from nearbayes.text import Text
 

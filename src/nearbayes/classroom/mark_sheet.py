@@ -8,10 +8,10 @@ from nearbayes.classroom import marks
 from nearbayes.classroom.actions import action
 from nearbayes.classroom.export.table import Value
 from nearbayes.classroom.gradebook import Gradebook
-from nearbayes.classroom.roster.rows import StudentSheet
+from nearbayes.classroom.people.rows import StudentSheet
 from nearbayes.files.table import Row, heading_key
-from nearbayes.learning.results import TaskGrade
 from nearbayes.locale import tr
+from nearbayes.scoring import TaskGrade
 from nearbayes.text import COMMA, Text, UserError
 
 MAX_PROBLEMS = 20

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from nearbayes.classroom.changes import log_change
 from nearbayes.classroom.gradebook import Gradebook
-from nearbayes.learning.results import Result, scorer_of
 from nearbayes.locale import tr
+from nearbayes.scoring import Result, scorer_of
 from nearbayes.store.records import Attempt, Mark, Release, Rubric, RubricItem
 from nearbayes.text import COMMA, UserError
 

@@ -14,13 +14,13 @@ import msgspec
 from msgspec.structs import replace
 
 from nearbayes.classroom.gradebook import Gradebook
-from nearbayes.learning.policy import is_closed, own_policy
-from nearbayes.learning.quiz.bank import Bank
-from nearbayes.learning.quiz.library import Library
-from nearbayes.learning.quiz.paper import Paper, draw_questions, paper_report, with_current_keys
 from nearbayes.locale import tr
+from nearbayes.scoring.policy import is_closed, own_policy
 from nearbayes.store import attempts
 from nearbayes.store.records import Attempt, Extension, Release, now
+from nearbayes.study.quiz.bank import Bank
+from nearbayes.study.quiz.library import Library
+from nearbayes.study.quiz.paper import Paper, draw_questions, paper_report, with_current_keys
 from nearbayes.text import COMMA, UserError
 
 FILE = "paper.json"

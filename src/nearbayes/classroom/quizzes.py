@@ -16,12 +16,12 @@ from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.lines import policy_lines
 from nearbayes.classroom.papers import every_paper, find_bank, keys_are_shown, paper_of, save_marked
 from nearbayes.course import Course
-from nearbayes.learning.quiz.bank import Bank
-from nearbayes.learning.quiz.library import Library
-from nearbayes.learning.quiz.paper import draw_questions, gradable, with_current_keys
 from nearbayes.locale import tr
 from nearbayes.store import attempts
 from nearbayes.store.records import Policy, Release
+from nearbayes.study.quiz.bank import Bank
+from nearbayes.study.quiz.library import Library
+from nearbayes.study.quiz.paper import draw_questions, gradable, with_current_keys
 from nearbayes.text import COMMA, Text, UserError
 
 MAX_QUESTIONS = 200  # a form has at most 1,000 fields

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.people import Person
-from nearbayes.learning.results import Result
 from nearbayes.report import Report
+from nearbayes.scoring import Result
 from nearbayes.store import attempts
 from nearbayes.text import EMPTY, Text
 

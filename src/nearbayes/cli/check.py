@@ -137,7 +137,7 @@ class Checker:
             click.echo()
 
     def _save(self, report: Report, submission: "Submission") -> bool:
-        from nearbayes.learning.results import own_results
+        from nearbayes.scoring import own_results
         from nearbayes.store import attempts
         from nearbayes.store.learner import open_store
 

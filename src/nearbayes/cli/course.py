@@ -75,8 +75,8 @@ def verify(settings: Settings, names: tuple[str, ...], mutants: bool) -> None:
     """Verify these assignments, or else the whole course. Exits 1 on any problem."""
     from nearbayes.authoring.translations import untranslated
     from nearbayes.authoring.verify import problems
-    from nearbayes.learning.lessons.verify import problems as lesson_problems
-    from nearbayes.learning.quiz.verify import problems as quiz_problems
+    from nearbayes.study.lessons.verify import problems as lesson_problems
+    from nearbayes.study.quiz.verify import problems as quiz_problems
 
     if mutants and not find_spec("mutmut"):
         advice = tr("--mutants needs mutmut. In the checkout, run: pip install '.[mutants]'")
@@ -128,7 +128,7 @@ def export(
 ) -> None:
     """Write Moodle GIFT and Canvas QTI quizzes, and Gradescope autograders."""
     from nearbayes.adapters.gradescope import export_gradescope
-    from nearbayes.learning.quiz.export import export_quizzes
+    from nearbayes.study.quiz.export import export_quizzes
 
     assignments = [settings.course.assignment(n) for n in names or settings.course.assignments]
     quizzes = tuple(name for name in formats or FORMATS if name != "gradescope")

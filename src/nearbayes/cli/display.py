@@ -161,7 +161,7 @@ def _reading(task: TaskResult) -> Text | None:
     """Return where the course's lessons treat the mistake that was named."""
     if not task.mistake:
         return None
-    from nearbayes.learning.lessons import Lessons
+    from nearbayes.study.lessons import Lessons
 
     return Lessons(click.get_current_context().obj.course).advice(task)
 

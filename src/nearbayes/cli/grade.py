@@ -58,10 +58,10 @@ def grade(
 
     from nearbayes.cli import display
     from nearbayes.grading.pool import grade_upload, grade_uploads
-    from nearbayes.learning.lessons import Lessons
     from nearbayes.report import Fault
     from nearbayes.report.html import Pages
     from nearbayes.sandbox.confinement import require_confinement
+    from nearbayes.study.lessons import Lessons
     from nearbayes.uploads.lms import opened_uploads
 
     course, language = settings.course, settings.language

@@ -11,8 +11,8 @@ from nearbayes.locale import tr
 from nearbayes.text import Language, UserError
 
 if TYPE_CHECKING:
-    from nearbayes.learning.labs.data import Dataset
-    from nearbayes.learning.labs.listing import Lab
+    from nearbayes.labs.data import Dataset
+    from nearbayes.labs.listing import Lab
 
 SAVED = tr("Saved {path}")
 UNSAVED = tr("Cannot save {path}: {cause}. Choose another folder with --out.")
@@ -36,7 +36,7 @@ def lab(settings: Settings, name: str | None, data: Path | None, full: bool, out
     DATA, for a lab that takes it, is a CSV or xlsx file with the columns text and target, or a
     folder with one subfolder of texts per topic.
     """
-    from nearbayes.learning.labs.listing import script_lab, script_labs
+    from nearbayes.labs.listing import script_lab, script_labs
 
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # on data this small, threads only wait
     language = settings.language
@@ -48,10 +48,10 @@ def lab(settings: Settings, name: str | None, data: Path | None, full: bool, out
 
     import matplotlib.pyplot  # noqa: F401  (so that `plt.show()` saves the figures)
 
-    from nearbayes.learning.labs.environment import Environment
-    from nearbayes.learning.labs.output import Block, Failure, Figure
-    from nearbayes.learning.labs.script import run_script
-    from nearbayes.learning.labs.terminal import print_block
+    from nearbayes.labs.environment import Environment
+    from nearbayes.labs.output import Block, Failure, Figure
+    from nearbayes.labs.script import run_script
+    from nearbayes.labs.terminal import print_block
     from nearbayes.store.learner import open_store
 
     def show(block: Block) -> None:
@@ -91,7 +91,7 @@ def _list(labs: "dict[str, Lab]", language: Language) -> None:
 def _datasets(
     settings: Settings, lab: "Lab", data: Path | None, full: bool
 ) -> "dict[str, Dataset]":
-    from nearbayes.learning.labs.data import download_data, read_datasets, read_own_data
+    from nearbayes.labs.data import download_data, read_datasets, read_own_data
 
     datasets = read_datasets(lab.data_folder, settings.language)
     if data and full:

@@ -9,10 +9,10 @@ from markdown_it.token import Token
 from nearbayes.cli import layout
 from nearbayes.cli.display import say
 from nearbayes.cli.settings import Settings
-from nearbayes.learning.lessons import Lessons
-from nearbayes.learning.lessons.document import Document, lesson_link, read_lesson, walk
-from nearbayes.learning.quiz.formulas import CONTROL, plain
 from nearbayes.locale import tr
+from nearbayes.study.lessons import Lessons
+from nearbayes.study.lessons.document import Document, lesson_link, read_lesson, walk
+from nearbayes.study.quiz.formulas import CONTROL, plain
 from nearbayes.text import COMMA, UserError
 
 
@@ -48,7 +48,7 @@ def lesson(settings: Settings, name: str | None, section: str | None) -> None:
 
 
 def _commands_after(lessons: Lessons, name: str) -> list[str]:
-    from nearbayes.learning.labs.listing import script_labs
+    from nearbayes.labs.listing import script_labs
 
     read, course = lessons.by_name[name], lessons.course
     commands = [

@@ -13,15 +13,15 @@ import click
 from nearbayes.cli import layout
 from nearbayes.cli.quiz import next_review, open_study
 from nearbayes.cli.settings import Settings
-from nearbayes.learning.lessons import Link
-from nearbayes.learning.quiz.formulas import plain
 from nearbayes.locale import tr
+from nearbayes.study.lessons import Link
+from nearbayes.study.quiz.formulas import plain
 from nearbayes.text import Language, Text
 
 if TYPE_CHECKING:
     from nearbayes.course import Course
-    from nearbayes.learning.progress import AssignmentProgress, GoalProgress, Progress, Step
-    from nearbayes.learning.study import Study
+    from nearbayes.study.practice import Study
+    from nearbayes.study.progress import AssignmentProgress, GoalProgress, Progress, Step
 
 TASKS = tr("Tasks")
 QUIZZES = tr("Quizzes (right)")
@@ -121,7 +121,7 @@ def _next(study: Study, summary: Progress, settings: Settings) -> list[str]:
 
 def _reading(study: Study, summary: Progress) -> tuple[Link, Text] | None:
     """Return the current lesson if it is unread, or else the section for its first unmet goal."""
-    from nearbayes.learning.lessons import path
+    from nearbayes.study.lessons import path
 
     lessons, visits = study.library.lessons, study.store.visits()
     steps = {name: path.steps_of(one, (), summary, visits) for name, one in lessons.by_name.items()}

@@ -12,25 +12,25 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from nearbayes.cli.settings import Settings
-from nearbayes.learning.quiz.bank import Bank, Card, Question
-from nearbayes.learning.quiz.formulas import plain
-from nearbayes.learning.quiz.numbers import Unreadable
-from nearbayes.learning.quiz.schedule import (
+from nearbayes.locale import tr
+from nearbayes.store.history import REVIEW
+from nearbayes.study.quiz.bank import Bank, Card, Question
+from nearbayes.study.quiz.formulas import plain
+from nearbayes.study.quiz.numbers import Unreadable
+from nearbayes.study.quiz.schedule import (
     EXPLAINED_LABELS,
     RECALL_LABELS,
     Recall,
     parse_recall,
     workload,
 )
-from nearbayes.locale import tr
-from nearbayes.store.history import REVIEW
 from nearbayes.text import EMPTY, Text
 
 if TYPE_CHECKING:
     from datetime import datetime
 
-    from nearbayes.learning.quiz.draw import Asked
-    from nearbayes.learning.study import Study
+    from nearbayes.study.practice import Study
+    from nearbayes.study.quiz.draw import Asked
 
 T = TypeVar("T")
 
@@ -77,9 +77,9 @@ def review(settings: Settings) -> None:
 
 @contextmanager
 def open_study(settings: Settings) -> Iterator[Study]:
-    from nearbayes.learning.quiz.library import Library
-    from nearbayes.learning.study import Study
     from nearbayes.store.learner import open_store
+    from nearbayes.study.practice import Study
+    from nearbayes.study.quiz.library import Library
 
     library = Library(settings.course)
     with open_store() as store:
@@ -158,7 +158,7 @@ class Terminal:
                 self.say(next_review(later))
 
     def ask(self, bank: Bank, question: Question, round: int) -> None:
-        from nearbayes.learning.quiz.draw import LETTERS
+        from nearbayes.study.quiz.draw import LETTERS
 
         asked = self.study.library.ask(bank, question, shuffle=self.interactive)
         self.say(asked.prompt)
@@ -255,7 +255,7 @@ class Terminal:
 
 
 def _explanation(reply: str) -> str:
-    from nearbayes.learning.study import read_explanation
+    from nearbayes.study.practice import read_explanation
 
     _stop_if_asked(reply)
     return read_explanation(reply)

@@ -1,1 +1,1 @@
-"""The helpers that a course imports in its lab scripts."""
+"""Lists and runs a course's experiments. Their scripts import `kit`."""

@@ -7,9 +7,9 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from nearbayes.learning.labs.data import Dataset, read_datasets
-from nearbayes.learning.labs.environment import CURRENT
-from nearbayes.learning.labs.output import Block, Paragraph, Table
+from nearbayes.labs.data import Dataset, read_datasets
+from nearbayes.labs.environment import CURRENT
+from nearbayes.labs.output import Block, Paragraph, Table
 
 
 def dataset(name: str) -> Dataset:
@@ -39,6 +39,6 @@ def _show(block: Block) -> None:
     if environment := CURRENT.get(None):
         environment.show(block)
     else:
-        from nearbayes.learning.labs.terminal import print_block  # a worker has no use for rich
+        from nearbayes.labs.terminal import print_block  # a worker has no use for rich
 
         print_block(block)

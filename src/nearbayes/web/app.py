@@ -11,11 +11,12 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from nearbayes.text import UserError
-from nearbayes.web.auth import AuthMiddleware
-from nearbayes.web.context import RequestContext
-from nearbayes.web.pages import assignments, home, labs, lessons, quizzes, run, signin
-from nearbayes.web.refusal import BROKEN, NOT_FOUND, UNREADABLE, Refusal
+from nearbayes.web.request import signin
+from nearbayes.web.request.auth import AuthMiddleware
+from nearbayes.web.request.context import RequestContext
+from nearbayes.web.request.refusal import BROKEN, NOT_FOUND, UNREADABLE, Refusal
 from nearbayes.web.site import Site
+from nearbayes.web.student import assignments, home, labs, lessons, quizzes, run
 
 
 def create_app(site: Site) -> FastAPI:
@@ -36,16 +37,8 @@ def create_app(site: Site) -> FastAPI:
         app.include_router(pages.router)
     if site.mode.is_class:
         # These need the nbgrader extra.
-        from nearbayes.web.pages import (
-            answers,
-            graded,
-            marking,
-            people,
-            rules,
-            teaching,
-            totals,
-            work,
-        )
+        from nearbayes.web.staff import marking, people, rules, teaching, totals, work
+        from nearbayes.web.student import answers, graded
 
         for pages in (graded, teaching, people, rules, work, totals, marking, answers):
             app.include_router(pages.router)

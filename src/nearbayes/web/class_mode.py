@@ -2,21 +2,21 @@
 
 from collections.abc import Collection
 
-from nearbayes.adapters.nbgrader.sync import open_class
+from nearbayes.adapters.nbgrader.mirror.sync import open_class
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.gradebook import Cache, Gradebook, person_of
 from nearbayes.classroom.papers import hand_in_closed
 from nearbayes.classroom.quizzes import withheld_banks
 from nearbayes.classroom.sources import files_under
 from nearbayes.course import Course
-from nearbayes.learning.policy import LateRule
-from nearbayes.learning.quiz.library import Library
-from nearbayes.learning.results import Result
+from nearbayes.scoring import Result
+from nearbayes.scoring.policy import LateRule
 from nearbayes.store.database import Database
 from nearbayes.store.records import OWNER, Release, User
+from nearbayes.study.quiz.library import Library
 from nearbayes.text import Text
-from nearbayes.web.jobs import Jobs
-from nearbayes.web.mirror import Mirror
+from nearbayes.web.background.jobs import Jobs
+from nearbayes.web.background.mirror import Mirror
 from nearbayes.web.site_mode import SiteMode, Viewer
 
 

@@ -5,16 +5,16 @@ import hmac
 from typing import NamedTuple
 
 from nearbayes.course import Course
-from nearbayes.learning.labs.interactive import load_actions
-from nearbayes.learning.labs.listing import interactive_labs, script_labs
-from nearbayes.learning.labs.runner import LabRunner
-from nearbayes.learning.quiz.library import Library
+from nearbayes.labs.interactive import load_actions
+from nearbayes.labs.listing import interactive_labs, script_labs
+from nearbayes.labs.runner import LabRunner
 from nearbayes.store import logins
 from nearbayes.store.database import Database
 from nearbayes.store.records import OWNER
+from nearbayes.study.quiz.library import Library
 from nearbayes.text import Text
-from nearbayes.web.grading_queue import GradingQueue
-from nearbayes.web.rates import Rates
+from nearbayes.web.background.grading_queue import GradingQueue
+from nearbayes.web.request.rates import Rates
 from nearbayes.web.site_mode import SiteMode, Viewer
 
 

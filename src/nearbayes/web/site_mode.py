@@ -7,12 +7,12 @@ from typing import Literal
 from msgspec import Struct
 
 from nearbayes.course import Course
-from nearbayes.learning.policy import LateRule
-from nearbayes.learning.quiz.library import Library
-from nearbayes.learning.results import Result, own_results
+from nearbayes.scoring import Result, own_results
+from nearbayes.scoring.policy import LateRule
 from nearbayes.store import attempts
 from nearbayes.store.database import Database
 from nearbayes.store.records import OWNER, Release
+from nearbayes.study.quiz.library import Library
 from nearbayes.text import Language
 
 

@@ -8,11 +8,12 @@ from tempfile import TemporaryDirectory
 
 from traitlets.config import Config
 
-from nearbayes.adapters.nbgrader import commands, tables
+from nearbayes.adapters.nbgrader import commands
 from nearbayes.adapters.nbgrader.config import DEFAULT_EXCHANGE, PLUGIN, load_config
-from nearbayes.adapters.nbgrader.edits import Snapshot
+from nearbayes.adapters.nbgrader.mirror import tables
+from nearbayes.adapters.nbgrader.mirror.edits import Snapshot
+from nearbayes.adapters.nbgrader.mirror.sync import keep_private, open_class, open_record, sync
 from nearbayes.adapters.nbgrader.release import refresh_source
-from nearbayes.adapters.nbgrader.sync import keep_private, open_class, open_record, sync
 from nearbayes.classroom.folder import ClassFolder, record_timezone, zone_named
 from nearbayes.course import Course, private_seed
 from nearbayes.files.write import cannot_write, write_file

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from nearbayes.adapters.nbgrader.config import exchange_folder, load_config
-from nearbayes.adapters.nbgrader.submitted import read_work
+from nearbayes.adapters.nbgrader.mirror.submitted import read_work
 from nearbayes.classroom import changes
 from nearbayes.classroom.actions import action
 from nearbayes.classroom.collect import Collection, parse_timestamp

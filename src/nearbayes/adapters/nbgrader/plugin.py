@@ -12,8 +12,8 @@ from traitlets import Bool
 from traitlets.log import get_logger
 
 from nearbayes.adapters.nbgrader.exchange import collect_exchange
-from nearbayes.adapters.nbgrader.folders import BY
-from nearbayes.adapters.nbgrader.sync import open_class
+from nearbayes.adapters.nbgrader.mirror.folders import BY
+from nearbayes.adapters.nbgrader.mirror.sync import open_class
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.grading import class_graders, grade_class
 from nearbayes.classroom.sources import grader_version

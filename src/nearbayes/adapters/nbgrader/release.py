@@ -11,10 +11,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from nearbayes.adapters.nbgrader import tables
 from nearbayes.adapters.nbgrader.config import HAS_EXCHANGE, exchange_folder, load_config
+from nearbayes.adapters.nbgrader.mirror import tables
+from nearbayes.adapters.nbgrader.mirror.sync import sync
 from nearbayes.adapters.nbgrader.source import source_notebook
-from nearbayes.adapters.nbgrader.sync import sync
 from nearbayes.classroom import changes
 from nearbayes.classroom.actions import action
 from nearbayes.classroom.actions.rules import set_rules, with_rules
@@ -26,8 +26,8 @@ from nearbayes.classroom.quizzes import release_quiz
 from nearbayes.classroom.sources import digest_of, files_under
 from nearbayes.course.handout import fits_a_notebook, starter_files
 from nearbayes.files.write import cannot_write, write_file
-from nearbayes.learning.policy import feedback_shown
 from nearbayes.locale import tr
+from nearbayes.scoring.policy import feedback_shown
 from nearbayes.store import revisions
 from nearbayes.store.database import back_up
 from nearbayes.store.records import Release, now

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from nearbayes.classroom.changes import log_change
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.papers import hand_in_closed
-from nearbayes.learning.results import Result
 from nearbayes.locale import tr
+from nearbayes.scoring import Result
 from nearbayes.text import Text
 
 MOVED = tr("{student}: the score moved from {old:g} to {new:g}.")

@@ -10,8 +10,8 @@ from nearbayes.classroom.actions import action
 from nearbayes.classroom.changes import log_change
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.lines import evidence_lines, mark_warnings, result_line
-from nearbayes.learning.results import Result
 from nearbayes.locale import tr
+from nearbayes.scoring import Result
 from nearbayes.store.records import Attempt, Choice, Mark, Rubric, RubricItem
 from nearbayes.text import COMMA, Text, UserError
 

@@ -7,7 +7,7 @@ from nearbayes.classroom.actions import action
 from nearbayes.classroom.folder import is_student_id
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.people import Person, split_name
-from nearbayes.classroom.roster.reader import read_roster
+from nearbayes.classroom.people.roster import read_roster
 from nearbayes.locale import tr
 from nearbayes.store import logins
 from nearbayes.store.records import User, now

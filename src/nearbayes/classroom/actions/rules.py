@@ -12,8 +12,8 @@ from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.lines import policy_lines, result_line
 from nearbayes.classroom.papers import keys_are_shown
 from nearbayes.classroom.times import show_time
-from nearbayes.learning.policy import own_policy
 from nearbayes.locale import tr
+from nearbayes.scoring.policy import own_policy
 from nearbayes.store.records import Dates, Extension, Policy, Release
 from nearbayes.text import COMMA, Text, UserError
 

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from nearbayes.classroom.export.columns import find_column, maximum_in_heading, parse_maximum
 from nearbayes.classroom.export.table import rows_bytes
 from nearbayes.classroom.people import Roster
-from nearbayes.classroom.roster.rows import StudentSheet
+from nearbayes.classroom.people.rows import StudentSheet
 from nearbayes.files.edit_csv import with_cells
 from nearbayes.files.table import WORKBOOK, Row
 from nearbayes.locale import tr

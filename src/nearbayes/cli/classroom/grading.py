@@ -70,7 +70,7 @@ def grade(
 ) -> None:
     """Grade what has changed, and write feedback."""
     with opened(assignment, students=students or None) as book:
-        from nearbayes.adapters.nbgrader.sync import try_sync
+        from nearbayes.adapters.nbgrader.mirror.sync import try_sync
         from nearbayes.classroom.grading import grade_class
 
         run = grade_class(

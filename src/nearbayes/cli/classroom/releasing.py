@@ -36,7 +36,7 @@ def init(settings: Settings, /, directory: Path, rebuild: bool, **options: Any) 
     """Make a class folder, or adopt an existing nbgrader course."""
     require_nbgrader()
     from nearbayes.adapters.nbgrader import creation
-    from nearbayes.adapters.nbgrader.sync import open_record
+    from nearbayes.adapters.nbgrader.mirror.sync import open_record
     from nearbayes.classroom.folder import ClassFolder
     from nearbayes.store.overview import assignments_with_work
 

@@ -72,7 +72,7 @@ def export(
 def total(as_json: bool) -> None:
     """Show each student's course total, in percent."""
     with opened(*class_folder().course.names) as book:
-        from nearbayes.classroom.grades import totals
+        from nearbayes.classroom.export.grades import totals
 
         every, people = totals(book), book.people()
     if as_json:
@@ -105,8 +105,8 @@ def log(assignment: str | None, student: str | None) -> None:
 
 
 def _write(book: "Gradebook", names: list[str], total: bool, output: Path) -> list[Text]:
+    from nearbayes.classroom.export.grades import grade_rows
     from nearbayes.classroom.export.table import rows_bytes
-    from nearbayes.classroom.grades import grade_rows
     from nearbayes.classroom.lines import unfinished_lines
     from nearbayes.files.write import write_file
 
@@ -127,7 +127,7 @@ def _fill(
     output: Path | None,
     column: str | None,
 ) -> list[Text]:
-    from nearbayes.classroom.lms_sheet import fill_lms_sheet
+    from nearbayes.classroom.export.lms_sheet import fill_lms_sheet
     from nearbayes.files.table import table_bytes
     from nearbayes.files.write import write_file
 

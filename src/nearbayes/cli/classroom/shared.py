@@ -47,7 +47,7 @@ def opened(
 ) -> AbstractContextManager["Gradebook"]:
     """Open the class that the command is for. See `open_class`."""
     folder = class_folder()
-    from nearbayes.adapters.nbgrader.sync import open_class
+    from nearbayes.adapters.nbgrader.mirror.sync import open_class
 
     return open_class(
         folder, *assignments, students=students, warn=lambda text: say(text, err=True)

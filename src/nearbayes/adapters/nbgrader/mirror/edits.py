@@ -1,0 +1,142 @@
+"""Takes into the record what formgrader or a stock command has changed in nbgrader's gradebook."""
+
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from nearbayes.adapters.nbgrader.mirror import tables
+from nearbayes.adapters.nbgrader.mirror.folders import BY, read_shown
+from nearbayes.classroom import changes
+from nearbayes.classroom.gradebook import Gradebook, person_of
+from nearbayes.classroom.marks import given_for, save_mark
+from nearbayes.classroom.people import Person
+from nearbayes.scoring import scorer_of
+from nearbayes.scoring.policy import days_between, own_policy
+from nearbayes.store.records import Extension, Mark, Policy, Release
+
+MARK_COLUMNS = {
+    "score": ("grade", "manual_score", None),
+    "extra": ("grade", "extra_credit", 0),
+    "comment": ("comment", "manual_comment", ""),
+}
+
+
+class Editable(Struct):
+    """What nbgrader lets staff change in one assignment. `marks` are by student, task and field.
+
+    `listed` is whether it is in the exchange, or None if that cannot be seen from here.
+    """
+
+    due: datetime | None = None
+    points: dict[str, float] = {}
+    manual: frozenset[str] = frozenset()
+    listed: bool | None = None
+    extensions: dict[str, timedelta] = {}
+    marks: dict[str, dict[str, dict[str, Any]]] = {}
+
+
+class Snapshot(Struct):
+    """Everything that nbgrader lets staff change. What differs from the last one is an edit."""
+
+    serial: int = 0
+    students: dict[str, tuple[str, ...]] = {}
+    assignments: dict[str, Editable] = {}
+
+
+def snapshot(book: Gradebook, outbound: Path | None) -> Snapshot:
+    database = book.database
+    ((serial,),) = database.run("PRAGMA nb.user_version")
+    found = Snapshot(serial, tables.read_students(database))
+    quizzes = book.quizzes()
+    for (name,) in database.run("SELECT name FROM nb.assignment"):
+        is_ours = name in book.folder.course.names or name in quizzes
+        if not (row := is_ours and tables.read_assignment(book, name)):
+            continue
+        submissions = tables.read_submissions(database, row)
+        found.assignments[name] = editable = Editable(
+            row.due,
+            row.points,
+            row.manual,
+            (outbound / name).is_dir() if outbound and name not in quizzes else None,
+            {student: extension for student, (_, extension) in submissions.items() if extension},
+        )
+        for field, (table, column, _) in MARK_COLUMNS.items():
+            for student, task, value in tables.read_column(database, row, table, column):
+                editable.marks.setdefault(student, {}).setdefault(task, {})[field] = value
+    return found
+
+
+def take_students(book: Gradebook, old: Snapshot, new: Snapshot) -> None:
+    for student, fields in new.students.items():
+        if fields != old.students.get(student):
+            user = book.user(student)
+            details = dict(zip(tables.STUDENT_FIELDS, fields, strict=True))
+            if student not in old.students:  # a bare row, as autograde adds, erases nothing
+                details = {name: value for name, value in details.items() if value}
+            person = replace(person_of(user) if user else Person(student), **details)
+            changes.enrol(book, [person], BY)
+    for student in (old.students.keys() - new.students.keys()) & book.people().keys():
+        changes.set_dropped(book, student, BY)
+
+
+def take_release(book: Gradebook, name: str, before: Editable, now: Editable, first: bool) -> None:
+    """Take the date, the points, and whether it is in the exchange."""
+    policy = Policy(counts="last" if first and now.points else "best")
+    new = Release(name, {}, policy=policy, visible=first and bool(now.points))
+    release = book.find_release(name) or new
+    if now.due != before.due:
+        release = replace(release, policy=replace(release.policy, due=now.due))
+    if now.listed not in (None, before.listed):
+        release = replace(release, visible=bool(now.listed))
+    if now.points and not release.bank:
+        release = replace(release, points=now.points, manual=now.manual)
+    changes.save_release(book, release, BY)
+
+
+def take_marks(book: Gradebook, name: str, before: Editable, now: Editable) -> None:
+    """Take marks, comments and extensions."""
+    if (before.marks, before.extensions) == (now.marks, now.extensions) or not now.points:
+        return
+    row, people = tables.read_assignment(book, name), book.people()
+    assert row
+    policy = book.release(name).policy
+    # A row that has been removed altogether says nothing about its marks.
+    for student in tables.read_submissions(book.database, row).keys() & people.keys():
+        extension = now.extensions.get(student, timedelta(0))
+        if extension != before.extensions.get(student, timedelta(0)):
+            days = extension / timedelta(1)
+            usual = own_policy(policy, people[student].section, None, book.zone).due
+            if extension and usual and now.due:
+                days = days_between(usual, now.due + extension, book.zone)
+            changes.save_extension(book, name, Extension(student, days=max(days, 0)), BY)
+        old, new = before.marks.get(student, {}), now.marks.get(student, {})
+        if old != new:
+            _take_tasks(book, name, student, old, new)
+
+
+def _take_tasks(
+    book: Gradebook, name: str, student: str, old: dict[str, Any], new: dict[str, Any]
+) -> None:
+    """Give the edits to the attempt that formgrader showed, which may no longer count."""
+    result, shown = book.result(name, student), read_shown(book, name, [student]).get(student)
+    by_id, scorer = {attempt.id: attempt for attempt in result.attempts}, scorer_of(result)
+    attempt = by_id.get(shown.graded if shown else 0) or result.attempt or result.work
+    for task in old.keys() | new.keys():
+        edits = {
+            field: value
+            for field, (_, _, unset) in MARK_COLUMNS.items()
+            if (value := new.get(task, {}).get(field, unset)) != old.get(task, {}).get(field, unset)
+        }
+        if edits:
+            before = scorer.mark(task, attempt)
+            mark = replace(before or Mark(student, task, None, None), **edits)
+            if "score" in edits:
+                mark = replace(mark, items=(), adjustment=0)
+            if before and task in result.answers:  # its row showed the mark of that answer
+                mark = given_for(mark, mark.attempt, BY, mark.answer)
+            else:
+                mark = given_for(mark, attempt.id if attempt else None, BY)
+            save_mark(book, name, before, mark, BY)

@@ -1,1 +1,0 @@
-"""What a learner studies with: lessons, quizzes, labs and their own progress."""

@@ -1,0 +1,20 @@
+"""The result that counts: a pure function of the attempts, the policy and the manual marks."""
+
+from nearbayes.scoring.counting import course_total, own_results, result
+from nearbayes.scoring.records import EXCLUSIONS, Result, TaskGrade
+from nearbayes.scoring.student_view import Outlook, as_shown, outlook
+from nearbayes.scoring.tasks import scorer_of, task_grades
+
+__all__ = [
+    "EXCLUSIONS",
+    "Outlook",
+    "Result",
+    "TaskGrade",
+    "as_shown",
+    "course_total",
+    "outlook",
+    "own_results",
+    "result",
+    "scorer_of",
+    "task_grades",
+]

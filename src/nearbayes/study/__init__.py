@@ -1,0 +1,1 @@
+"""Quizzes, review, lessons and progress."""

@@ -1,0 +1,1 @@
+"""What the server does beside answering requests: grading, staff's jobs and mirroring."""

@@ -1,1 +1,0 @@
-"""The routes, one module per part of the site."""

@@ -1,0 +1,1 @@
+"""What every request goes through: signing in, limits, forms, refusals and rendering."""

@@ -1,0 +1,1 @@
+"""The pages of a student, or of someone who learns alone."""

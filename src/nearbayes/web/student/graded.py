@@ -1,0 +1,137 @@
+"""The pages of a graded quiz: its rules and attempts, the paper in progress, and a marked one."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form
+from fastapi.responses import JSONResponse, Response
+from starlette.datastructures import FormData
+
+from nearbayes.classroom import papers
+from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.quizzes import quiz_name
+from nearbayes.locale import tr
+from nearbayes.scoring import outlook
+from nearbayes.scoring.policy import feedback_shown
+from nearbayes.store.records import now
+from nearbayes.study.quiz.draw import LETTERS
+from nearbayes.study.quiz.paper import Paper
+from nearbayes.text import Text
+from nearbayes.web.request.context import CurrentContext
+from nearbayes.web.request.forms import Flag, redirect
+from nearbayes.web.request.refusal import Refusal
+from nearbayes.web.staff.shared import class_mode
+
+router = APIRouter(prefix="/graded/{bank}")
+
+ONLY_STUDENTS = tr("Only students take a graded quiz. Try its questions under Quizzes.")
+OBJECTIONS = {
+    "typo": tr(
+        "Nothing has been handed in, because a reply cannot be read. Correct it or erase it."
+    ),
+    "tab": tr("Some replies were changed in another tab. Check them, and submit again."),
+    "blank": tr("Answer a question first."),
+}
+
+
+def _gradebook(context: CurrentContext, bank: str) -> Gradebook:
+    if context.is_staff:
+        raise Refusal(403, ONLY_STUDENTS)
+    if bank not in context.graded_quizzes:
+        raise Refusal(404)
+    return class_mode(context).gradebook(context.database)
+
+
+async def _form(context: CurrentContext) -> FormData:
+    return await context.request.form()
+
+
+StudentGradebook = Annotated[Gradebook, Depends(_gradebook)]
+SentForm = Annotated[FormData, Depends(_form)]
+
+
+@router.get("")
+def quiz(
+    context: CurrentContext, book: StudentGradebook, bank: str, objection: str = ""
+) -> Response:
+    release, result = context.graded_quizzes[bank]
+    at = now()
+    ahead = outlook(result, book.late_rule, at)
+    paper = None if ahead.closed else papers.open_paper(book, release.name, context.learner, at)
+    return context.page(
+        "graded.html",
+        release=release,
+        result=result,
+        ahead=ahead,
+        late_rule=book.late_rule.under(result.policy),
+        scores=feedback_shown(result.policy, at) != "none",
+        paper=paper,
+        saved=paper and _status(paper),
+        objection=paper and OBJECTIONS.get(objection),
+        letters=LETTERS,
+        max_reply=papers.MAX_REPLY,
+        now=at,
+    )
+
+
+@router.post("/begin")
+def begin(context: CurrentContext, book: StudentGradebook, bank: str) -> Response:
+    papers.begin(book, context.library, quiz_name(bank), context.learner, context.received)
+    return redirect(f"/graded/{bank}")
+
+
+@router.post("/replies")
+def save(
+    context: CurrentContext,
+    book: StudentGradebook,
+    bank: str,
+    form: SentForm,
+    paper: Annotated[int, Form()],
+    submit: Flag = False,
+) -> Response:
+    """Save the replies that differ from what the page was given, so that no tab undoes another."""
+    release, student = context.graded_quizzes[bank][0], context.learner
+    before = {key.removeprefix("was/"): form[key] for key in form if key.startswith("was/")}
+    shown = {id: ",".join(map(str, form.getlist(f"reply/{id}"))).strip() for id in before}
+    edits = {id: (str(before[id]), reply) for id, reply in shown.items()}
+    with book.database.transaction():
+        saved = papers.save_replies(book, release, student, paper, edits, context.received)
+        objection = _objection(saved, shown) if submit else None
+        if submit and not objection:
+            papers.submit(book, context.library, release, student, saved)
+    if context.is_fetch:
+        problems = {id: text[context.language] for id, text in saved.problems().items()}
+        status = _status(saved)[context.language]
+        return JSONResponse({"replies": saved.replies, "problems": problems, "status": status})
+    return redirect(f"/graded/{bank}?objection={objection}" if objection else f"/graded/{bank}")
+
+
+@router.get("/attempts/{number}")
+def marked(context: CurrentContext, book: StudentGradebook, bank: str, number: int) -> Response:
+    """Show a paper that has been handed in, with as much of its marking as may be seen."""
+    release, result = context.graded_quizzes[bank]
+    if not (attempt := next((a for a in result.attempts if a.id == number), None)):
+        raise Refusal(404)
+    keys = bank not in context.withheld_banks
+    return context.page(
+        "graded_attempt.html",
+        release=release,
+        result=result,
+        attempt=attempt,
+        paper=papers.paper_of(book, attempt),
+        letters=LETTERS,
+        keys=keys,
+        verdicts=keys or result.policy.feedback == "full",
+    )
+
+
+def _objection(paper: Paper, shown: dict[str, str]) -> str | None:
+    if paper.replies != {id: reply for id, reply in shown.items() if reply}:
+        return "tab"
+    if not paper.replies:
+        return "blank"
+    return "typo" if paper.problems() else None
+
+
+def _status(paper: Paper) -> Text:
+    status = tr("Replies saved: {count} of {total}.")
+    return status.format(count=len(paper.replies), total=len(paper.questions))

@@ -1,0 +1,130 @@
+"""Takes a submission from the site, after the checks that need no grader."""
+
+import io
+import re
+from pathlib import PurePosixPath, PureWindowsPath
+from typing import NamedTuple
+
+from nearbayes.classroom.intake import mix_up, take_work
+from nearbayes.course import Assignment
+from nearbayes.files.notebook import read_notebook
+from nearbayes.files.text import decode
+from nearbayes.files.walk import Entry, is_safe_name
+from nearbayes.locale import tr
+from nearbayes.scoring import Outlook, Result, outlook
+from nearbayes.scoring.policy import LateRule, days_late
+from nearbayes.store import attempts
+from nearbayes.submission.reader import MAX_CODE_BYTES, script_problem, source_suffix
+from nearbayes.text import COMMA, Text
+from nearbayes.uploads.archive import read_entries
+from nearbayes.web.request.context import RequestContext
+from nearbayes.web.request.refusal import Refusal
+from nearbayes.web.student.own_files import own_files, with_earlier_files
+
+MAX_WAITING = 3
+
+WRONG_TYPE = tr("Choose a .py file, an .ipynb notebook or a zip. Nothing was submitted.")
+BROKEN_NOTEBOOK = tr("That is not a whole notebook. Save it again from Jupyter.")
+WHICH_MODULE = tr("Name the file as one of {modules}, or upload the whole folder as a zip.")
+NONE_LEFT = tr("You have no attempts left.")
+UNUSABLE = tr("{problem} Nothing was submitted.")
+STILL_WAITING = tr(
+    "{count} of your submissions are still being graded. Send this one when they are done."
+).format(count=MAX_WAITING)
+
+
+class Consent(NamedTuple):
+    """What a form says: whether its box was ticked, and the `cost_summary` that its page stated."""
+
+    to_replace: bool
+    cost: str
+
+
+def cost_summary(ahead: Outlook) -> str:
+    """Return a text that changes whenever the page's warning about submitting now would."""
+    return f"{ahead.closed} {ahead.days_late} {ahead.percent:.0f} {ahead.attempts_left == 1}"
+
+
+def needs_consent(result: Result, ahead: Outlook, late_rule: LateRule) -> bool:
+    """Whether a submission now would take the place of one that is fewer days late."""
+    due, at = result.policy.due, result.submitted
+    earlier = days_late(due, at, late_rule.zone) if due and at else 0
+    return ahead.replaces and ahead.days_late > earlier
+
+
+def hand_in(
+    context: RequestContext,
+    name: str,
+    filename: str,
+    data: bytes,
+    consent: Consent,
+    from_editor: bool = False,
+) -> bool:
+    """Store the work and queue it. Return False if the learner must first be told what it costs."""
+    site, learner, at = context.site, context.learner, context.received
+    assignment, database = context.assignment(name), context.database
+    site.rates.count("submission", learner)
+    site.rates.count("megabyte", learner, len(data) >> 20)
+    files, notes = _files(assignment, filename, data)
+    if problem := mix_up(site.course, assignment, files, context.assignment_names):
+        raise Refusal(400, UNUSABLE.format(problem=problem))
+    if from_editor or (assignment.modules and source_suffix(filename) == ".py"):
+        files = own_files(context, name, decode(data)) | files
+    with database.transaction():  # so that two tabs cannot both take the last attempt
+        result = context.result(name)
+        ahead = outlook(result, site.mode.late_rule, at)
+        if ahead.attempts_left == 0:
+            raise Refusal(403, UNUSABLE.format(problem=NONE_LEFT))
+        if consent.cost not in ("", cost_summary(ahead)):
+            return False
+        if needs_consent(result, ahead, site.mode.late_rule) and not consent.to_replace:
+            return False
+        waiting = [a for a in result.attempts if a.origin == "site" and not (a.report or a.fault)]
+        if len(waiting) >= MAX_WAITING:
+            raise Refusal(429, STILL_WAITING)
+        if assignment.runner == "cells" and result.attempts and source_suffix(filename):
+            earlier = attempts.files(database, result.attempts[-1])
+            files = with_earlier_files(site.course.source_folder(name), earlier, files)
+        take_work(database, learner, name, files, at, "site", notes=notes)
+    site.queue.request(learner, name)
+    return True
+
+
+def _files(
+    assignment: Assignment, filename: str, data: bytes
+) -> tuple[dict[str, bytes], tuple[Text, ...]]:
+    """Return the files to keep, and notes on any that a zip holds and we leave out."""
+    if filename.lower().endswith(".zip"):
+        contents = read_entries(
+            [Entry(("work.zip",), len(data), lambda: io.BytesIO(data))], assignment
+        )
+        if not any(map(source_suffix, contents.by_path)):
+            raise Refusal(400, WRONG_TYPE)
+        return contents.by_path, contents.notes
+    if not (suffix := source_suffix(filename)):
+        raise Refusal(400, WRONG_TYPE)
+    own = PureWindowsPath(filename).name
+    own = own if is_safe_name(own) and len(own) < 100 else assignment.name + suffix
+    if problem := _evident_problem(own, data):
+        raise Refusal(400, UNUSABLE.format(problem=problem))
+    own = re.sub(r" ?\(\d+\)(?=\.\w+$)", "", own)
+    if assignment.runner == "cells":
+        return {own: data}, ()
+    if suffix == ".ipynb":
+        return {assignment.name + suffix: data}, ()
+    paths = [path for path in assignment.modules if PurePosixPath(path).name == own]
+    if assignment.modules[1:] and len(paths) != 1:
+        problem = WHICH_MODULE.format(modules=COMMA.join(assignment.modules))
+        raise Refusal(400, UNUSABLE.format(problem=problem))
+    return {paths[0] if paths else assignment.file: data}, ()
+
+
+def _evident_problem(filename: str, data: bytes) -> Text | None:
+    """Say why this cannot be anyone's homework."""
+    if source_suffix(filename) == ".py":
+        return script_problem(filename, decode(data)[:MAX_CODE_BYTES])
+    try:
+        read_notebook(data)
+    except ValueError:
+        return BROKEN_NOTEBOOK
+    return None
