@@ -1,6 +1,7 @@
 """Puts a real server under the load of a class at its deadline, and counts what is lost.
 
     python benchmarks/web_load.py [--students 1000] [--seconds 60] [--killed 100] [--cold]
+    python benchmarks/web_load.py --deadline [--students 1000] [--seconds 20]
 
 `nearbayes serve` runs on loopback, on a synthetic class. The clients share its machine. Twelve
 students submit beforehand, since at a deadline the grading processes have long been running. With
@@ -12,6 +13,8 @@ students submit beforehand, since at a deadline the grading processes have long 
    another drags the kNN lab's test point for one second in ten.
 2. Kill: `--killed` students submit again at once, the server gets SIGKILL as soon as the last is
    acknowledged, and a new server must grade what was left.
+
+With `--deadline`, it runs the last seconds of a graded quiz instead, as `deadline.py` describes.
 
 It exits with 1 if a submission is lost or wrongly scored, or a target is missed.
 """
@@ -38,6 +41,7 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
+import deadline
 from web.served import Server, make_class, solution
 
 from nearbayes.adapters.nbgrader.mirror.sync import open_record
@@ -46,7 +50,7 @@ from nearbayes.store import attempts, logins
 
 ASSIGNMENT = "knn"
 PAGE = f"/assignments/{ASSIGNMENT}"
-SCORE_TARGET, RUN_TARGET, DRAG_TARGET = 1.0, 1.0, 0.05
+SCORE_TARGET, RUN_TARGET, DRAG_TARGET, REPLY_TARGET = 1.0, 1.0, 0.05, 0.3
 RIGHT = solution(ASSIGNMENT)
 FLAWS = [("X.std(axis=0)", "X.std(axis=0, ddof=1)"), ("1 / distances", "distances")]
 WORK = [RIGHT, RIGHT, *(RIGHT.replace(*flaw) for flaw in FLAWS)]
@@ -218,12 +222,27 @@ def run(root: Path, students: int, seconds: float, killed: int, cold: bool) -> b
     return met and not (losses or after_kill)
 
 
+def run_deadline(root: Path, students: int, seconds: float) -> bool:
+    times, counted = deadline.run(root, students, seconds)
+    slowest = {kind: show(kind, each) for kind, each in times.items()}
+    for kind, count in counted.items():
+        print(f"{kind}: {count} of {len(times[kind])} count")
+    all_count = counted == {kind: len(each) for kind, each in times.items()}
+    return all_count and slowest["quiz reply"] <= REPLY_TARGET
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--students", type=int, default=1000)
-    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--seconds", type=float)
     parser.add_argument("--killed", type=int, default=100)
     parser.add_argument("--cold", action="store_true")
+    parser.add_argument("--deadline", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(0 if run(Path(scratch, "class"), **vars(options)) else 1)
+        root, students = Path(scratch, "class"), options.students
+        if options.deadline:
+            met = run_deadline(root, students, options.seconds or 20)
+        else:
+            met = run(root, students, options.seconds or 60, options.killed, options.cold)
+    sys.exit(0 if met else 1)

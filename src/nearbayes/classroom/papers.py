@@ -80,11 +80,11 @@ def save_replies(
     book: Gradebook,
     release: Release,
     student: str,
-    number: int,
+    number: str,
     edits: Mapping[str, tuple[str, str]],
     at: datetime,
 ) -> Paper:
-    """Change the open paper by replies that arrived `at` this time, and return it.
+    """Change the open paper with this `number` by replies that arrived `at` this time.
 
     `edits` has, by question, the reply that the student saw and the one that they made of it.
     """
@@ -92,7 +92,7 @@ def save_replies(
         paper = open_paper(book, release.name, student, at)
         if is_closed(book.policies(release, [book.student(student)])[student], at):
             raise UserError(CLOSED)
-        if not paper or paper.number != number:
+        if not paper or str(paper.number) != number:
             raise UserError(HANDED_IN)
         replies = {}
         for asked in paper.questions:

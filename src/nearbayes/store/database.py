@@ -167,6 +167,20 @@ class Database:
         finally:
             self._connection.rollback()
 
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """Inside a transaction, undo only this block if it raises."""
+        self.run("SAVEPOINT block")
+        try:
+            yield
+        except BaseException:
+            if self.in_transaction:
+                self.run("ROLLBACK TO block")
+            raise
+        finally:
+            if self.in_transaction:
+                self.run("RELEASE block")
+
     def damaged(self, cause: object) -> UserError:
         return UserError(DAMAGED.format(path=self.path, cause=cause))
 

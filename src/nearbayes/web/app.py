@@ -1,5 +1,6 @@
 """The application: its routes behind the sign-in check, and every error as a page."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -24,9 +25,11 @@ def create_app(site: Site) -> FastAPI:
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         site.mode.start()
         site.queue.start()
+        ticking = asyncio.create_task(site.clock.run())
         try:
             yield
         finally:
+            ticking.cancel()
             site.queue.close()
             site.mode.close()
             site.lab_runner.close()

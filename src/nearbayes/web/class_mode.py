@@ -17,6 +17,7 @@ from nearbayes.study.quiz.library import Library
 from nearbayes.text import Text
 from nearbayes.web.background.jobs import Jobs
 from nearbayes.web.background.mirror import Mirror
+from nearbayes.web.background.writer import Writer
 from nearbayes.web.site_mode import SiteMode, Viewer
 
 
@@ -33,6 +34,7 @@ class ClassMode(SiteMode):
             folder.course, folder.store_path, folder.seed, True, book.settings.language
         )
         self.jobs = Jobs(folder)
+        self.writer = Writer(super().open_database, self.gradebook)
         self._cache: Cache = {}
 
     @property
@@ -51,7 +53,7 @@ class ClassMode(SiteMode):
         """Open the record, after taking in whatever nbgrader has changed since the last time."""
         self.folder.settings  # noqa: B018 (it explains a folder that has been moved)
         self.mirror.take_edits()
-        return Database(self.store_path, create=False)
+        return super().open_database()
 
     def gradebook(self, database: Database) -> Gradebook:
         return Gradebook(self.folder, database, self.late_rule.plugin, self._cache)
@@ -102,4 +104,6 @@ class ClassMode(SiteMode):
 
     def close(self) -> None:
         self.jobs.close()
+        self.writer.close()
         self.mirror.close()
+        super().close()

@@ -14,6 +14,7 @@ from nearbayes.store.records import OWNER
 from nearbayes.study.quiz.library import Library
 from nearbayes.text import Text
 from nearbayes.web.background.grading_queue import GradingQueue
+from nearbayes.web.request.clock import Clock
 from nearbayes.web.request.rates import Rates
 from nearbayes.web.site_mode import SiteMode, Viewer
 
@@ -44,7 +45,7 @@ class Site:
         self.actions = {name: load_actions(lab) for name, lab in self.interactives.items()}
         self.queue = GradingQueue(mode)
         self.lab_runner = LabRunner(self.course, mode.confined)
-        self.rates = Rates()
+        self.rates, self.clock = Rates(), Clock()
         # Browsers share cookies among a host's ports, and drafts among all who use one address.
         self.key = hashlib.sha256(bytes(mode.store_path.resolve())).hexdigest()[:8]
         self.cookie = f"nearbayes-{self.key}"

@@ -11,6 +11,7 @@ from nearbayes.scoring import Result, own_results
 from nearbayes.scoring.policy import LateRule
 from nearbayes.store import attempts
 from nearbayes.store.database import Database
+from nearbayes.store.pool import DatabasePool
 from nearbayes.store.records import OWNER, Release
 from nearbayes.study.quiz.library import Library
 from nearbayes.text import Language
@@ -34,6 +35,7 @@ class SiteMode:
     ) -> None:
         self._course, self.store_path, self.seed = course, store_path, seed
         self.confined, self.language = confined, language
+        self._databases = DatabasePool(store_path, create=not self.is_class)
 
     @property
     def course(self) -> Course:
@@ -44,7 +46,7 @@ class SiteMode:
         return LateRule()
 
     def open_database(self) -> Database:
-        return Database(self.store_path)
+        return self._databases.open()
 
     def viewer(self, database: Database, user: str) -> Viewer | None:
         """Return who this user is, or None if they may not sign in."""
@@ -78,3 +80,4 @@ class SiteMode:
 
     def close(self) -> None:
         """Finish any work in the background."""
+        self._databases.close()

@@ -42,7 +42,7 @@ class RequestContext:
         self.session = request.cookies.get(site.cookie, "")
         self.viewer: Viewer | None = None
         self.form: dict[str, str] = {}
-        self.received = now()
+        self.received = site.clock.arrival()
         # Browsers ask for English by default, so only a wish for Chinese overrules the class's.
         browser = "zh" if request.headers.get("accept-language", "").startswith("zh") else None
         asked = (request.query_params.get("lang"), request.cookies.get(LANGUAGE_COOKIE), browser)

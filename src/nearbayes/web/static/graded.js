@@ -4,30 +4,56 @@ import { Unanswered, complain, pause, request } from "./site.js";
 const form = document.getElementById("paper");
 const status = document.getElementById("saved");
 const questions = [...form.querySelectorAll("[data-question]")];
-let changed = false;
-let saving = false;
+const shown = (id) => new FormData(form).getAll(`reply/${id}`).join(",").trim();
+const was = (id) => form.elements[`was/${id}`];
+const ids = questions.map((question) => question.dataset.question);
+let stored = new Map(ids.map((id) => [id, was(id).value]));
+let sent = 0;
+let unanswered = 0;
 let pressed = null;
 
+// Each change is sent at once. If it waited for the last answer, a slow server would make it late.
 async function save() {
   const body = new URLSearchParams(new FormData(form));
-  const { text } = await request(form.action, { method: "POST", body, keepalive: true });
-  const answer = JSON.parse(text);
+  const number = ++sent;
+  for (const id of ids) was(id).value = shown(id);
+  status.textContent = status.dataset.unsaved;
+  unanswered += 1;
+  let answer;
+  let again = false;
+  try {
+    answer = JSON.parse((await request(form.action, { method: "POST", body, keepalive: true })).text);
+    stored = new Map(Object.entries(answer.replies));
+  } catch (error) {
+    complain(error.message);
+    again = error instanceof Unanswered;
+    if (again) await pause(2);
+    for (const id of ids) if (body.get(`was/${id}`) !== body.getAll(`reply/${id}`).join(",").trim()) was(id).value = stored.get(id) ?? "";
+  }
+  unanswered -= 1;
+  if (unanswered && !again) return;
+  // An answer that was overtaken says nothing of the later changes.
+  if (again || (answer && number !== sent)) return save();
+  if (answer) show(answer);
+  pressed?.click();
+  pressed = null;
+}
+
+// Show the paper as it is stored, with whatever another tab has saved.
+function show(answer) {
   for (const question of questions) {
     const id = question.dataset.question;
-    const inputs = [...question.querySelectorAll("[name^='reply/']")];
-    const sent = body.getAll(`reply/${id}`).join(",").trim();
-    const stored = Object.hasOwn(answer.replies, id) ? answer.replies[id] : "";
-    // Show what another tab has saved, unless this reply has been changed again meanwhile.
-    const adopts = stored !== sent && new FormData(form).getAll(`reply/${id}`).join(",").trim() === sent;
-    for (const input of adopts ? inputs : []) {
-      if (input.type === "text") input.value = stored;
-      else input.checked = stored.split(",").includes(input.value);
+    const reply = stored.get(id) ?? "";
+    if (was(id).value !== shown(id)) continue;
+    for (const input of reply === shown(id) ? [] : question.querySelectorAll("[name^='reply/']")) {
+      if (input.type === "text") input.value = reply;
+      else input.checked = reply.split(",").includes(input.value);
     }
-    form.elements[`was/${id}`].value = adopts ? stored : sent;
-    const problem = question.querySelector("[data-problem]");
-    problem.textContent = Object.hasOwn(answer.problems, id) ? answer.problems[id] : "";
+    was(id).value = reply;
+    question.querySelector("[data-problem]").textContent = Object.hasOwn(answer.problems, id) ? answer.problems[id] : "";
   }
-  if (!changed) status.textContent = answer.status;
+  if (ids.some((id) => was(id).value !== shown(id))) return;
+  status.textContent = answer.status;
   showProblems();
   complain();
 }
@@ -40,34 +66,15 @@ function showProblems() {
   }
 }
 
-async function keepSaving() {
-  changed = true;
-  status.textContent = status.dataset.unsaved;
-  if (saving) return;
-  saving = true;
-  while (changed) {
-    changed = false;
-    await save().catch(async (error) => {
-      complain(error.message);
-      if (!(error instanceof Unanswered)) return;
-      changed = true;
-      await pause(2);
-    });
-  }
-  saving = false;
-  pressed?.click();
-  pressed = null;
-}
-
-form.addEventListener("input", keepSaving);
+form.addEventListener("input", save);
 
 // A button waits for the replies to be saved, or leaving the page while offline would lose them.
 form.addEventListener("submit", (event) => {
-  if (!saving) return;
+  if (!unanswered) return;
   event.preventDefault();
   pressed = event.submitter;
 });
 
 // Wait for the click that moved the focus to end, or the message would move its target.
 form.addEventListener("focusout", () => setTimeout(showProblems, 300));
-addEventListener("beforeunload", (event) => saving && event.preventDefault());
+addEventListener("beforeunload", (event) => unanswered && event.preventDefault());

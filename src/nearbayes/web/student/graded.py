@@ -2,9 +2,8 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form
+from fastapi import APIRouter, Depends
 from fastapi.responses import JSONResponse, Response
-from starlette.datastructures import FormData
 
 from nearbayes.classroom import papers
 from nearbayes.classroom.gradebook import Gradebook
@@ -17,7 +16,7 @@ from nearbayes.study.quiz.draw import LETTERS
 from nearbayes.study.quiz.paper import Paper
 from nearbayes.text import Text
 from nearbayes.web.request.context import CurrentContext
-from nearbayes.web.request.forms import Flag, redirect
+from nearbayes.web.request.forms import redirect
 from nearbayes.web.request.refusal import Refusal
 from nearbayes.web.staff.shared import class_mode
 
@@ -41,12 +40,7 @@ def _gradebook(context: CurrentContext, bank: str) -> Gradebook:
     return class_mode(context).gradebook(context.database)
 
 
-async def _form(context: CurrentContext) -> FormData:
-    return await context.request.form()
-
-
 StudentGradebook = Annotated[Gradebook, Depends(_gradebook)]
-SentForm = Annotated[FormData, Depends(_form)]
 
 
 @router.get("")
@@ -80,24 +74,28 @@ def begin(context: CurrentContext, book: StudentGradebook, bank: str) -> Respons
 
 
 @router.post("/replies")
-def save(
-    context: CurrentContext,
-    book: StudentGradebook,
-    bank: str,
-    form: SentForm,
-    paper: Annotated[int, Form()],
-    submit: Flag = False,
-) -> Response:
+async def save(context: CurrentContext, bank: str) -> Response:
     """Save the replies that differ from what the page was given, so that no tab undoes another."""
-    release, student = context.graded_quizzes[bank][0], context.learner
+    if context.is_staff:
+        raise Refusal(403, ONLY_STUDENTS)
+    form, student = await context.request.form(), context.learner
     before = {key.removeprefix("was/"): form[key] for key in form if key.startswith("was/")}
     shown = {id: ",".join(map(str, form.getlist(f"reply/{id}"))).strip() for id in before}
     edits = {id: (str(before[id]), reply) for id, reply in shown.items()}
-    with book.database.transaction():
-        saved = papers.save_replies(book, release, student, paper, edits, context.received)
-        objection = _objection(saved, shown) if submit else None
-        if submit and not objection:
+
+    def change(book: Gradebook) -> tuple[Paper, str | None]:
+        release = book.find_release(quiz_name(bank))
+        if not (release and release.bank and release.visible):
+            raise Refusal(404)
+        number = context.form.get("paper", "")
+        saved = papers.save_replies(book, release, student, number, edits, context.received)
+        objection = _objection(saved, shown) if "submit" in form else None
+        if "submit" in form and not objection:
             papers.submit(book, context.library, release, student, saved)
+        return saved, objection
+
+    context.close()  # hundreds may wait here at once
+    saved, objection = await class_mode(context).writer.run(change)
     if context.is_fetch:
         problems = {id: text[context.language] for id, text in saved.problems().items()}
         status = _status(saved)[context.language]
