@@ -46,12 +46,27 @@ def has_chinese(text: str) -> bool:
     return any("\u4e00" <= character <= "\u9fff" for character in text)
 
 
-class UserError(Exception):
-    """Bad input. The message names the cause and what to do; commands print it and exit 2."""
+class Command(Text, frozen=True):
+    """A line that shows what to type. The site, which has buttons, leaves it out."""
 
-    def __init__(self, message: str | Text) -> None:
+
+def command(typed: str) -> Command:
+    return Command(f"  {typed}", f"  {typed}")
+
+
+def for_site(lines: Iterable[Text]) -> list[Text]:
+    return [line for line in lines if not isinstance(line, Command)]
+
+
+class UserError(Exception):
+    """Bad input. The message names the cause and what to do; commands print it and exit 2.
+
+    `typed` is what to type for that in a terminal.
+    """
+
+    def __init__(self, message: str | Text, typed: str = "") -> None:
         super().__init__(message)
-        self.text = Text.verbatim(message)
+        self.text, self.typed = Text.verbatim(message), typed
 
     def __str__(self) -> str:
         return self.text.en

@@ -3,9 +3,13 @@
 import csv
 import io
 import json
+import multiprocessing
+import os
 import re
 import runpy
 import sqlite3
+import traceback
+import warnings
 import zipfile
 from contextlib import closing
 from importlib.util import find_spec
@@ -207,3 +211,23 @@ class InstantGrader:
 def without_new_columns(export):
     """Return an export without `section` and `work_id`, which versions up to 0.3 lacked."""
     return re.sub(rb"(,[^,\r\n]*){2}(?=\r\n)", b"", export.read_bytes())
+
+
+def as_account(uid, gid, action):
+    """Run the action in a child with these ids, and return what it returns."""
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    with warnings.catch_warnings(action="ignore"):  # other tests may have left threads
+        child = os.fork()
+    if not child:
+        try:
+            os.setgroups([]), os.setgid(gid), os.setuid(uid), os.umask(0o022)
+            sender.send(action())
+        except BaseException:
+            sender.send(AssertionError(traceback.format_exc()))
+        finally:
+            os._exit(0)
+    answer = receiver.recv()
+    os.waitpid(child, 0)
+    if isinstance(answer, AssertionError):
+        raise answer
+    return answer

@@ -119,7 +119,7 @@ def test_a_failed_release_names_the_cause_and_leaves_the_old_one(graded, monkeyp
     if disk_is_full:
         monkeypatch.setattr("nbgrader.exchange.default.Exchange.do_copy", full)
     output = graded("release", "distances", exit_code=2)
-    assert ("No space left" if disk_is_full else "Cannot add or remove cells") in output
+    assert ("No space left" if disk_is_full else "once work has been graded") in output
     assert state() == before
 
 

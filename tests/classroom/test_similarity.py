@@ -130,6 +130,18 @@ def test_odd_code_hides_no_copy(odd):
     assert ranked(sources)[0].students == ("ann", "bob")
 
 
+@pytest.mark.parametrize("line", range(8))
+def test_a_syntax_error_in_each_function_hides_no_copy(line):
+    def broken(function):
+        lines = function.split("\n")
+        at = min(line, len(function.strip().split("\n")) - 1)
+        lines[at] += " $"
+        return "\n".join(lines)
+
+    copy = "".join(map(broken, re.split(r"(?m)^(?=def )", ORIGINAL)[1:]))
+    assert ranked(crowd(VECTORISED) | {"ann": ORIGINAL, "bob": copy})[0].students == ("ann", "bob")
+
+
 def test_a_notebook_assignment(tmp_path):
     def notebook(answer):
         marks = {"nbgrader": {"grade_id": "t", "grade": True, "points": 1}}

@@ -13,6 +13,7 @@ import pytest
 from classroom.kit import Instructor, cell, notebook, stock, written
 from click.testing import CliRunner
 from traitlets.config import Config
+from web.in_process import ClassSite
 
 from nearbayes.adapters.nbgrader import commands
 from nearbayes.cli.main import nearbayes
@@ -130,7 +131,9 @@ def test_init_adopts_an_nbgrader_course_and_loses_nothing(tmp_path):
             book.find_comment("f", "one", "knn", student).manual_comment = "Neat"
         book.db.commit()
     theirs = [
-        written(run.root / "submitted/ann/knn/one.ipynb", homework(right)),
+        written(
+            run.root / "submitted/ann/knn/one.ipynb", homework(right).replace("Because", "Mine")
+        ),
         written(run.root / "submitted/ann/knn/.notes", "hidden, and so in no attempt"),
         written(run.root / "autograded/ann/knn/one.ipynb", homework(right)),
         written(run.root / "feedback/ann/knn/one.html", "their page"),
@@ -145,6 +148,8 @@ def test_init_adopts_an_nbgrader_course_and_loses_nothing(tmp_path):
         ("Gone", "graded", "4.5", "2030-03-06"),
     ]
     assert [path.read_bytes() for path in theirs] == contents
+    page = ClassSite(run.root).enter("").page("/class/marking/knn/answer?task=one/why&student=ann")
+    assert "Mine." in page.text and "1970" not in page.text
     stock(run.root, "autograde", "knn")
     assert "moved" not in run("grade", "knn", "--jobs", 1)
     assert run.nbgrader_scores("knn") == {"ann": 4.5, "bob": 3, "gone": 4.5}

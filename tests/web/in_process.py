@@ -7,7 +7,12 @@ from web.served import soup
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.store import logins
 from nearbayes.web.app import create_app
+from nearbayes.web.server import make_parsing_thread_safe
 from nearbayes.web.site import Site
+
+TYPED = "input[name]:not([type=file])"
+
+make_parsing_thread_safe()
 
 
 class Client(TestClient):
@@ -21,6 +26,14 @@ class Client(TestClient):
 
     def send_form(self, path, files=None, **fields):
         return self.post(path, data={"csrf": self.csrf, **fields}, files=files)
+
+    def form(self, path, action):
+        """Open a page, and return a function that sends its form with some fields edited."""
+        form = self.page(path).select_one(f'form[method=post][action="{action}"]')
+        shown = {field["name"]: field.get("value", "") for field in form.select(TYPED)}
+        shown |= {area["name"]: area.text.removeprefix("\n") for area in form.select("textarea")}
+        shown |= {s["name"]: s.select_one("[selected]")["value"] for s in form.select("select")}
+        return lambda edits: self.send_form(action, **shown | edits)
 
 
 class ClassSite:

@@ -53,16 +53,6 @@ def template(tmp_path_factory):
     return root
 
 
-class Person(Client):
-    def form(self, path, action):
-        """Open a page, and return a function that sends its form with some fields edited."""
-        form = self.page(path).select_one(f'form[action="{action}"]')
-        shown = {field["name"]: field.get("value", "") for field in form.select("input")}
-        shown |= {area["name"]: area.text.removeprefix("\n") for area in form.select("textarea")}
-        shown |= {s["name"]: s.select_one("[selected]")["value"] for s in form.select("select")}
-        return lambda edits: self.send_form(action, **shown | edits)
-
-
 @pytest.fixture
 def site(template, tmp_path, monkeypatch):
     grader, run = (
@@ -81,9 +71,7 @@ def site(template, tmp_path, monkeypatch):
         run("grade", "distances")
 
     with TestClient(app):
-        people = {
-            who or "instructor": served.enter(who, Person) for who in ("bob", "gone", "tia", "")
-        }
+        people = {who or "instructor": served.enter(who) for who in ("bob", "gone", "tia", "")}
         run("drop", "gone")
         tools = {"app": app, "run": run, "grader": grader, "finished": finished, "hand_in": hand_in}
         yield SimpleNamespace(**people, **tools, mode=served.mode)
@@ -106,7 +94,7 @@ def test_every_route_against_every_role(site):
         form = {"csrf": person.csrf, "student": "ann"} if method == "POST" else None
         return person.request(method, path, data=form, follow_redirects=False).status_code
 
-    stranger, log = Person(site.app), site.run("log")
+    stranger, log = Client(site.app), site.run("log")
     for route in every:
         assert (status(stranger, *route), status(site.gone, *route)) == (401, 401), route
     for route in staff:
@@ -209,7 +197,7 @@ def test_late_work_and_a_question_that_awaits_a_mark_are_shown_as_such(site):
     work["cells"][-1]["source"] = "Because of Pythagoras."
     site.hand_in("bob", json.dumps(work), at="2030-03-06 01:00 UTC", name="distances.ipynb")
     grades, own = site.tia.page("/class/grades/distances"), site.tia.page(BOB)
-    assert "bob Bob Ray To mark by hand Late" in words(grades, "#grades")
+    assert "bob Bob Ray B To mark by hand Late" in words(grades, "#grades")
     assert not grades.select("#heat")  # the question is no failure
     assert "… essay" in words(own, ".feedback") and "0/5" not in words(own, ".feedback")
     assert "Counts Late" in words(own, ".fold summary")

@@ -16,6 +16,7 @@ from click.testing import CliRunner
 from web.served import MARKUP, Server, User, in_class, solution, soup, words
 
 from nearbayes.cli.main import nearbayes
+from nearbayes.text import UserError
 from nearbayes.web.request import signin
 from nearbayes.web.request.auth import MAX_FILE_BYTES, MAX_FORM_BYTES
 from nearbayes.web.request.rates import Rates
@@ -295,3 +296,25 @@ def test_two_requests_can_parse_code_at_once(monkeypatch):
             assert set(threads.map(parse, range(12))) == {1000}
     finally:
         gc.callbacks.remove(let_another_thread_run)
+
+
+@pytest.mark.parametrize(
+    ("options", "is_served"),
+    [
+        ("--host 0.0.0.0", False),
+        ("--url http://knn.example.edu", False),
+        ("--host 0.0.0.0 --url http://localhost", False),
+        ("--host 0.0.0.0 --insecure", True),
+        ("--host 0.0.0.0 --url https://knn.example.edu", True),
+        ("--url http://localhost:9000", True),
+    ],
+)
+def test_a_class_is_not_served_over_plain_http(tmp_path, monkeypatch, options, is_served):
+    def listen(*_):
+        raise UserError("It would listen.")
+
+    mode = SimpleNamespace(is_class=True, confined=True)
+    monkeypatch.setattr("nearbayes.web.server.choose_mode", lambda *_: mode)
+    monkeypatch.setattr("nearbayes.web.server._listen", listen)
+    said = CliRunner().invoke(nearbayes, ["--lang", "en", "serve", *options.split()]).output
+    assert ("It would listen" if is_served else "pass --insecure") in said

@@ -6,15 +6,20 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from nearbayes.classroom.folder import ClassFolder
 from nearbayes.course import Assignment, Course
 from nearbayes.course.notebooks.released import released_cells
 from nearbayes.course.notebooks.source import Source
+from nearbayes.locale import tr
 from nearbayes.report import Report
 from nearbayes.submission.notebooks.answers import with_answers
 from nearbayes.submission.reader import Submission, source_suffix
+from nearbayes.text import UserError
 
 CHECK_PREFIX = "test_"
 """A task's answer cell has the task's name, and the cell that holds its points has this prefix."""
+
+_NO_CELLS = tr("{path} is missing, and holds the tests as they were released. Restore it to grade.")
 
 
 class GraderWithCells:
@@ -57,7 +62,10 @@ def open_class_grader(
     own = {CHECK_PREFIX + task for task in assignment.task_names}
     own |= {task.name for task in assignment.written}
     needs_source = assignment.runner == "cells" or assignment.written
-    if not any(folder.glob("[!.]*.ipynb")) or not (needs_source or _has_added_cells(folder, own)):
+    if not any(folder.glob("[!.]*.ipynb")):
+        return open_grader(course, assignment, *options)
+    _require_released_cells(ClassFolder(course.roots[-1]), assignment.name, own, assignment.runner)
+    if not (needs_source or _has_added_cells(folder, own)):
         return open_grader(course, assignment, *options)
     from nearbayes.grading.together.cells.grader import CellGrader
 
@@ -86,6 +94,15 @@ def _extended(report: Report, added: Report) -> Report:
     lacking = tuple(sorted({*report.missing_packages, *added.missing_packages}))
     tasks = report.tasks + tasks
     return replace(report, tasks=tasks, missing_packages=lacking, notebooks=added.notebooks)
+
+
+def _require_released_cells(folder: ClassFolder, name: str, own: set[str], runner: str) -> None:
+    """Refuse to grade a class's cells by the source, which may have unreleased edits."""
+    is_lost = folder.settings_path.exists() and not folder.gradebook_path.exists()
+    if is_lost and (
+        runner == "cells" or {*Source(folder.source(name)).assignment.task_names} - own
+    ):
+        raise UserError(_NO_CELLS.format(path=folder.gradebook_path))
 
 
 def _has_added_cells(folder: Path, own: Collection[str]) -> bool:

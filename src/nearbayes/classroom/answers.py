@@ -9,7 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.moves import logging_moves
 from nearbayes.classroom.sources import digest_of, files_under
+from nearbayes.course.notebooks.config import config_files
 from nearbayes.course.notebooks.source import Source
 from nearbayes.locale import tr
 from nearbayes.store import attempts
@@ -31,7 +33,7 @@ def questions(book: Gradebook, name: str, language: Language) -> dict[str, Quest
     release = book.release(name)
     if not release.manual:
         return {}
-    found = notebooks.questions(source) if (source := _source(book, name)) else {}
+    found = notebooks.questions(source) if (source := released_source(book, name)) else {}
     for task in book.folder.course.assignment(name).written:
         found[task.name] = Question(task.prompt[language], "", is_text=True)
     return {task: found.get(task, Question()) for task in release.points if task in release.manual}
@@ -45,7 +47,7 @@ def read_answer(book: Gradebook, name: str, answer: Answer | None) -> Written:
         text, pictures = msgspec.json.decode(_blob(book, answer.digest))
         return Written(text, tuple(_blob(book, digest) for digest in pictures))
     (attempt,) = attempts.select(database, id=answer.attempt)
-    source, report = _source(book, name), attempts.report(database, attempt)
+    source, report = released_source(book, name), attempts.report(database, attempt)
     if not (source and report):
         return Written()
     found = notebooks.read_answers(source, attempts.files(database, attempt), report)
@@ -73,7 +75,7 @@ def save_answer(
         raise UserError(tr("A picture must be a PNG, JPEG or GIF file."))
     blobs = {sha256(picture).hexdigest(): picture for picture in written.pictures}
     blobs[written.digest] = msgspec.json.encode((written.text, list(blobs)))
-    with book.database.transaction():
+    with logging_moves(book, student, name, [student]):
         for digest, data in blobs.items():
             book.database.run("INSERT OR IGNORE INTO blobs VALUES (?, ?)", digest, data)
         answer = Answer(student, task, written.digest, at)
@@ -84,9 +86,9 @@ def _blob(book: Gradebook, digest: str) -> bytes:
     return bytes(book.database.run("SELECT data FROM blobs WHERE digest = ?", digest)[0][0])
 
 
-def _source(book: Gradebook, name: str) -> Source | None:
+def released_source(book: Gradebook, name: str) -> Source | None:
     folder = book.folder.source(name)
-    files = [book.folder.config_path, *files_under(folder)]
+    files = [*config_files(book.folder.root), *files_under(folder)]
     version = digest_of(files) + book.release(name).source + repr(book.release(name).points)
     return _read_source(folder, version) if any(folder.glob("[!.]*.ipynb")) else None
 

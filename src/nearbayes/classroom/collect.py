@@ -22,26 +22,23 @@ from nearbayes.locale import tr
 from nearbayes.store import attempts
 from nearbayes.store.records import Attempt, Origin
 from nearbayes.submission.reader import source_suffix
-from nearbayes.text import Text, UserError
+from nearbayes.text import Text, UserError, command
 from nearbayes.uploads.archive import read_class
 from nearbayes.uploads.lms import opened_deliveries
 from nearbayes.uploads.lms_names import Delivery, Sender
 
 HEADLINE = tr("{name}: {new} new, {updated} updated, {unchanged} collected before.")
 UNDATED = tr(
-    "No hand-in time for {count}. To give one, collect that student's file with its time "
-    "(--student ID --at TIME), or add Moodle's worksheet (--sheet FILE)."
+    "No hand-in time for {count}. To give one, collect that student's file with its time, or add "
+    "Moodle's worksheet."
 )
-TIME_KEPT = tr(
-    "these files were handed in before, and that time stands unless you correct it "
-    "(--correct-time)."
-)
-NEEDS_BOTH = tr("To replace a hand-in time, give both the student and the time (--student, --at).")
+TIME_KEPT = tr("these files were handed in before, and that time stands unless you correct it.")
+NEEDS_BOTH = tr("To replace a hand-in time, give both the student and the time.")
 LATE_IN_LMS = tr(
     "Canvas says LATE, but not how late. It is charged for one day until you give its time."
 )
 WHOLE_CLASS = tr("{path} holds the work of several students, so it cannot all be one student's.")
-UNMATCHED = tr("Collect each under its student's id (--student ID), or add new students (--enrol).")
+UNMATCHED = tr("Collect each under its student's id, or add unknown senders to the roster.")
 EXCLUDED = {
     "closed": tr("kept, but it came after the assignment closed, and does not count."),
     "limit": tr("kept, but it is over the limit on attempts, unless an earlier one is blank."),
@@ -131,8 +128,10 @@ def collect_download(
     Where the download gives no hand-in time, that in Moodle's `sheet` or else `time` stands in.
     With `enrol`, or while the roster is empty, senders who resemble nobody on it are added.
     """
+    again = f"nearbayes class collect {name} FILE"
+    correction = f"{again} --student ID --at TIME --correct-time"
     if correct_time and not (time and students):
-        raise UserError(NEEDS_BOTH)
+        raise UserError(NEEDS_BOTH, correction)
     policy, collection, lines, times = book.release(name).policy, Collection(book, name), [], {}
     with _deliveries(book, name, path, students) as deliveries, book.database.transaction():
         if sheet:
@@ -159,13 +158,17 @@ def collect_download(
                 if correct_time and at:
                     changes.correct_time(book, attempt, at, by)
                 elif time and at == time != attempt.at:
-                    collection.warn(person.id, TIME_KEPT)
+                    collection.warnings += [_about(person.id, TIME_KEPT), command(correction)]
                 if late and not attempt.at:
                     collection.warn(person.id, LATE_IN_LMS)
     undated = sum(attempt.at is None for attempt in collection.added)
     if undated and (policy.due or policy.closes):
-        collection.warnings.append(UNDATED.format(count=undated))
-    return [*lines, *collection.lines(), *([UNMATCHED] if matches.unmatched else []), *moves]
+        how = command(f"{again} [--student ID --at TIME | --sheet WORKSHEET]")
+        collection.warnings += [UNDATED.format(count=undated), how]
+    lines += collection.lines()
+    if matches.unmatched:
+        lines += [UNMATCHED, command(f"{again} [--student ID | --enrol]")]
+    return [*lines, *moves]
 
 
 def parse_timestamp(data: bytes) -> datetime | None:
@@ -184,11 +187,11 @@ def parse_timestamp(data: bytes) -> datetime | None:
 def _deliveries(
     book: Gradebook, name: str, path: Path, students: Iterable[str]
 ) -> Iterator[list[Delivery]]:
-    with opened_deliveries(path, book.folder.course.assignment(name), book.zone) as deliveries:
+    assignment, roster = book.folder.course.assignment(name), book.roster()
+    with opened_deliveries(path, assignment, book.zone, roster.members) as deliveries:
         if not students:
             yield deliveries
             return
-        roster = book.roster()
         senders = {d.sender for d in deliveries if d.sender.system or d.sender.id in roster.people}
     if len(senders) > 1:
         raise UserError(WHOLE_CLASS.format(path=path))

@@ -14,7 +14,6 @@ from nearbayes.store.records import Attempt, Policy
 from nearbayes.text import Language, Text
 
 BY_HAND = tr("Your instructor set this score.")
-COMMENT = tr("Instructor's comment: {comment}")
 COMMENT_ON = tr("Instructor's comment on {cell}: {comment}")
 UNMARKED = tr("Not marked yet.")
 UNANSWERED = tr("There is no answer yet.")
@@ -85,12 +84,11 @@ def _task(grade: TaskGrade, automatic: TaskResult | None) -> TaskResult:
     lines += [Text.verbatim(f"{item.points:+g}  {item.text}") for item in grade.items]
     if grade.bonus:
         lines.append(BONUS.format(points=grade.bonus))
-    if grade.comment:
-        lines.append(COMMENT.format(comment=grade.comment))
     return replace(
         task,
         score=grade.score or 0,
         max_score=grade.max_score,
         status=status,
         explanation=NEWLINE.join(lines),
+        comment=grade.comment,
     )

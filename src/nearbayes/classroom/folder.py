@@ -129,7 +129,7 @@ class ClassFolder:
 
     def lock(self) -> AbstractContextManager[object]:
         """Return the lock on nbgrader's files. The system frees it if its holder is killed."""
-        return FileLock(self.private / "lock", is_singleton=True)
+        return FileLock(self.private / "lock", mode=0o660, is_singleton=True)
 
     def source(self, assignment: str) -> Path:
         return self.root / "source" / assignment

@@ -34,9 +34,7 @@ T = TypeVar("T", Answer, Attempt, Mark, Extension, Choice)
 Cache = dict[tuple[str, str], tuple[object, Result]]
 """By assignment and student, a result and the revisions that it was worked out from."""
 
-NOT_RELEASED = tr(
-    "{name} has not been released. Release it first (nearbayes class release {name})."
-)
+NOT_RELEASED = tr("{name} has not been released. Release it first.")
 
 
 class Gradebook:
@@ -73,10 +71,8 @@ class Gradebook:
         """Return the student with this id, or explain why there is none."""
         user = self.user(name)
         if user and user.role == "student" and user.dropped:
-            message = tr(
-                "{id} has been dropped. Take them back first (nearbayes class drop {id} --undo)."
-            )
-            raise UserError(message.format(id=name))
+            message = tr("{id} has been dropped. Take them back first.")
+            raise UserError(message.format(id=name), f"nearbayes class drop {name} --undo")
         return person_of(user) if user and user.role == "student" else self.roster().person(name)
 
     def find_release(self, name: str) -> Release | None:
@@ -108,7 +104,7 @@ class Gradebook:
         if not (release and release.bank) and name not in self.folder.course.names:
             self.folder.course.assignment(name)  # it says which names there are
         if not (release and (release.points or release.visible)):
-            raise UserError(NOT_RELEASED.format(name=name))
+            raise UserError(NOT_RELEASED.format(name=name), f"nearbayes class release {name}")
         return release
 
     def results(self, name: str, people: Iterable[Person] | None = None) -> dict[str, Result]:

@@ -26,7 +26,7 @@ from nearbayes.store import attempts
 from nearbayes.store.database import Database
 from nearbayes.store.records import Attempt
 from nearbayes.submission.pick import read_files
-from nearbayes.text import COMMA, Text, UserError
+from nearbayes.text import COMMA, Text, UserError, command
 
 BATCH_SECONDS = 0.5
 MAX_STEPS = 10
@@ -35,7 +35,7 @@ _UNRELEASED = tr(
     "The tests of {tasks} do not count, since no such task was released. To count them towards the "
     "released tasks, list those under `tasks` in assignments/{name}.yaml."
 )
-_NOTHING = tr("Nothing has been handed in or collected (nearbayes class collect {name}).")
+_NOTHING = tr("Nothing has been handed in or collected.")
 
 Outcome = tuple[Report, str] | Fault
 """A report with the code that it is about, or the reason why there is none."""
@@ -64,7 +64,7 @@ class GradingRun:
         counts = {"graded": len(self.graded), "unchanged": len(unchanged)}
         yield tr("{name}: {graded} graded, {unchanged} unchanged.").format(name=name, **counts)
         if not (touched or unchanged or book.release(name).bank):
-            yield _NOTHING.format(name=name)
+            yield from (_NOTHING, command(f"nearbayes class collect {name}"))
         yield from self.notices
         yield from lines.unmarked_lines(results)
         yield from lines.evidence_lines(book, name, results)

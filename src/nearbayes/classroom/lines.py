@@ -12,7 +12,7 @@ from nearbayes.report.groups import held_lines
 from nearbayes.scoring import EXCLUSIONS, Result, task_grades
 from nearbayes.scoring.policy import is_closed, own_policy
 from nearbayes.store.records import Policy, now
-from nearbayes.text import Text
+from nearbayes.text import Text, command
 
 COLON, SEMICOLON, CLAUSE = Text(": ", "："), Text("; ", "；"), Text(", ", "，")
 WAITING = {
@@ -25,14 +25,10 @@ WITHHELD = {
     "score": tr("Until it closes, students see only their scores."),
     "none": tr("Until it closes, students see neither scores nor feedback."),
 }
-UNFINISHED = {
-    "ungraded": tr("{name}: {count} ungraded, with no score. Run: nearbayes class grade {name}"),
-    "unmarked": tr("{name}: {count} with tasks to mark by hand, which add nothing until then."),
-}
+UNGRADED = tr("{name}: {count} ungraded, with no score.")
+UNMARKED = tr("{name}: {count} with tasks to mark by hand, which add nothing until then.")
 ABOVE_MAXIMUM = tr("{student}: {task} has {score:g}, which is above its maximum of {points:g}.")
-HOW_TO_ACCEPT = tr(
-    "Accept a held task, or give it any other mark (nearbayes class mark {name} ID TASK --accept)."
-)
+HOW_TO_ACCEPT = tr("Accept a held task, or give it any other mark.")
 
 
 def policy_lines(book: Gradebook, policy: Policy) -> Iterator[Text]:
@@ -138,12 +134,15 @@ def unmarked_lines(results: Iterable[Result]) -> Iterator[Text]:
 def evidence_lines(book: Gradebook, name: str, results: Iterable[Result]) -> list[Text]:
     """Give the evidence against each task that is held, and say how to settle one."""
     lines = list(held_lines(held_reports(book, results)))
-    return [*lines, HOW_TO_ACCEPT.format(name=name)] if lines else []
+    how = command(f"nearbayes class mark {name} ID TASK --accept")
+    return [*lines, HOW_TO_ACCEPT, how] if lines else []
 
 
 def unfinished_lines(name: str, statuses: Iterable[object]) -> Iterator[Text]:
     """Say how many of an assignment's results, given their statuses, are not final."""
     counts = Counter(statuses)
-    for status, message in UNFINISHED.items():
-        if counts[status]:
-            yield message.format(name=name, count=counts[status])
+    if counts["ungraded"]:
+        yield UNGRADED.format(name=name, count=counts["ungraded"])
+        yield command(f"nearbayes class grade {name}")
+    if counts["unmarked"]:
+        yield UNMARKED.format(name=name, count=counts["unmarked"])

@@ -27,6 +27,10 @@ OTHER_WORK = tr(
     "The work of {id}, or its automatic score, has changed since this sheet was made. Look at it "
     "again, and then empty this line's `work_id`."
 )
+OLD_EXPORT = tr(
+    "{path} is an export without `work_id`, so its scores may be those of older work. Export "
+    "again, or keep only the ids and the columns that you mean."
+)
 SHEETS = tr("{path} has more than one sheet of students. Save the one that you mean on its own.")
 
 
@@ -66,6 +70,8 @@ def import_marks(book: Gradebook, name: str, path: str, data: bytes, by: str) ->
     problems: list[Text] = []
     changed = replaced = 0
     ids = [at for at, heading in enumerate(sheet.table.header) if heading.strip() == WORK_ID]
+    if not ids and {"raw_score", "late_penalty"} <= {*sheet.table.header}:
+        raise UserError(OLD_EXPORT.format(path=path))
     with action(book, by, name) as moves:
         roster, results, lines = book.roster(), book.results(name), dict[str, int]()
         for row in sheet.rows:

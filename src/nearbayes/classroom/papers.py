@@ -14,6 +14,7 @@ import msgspec
 from msgspec.structs import replace
 
 from nearbayes.classroom.gradebook import Gradebook
+from nearbayes.classroom.moves import logging_moves
 from nearbayes.locale import tr
 from nearbayes.scoring.policy import is_closed, own_policy
 from nearbayes.store import attempts
@@ -21,9 +22,10 @@ from nearbayes.store.records import Attempt, Extension, Release, now
 from nearbayes.study.quiz.bank import Bank
 from nearbayes.study.quiz.library import Library
 from nearbayes.study.quiz.paper import Paper, draw_questions, paper_report, with_current_keys
-from nearbayes.text import COMMA, UserError
+from nearbayes.text import COMMA, Text, UserError
 
 FILE = "paper.json"
+BY = "nearbayes"  # in the audit trail
 MAX_REPLY = 200  # characters
 
 State = Literal["open", "unsent", "finished"]
@@ -110,28 +112,33 @@ def save_replies(
 
 def submit(book: Gradebook, library: Library, release: Release, student: str, paper: Paper) -> None:
     """Hand in the open paper for good. Call it in the transaction that read the paper."""
-    _hand_in(book, library, release, student, paper)
+    with logging_moves(book, student, release.name, [student]):
+        _hand_in(book, library, release, student, paper)
     book.database.remove("papers", assignment=release.name, learner=student)
 
 
 def hand_in_closed(
     book: Gradebook, only: str | None = None, library: Library | None = None
-) -> None:
+) -> list[Text]:
     """Hand in the replies that were left when a quiz closed, for everyone or `only` one student.
 
     A student who is then given more time goes on with their paper, unless its keys have been shown.
+    Returns whose score moved.
     """
-    if not any(_left_at_closing(book, only)):
-        return
+    if not (students := {student for _, student, _, _ in _left_at_closing(book, only)}):
+        return []
     library = library or Library(book.folder.course)
-    with book.database.transaction():
+    with logging_moves(book, BY, None, students) as moves:
         for release, student, state, ends in list(_left_at_closing(book, only)):
+            if student not in students:
+                continue
             paper = book.database.record(Paper, "papers", assignment=release.name, learner=student)
             assert paper
             if state == "unsent" and (paper.replies or paper.attempt):
                 paper = _hand_in(book, library, release, student, paper)
             paper = replace(paper, ends=paper.ends or ends)
             _save(book, release.name, student, paper, "finished" if paper.ends else "open")
+    return moves
 
 
 def keys_are_shown(book: Gradebook, release: Release) -> bool:

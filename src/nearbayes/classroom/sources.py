@@ -8,6 +8,7 @@ from pathlib import Path
 
 from nearbayes.course import Course
 from nearbayes.course.layout import SETTINGS_FILES, is_test_file
+from nearbayes.course.notebooks.config import config_files
 from nearbayes.course.notebooks.released import released_cells
 
 PACKAGE = Path(__file__).parents[1]
@@ -62,7 +63,7 @@ def grader_version(course: Course, assignment: str, seed: int) -> str:
     paths = course_files(course, assignment)
     places = [path.relative_to(course.root_of(assignment)).as_posix() for path in paths]
     for root in course.roots:
-        paths += [*files_under(root / "source" / assignment), root / "nbgrader_config.py"]
+        paths += [*files_under(root / "source" / assignment), *config_files(root)]
     released = released_cells(course.roots[-1] / "source" / assignment)
     parts = seed, _engine_version(), digest_of(paths), places, released
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]

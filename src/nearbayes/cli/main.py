@@ -49,7 +49,8 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except UserError as error:
-            click.echo(ctx.obj.with_options(error.text[ctx.obj.language]), err=True)
+            said = f"{error.text[ctx.obj.language]}\n  {error.typed}".rstrip()
+            click.echo(ctx.obj.with_options(said), err=True)
             ctx.exit(2)
         except OSError as error:
             if not error.filename:  # such as a closed pipe, which click ends quietly

@@ -25,8 +25,9 @@ IN_THE_CLEAR = tr(
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--url", help="The public address, behind an HTTPS proxy. Links start with it.")
+@click.option("--insecure", is_flag=True, help="Serve a class to other computers without HTTPS.")
 @click.pass_obj
-def serve(settings: Settings, port: int, host: str, url: str | None) -> None:
+def serve(settings: Settings, port: int, host: str, url: str | None, insecure: bool) -> None:
     """Start the web app.
 
     In a class folder it serves the class; anywhere else, only you.
@@ -46,4 +47,4 @@ def serve(settings: Settings, port: int, host: str, url: str | None) -> None:
         if not server.is_loopback(host) and link.startswith("http:"):
             click.echo(IN_THE_CLEAR[language], err=True)
 
-    server.serve(mode, host, port, url, announce)
+    server.serve(mode, host, port, url, announce, insecure)

@@ -5,7 +5,6 @@ import re
 from itertools import pairwise
 
 from nearbayes.files.table import Table
-from nearbayes.files.text import encoding_of
 
 _MARK = "\ufeff"
 
@@ -16,8 +15,7 @@ def with_cells(original: bytes, table: Table, rows: dict[int, dict[int, str]], n
     The columns in `new` are first inserted into each of those lines. If the file's encoding
     cannot hold a value, the file becomes UTF-8.
     """
-    encoding = encoding_of(original)
-    text = original.decode(encoding, errors="replace")
+    text = original.decode(table.encoding, errors="replace")
     lines = io.StringIO(text.removeprefix(_MARK), newline="").readlines()
     records = []
     for start, end in pairwise([*(row.line for row in table.grid), len(lines) + 1]):
@@ -26,7 +24,7 @@ def with_cells(original: bytes, table: Table, rows: dict[int, dict[int, str]], n
             record = _changed(record, table.separator, rows[start], new)
         records.append(record)
     try:
-        return "".join([_MARK * text.startswith(_MARK), *records]).encode(encoding)
+        return "".join([_MARK * text.startswith(_MARK), *records]).encode(table.encoding)
     except UnicodeEncodeError:
         return "".join(records).encode("utf-8-sig")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from nearbayes.files.text import decode
+from nearbayes.files.text import ANY_LANGUAGE, decode, encoding_of
 from nearbayes.locale import tr
 from nearbayes.text import COMMA, Text, UserError
 
@@ -53,6 +53,7 @@ class Table(Struct, frozen=True):
     columns: dict[str, int]
     separator: str = ","
     more_sheets: int = 0
+    encoding: str = "utf-8"
 
     @property
     def header(self) -> tuple[str, ...]:
@@ -96,12 +97,14 @@ def parse_table(
         cause = tr("it is an .xls or a password-protected workbook. Save it as .xlsx or CSV.")
         raise _unreadable(path, cause)
     workbook = data.startswith(WORKBOOK)
-    readings = _sheets(path, data) if workbook else _splittings(data)
+    encoding = "utf-8" if workbook else encoding_of(data, ANY_LANGUAGE)
+    readings = _sheets(path, data) if workbook else _splittings(decode(data, encoding))
     for separator, rows in readings:
         if top := _through_header(rows, required):
             columns = _locate(top[-1], {**(optional or {}), **required})
             more = sum(bool(_through_header(r, required)) for _, r in readings) if workbook else 0
-            return Table((*top, *_body_rows(path, rows)), len(top) - 1, columns, separator, more)
+            grid = (*top, *_body_rows(path, rows))
+            return Table(grid, len(top) - 1, columns, separator, more, encoding)
     wanted = COMMA.join(" / ".join(names[:4]) for names in required.values())
     cause = tr("no header row has these columns: {wanted}.")
     raise _unreadable(path, cause.format(wanted=wanted))
@@ -136,9 +139,8 @@ def _unreadable(path: str, cause: str | Text) -> UserError:
     return UserError(UNREADABLE.format(path=path, cause=cause))
 
 
-def _splittings(data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
+def _splittings(text: str) -> Iterator[tuple[str, Iterator[Row]]]:
     """Split the text by each separator in turn. Only the right one shows the header."""
-    text = decode(data)
     csv.field_size_limit(MAX_BYTES)
     for separator in SEPARATORS:
         yield separator, _csv_rows(text, separator)

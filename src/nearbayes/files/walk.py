@@ -152,7 +152,7 @@ def _folder_entries(folder: Path, above: tuple[str, ...]) -> Iterator[Entry]:
         parts = (*above, readable_name(name))
         if _CLUTTER.fullmatch(name):
             continue
-        if is_folder and len(parts) <= MAX_DEPTH:
+        if is_folder and len(parts) <= 2 * MAX_DEPTH:  # the first few may be a class's own
             yield from _folder_entries(folder / name, parts)
         else:
             yield file_entry(folder / name).at(*parts)

@@ -28,6 +28,12 @@ def write_file(path: Path, data: bytes, *, private: bool = False) -> None:
         raise cannot_write(path, error) from None
 
 
+def remove_drafts(folder: Path) -> None:
+    """Remove what a kill has left of `write_file`'s work in a folder that nobody is writing to."""
+    for draft in folder.glob(f".{'[0-9a-f]' * 16}.part"):
+        draft.unlink()
+
+
 def _holds(path: Path, data: bytes) -> bool:
     return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
 

@@ -75,6 +75,7 @@ class TaskResult(Struct, frozen=True):
     A task whose pass is not confirmed is `unmarked`, with the `evidence` and the score that its
     tests `claimed`. A confirmed one may have `gaps`: new calls on which it differs from the
     solution. Evidence and gaps can show a hidden test's inputs, so they are in no `message`.
+    A `comment` is by staff.
     """
 
     name: str
@@ -92,6 +93,7 @@ class TaskResult(Struct, frozen=True):
     evidence: Text = EMPTY
     claimed: float = 0.0
     gaps: tuple[Example, ...] = ()
+    comment: str = ""
 
     @property
     def needs_work(self) -> bool:

@@ -14,6 +14,7 @@ from nearbayes.text import Language, Text, UserError
 _PASSED, _PARTLY, _FAILED, _QUIET = "#1a7f37", "#9a6700", "#c62828", "#59636e"
 _CODE = "font-family:ui-monospace,Menlo,Consolas,monospace;font-size:.9em"
 _WRAP = "white-space:pre-wrap;overflow-wrap:anywhere"
+_COMMENT = tr("Instructor's comment")
 
 Advice = Callable[[TaskResult], Text | None]
 """A function that gives a last line for a task, such as what to read."""
@@ -27,7 +28,17 @@ def sign(task: TaskResult) -> str:
     return "✗" if task.needs_work else "✓" if task.status == "passed" else "…"
 
 
-def task_html(task: TaskResult, language: Language, advice: Text | None = None) -> str:
+def _plain(text: str) -> str:
+    return f'<div style="{_WRAP}">{escape(text)}</div>'
+
+
+def task_html(
+    task: TaskResult,
+    language: Language,
+    advice: Text | None = None,
+    prose: Callable[[str], str] = _plain,
+) -> str:
+    """Return one task's box. `prose` turns the Markdown of staff's comment into safe HTML."""
     colours = {"passed": _PASSED, "unmarked": _QUIET}
     colour = colours.get(task.status, _PARTLY if task.score else _FAILED)
     waits = task.status == "unmarked"
@@ -39,6 +50,11 @@ def task_html(task: TaskResult, language: Language, advice: Text | None = None) 
     ]
     if explanation := task.explanation[language]:
         parts.append(f'<div style="margin-top:.4em;{_WRAP}">{escape(explanation)}</div>')
+    if task.comment:
+        label = f"<b>{escape(_COMMENT[language])}</b>"
+        parts.append(
+            f'<div class="prose" style="margin-top:.4em">{label}{prose(task.comment)}</div>'
+        )
     if task.example:
         parts.append(_example_html(task.example, language))
     line = f' data-line="{task.line:d}"' if task.line else ""

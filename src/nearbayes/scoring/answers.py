@@ -16,17 +16,17 @@ def counted_answers(
     An attempt that leaves a question out, or repeats the previous attempt's answer, replaces
     nothing. An answer that is given more than once has the earliest of its times.
     """
-    given = [answer for answer in saved if answer.task in release.manual]
+    timed = [(answer.at, answer) for answer in saved if answer.task in release.manual]
     for attempt in attempts if release.manual else ():
         for task, digest in answers_in(attempt).items():
-            if task in release.manual:
-                times = attempt.times or (None,)
-                given += [Answer(attempt.learner, task, digest, at, attempt.id) for at in times]
-    given.sort(key=lambda answer: (answer.at or EARLIEST, answer.attempt or 0))
+            for time in attempt.times or (None,) if task in release.manual else ():
+                at = time if attempt.at else None  # an adopted attempt's time may only order it
+                timed.append((time, Answer(attempt.learner, task, digest, at, attempt.id)))
+    timed.sort(key=lambda pair: (pair[0] or EARLIEST, pair[1].attempt or 0))
     counted: dict[str, Answer] = {}
     in_attempts: dict[str, str] = {}
     first: dict[tuple[str, str], datetime | None] = {}
-    for answer in given:
+    for _, answer in timed:
         if closes and answer.at and answer.at > closes:
             break
         task, digest = answer.task, answer.digest

@@ -1,6 +1,6 @@
 """Chooses the attempt that counts, and works out its late penalty and its status."""
 
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 
@@ -37,20 +37,21 @@ def result(
     admitted = [attempt for attempt in ordered if excluded.get(attempt.id) != "undated"]
     answers = counted_answers(release, admitted, saved, policy.closes)
     scorer = Scorer(release, marks, ordered, answers)
-    candidates = _candidates(ordered, excluded, policy, choice)
-    if lowered := scorer.last_lowered(candidates):
-        candidates = [each for each in candidates if not _is_earlier(each, lowered, policy)]
+
+    def rivals(among: Sequence[Attempt]) -> list[Attempt]:
+        found = _candidates(among, excluded, policy, choice)
+        lowered = scorer.last_lowered(found)
+        return [each for each in found if not (lowered and _is_earlier(each, lowered, policy))]
 
     def merit(attempt: Attempt) -> tuple[float, bool]:
-        earned, claimed = scorer.code_total(attempt)
-        points = round(earned if student == OWNER else earned + claimed, 2)
-        penalty = late_rule.penalty(student, points, _time(attempt, policy, extended), policy.due)
-        return round(points - penalty, 2), student == OWNER or not claimed
+        earned, claimed = scorer.code_scores(attempt)
+        scores = earned if student == OWNER else earned | claimed
+        penalty = late_rule.penalty(student, scores, _time(attempt, policy, extended), policy.due)
+        return round(sum(scores.values()) - penalty, 2), student == OWNER or not claimed
 
-    scored: list[Attempt] = []
-    waiting: list[Attempt] = []
-    for attempt in candidates:
-        (scored if scorer.can_score(attempt) else waiting).append(attempt)
+    scored = rivals(ordered)
+    if waiting := [attempt for attempt in scored if not scorer.can_score(attempt)]:
+        scored = rivals([attempt for attempt in ordered if scorer.can_score(attempt)])
     best = max(reversed(scored), key=merit, default=None)  # on a tie, the later
     tasks = scorer.grades(best)
     at, work = _time(best, policy, extended), waiting[-1] if waiting else best
@@ -148,7 +149,7 @@ def _candidates(
     real = [attempt for attempt in ordered if attempt.id not in excluded]
     if choice:
         real = [each for each in real if each.id == choice.attempt or each.id > choice.newest]
-    candidates = real or [attempt for attempt in ordered if excluded[attempt.id] == "blank"]
+    candidates = real or [attempt for attempt in ordered if excluded.get(attempt.id) == "blank"]
     if policy.counts == "best":
         return candidates
     dated = [attempt for attempt in candidates if attempt.times]
@@ -200,13 +201,13 @@ def _penalty(
 
     Together they cost no more than if all had come in with the last of them.
     """
-    late: dict[datetime, float] = defaultdict(float)
+    late: dict[datetime, dict[str, float]] = defaultdict(dict)
     for task in tasks:
         at = answers[task.name].at if task.name in answers else code_at
         if at and due and at > due:
-            late[at] += task.score or 0
+            late[at][task.name] = task.score or 0
     if not late:
         return 0
-    apart = sum(late_rule.penalty(student, round(n, 2), at, due) for at, n in late.items())
-    together = late_rule.penalty(student, round(sum(late.values()), 2), max(late), due)
+    apart = sum(late_rule.penalty(student, scores, at, due) for at, scores in late.items())
+    together = late_rule.penalty(student, ChainMap(*late.values()), max(late), due)
     return round(min(apart, together), 2)

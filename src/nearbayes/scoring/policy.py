@@ -1,7 +1,8 @@
 """The rules of an assignment as they apply to one student: dates, lateness and feedback."""
 
 import math
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from msgspec import Struct
@@ -15,7 +16,8 @@ DAY = timedelta(days=1)
 class LateRule(Struct, frozen=True):
     """What lateness costs: a percentage for each started calendar day in the class's zone.
 
-    A `plugin` gets the student, the score and the seconds late. It decides unless it returns None.
+    As in nbgrader, a `plugin` gets the student, the score and the seconds late for each notebook.
+    It decides unless it returns None.
     """
 
     percent_per_day: float = 0
@@ -28,14 +30,19 @@ class LateRule(Struct, frozen=True):
         return self if own is None else replace(self, percent_per_day=own)
 
     def penalty(
-        self, student: str, score: float, at: datetime | None, due: datetime | None
+        self, student: str, scores: Mapping[str, float], at: datetime | None, due: datetime | None
     ) -> float:
+        """Return what is taken from these tasks' scores."""
         if not (at and due and at > due):
             return 0
-        points = self.plugin(student, score, (at - due).total_seconds()) if self.plugin else None
-        if points is None:
-            points = score * self.percent_per_day / 100 * days_late(due, at, self.zone)
-        return round(min(max(float(points), 0), max(score, 0)), 2)
+        share, total = self.percent_per_day / 100 * days_late(due, at, self.zone), 0.0
+        notebooks: dict[str, float] = defaultdict(float)
+        for task, score in scores.items():
+            notebooks[task.rpartition("/")[0] if self.plugin else ""] += score
+        for score in (round(each, 2) for each in notebooks.values()):
+            points = self.plugin and self.plugin(student, score, (at - due).total_seconds())
+            total += min(max(score * share if points is None else float(points), 0), max(score, 0))
+        return round(total, 2)
 
 
 def add_days(moment: datetime, days: float, zone: tzinfo) -> datetime:

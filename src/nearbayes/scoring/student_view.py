@@ -44,8 +44,9 @@ class Outlook(Struct, frozen=True):
 def outlook(result: Result, late_rule: LateRule, now: datetime) -> Outlook:
     policy, late_rule = result.policy, late_rule.under(result.policy)
     days = days_late(policy.due, now, late_rule.zone) if policy.due else 0
-    points = result.max_score or 1
-    percent = round(100 * late_rule.penalty(result.student, points, now, policy.due) / points, 1)
+    points = {task.name: task.max_score for task in result.tasks}
+    lost = late_rule.penalty(result.student, points, now, policy.due)
+    percent = round(100 * lost / (result.max_score or 1), 1)
     closed = is_closed(policy, now)
     has_work = len(result.attempts) > len(result.excluded)
     replaces = policy.counts == "last" and has_work and not closed

@@ -89,15 +89,16 @@ class Scorer:
         scores = {score.name: score for score in attempt.scores} if attempt else {}
         return tuple([self._grade(task, scores.get(task), attempt) for task in self._points])
 
-    def code_total(self, attempt: Attempt) -> tuple[float, float]:
-        """Add up an attempt's points without the written answers, and what held tasks claim."""
+    def code_scores(self, attempt: Attempt) -> tuple[dict[str, float], dict[str, float]]:
+        """Return an attempt's points without the written answers, and what held tasks claim."""
         points, by_hand = self._points, self._by_hand
         if self._marks.keys() - by_hand or any(score.claimed for score in attempt.scores):
             code = [task for task in self.grades(attempt) if not task.by_hand]
-            return sum(t.score or 0 for t in code), sum(t.claimed for t in code if t.is_held)
-        # Most students have no marks, and then this is the same sum and several times as quick.
+            held = {task.name: task.claimed for task in code if task.is_held}
+            return {task.name: task.score or 0 for task in code}, held
+        # Most students have no marks, and then this gives the same several times as quickly.
         scores = [s for s in attempt.scores if s.name in points and s.name not in by_hand]
-        return sum([_scaled(score, points[score.name]) for score in scores]), 0
+        return {score.name: _scaled(score, points[score.name]) for score in scores}, {}
 
     def _grade(self, task: str, found: TaskScore | None, attempt: Attempt | None) -> TaskGrade:
         points, by_hand = self._points[task], task in self._by_hand

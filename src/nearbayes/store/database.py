@@ -1,7 +1,7 @@
 """One SQLite file: opened only if it is ours and sound, and changed only in whole transactions."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -9,9 +9,10 @@ from typing import Any, Self, TypeVar
 
 import msgspec
 
+from nearbayes.files.sqlite import sqlite_uri
 from nearbayes.locale import tr
 from nearbayes.store.migrations import APPLICATION_ID, MIGRATIONS
-from nearbayes.text import UserError
+from nearbayes.text import Text, UserError
 
 T = TypeVar("T")
 
@@ -33,6 +34,7 @@ UNUSABLE = tr(
     "Cannot use the database {path} ({cause}). Check that it is there, and the folder's"
     " permissions and free space. NEARBAYES_HOME moves your own progress to another folder."
 )
+FULL = tr("The disk is full, so nothing was saved.")
 FAILURES = {
     sqlite3.SQLITE_CORRUPT: DAMAGED,
     sqlite3.SQLITE_NOTADB: DAMAGED,
@@ -40,7 +42,7 @@ FAILURES = {
     sqlite3.SQLITE_BUSY: BUSY,
     sqlite3.SQLITE_CANTOPEN: UNUSABLE,
     sqlite3.SQLITE_READONLY: UNUSABLE,
-    sqlite3.SQLITE_FULL: UNUSABLE,
+    sqlite3.SQLITE_FULL: FULL,
     sqlite3.SQLITE_IOERR: UNUSABLE,
 }
 
@@ -48,6 +50,14 @@ _AS_JSON = (msgspec.Struct, list)
 
 # Files that this process has read through and found sound.
 _sound: set[str] = set()
+
+
+class StoreError(UserError):
+    """A database cannot be used, for this `reason`. The text may name its path."""
+
+    def __init__(self, reason: Text, **values: object) -> None:
+        super().__init__(reason.format(**values))
+        self.reason, self.cause = reason, values.get("cause")
 
 
 class Database:
@@ -64,7 +74,7 @@ class Database:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.touch(mode=0o600)
             self._connection = sqlite3.connect(
-                f"{path.absolute().as_uri()}?mode=rw",
+                sqlite_uri(path.absolute()),
                 timeout=WAIT_SECONDS,
                 isolation_level=None,
                 check_same_thread=False,
@@ -152,14 +162,17 @@ class Database:
             raise self.damaged(error) from None
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """Hold the write lock. All that is run inside is on disk when the outermost block ends."""
+    def transaction(self, begin: Callable[[], object] | None = None) -> Iterator[None]:
+        """Hold the write lock. All that is run inside is on disk when the outermost block ends.
+
+        `begin` may start the transaction in another way.
+        """
         if self.in_transaction:
             yield
             return
-        self.run("BEGIN IMMEDIATE")
         changes_before = self.changes
         try:
+            begin() if begin else self.run("BEGIN IMMEDIATE")
             yield
             if self.changes != changes_before:
                 self._require_sound()
@@ -182,7 +195,7 @@ class Database:
                 self.run("RELEASE block")
 
     def damaged(self, cause: object) -> UserError:
-        return UserError(DAMAGED.format(path=self.path, cause=cause))
+        return StoreError(DAMAGED, path=self.path, cause=cause)
 
     def _prepare(self, create: bool) -> None:
         application, version, tables = self._stamp()
@@ -191,7 +204,7 @@ class Database:
         if not (create if is_new else application == APPLICATION_ID):
             raise self.damaged("empty" if is_new else "unknown format")
         if version > VERSION:
-            raise UserError(NEWER.format(path=self.path, found=version, known=VERSION))
+            raise StoreError(NEWER, path=self.path, found=version, known=VERSION)
         if version < VERSION:
             self._migrate()
 
@@ -225,7 +238,7 @@ class Database:
                 ((verdict,),) = self.run(f"PRAGMA {schema}.quick_check(1)")
                 if verdict != "ok":
                     path = self.path if schema == "main" else file
-                    raise UserError(DAMAGED.format(path=path, cause=verdict.splitlines()[-1]))
+                    raise StoreError(DAMAGED, path=path, cause=verdict.splitlines()[-1])
                 _sound.add(file)
 
     @contextmanager
@@ -233,12 +246,12 @@ class Database:
         try:
             yield
         except OSError as error:
-            raise UserError(UNUSABLE.format(path=self.path, cause=error.strerror)) from None
+            raise StoreError(UNUSABLE, path=self.path, cause=error.strerror) from None
         except sqlite3.Error as error:
             message = FAILURES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
             if message is None:
                 raise
-            raise UserError(message.format(path=self.path, cause=error)) from None
+            raise StoreError(message, path=self.path, cause=error) from None
 
 
 def back_up(path: Path, target: Path) -> None:

@@ -8,7 +8,7 @@ from itertools import chain, count, islice
 from pathlib import Path
 
 from nearbayes.course import Assignment
-from nearbayes.files.walk import BROKEN, Entry, is_safe_path, zip_entries
+from nearbayes.files.walk import BROKEN, MAX_DEPTH, Entry, is_safe_path, zip_entries
 from nearbayes.locale import tr
 from nearbayes.submission.pick import MAX_CANDIDATES
 from nearbayes.submission.reader import MAX_FILE_BYTES, source_suffix
@@ -24,6 +24,7 @@ Files = dict[tuple[str, ...], bytes]
 
 SKIPPED = tr("Left out {name}: {why}")
 UNSAFE = tr("its path is not allowed.")
+TOO_DEEP = tr("it is more than {count} folders deep.").format(count=MAX_DEPTH - 1)
 NOT_A_FILE = tr("it is a link or a special file.")
 FORBIDDEN = tr("there is no permission to read it.")
 DAMAGED = tr("it is damaged, encrypted or oddly compressed.")
@@ -103,10 +104,10 @@ def _read_into(
     entries = _without_test_data(entries, assignment) if assignment else entries
     alone = sum(map(may_be_work, entries)) == 1
     for entry in sorted(entries, key=lambda e: (not may_be_work(e), len(e.parts))):
-        if entry.open is None:
-            contents.skip(entry.name, NOT_A_FILE)
-        elif why := _refusal(entry, contents):
+        if why := _refusal(entry, contents):
             contents.skip(entry.name, why)
+        elif entry.open is None:
+            contents.skip(entry.name, NOT_A_FILE)
         else:
             contents.opened += 1
             contents.spent += entry.size
@@ -129,6 +130,8 @@ def _read_into(
 
 
 def _refusal(entry: Entry, contents: Contents) -> Text | None:
+    if len(entry.parts) > MAX_DEPTH:
+        return TOO_DEEP
     if not is_safe_path(entry.parts):
         return UNSAFE
     if entry.size > MAX_FILE_BYTES:

@@ -1,11 +1,11 @@
 """Sorts the files in an LMS's download, or in a plain zip or folder, into students' attempts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, tzinfo
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,8 +27,17 @@ from nearbayes.uploads.lms_names import (
     Parser,
     Sender,
     blackboard,
+    canvas,
     canvas_file,
+    canvas_group,
 )
+
+IsGroup = Callable[[str], object]
+"""Says whether a group is known by this name."""
+
+
+def _no_group(name: str) -> bool:
+    return False
 
 
 @contextmanager
@@ -37,7 +46,7 @@ def opened_uploads(path: Path, assignment: Assignment) -> Iterator[list[Upload]]
     if not (path.is_dir() or (path.is_file() and path.suffix.lower() == ".zip")):
         yield find_uploads(path, assignment)
         return
-    with _opened(path, assignment, None) as deliveries, TemporaryDirectory() as scratch:
+    with _opened(path, assignment, None, _no_group) as deliveries, TemporaryDirectory() as scratch:
         if path.is_dir() and not any(delivery.sender.system for delivery in deliveries):
             yield find_uploads(path, assignment)  # a plain folder is read in place
             return
@@ -58,19 +67,21 @@ def opened_uploads(path: Path, assignment: Assignment) -> Iterator[list[Upload]]
 
 @contextmanager
 def opened_deliveries(
-    path: Path, assignment: Assignment, zone: tzinfo | None = None
+    path: Path, assignment: Assignment, zone: tzinfo | None = None, is_group: IsGroup = _no_group
 ) -> Iterator[list[Delivery]]:
     """List every attempt in `path`, by student and then oldest first.
 
     The times in a download are read in `zone`, or else in the local zone. In a plain folder or
     zip, `ann.py` and `ann/` are one attempt.
     """
-    with _opened(path, assignment, zone) as deliveries:
+    with _opened(path, assignment, zone, is_group) as deliveries:
         yield _merged(deliveries, by_origin=False)
 
 
 @contextmanager
-def _opened(path: Path, assignment: Assignment, zone: tzinfo | None) -> Iterator[list[Delivery]]:
+def _opened(
+    path: Path, assignment: Assignment, zone: tzinfo | None, is_group: IsGroup
+) -> Iterator[list[Delivery]]:
     whole, zipped = path.resolve(), path.is_file()
     named = whole.parent if zipped and file_owner(whole.name) == assignment.name else whole
     owner = named.name if named.is_dir() else file_owner(named.name)
@@ -90,6 +101,8 @@ def _opened(path: Path, assignment: Assignment, zone: tzinfo | None) -> Iterator
             others = [replace(d, stray=d.stray or _is_document(d)) for d in others]
         if parse is blackboard:
             named_by_lms = _without_title(named_by_lms)
+        if parse is canvas:
+            named_by_lms = list(_with_groups(named_by_lms, is_group))
         yield _merged([*named_by_lms, *others], by_origin=True)
 
 
@@ -166,10 +179,10 @@ def _merged(pieces: list[Delivery], by_origin: bool) -> list[Delivery]:
     for piece in sorted(pieces, key=lambda piece: piece.version, reverse=True):
         apart = by_origin and not piece.sender.system
         attempts[piece.sender, piece.origin if apart else piece.time].append(piece)
-    merged = [
-        replace(group[0], entries=tuple(entry for piece in group for entry in piece.entries))
-        for group in attempts.values()
-    ]
+    merged = []
+    for group in attempts.values():  # every file's own name comes before any second name
+        in_turn = zip_longest(*(piece.entries for piece in group))
+        merged.append(replace(group[0], entries=tuple(e for each in in_turn for e in each if e)))
     return sorted(merged, key=lambda d: (d.sender.label, d.time.timestamp() if d.time else 0))
 
 
@@ -184,3 +197,20 @@ def _without_title(pieces: list[Delivery]) -> list[Delivery]:
         return Sender("Blackboard", id=owner.split("_", shared)[-1], longer_ids=longer)
 
     return [replace(piece, sender=user(piece.sender.id)) for piece in pieces]
+
+
+def _with_groups(pieces: list[Delivery], is_group: IsGroup) -> Iterator[Delivery]:
+    """Tell Canvas's `group_1_77_900_a.py` from user 1's file number 77, called `900_a.py`.
+
+    It is a group's if the group is known, or there is a `group_2`, or a second file number 77.
+    """
+    files = Counter((piece.sender, piece.version) for piece in pieces)
+    namesakes = Counter(sender.name for sender in {piece.sender for piece in pieces})
+    groups = [canvas_group(piece) for piece in pieces]
+    people = {piece.sender.name for piece, group in zip(pieces, groups, strict=True) if not group}
+    for piece, group in zip(pieces, groups, strict=True):
+        name = piece.sender.name
+        is_numbered = namesakes[name] > 1 and name != "anon" and name not in people
+        is_shared = files[piece.sender, piece.version] > 1
+        is_likely = is_group(piece.sender.label) or is_numbered or is_shared
+        yield group if group and is_likely else piece

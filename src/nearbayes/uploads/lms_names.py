@@ -8,6 +8,7 @@ from datetime import datetime, tzinfo
 from typing import Literal
 
 from nearbayes.files.walk import Entry
+from nearbayes.uploads.archive import may_be_work
 
 System = Literal["Blackboard", "Brightspace", "Canvas", "Moodle", "学习通"]
 
@@ -19,10 +20,11 @@ _BRIGHTSPACE = re.compile(
     r"(?P<time>[\w ,.]*\d{4}[\w ,.:]*?\d\d(?: ?[AaPp]\.?[Mm]\.?)?)(?: ?- (?P<file>.+))?"
 )
 _CANVAS = re.compile(
-    r"(?:(?P<anonymous_late>LATE_)?anon_(?P<token>[^_]+)|(?P<name>[^_]*)(?P<late>_LATE|_late)?"
+    r"(?:(?P<anonymous_late>LATE_)?anon_(?P<token>[^_]+)|(?P<name>[^.]*?)(?P<late>_LATE|_late)?"
     r"_(?P<number>\d+))_(?P<version>[1-9]\d{0,17})_(?P<file>.+)"
 )
-_CANVAS_COPY = re.compile(r"-\d+(?=\.\w+$)")
+_CANVAS_COPY = re.compile(r"-\d\d?(?=\.\w+$)")
+_CANVAS_IDS = re.compile(r"(?P<version>[1-9]\d{0,17})_(?P<file>.+)")
 _MOODLE = re.compile(
     r"(?P<name>.+?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?"
 )
@@ -93,8 +95,23 @@ def canvas(entry: Entry, zone: tzinfo | None) -> Delivery | None:
     name = "anon" if match["token"] else match["name"]
     sender = Sender("Canvas", name=name, number=match["token"] or match["number"])
     late = bool(match["late"] or match["anonymous_late"])
-    files = (entry.at(_CANVAS_COPY.sub("", match["file"])),)
+    files = _canvas_names(entry, match["file"])
     return Delivery(sender, files, entry.name, late=late, version=int(match["version"]))
+
+
+def canvas_group(delivery: Delivery) -> Delivery | None:
+    """Read a Canvas name in the other way that it may allow: with a sender such as `group_1`."""
+    if not (match := _CANVAS_IDS.fullmatch(canvas_file(delivery))):
+        return None
+    sender = Sender("Canvas", name=delivery.sender.label, number=str(delivery.version))
+    files = _canvas_names(delivery.entries[0], match["file"])
+    return Delivery(sender, files, delivery.origin, version=int(match["version"]))
+
+
+def _canvas_names(entry: Entry, name: str) -> tuple[Entry, ...]:
+    """Take off the number that a resubmission adds. Data keeps it too, as it may be its own."""
+    first = entry.at(_CANVAS_COPY.sub("", name))
+    return (first,) if may_be_work(first) or first.name == name else (entry.at(name), first)
 
 
 def canvas_file(delivery: Delivery) -> str:

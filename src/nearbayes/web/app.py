@@ -11,11 +11,12 @@ from fastapi.responses import Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from nearbayes.store.database import StoreError
 from nearbayes.text import UserError
 from nearbayes.web.request import signin
 from nearbayes.web.request.auth import AuthMiddleware
 from nearbayes.web.request.context import RequestContext
-from nearbayes.web.request.refusal import BROKEN, NOT_FOUND, UNREADABLE, Refusal
+from nearbayes.web.request.refusal import BROKEN, NOT_FOUND, UNREADABLE, Refusal, without_paths
 from nearbayes.web.site import Site
 from nearbayes.web.student import assignments, home, labs, lessons, quizzes, run
 
@@ -34,7 +35,7 @@ def create_app(site: Site) -> FastAPI:
             site.mode.close()
             site.lab_runner.close()
 
-    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for pages in (signin, home, lessons, assignments, quizzes, run, labs):
         app.include_router(pages.router)
@@ -56,6 +57,8 @@ async def _explain(request: Request, error: Exception) -> Response:
     match error:
         case Refusal():
             return context.refuse(error.status, error.text)
+        case StoreError() if context.site.mode.is_class and not context.is_instructor:
+            return context.refuse(503, without_paths(error, context.site.mode.language))
         case UserError():
             return context.refuse(400, error.text)
         case HTTPException(status_code=404 | 405):

@@ -1,10 +1,12 @@
 """The site of a class: who may sign in, and what each person sees."""
 
 from collections.abc import Collection
+from contextlib import AbstractContextManager
 
 from nearbayes.adapters.nbgrader.mirror.sync import open_class
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.gradebook import Cache, Gradebook, person_of
+from nearbayes.classroom.moves import logging_moves
 from nearbayes.classroom.papers import hand_in_closed
 from nearbayes.classroom.quizzes import withheld_banks
 from nearbayes.classroom.sources import files_under
@@ -90,6 +92,11 @@ class ClassMode(SiteMode):
         return (
             withheld_banks(self.gradebook(database), library) if viewer.role == "student" else set()
         )
+
+    def changing(
+        self, database: Database, learner: str, name: str
+    ) -> AbstractContextManager[object]:
+        return logging_moves(self.gradebook(database), learner, name, [learner])
 
     def released_files(self, name: str) -> dict[str, bytes]:
         folder = self.folder.released(name)

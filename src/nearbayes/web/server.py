@@ -32,6 +32,10 @@ ONLY_LOOPBACK = tr(
     "Homework cannot be confined here ({reason}), so the site is served to this computer only. "
     "Leave out --host and --url."
 )
+IN_THE_CLEAR = tr(
+    "Sign-in links are passwords, and plain HTTP shows them to others on the network. Put an HTTPS "
+    "proxy in front, and give its address as --url. On a network that you trust, pass --insecure."
+)
 UNCONFINED = tr(
     "A class is served only where homework can be confined, and here it cannot: {reason}."
 )
@@ -50,14 +54,22 @@ def choose_mode(folder: Path, course: Callable[[], Course], language: Language) 
 
 
 def serve(
-    mode: SiteMode, host: str, port: int, url: str | None, announce: Callable[[str], None]
+    mode: SiteMode,
+    host: str,
+    port: int,
+    url: str | None,
+    announce: Callable[[str], None],
+    insecure: bool = False,
 ) -> None:
     """Serve the site. `announce` gets the owner's sign-in link as soon as it can be opened."""
     if not mode.confined and (url or not is_loopback(host)):
         raise UserError(ONLY_LOOPBACK.format(reason=why_unconfinable()))
+    url = url and _checked(url)
+    if mode.is_class and not insecure and _is_in_the_clear(host, url):
+        raise UserError(IN_THE_CLEAR)
     with _listen(host, port) as listener:
         token = new_token()
-        address = _checked(url) if url else _own_address(host, listener.getsockname()[1])
+        address = url or _own_address(host, listener.getsockname()[1])
         site = Site(mode, address, token)
         # No access log: it would hold every sign-in link. No proxy headers: nothing relies on them.
         config = uvicorn.Config(
@@ -76,6 +88,12 @@ def serve(
             _allow_many_connections()
         announce(site.link(token))
         uvicorn.Server(config).run([listener])
+
+
+def _is_in_the_clear(host: str, url: str | None) -> bool:
+    if url and url.startswith("https:"):
+        return False
+    return not (is_loopback(host) and (not url or is_loopback(urlsplit(url).hostname or "")))
 
 
 def is_loopback(host: str) -> bool:

@@ -22,7 +22,7 @@ from nearbayes.web.site_mode import SiteMode, Viewer
 class Notice(NamedTuple):
     """What an action did, and any file that it made, by name and content."""
 
-    lines: tuple[Text, ...]
+    lines: list[Text]
     file: tuple[str, bytes] | None
 
 

@@ -1,6 +1,7 @@
 """The site of one learner. `class_mode` overrides what differs for a class."""
 
 from collections.abc import Collection
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Literal
 
@@ -70,6 +71,12 @@ class SiteMode:
     def withheld_banks(self, database: Database, viewer: Viewer, library: Library) -> set[str]:
         """Return the banks whose keys the viewer may not see for now."""
         return set()
+
+    def changing(
+        self, database: Database, learner: str, name: str
+    ) -> AbstractContextManager[object]:
+        """Return the transaction in which to add to a learner's work on an assignment."""
+        return database.transaction()
 
     def released_files(self, name: str) -> dict[str, bytes]:
         """Return the files that were released for this assignment, if it is a class's."""

@@ -19,6 +19,7 @@ from traitlets.config import Config
 from nearbayes.adapters.nbgrader.config import load_config
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.course.handout import new_cell, notebook_bytes
+from nearbayes.course.notebooks.config import importing_from
 from nearbayes.course.notebooks.otter_handout import handout_files
 from nearbayes.course.notebooks.source import Source
 from nearbayes.files.notebook import read_notebook
@@ -37,6 +38,12 @@ from nbgrader.nbgraderformat import SCHEMA_VERSION, MetadataValidator
 from nbgrader.preprocessors import AssignLatePenalties, ComputeChecksums, SaveCells
 from nbgrader.utils import capture_log
 from sqlalchemy import URL
+
+BAD_PLUGIN = tr("The late-submission plugin {plugin} has failed: {error}")
+HAS_WORK = tr(
+    "Graded cells and notebooks cannot be added, removed or renamed once work has been graded. "
+    "Undo that edit, or put the new questions into another assignment."
+)
 
 
 def create_gradebook(path: Path, course_id: str) -> None:
@@ -107,19 +114,30 @@ def release_feedback(folder: ClassFolder, name: str, students: Iterable[str]) ->
 
 
 def custom_late_plugin(config: Config) -> Callable[[str, float, float], float | None]:
-    penalties = AssignLatePenalties(config=config, log=_quiet_log())
-    penalties.init_plugin()
+    """Return the rule of the class's plugin. It is the instructor's own Python, and may raise."""
+
+    @contextmanager
+    def explained() -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            plugin = config.AssignLatePenalties.plugin_class
+            raise UserError(BAD_PLUGIN.format(plugin=plugin, error=repr(error))) from None
+
+    with explained(), importing_from(Path(config.CourseDirectory.root)):
+        penalties = AssignLatePenalties(config=config, log=_quiet_log())
+        penalties.init_plugin()
     penalties.plugin_inst.log = penalties.log
     rule: Callable[[str, float, float], float | None] = (
         penalties.plugin_inst.late_submission_penalty
     )
-    return rule
+    return explained()(rule)
 
 
 @contextmanager
 def _api(folder: ClassFolder) -> Iterator[Any]:
     config = load_config(folder)
-    with TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch, importing_from(folder.root):
         if glob.has_magic(str(folder.root)):  # nbgrader would read `ML [2027]` as a pattern
             (link := Path(scratch, "class")).symlink_to(folder.root, target_is_directory=True)
             config.CourseDirectory.root = str(link)
@@ -143,6 +161,8 @@ def _succeed(failure: Text, outcome: dict[str, Any]) -> None:
     """Raise the failure that the API has returned, if it has."""
     if not outcome["success"]:
         lines = (outcome.get("log") or outcome["error"]).strip().splitlines()
+        if any("there are submissions associated with it" in line for line in lines):
+            raise UserError(HAS_WORK)
         raised = [m[1] for line in lines if (m := re.match(r"\s*[\w.]*Error: (.+)", line))]
         causes = raised[-1:] or [line for line in lines if line.startswith("[ERROR]")]
         raise UserError(Text.verbatim("\n  ").join([failure, *filter(None, causes or lines)]))

@@ -1,4 +1,4 @@
-"""Reads a class's `nbgrader_config.py`, without importing nbgrader."""
+"""Reads the configuration that nbgrader has in a class's folder, without importing nbgrader."""
 
 import re
 import sys
@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from traitlets.config import Config
-from traitlets.config.loader import PyFileConfigLoader
 
 from nearbayes.classroom.folder import ClassFolder
+from nearbayes.course.notebooks.config import read_config
 from nearbayes.files.write import write_file
 from nearbayes.locale import tr
 from nearbayes.text import UserError
@@ -34,11 +34,7 @@ c.GenerateAssignment.preprocessors.append("{PLUGIN}.RefuseOtter")
 
 
 def load_config(folder: ClassFolder) -> Config:
-    try:
-        config: Config = PyFileConfigLoader(str(folder.config_path)).load_config()
-    except Exception as error:  # the file is the instructor's own Python
-        message = tr("Cannot read {path}: {error}")
-        raise UserError(message.format(path=folder.config_path, error=repr(error))) from None
+    config = read_config(folder.root)
     chosen = config.CourseDirectory
     changed = [setting for setting, usual in LAYOUT.items() if chosen.get(setting, usual) != usual]
     database = str(chosen.pop("db_url", "")).removeprefix("sqlite:///") or "gradebook.db"
@@ -46,11 +42,14 @@ def load_config(folder: ClassFolder) -> Config:
         changed.append("db_url")
     if changed:
         message = tr(
-            "{path} sets CourseDirectory.{setting}. nearbayes needs nbgrader's usual layout: "
-            "move the files there, and remove that line."
+            "{path}, or a file in Jupyter's configuration path, sets CourseDirectory.{setting}. "
+            "nearbayes needs nbgrader's usual layout: move the files there, and remove that line."
         )
         raise UserError(message.format(path=folder.config_path, setting=changed[0]))
     chosen.root = str(folder.root)
+    for outdated in (config.NbGrader, config.Exchange):  # nbgrader lets these overrule
+        if "course_id" in outdated:
+            chosen.course_id = outdated.pop("course_id")
     config.Exchange.root = str(folder.root / config.Exchange.get("root", DEFAULT_EXCHANGE))
     return config
 

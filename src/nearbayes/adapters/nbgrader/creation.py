@@ -6,16 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from traitlets.config import Config
-
 from nearbayes.adapters.nbgrader import commands
 from nearbayes.adapters.nbgrader.config import DEFAULT_EXCHANGE, PLUGIN, load_config
 from nearbayes.adapters.nbgrader.mirror import tables
 from nearbayes.adapters.nbgrader.mirror.edits import Snapshot
-from nearbayes.adapters.nbgrader.mirror.sync import keep_private, open_class, open_record, sync
+from nearbayes.adapters.nbgrader.mirror.sync import open_class, open_record, sync
+from nearbayes.adapters.nbgrader.permissions import keep_private
 from nearbayes.adapters.nbgrader.release import refresh_source
 from nearbayes.classroom.folder import ClassFolder, record_timezone, zone_named
 from nearbayes.course import Course, private_seed
+from nearbayes.course.notebooks.config import read_config
 from nearbayes.files.write import cannot_write, write_file
 from nearbayes.locale import tr
 from nearbayes.store.database import Database
@@ -23,11 +23,10 @@ from nearbayes.store.records import now
 from nearbayes.text import COMMA, Language, UserError
 
 CONFIG = f"""
-# Score with nearbayes's confined graders, and keep every submission as an attempt.
+# Score with nearbayes's confined graders.
 c = get_config()
 c.Autograde.exporter_class = "{PLUGIN}.ConfinedExporter"
 c.Autograde.pre_convert_hook = "{PLUGIN}.accept_renamed"
-c.ExchangeFactory.setdefault("collect", "{PLUGIN}.KeepingCollect")
 # `nearbayes class grade` writes feedback too, which nbgrader would otherwise leave in place.
 c.GenerateFeedback.force = True
 
@@ -145,16 +144,17 @@ def _make_files(
     folder: ClassFolder, language: Language, course_id: str | None, exchange: Path | None
 ) -> None:
     adopted = folder.config_path.exists()
-    theirs = load_config(folder) if adopted else Config()
+    theirs, has_exchange = load_config(folder), "root" in read_config(folder.root).Exchange
     lines = [folder.config_path.read_bytes() if adopted else b"", CONFIG.encode()]
     if course_id or not theirs.CourseDirectory.get("course_id"):
         course_id = course_id or re.sub(r"[^\w.-]+", "-", folder.root.name).strip("-.") or "course"
         lines.append(f"c.CourseDirectory.course_id = {course_id!r}\n".encode())
-    chosen = theirs.Exchange.get("root", DEFAULT_EXCHANGE)
-    if exchange or (chosen == DEFAULT_EXCHANGE and not (adopted and Path(chosen).is_dir())):
+    if "collect" not in theirs.ExchangeFactory:
+        lines.append(f'c.ExchangeFactory.collect = "{PLUGIN}.KeepingCollect"\n'.encode())
+    if exchange or not (has_exchange or (adopted and Path(DEFAULT_EXCHANGE).is_dir())):
         place = repr(str(exchange.resolve())) if exchange else 'str(here / "exchange")'
         lines.append(f"c.Exchange.root = {place}\n".encode())
-    if not adopted and not folder.source("").exists():
+    if not (adopted or folder.source("").exists() or "code_stub" in theirs.ClearSolutions):
         stub = f"{STUB[language]}\nraise NotImplementedError()"
         lines.append(f'c.ClearSolutions.code_stub = {{"python": {stub!r}}}\n'.encode())
     folder.root.mkdir(parents=True, exist_ok=True)
@@ -165,7 +165,7 @@ def _make_files(
         write_file(folder.seed_path, f"{private_seed()}\n".encode(), private=True)
     config = load_config(folder)
     with suppress(OSError):  # it may be there already, or on another machine
-        Path(config.Exchange.root).mkdir(parents=not adopted)
+        Path(config.Exchange.root).mkdir(parents=bool(exchange) or not adopted)
         Path(config.Exchange.root).chmod(0o777)  # nbgrader insists; the folders inside are stricter
     if not folder.gradebook_path.exists():
         commands.create_gradebook(folder.gradebook_path, config.CourseDirectory.course_id)

@@ -25,19 +25,20 @@ from nearbayes.classroom.locating import locate_class
 from nearbayes.classroom.quizzes import release_quiz
 from nearbayes.classroom.sources import digest_of, files_under
 from nearbayes.course.handout import fits_a_notebook, starter_files
+from nearbayes.course.notebooks.config import config_files
 from nearbayes.files.write import cannot_write, write_file
 from nearbayes.locale import tr
 from nearbayes.scoring.policy import feedback_shown
 from nearbayes.store import revisions
 from nearbayes.store.database import back_up
 from nearbayes.store.records import Release, now
-from nearbayes.text import Text
+from nearbayes.text import Text, command
 
 DIFFERS = tr(
     "{path} differs from what the course gives now, and has been left as it is. To take the "
     "course's version, delete it and release again."
 )
-RETURNED = tr("Feedback returned: {count}. Students run: nbgrader fetch_feedback {name}")
+RETURNED = tr("Feedback returned: {count}. Students fetch it from nbgrader's exchange.")
 WITHHELD = tr("Withheld from {count}, for whom it has not closed yet. Return it again when it has.")
 
 
@@ -63,7 +64,7 @@ def release(
         with_rules(book, old, section, **rules)  # refuse bad rules before any work
         sync(book)  # publishing needs nbgrader's gradebook
         warnings = refresh_source(book, name)
-        source = digest_of([folder.config_path, *files_under(folder.source(name))])
+        source = digest_of([*config_files(folder.root), *files_under(folder.source(name))])
         with tables.attached(book):
             row = tables.read_assignment(book, name)
         current = old.source == source and old.visible and folder.released(name).is_dir()
@@ -134,7 +135,8 @@ def return_feedback(
     if withheld := len(graded) - len(students):
         lines.append(WITHHELD.format(count=withheld))
     count = sum((name, student) not in behind for student in students)
-    return [RETURNED.format(count=count, name=name), *lines, *moves]
+    how = command(f"nbgrader fetch_feedback {name}")
+    return [RETURNED.format(count=count), how, *lines, *moves]
 
 
 def _publish(book: Gradebook, name: str) -> None:

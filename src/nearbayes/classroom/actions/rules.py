@@ -19,9 +19,7 @@ from nearbayes.text import COMMA, Text, UserError
 
 MAX_DAYS = 3650
 
-NO_DUE_DATE = tr(
-    "{name} has no due date. Set one first (nearbayes class release {name} --due TIME)."
-)
+NO_DUE_DATE = tr("{name} has no due date. Set one first.")
 NO_SUCH_SECTION = tr("Nobody on the roster is in the section {section!r}. Sections: {known}.")
 CLOSES_FIRST = tr(
     "It would close at {closes}, before it is due at {due}. Move the closing time too."
@@ -86,14 +84,15 @@ def _dates(policy: Policy, section: str) -> tuple[datetime | None, datetime | No
 def _extension(
     book: Gradebook, name: str, student: str, usual: Policy, time: datetime | float
 ) -> Extension:
+    undated = UserError(NO_DUE_DATE.format(name=name), f"nearbayes class release {name} --due TIME")
     if not isinstance(time, datetime):
         if not 0 <= time <= MAX_DAYS:
             raise UserError(tr("An extension is from 0 to {days} days long.").format(days=MAX_DAYS))
         if time and not usual.due:
-            raise UserError(NO_DUE_DATE.format(name=name))
+            raise undated
         return Extension(student, days=time)
     if not (usual.due or usual.closes):
-        raise UserError(NO_DUE_DATE.format(name=name))
+        raise undated
     if usual.due and time < usual.due:
         message = tr("An extension cannot end before the usual due date, {due}.")
         raise UserError(message.format(due=show_time(usual.due, book.zone)))

@@ -29,10 +29,8 @@ def find_column(header: Sequence[str], names: Sequence[str], required: bool) -> 
     ]
     if len(found) > 1 or (required and not found):
         choices = COMMA.join(repr(header[at]) for at in found or range(len(header)))
-        message = tr(
-            "Say which of the sheet's columns is for {name} (--column HEADING): {choices}."
-        )
-        raise UserError(message.format(name=names[0], choices=choices))
+        message = tr("Say which of the sheet's columns is for {name}: {choices}.")
+        raise UserError(message.format(name=names[0], choices=choices), "--column HEADING")
     return found[0] if found else None
 
 

@@ -8,10 +8,11 @@ from nearbayes.classroom.export.sheet import FilledSheet, fill_sheet
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.people.worksheet import hand_in_times
 from nearbayes.locale import tr
+from nearbayes.text import command
 
 UNUSED_TIMES = tr(
     "The sheet has hand-in times for {count} whose work has none, so these scores may lack a late "
-    "penalty. To use them, collect the download again with this worksheet (--sheet FILE)."
+    "penalty. To use them, collect the download again with this worksheet."
 )
 
 
@@ -31,5 +32,6 @@ def fill_lms_sheet(
     if len(names) == 1 and (times := hand_in_times(filename, data, roster, book.zone)):
         results = book.results(names[0]).values()
         if count := sum(r.student in times and bool(r.work) and not r.submitted for r in results):
-            return replace(filled, notes=[UNUSED_TIMES.format(count=count), *filled.notes])
+            how = command(f"nearbayes class collect {names[0]} FILE --sheet WORKSHEET")
+            return replace(filled, notes=[UNUSED_TIMES.format(count=count), how, *filled.notes])
     return filled

@@ -14,7 +14,7 @@ from nearbayes.classroom.people.rows import StudentSheet
 from nearbayes.files.edit_csv import with_cells
 from nearbayes.files.table import WORKBOOK, Row
 from nearbayes.locale import tr
-from nearbayes.text import Text, UserError
+from nearbayes.text import Text, UserError, command
 
 TOTAL = "nearbayes total"
 """The heading for the course total. Each LMS has a `Total` of its own, which it will not import."""
@@ -137,8 +137,8 @@ class _Filler:
         self.values[self.header.line][at] = heading
         if self.points_row:
             self.values[self.points_row.line][at] = maximum
-        note = tr("Added the column {heading!r}. To fill another, name it (--column HEADING).")
-        self.notes.append(note.format(heading=heading))
+        note = tr("Added the column {heading!r}. To fill another, name it.")
+        self.notes += [note.format(heading=heading), command("--column HEADING")]
         if self.system == "Blackboard":
             note = tr("Blackboard imports a new column as text. Make it a score out of {maximum}.")
             self.notes.append(note.format(maximum=maximum))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 from msgspec.structs import asdict, replace
 
@@ -11,11 +12,18 @@ from nearbayes.classroom.folder import is_student_id
 from nearbayes.classroom.people import Person, Roster, Unmatched
 from nearbayes.classroom.people.rows import StudentSheet
 from nearbayes.files.table import Row
+from nearbayes.files.text import ANY_LANGUAGE
 from nearbayes.locale import tr
-from nearbayes.text import Text, UserError
+from nearbayes.text import COMMA, Text, UserError
+
+NAMES_SHOWN = 5
 
 _FOOTER = re.compile(r"[^!-~]|^Total$")  # words, where an id would be
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+_GUESSED = tr(
+    "The file does not name its encoding, and was read as {encoding}: {names}. If these names are "
+    "wrong, save it as “CSV UTF-8” or xlsx, and import it again."
+)
 _BOTH = tr("{one} and {other}")
 
 
@@ -43,6 +51,10 @@ def read_roster(
         )
         change.warnings.append(warning.format(path=name, count=more))
     people = _people(name, sheet, known, change.warnings)
+    if (encoding := sheet.table.encoding) in ANY_LANGUAGE:
+        names = (person.name for person in people.values() if not person.name.isascii())
+        if shown := list(islice(names, NAMES_SHOWN)):
+            change.warnings.append(_GUESSED.format(encoding=encoding, names=COMMA.join(shown)))
     for person in people.values():
         if before := known.people.get(person.id):
             change.known.append(_updated(before, person))
@@ -58,9 +70,10 @@ def read_roster(
         message = tr(
             "{path}: these ids differ from ids on the roster only by case or leading zeros, so "
             "nothing was imported:\n  {pairs}\nA spreadsheet may have dropped the zeros. If they "
-            "really are other people, add them as distinct (--distinct)."
+            "really are other people, add them as distinct."
         )
-        raise UserError(message.format(path=name, pairs=Text.verbatim("\n  ").join(clashes)))
+        pairs = Text.verbatim("\n  ").join(clashes)
+        raise UserError(message.format(path=name, pairs=pairs), "--distinct")
     change.warnings += _doubts(people, change.added, known)
     return change
 

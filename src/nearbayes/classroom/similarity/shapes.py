@@ -18,6 +18,7 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _NOT_SHAPE = {"ctx", "annotation", "returns", "simple", "type_comment", "type_params", "name"}
 _MIRRORED: dict[type[ast.cmpop], type[ast.cmpop]] = {ast.Gt: ast.Lt, ast.GtE: ast.LtE}
 _SYMMETRIC = (ast.Add, ast.Mult, ast.And, ast.Or, ast.Eq, ast.NotEq)
+_MAX_SYNTAX_ERRORS = 3
 _LONG_TEXT = 12  # a longer string is a message, which a copier rewords
 
 
@@ -31,11 +32,32 @@ class Line:
     features: list[int] = field(default_factory=list)
 
 
+def _parsed(lines: list[str]) -> ast.Module:
+    """Parse the lines without those that have a syntax error, which would else hide a copy."""
+    for _ in range(_MAX_SYNTAX_ERRORS):
+        try:
+            return ast.parse("\n".join(lines))
+        except SyntaxError as error:
+            at = min(error.lineno or 1, len(lines)) - 1
+        own, below = _margin(lines[at : at + 1]), _margin(lines[at + 1 :])
+        if len(below) <= len(own):
+            lines[at] = f"{own}pass"
+        else:
+            lines[at] = f"{own}{'def _():' if 'def ' in lines[at] else 'while _:'}"
+    return ast.parse("\n".join(lines))
+
+
+def _margin(lines: list[str]) -> str:
+    """Return the indentation of the first line that is not blank."""
+    line = next(filter(str.strip, lines), "")
+    return line.removesuffix(line.lstrip())
+
+
 def describe(source: str, tasks: Collection[str]) -> list[Line]:
-    """Describe each statement in `source`. Code that does not parse has none."""
+    """Describe each statement in `source`. Code with many syntax errors has none."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
+            tree = _parsed(source.split("\n"))
         lines = list(_Describer(tree, tasks).block(tree.body, 0))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from nearbayes.files.sqlite import sqlite_uri
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 
@@ -40,7 +41,7 @@ def released_cells(folder: Path) -> Released:
     if not path.exists():
         return {}
     try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", timeout=60, uri=True)) as book:
+        with closing(sqlite3.connect(sqlite_uri(path, "ro"), timeout=60, uri=True)) as book:
             rows = book.execute(_CELLS, [folder.name]).fetchall()
     except sqlite3.Error as error:
         raise UserError(tr("Cannot read {path}: {error}").format(path=path, error=error)) from None

@@ -1,4 +1,4 @@
-"""The settings in a course's `nbgrader_config.py` that change how a notebook is graded."""
+"""The settings in nbgrader's configuration that change how a notebook is graded."""
 
 import re
 from pathlib import Path
@@ -6,8 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from nearbayes.locale import tr
-from nearbayes.text import UserError
+from nearbayes.course.notebooks.config import config_files, read_config
 
 
 class NotebookSettings(Struct, frozen=True):
@@ -48,21 +47,17 @@ _SECTIONS = {
     "ExecutePreprocessor": "timeout",
     "Execute": "timeout",
 }
-_MENTIONED = re.compile(rf"^[^#\n]*\.({'|'.join(NotebookSettings.__struct_fields__)})\b", re.M)
+_MENTIONED = re.compile(rf"^[^#\n]*\b({'|'.join(NotebookSettings.__struct_fields__)})\b", re.M)
 
 
 def read_settings(root: Path) -> NotebookSettings:
-    """Read the settings. The file is run only if it mentions one, as it may import nbgrader."""
-    path = root / "nbgrader_config.py"
-    if not path.is_file() or not _MENTIONED.search(path.read_text("utf-8", errors="replace")):
+    """Read the settings. Files are run only if they mention one, as they may import nbgrader."""
+    texts = (path.read_text("utf-8", errors="replace") for path in config_files(root))
+    if not any(map(_MENTIONED.search, texts)):
         return NotebookSettings()
-    from traitlets.config.loader import LazyConfigValue, PyFileConfigLoader
+    from traitlets.config.loader import LazyConfigValue
 
-    try:
-        config = PyFileConfigLoader(path.name, str(root)).load_config()
-    except Exception as error:
-        message = tr("{path} cannot be run: {error}")
-        raise UserError(message.format(path=path, error=repr(error))) from None
+    config = read_config(root)
     found: dict[str, Any] = {}
     for section, names in _SECTIONS.items():
         for name in config[section].keys() & names.split():

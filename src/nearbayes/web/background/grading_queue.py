@@ -98,7 +98,8 @@ class GradingQueue:
                 return
             log.error("%s, %r: %s", name, attempt.learner, outcome.detail)
             self._failed[attempt.id] = version
-        save_outcome(database, attempt, outcome, version)
+        with self._mode.changing(database, attempt.learner, name):
+            save_outcome(database, attempt, outcome, version)
 
     def _search(self, worker: Worker, learner: str, name: str) -> None:
         """Search the learner's latest attempt, once scoring can spare the processor."""

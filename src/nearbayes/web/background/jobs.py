@@ -27,7 +27,7 @@ from nearbayes.classroom.similarity.report import compared_code, describe_pair, 
 from nearbayes.locale import tr
 from nearbayes.store.database import Database
 from nearbayes.store.records import now
-from nearbayes.text import Text, UserError
+from nearbayes.text import Text, UserError, for_site
 from nearbayes.web.request.refusal import BROKEN
 
 JOBS_KEPT = 10
@@ -43,6 +43,7 @@ class ShownPair(Struct, frozen=True):
     who: Text
     evidence: Text
     code: list[dict[str, str]]
+    score: float | None = None
 
 
 class Outcome(Struct, frozen=True):
@@ -101,7 +102,7 @@ class Jobs:
 
     def keep(self, page: str, label: Text, lines: list[Text]) -> None:
         """Keep the report of an action that has been done already."""
-        self._save(page, Job(label, now(), Outcome(lines)))
+        self._save(page, Job(label, now(), Outcome(for_site(lines))))
 
     def close(self) -> None:
         """Stop at once. Every action can be run again after an interruption."""
@@ -148,7 +149,9 @@ def grade(book: Gradebook, name: str, by: str, force: bool) -> list[Text]:
 
 def compare(book: Gradebook, name: str) -> Outcome:
     pairs = [
-        ShownPair(p.students, p.passages, *describe_pair(p, book), compared_code(book, name, p))
+        ShownPair(
+            p.students, p.passages, *describe_pair(p, book), compared_code(book, name, p), p.score
+        )
         for p in pairs_in_class(book, name, PAIRS_SHOWN)
     ]
     return Outcome(pairs=pairs)
@@ -157,7 +160,7 @@ def compare(book: Gradebook, name: str) -> Outcome:
 def _act(root: Path, action: Action, name: str, options: dict[str, Any]) -> Outcome:
     with open_class(ClassFolder(root), name) as book:
         said = action(book, name, **options)
-    return said if isinstance(said, Outcome) else Outcome(said)
+    return said if isinstance(said, Outcome) else Outcome(for_site(said))
 
 
 def _stored(database: Database, page: str) -> list[Job]:

@@ -1,17 +1,20 @@
 """Checks every request before its body is read: who sent it, its size, and its sender's rate."""
 
-import logging
+import asyncio
+from urllib.parse import quote
+from weakref import WeakValueDictionary
 
 from anyio import to_thread
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import URL, MutableHeaders
 from starlette.requests import Request
+from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from nearbayes.locale import tr
 from nearbayes.store.records import now
 from nearbayes.text import UserError
 from nearbayes.web.request.context import FORGED, RequestContext
-from nearbayes.web.request.refusal import UNREADABLE, Refusal
+from nearbayes.web.request.refusal import UNREADABLE, Refusal, without_paths
 from nearbayes.web.site import Site
 
 MAX_FORM_BYTES = 2**20
@@ -29,21 +32,16 @@ STRANGER = tr(
     "Open your personal sign-in link to continue. In a class, your instructor gives it to you. "
     "On your own computer, nearbayes serve prints it."
 )
-UNAVAILABLE = tr(
-    "The class's files cannot be read: its folder may have been moved. Tell your instructor. "
-    "The server's terminal has the details."
-)
 TOO_LARGE = tr(
     "That is too large. A file may have {file} MB, and a form {form} MB. "
     "Clearing a notebook's outputs makes it smaller."
 )
 
-log = logging.getLogger(__name__)
-
 
 class AuthMiddleware:
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -68,10 +66,14 @@ class AuthMiddleware:
         try:
             if not static:
                 await self._admit(context)
+            if scope["path"] != "/" and scope["path"].endswith("/"):
+                # Starlette's own redirect would name our address, and not that of a proxy.
+                place = URL(path=f"/{quote(scope['path'].strip('/'))}", query=request.url.query)
+                app = RedirectResponse(place)
         except UserError as error:
-            if not isinstance(error, Refusal):  # its message may name the server's files
-                log.error("%s", error.text[self._site.mode.language])
-                error = Refusal(503, UNAVAILABLE if self._site.mode.is_class else error.text)
+            if not isinstance(error, Refusal):
+                said = without_paths(error, self._site.mode.language)
+                error = Refusal(503, said if self._site.mode.is_class else error.text)
             app = context.refuse(error.status, error.text)
         try:
             return await app(scope, receive_and_date, send_with_headers)
@@ -82,7 +84,9 @@ class AuthMiddleware:
         request, site = context.request, self._site
         path, headers = request.scope["path"], request.headers
         if context.session or path == "/signin":
-            await to_thread.run_sync(context.identify)
+            # A browser's requests keep their order, or an older quiz reply could replace a newer.
+            async with self._turns.setdefault(context.session, asyncio.Lock()):
+                await to_thread.run_sync(context.identify)
         if context.viewer:
             site.rates.count("lab" if path.startswith("/labs/") else "request", context.learner)
         elif path != "/signin":

@@ -12,7 +12,7 @@ TURNS = 5  # of the event loop, from a new connection to its first request
 
 
 class Clock:
-    """Measures how late the event loop has been, which is how long a request may have lain unread."""
+    """Measures how late the event loop has been: a request may have lain unread for as long."""
 
     def __init__(self) -> None:
         self._delays: deque[float] = deque(maxlen=TURNS)

@@ -20,7 +20,7 @@ from nearbayes.study.progress import Progress, progress
 from nearbayes.study.quiz.library import Library
 from nearbayes.text import LANGUAGES, Language, Text
 from nearbayes.web.request.forms import unix_lines
-from nearbayes.web.request.refusal import Refusal, without_commands
+from nearbayes.web.request.refusal import Refusal
 from nearbayes.web.request.rendering import render
 from nearbayes.web.site import Notice, Site
 from nearbayes.web.site_mode import Viewer
@@ -164,8 +164,8 @@ class RequestContext:
 
     def refuse(self, status: int, message: Text) -> Response:
         if self.is_fetch:
-            return JSONResponse({"error": without_commands(message)[self.language]}, status)
-        return self.page("refusal.html", status, code=status, message=without_commands(message))
+            return JSONResponse({"error": message[self.language]}, status)
+        return self.page("refusal.html", status, code=status, message=message)
 
     def set_cookie(self, response: Response, name: str, value: str, seconds: int = YEAR) -> None:
         secure = self.site.url.startswith("https:")

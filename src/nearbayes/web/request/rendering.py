@@ -25,8 +25,7 @@ from nearbayes.scoring import EXCLUSIONS
 from nearbayes.study.quiz import formulas
 from nearbayes.text import Language, Text
 from nearbayes.web.request.lesson_links import LessonLinks
-from nearbayes.web.request.markdown import docstring_html, formula
-from nearbayes.web.request.refusal import without_commands
+from nearbayes.web.request.markdown import docstring_html, formula, prose_html
 
 if TYPE_CHECKING:
     from nearbayes.web.request.context import RequestContext
@@ -64,7 +63,7 @@ def _environment(course: Path, language: Language) -> Environment:
         return Markup(formulas.html(text[language]))
 
     def feedback(task: TaskResult) -> Markup:
-        return Markup(task_html(task, language))
+        return Markup(task_html(task, language, prose=prose_html))
 
     ours = FileSystemLoader(Path(__file__).parents[1] / "templates")
     labs = PrefixLoader({"labs": FileSystemLoader(course / "labs" / "interactive")})
@@ -82,10 +81,10 @@ def _environment(course: Path, language: Language) -> Environment:
         language=language,
         points=points,
         formula=formula,
+        prose=prose_html,
         exclusions=EXCLUSIONS,
     )
     environment.filters.update(
-        for_site=without_commands,
         typeset=typeset,
         feedback=feedback,
         time=_time,

@@ -20,7 +20,7 @@ from nearbayes.store.records import Answer, Rubric
 from nearbayes.text import UserError
 from nearbayes.web.request.context import CurrentContext
 from nearbayes.web.request.forms import Field, Flag, attachment
-from nearbayes.web.request.markdown import answer_html, prose_html
+from nearbayes.web.request.markdown import answer_html
 from nearbayes.web.request.refusal import Refusal
 from nearbayes.web.staff.shared import (
     StaffGradebook,
@@ -81,7 +81,6 @@ def show(
         release=book.release(name),
         title=book.title(name),
         task=task,
-        prose=prose_html,
         question=question,
         people=people,
         states=states,

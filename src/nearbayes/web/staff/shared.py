@@ -15,7 +15,7 @@ from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.papers import hand_in_closed
 from nearbayes.files.table import MAX_BYTES
 from nearbayes.locale import tr
-from nearbayes.text import Text, UserError
+from nearbayes.text import Text, UserError, for_site
 from nearbayes.web.class_mode import ClassMode
 from nearbayes.web.request.context import CurrentContext, RequestContext
 from nearbayes.web.request.forms import redirect
@@ -77,7 +77,7 @@ def done(
     """Go on to a page that shows these lines and offers this file, also when it is reloaded."""
     if lines:
         notices, token = context.site.notices, secrets.token_hex(4)
-        notices[context.session, token] = Notice(lines, file)
+        notices[context.session, token] = Notice(for_site(lines), file)
         for old in list(notices)[:-NOTICES_KEPT]:
             notices.pop(old, None)
         url += f"{'&' if '?' in url else '?'}done={token}"

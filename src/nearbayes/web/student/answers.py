@@ -10,12 +10,13 @@ from nearbayes.classroom import answers
 from nearbayes.locale import tr
 from nearbayes.scoring import as_shown, outlook
 from nearbayes.scoring.policy import days_late
+from nearbayes.store.database import StoreError
 from nearbayes.submission.notebooks.answers import Question, Written
 from nearbayes.text import Text, UserError
 from nearbayes.web.request.context import CurrentContext, RequestContext
 from nearbayes.web.request.forms import Field, Flag, redirect
 from nearbayes.web.request.markdown import answer_html, picture_address, prose_html
-from nearbayes.web.request.refusal import Refusal
+from nearbayes.web.request.refusal import Refusal, without_paths
 from nearbayes.web.staff.shared import class_mode
 
 router = APIRouter(prefix="/assignments/{name}")
@@ -60,7 +61,6 @@ class AnswerView:
             "answer.html",
             status,
             view=self,
-            prose=prose_html,
             typed=typed,
             problem=problem,
             written=answer_html(self.written),
@@ -88,22 +88,24 @@ def save(
     late: Flag = False,
 ) -> Response:
     added = [each.file.read() for each in picture if each.filename]
-    with context.database.transaction():
-        view = AnswerView(context, name, task)
-        if not view.question.is_text:
-            raise Refusal(404)
-        pictures = (*(old for at, old in enumerate(view.pictures) if at in keep), *added)
-        is_new = (text.strip(), pictures) != (view.written.text, view.pictures) or not view.answer
-        if is_new and (seen != view.seen or (view.needs_consent and not late)):
-            return view.page(409, text, CHANGED)
-        try:
-            context.site.rates.count("submission", context.learner)
-            context.site.rates.count("megabyte", context.learner, sum(map(len, added)) >> 20)
-            if is_new:
+    view = AnswerView(context, name, task)
+    if not view.question.is_text:
+        raise Refusal(404)
+    try:
+        context.site.rates.count("submission", context.learner)
+        context.site.rates.count("megabyte", context.learner, sum(map(len, added)) >> 20)
+        with context.database.transaction():
+            view = AnswerView(context, name, task)
+            pictures = (*(old for at, old in enumerate(view.pictures) if at in keep), *added)
+            if not view.answer or (text.strip(), pictures) != (view.written.text, view.pictures):
+                if seen != view.seen or (view.needs_consent and not late):
+                    raise Refusal(409, CHANGED)
                 new = Written(text, tuple(dict.fromkeys(pictures)))
                 answers.save_answer(view.book, name, context.learner, task, new, context.received)
-        except UserError as error:
-            return view.page(400, text, error.text)
+    except StoreError as error:
+        return view.page(503, text, without_paths(error, context.site.mode.language))
+    except UserError as error:
+        return view.page(409 if error.text == CHANGED else 400, text, error.text)
     return redirect(f"/assignments/{quote(name)}/answers/{quote(task)}")
 
 

@@ -15,7 +15,6 @@ from nearbayes.store import attempts
 from nearbayes.web.request.auth import MAX_FILE_BYTES, TOO_LARGE
 from nearbayes.web.request.context import CurrentContext, RequestContext
 from nearbayes.web.request.forms import Field, Flag, attachment, redirect
-from nearbayes.web.request.markdown import prose_html
 from nearbayes.web.request.refusal import Refusal
 from nearbayes.web.student.assignment_view import AssignmentView
 from nearbayes.web.student.hand_in import Consent, hand_in
@@ -126,7 +125,7 @@ def _page(context: RequestContext, name: str, reopen: int | Literal["stub"] | No
 
 
 def _render(view: AssignmentView, opened: str | None, status: int = 200) -> Response:
-    more = {"max_bytes": MAX_FILE_BYTES, "too_large": TOO_LARGE, "prose": prose_html}
+    more = {"max_bytes": MAX_FILE_BYTES, "too_large": TOO_LARGE}
     return view.context.page(
         "assignment.html", status, view=view, opened=opened, refused=status == 409, **more
     )

@@ -70,7 +70,7 @@ def hand_in(
         raise Refusal(400, UNUSABLE.format(problem=problem))
     if from_editor or (assignment.modules and source_suffix(filename) == ".py"):
         files = own_files(context, name, decode(data)) | files
-    with database.transaction():  # so that two tabs cannot both take the last attempt
+    with site.mode.changing(database, learner, name):  # so two tabs cannot both take a last attempt
         result = context.result(name)
         ahead = outlook(result, site.mode.late_rule, at)
         if ahead.attempts_left == 0:

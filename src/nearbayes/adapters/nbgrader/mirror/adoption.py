@@ -1,6 +1,7 @@
 """Takes in the graded work of a course that stock nbgrader, or nearbayes 0.1, has been running."""
 
 from collections import defaultdict
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
@@ -11,12 +12,15 @@ from msgspec.structs import replace
 from nearbayes.adapters.nbgrader.mirror import submitted, tables
 from nearbayes.adapters.nbgrader.mirror.folders import BY, STOCK, Shown, save_shown, submitters
 from nearbayes.classroom import changes
+from nearbayes.classroom.answers import released_source
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.marks import save_mark
 from nearbayes.classroom.people import Person
 from nearbayes.report import Report, Status, TaskResult
 from nearbayes.store import attempts
 from nearbayes.store.records import Attempt, Mark, Release
+from nearbayes.submission.notebooks.answers import with_answers
+from nearbayes.text import UserError
 
 
 class _Graded(Struct):
@@ -55,7 +59,11 @@ def adopt(book: Gradebook, release: Release) -> None:
         if report := _stored_report(graded / f"{name}.ipynb"):
             _keep(book, release, attempt, report, "format 1")
         elif student in scores and graded.is_dir() and graded_at == attempt.at:
-            _keep(book, release, attempt, _stock_report(student, release, scores[student]), STOCK)
+            report = _stock_report(student, release, scores[student])
+            with suppress(UserError):  # the source may be broken, and a regrade will say so
+                if release.manual and (source := released_source(book, name)):
+                    report = with_answers(report, source, attempts.files(database, attempt))
+            _keep(book, release, attempt, report, STOCK)
 
 
 def _keep(book: Gradebook, release: Release, attempt: Attempt, report: Report, grader: str) -> None:
@@ -118,4 +126,6 @@ def _stock_report(student: str, release: Release, scores: dict[str, float]) -> R
             tasks.append(
                 TaskResult(task, score, points, "missing" if task in release.manual else status)
             )
+        elif task in release.manual:
+            tasks.append(TaskResult(task, 0, points, "unmarked"))
     return Report(student, release.name, tuple(tasks))

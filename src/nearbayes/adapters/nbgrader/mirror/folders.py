@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Collection, Mapping
 from functools import lru_cache
-from pathlib import PurePosixPath
 
 import msgspec
 from msgspec import Struct
@@ -18,7 +17,7 @@ from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.intake import take_work
 from nearbayes.classroom.people import Person
 from nearbayes.course import Assignment
-from nearbayes.files.write import cannot_write, write_file
+from nearbayes.files.write import cannot_write, remove_drafts, write_file
 from nearbayes.report import Report
 from nearbayes.report.html import report_html
 from nearbayes.scoring import Result, task_grades
@@ -149,6 +148,8 @@ class _Writer:
         if not work:
             return shown
         path = folder.submitted(*where)
+        for each in (path, folder.autograded(*where), folder.feedback(*where)):
+            remove_drafts(each)
         if shown.attempt != work.id:
             submitted.write_work(path, attempts.files(self._book.database, work), work, earlier)
             shown = Shown(result.student, work.id, graded=shown.graded)
@@ -192,8 +193,9 @@ class _Writer:
         )
         folder = book.folder.feedback(result.student, self._name)
         names = set(self._notebooks)
-        if report and work.origin == "exchange" and report.file.endswith(".ipynb"):
-            names.add(PurePosixPath(report.file).stem)  # they fetch it by their notebook's name
+        if work.origin in ("exchange", "folder"):  # they fetch it by their own notebooks' names
+            own = book.folder.submitted(result.student, self._name).glob("[!.~]*.ipynb")
+            names |= {path.stem for path in own}
         for path in (folder / f"{name}.html" for name in names):
             if not (adopted and work.grader == STOCK and path.exists()):
                 write_file(path, page.encode(errors="replace"))

@@ -5,7 +5,7 @@ Every step can be repeated, so the next command finishes whatever a killed one l
 
 import logging
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from types import MappingProxyType
 
 from msgspec.structs import replace
@@ -22,6 +22,7 @@ from nearbayes.adapters.nbgrader.mirror.adoption import adopt
 from nearbayes.adapters.nbgrader.mirror.edits import Editable, Snapshot
 from nearbayes.adapters.nbgrader.mirror.quizzes import write_quiz
 from nearbayes.adapters.nbgrader.mirror.result_rows import write_results
+from nearbayes.adapters.nbgrader.permissions import keep_private
 from nearbayes.classroom.actions import action
 from nearbayes.classroom.changes import save_release
 from nearbayes.classroom.folder import ClassFolder, record_timezone
@@ -41,7 +42,6 @@ Scope = Mapping[str, Collection[str] | None]
 NOTHING: Scope = MappingProxyType({})
 
 PROBLEMS_SHOWN = 5
-PRIVATE = ("private", "source", "submitted", "autograded", "feedback", "gradebook.db")
 
 OLD_GRADEBOOK = tr(
     "{path} is an old copy, or has been made anew. Restore the latest one. Without it, "
@@ -97,18 +97,6 @@ def open_record(folder: ClassFolder) -> Iterator[Gradebook]:
         yield Gradebook(folder, database, plugin)
 
 
-def keep_private(folder: ClassFolder, config: Config) -> None:
-    """Close what every account can read, as after unpacking a zip, except to a shared group."""
-    allowed = 0o7770 if config.CourseDirectory.get("groupshared") else 0o700
-    for path in (folder.root / name for name in PRIVATE):
-        if path.suffix != ".db":
-            with suppress(OSError):
-                path.mkdir(mode=0o700)
-        with suppress(OSError):
-            if (mode := path.stat().st_mode) & 0o007:
-                path.chmod(mode & allowed)
-
-
 def try_sync(book: Gradebook, scope: Scope = NOTHING, write: bool = True) -> list[Text]:
     """Sync as far as nbgrader's files allow, and say what is left. The next sync tries again."""
     try:
@@ -132,7 +120,7 @@ def sync(book: Gradebook, scope: Scope = NOTHING, write: bool = True) -> list[Te
     changes_before, failed = database.changes, dict[revisions.Key, Text]()
     with folder.lock():
         update_config(folder)
-        with tables.attached(book), database.transaction():
+        with tables.attached(book):
             old = database.record(Snapshot, "state", key="nbgrader")
             new = edits.snapshot(book, outbound)
             _require_same_age(folder, old or Snapshot(), new)

@@ -17,12 +17,14 @@ from nearbayes.classroom.added_cells import CHECK_PREFIX
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.people import Person
 from nearbayes.course.notebooks import task_prefix
+from nearbayes.files.sqlite import sqlite_uri
 from nearbayes.locale import tr
-from nearbayes.store.database import Database
+from nearbayes.store.database import DAMAGED, WAIT_SECONDS, Database, StoreError
 from nearbayes.text import UserError
 
 SCHEMA = "e43177bfe90b"  # nbgrader 0.6 to 0.9
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+PATIENCE_SECONDS = 3
 STUDENT_FIELDS = ("first_name", "last_name", "email", "lms_user_id")
 
 UNUSABLE = tr(
@@ -62,28 +64,48 @@ class AssignmentRow(Struct, frozen=True):
 
 @contextmanager
 def attached(book: Gradebook) -> Iterator[None]:
-    database, path = book.database, book.folder.gradebook_path
+    """Attach the gradebook, for one transaction on both files.
+
+    Its lock is taken first, so that the record is never locked while we wait for nbgrader.
+    """
+    database = book.database
+
+    def begin() -> None:
+        database.run("BEGIN")
+        _lock(book)
+        database.run("DELETE FROM main.state WHERE 0")
+
     try:
-        database.run("ATTACH ? AS nb", f"{path.as_uri()}?mode=rw")
-    except UserError:
-        raise UserError(UNUSABLE.format(path=path, root=book.folder.root)) from None
-    try:
-        tables = {name for (name,) in database.run("SELECT name FROM nb.sqlite_master")}
-        if "grade" not in tables:
-            raise UserError(UNUSABLE.format(path=path, root=book.folder.root))
-        versions = "alembic_version" in tables and database.run("SELECT * FROM nb.alembic_version")
-        if versions != [(SCHEMA,)]:
-            raise UserError(OLD_SCHEMA.format(path=path))
-        yield
+        with database.transaction(begin):
+            yield
     finally:
-        database.run("DETACH nb")
+        with suppress(UserError):  # it may never have been attached
+            database.run("DETACH nb")
+
+
+def _lock(book: Gradebook) -> None:
+    database, path = book.database, book.folder.gradebook_path
+    database.run(f"PRAGMA busy_timeout = {1000 * PATIENCE_SECONDS}")
+    try:
+        database.run("ATTACH ? AS nb", sqlite_uri(path))
+        database.run("DELETE FROM nb.grade WHERE 0")
+    except StoreError as error:
+        if error.reason == DAMAGED or not path.exists():
+            raise UserError(UNUSABLE.format(path=path, root=book.folder.root)) from None
+        raise StoreError(error.reason, path=path, cause=error.cause) from None
+    finally:
+        database.run(f"PRAGMA busy_timeout = {1000 * WAIT_SECONDS}")
+    tables = {name for (name,) in database.run("SELECT name FROM nb.sqlite_master")}
+    versions = "alembic_version" in tables and database.run("SELECT * FROM nb.alembic_version")
+    if versions != [(SCHEMA,)]:
+        raise UserError(OLD_SCHEMA.format(path=path))
 
 
 def read_serial(path: Path) -> int | None:
     """Return how many times we have changed this gradebook, or None if it is not a gradebook."""
     with (
         suppress(sqlite3.Error),
-        closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", timeout=60, uri=True)) as connection,
+        closing(sqlite3.connect(sqlite_uri(path), timeout=60, uri=True)) as connection,
     ):
         connection.execute("SELECT 1 FROM grade LIMIT 1")
         return int(connection.execute("PRAGMA user_version").fetchone()[0])
@@ -127,6 +149,7 @@ def read_assignment(book: Gradebook, name: str) -> AssignmentRow | None:
             raise
         assignment = None  # a broken notebook only orders its cells, and must stop nothing else
     tasks = assignment.task_names if assignment else ()
+    order = [*tasks, *(task.name for task in (assignment.written if assignment else ()))]
     answers = {(notebook, cell) for _, notebook, cell, kind, _ in rows if kind != "GradeCell"}
     cells = []
     for cell_id, notebook, cell, kind, points in rows:
@@ -136,7 +159,7 @@ def read_assignment(book: Gradebook, name: str) -> AssignmentRow | None:
             task = cell.removeprefix(CHECK_PREFIX)
         manual = (notebook, cell) in answers
         cells.append(CellRow(cell_id, notebook, task, points, kind != "GradeCell", manual))
-    cells.sort(key=lambda cell: tasks.index(cell.name) if cell.name in tasks else len(tasks))
+    cells.sort(key=lambda cell: order.index(cell.name) if cell.name in order else len(order))
     return AssignmentRow(number, _time(due), notebooks, cells)
 
 

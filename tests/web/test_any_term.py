@@ -1,0 +1,339 @@
+"""Students, staff and time act in any order on two copies of a class.
+
+The staff of one use the terminal, and those of the other the site. What may be seen is worked out
+here from the rules that were accepted, and not by the product.
+"""
+
+import csv
+import io
+import json
+import os
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from classroom.kit import COURSE, Instructor, earning, written, zipped
+from click.testing import CliRunner
+from hypothesis import Phase, settings
+from hypothesis import seed as seeded
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
+from web.in_process import ClassSite, grade_instantly
+from web.served import make_class, soup
+from written_class import make_course
+
+from nearbayes.cli.main import nearbayes
+
+pytest.importorskip("nbgrader")
+
+CODE, QUIZ, START = "distances", "quiz-sums", datetime(2030, 3, 1, tzinfo=UTC)
+PAGES = {CODE: "/assignments/distances", QUIZ: "/graded/sums"}
+QUESTIONS = [
+    {"id": id, "type": "number", "prompt": "1 + 1?", "answer": 2, "explanation": "SECRET"}
+    for id in "abcdefg"
+]
+OUT_OF = {CODE: 13, QUIZ: len(QUESTIONS)}
+ODD_PATHS = [
+    "",
+    "timestamp.txt/notes.py",
+    "submission_secret.txt/a.py",
+    "left_out.json",
+    "a/../b.py",
+]
+ODD_PATHS += ["distances.ipynb/x.py", "~stand-in.ipynb/x.py", "distances.py/x.py", "x" * 254]
+TABLES = ("users", "releases", "marks", "choices", "extensions", "written", "practice", "changes")
+
+students, names = st.sampled_from(["ann", "bob"]), st.sampled_from([CODE, QUIZ])
+hours = st.sampled_from([-1, 1, 3, 30])
+work = st.builds(earning, st.sampled_from([None, 1, 2]), st.sampled_from([None, 0, 2]))
+
+
+class Clock(datetime):
+    time = START
+
+    @classmethod
+    def now(cls, zone=None):
+        return cls.time
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    root = tmp_path_factory.mktemp("term")
+    course = make_course(root / "course")
+    for path in ("solutions/knn.py", "assignments/knn.py", "assignments/knn.yaml"):
+        written(course / path, (COURSE.root / path).read_bytes())
+    for bank in ("sums", "final"):
+        text = json.dumps({"id": bank, "title": bank, "questions": QUESTIONS})
+        written(course / f"quizzes/{bank}.yaml", text)
+    run = Instructor(make_class(root / "class", {}, {CODE: None}, course).root)
+    run("roster", written(root / "roster.csv", "id,section\nann,A\nbob,B\n"))
+    run("staff", "tia"), run("release", "--quiz", "sums", "--attempts", 2)
+    return run.root
+
+
+class School:
+    """One copy of the class, with a browser for each person."""
+
+    def __init__(self, template, root):
+        self.run = Instructor(shutil.copytree(template, root))
+        self.site = ClassSite(root)
+        self.people = {who: self.site.enter(who) for who in ("ann", "bob", "tia", "")}
+
+    def accepts(self, *arguments):
+        command = ["--lang", "en", "class", "-C", str(self.run.root), *map(str, arguments)]
+        result = CliRunner().invoke(nearbayes, command, catch_exceptions=False)
+        assert "out of step" not in result.output
+        return result.exit_code == 0
+
+    def finish_jobs(self):
+        self.site.mode.jobs._queue.submit(int).result(60)
+
+    def close(self):
+        self.site.state.queue.close()
+        self.site.mode.jobs.close(), self.site.mode.writer.close()
+
+    def record(self):
+        """Return the export and the rows, without who made each change."""
+        sheet = self.run.root / "all.csv"
+        assert self.accepts("export", "--total", "-o", sheet)
+        rows = list(csv.DictReader(io.StringIO(sheet.read_text("utf-8-sig"))))
+        with closing(sqlite3.connect(self.run.root / "private/nearbayes.db")) as database:
+            tables = {
+                table: database.execute(f"SELECT * FROM {table}").fetchall() for table in TABLES
+            }
+            tables["attempts"] = database.execute(
+                "SELECT id, learner, value ->> 'times', value ->> 'origin' FROM attempts"
+            ).fetchall()
+        anonymous = {
+            table: sorted(re.sub(r'"by":"[^"]*"', "", str(row)) for row in found)
+            for table, found in tables.items()
+        }
+        return rows, anonymous, [json.loads(row[-1]) for row in tables["changes"]]
+
+
+class Term(RuleBasedStateMachine):
+    def __init__(self, template, root, grader):
+        super().__init__()
+        Clock.time, grader.factor, self.grader = START, 1, grader
+        self.schools = self.terminal, self.site = [School(template, root / n) for n in "ab"]
+        self.instructor, self.assistant = self.site.people[""], self.site.people["tia"]
+        self.closes, self.until = {CODE: None, QUIZ: None}, {}
+        self.feedback = {CODE: "full", QUIZ: "score"}
+        self.last, self.is_trial = None, False
+
+    def teardown(self):
+        for school in self.schools:
+            school.close()
+
+    def both(self, command, response):
+        """Run a command in the terminal's class, and return whether both accepted the action."""
+        self.site.finish_jobs()
+        assert response.status_code in (200, 400), response.text
+        assert self.terminal.accepts(*command) == response.is_success, (command, response.text)
+        return response.is_success
+
+    def after(self, hours):
+        return (Clock.time + timedelta(hours=hours)).replace(second=0)
+
+    def is_closed(self, name, student):
+        closes = self.closes[name]
+        return bool(closes) and Clock.time > max(closes, self.until.get((name, student), closes))
+
+    @initialize(code=work, counts=st.sampled_from(["best", "last"]))
+    def begin_the_term(self, code, counts):
+        for name in (CODE, QUIZ):
+            self.set_a_date(name, "due", 1), self.set_a_date(name, "closes", 30)
+            self.set_a_rule(name, ("counts", counts))
+        self.submit("ann", code, ""), self.reply("ann", "a", "2", False)
+
+    @rule(hours=st.sampled_from([2, 31]))
+    def time_passes(self, hours):
+        Clock.time += timedelta(hours=hours)
+
+    @rule(student=students, code=work, odd=st.sampled_from(ODD_PATHS))
+    def submit(self, student, code, odd):
+        file = "work.zip", zipped({"distances.py": code} | ({odd: "[1"} if odd else {}))
+        for school in self.schools:
+            browser = school.people[student]
+            browser.send_form(f"{PAGES[CODE]}/upload", {"file": file}, late="true")
+            browser.page(f"{PAGES[CODE]}?wait=30")
+
+    @rule(student=students, text=st.sampled_from(["One.", "Two."]))
+    def answer(self, student, text):
+        page = f"{PAGES[CODE]}/answers/why"
+        for school in self.schools:
+            school.people[student].form(page, f"{page}/upload")({"text": text, "late": "true"})
+
+    @rule(
+        student=students,
+        question=st.sampled_from("abc"),
+        reply=st.sampled_from("223"),
+        submit=st.booleans(),
+    )
+    def reply(self, student, question, reply, submit):
+        page = PAGES[QUIZ]
+        for school in self.schools:
+            browser = school.people[student]
+            if soup(browser.send_form(f"{page}/begin")).select("#paper"):
+                edits = {f"reply/{question}": reply} | ({"submit": "true"} if submit else {})
+                browser.form(page, f"{page}/replies")(edits).raise_for_status()
+
+    @rule(name=names, which=st.sampled_from(["due", "closes"]), hours=hours)
+    def set_a_date(self, name, which, hours):
+        time, page = self.after(hours), f"/class/rules/{name}"
+        response = self.instructor.form(page, page)({which: f"{time:%Y-%m-%dT%H:%M}"})
+        if self.both(["release", name, f"--{which}", time], response) and which == "closes":
+            self.closes[name] = time
+
+    @rule(
+        name=names,
+        setting=st.tuples(st.just("feedback"), st.sampled_from(["none", "score", "full"]))
+        | st.tuples(st.just("counts"), st.sampled_from(["best", "last"]))
+        | st.tuples(st.just("attempts"), st.sampled_from("13")),
+    )
+    def set_a_rule(self, name, setting):
+        (field, value), page = setting, f"/class/rules/{name}"
+        response = self.instructor.form(page, page)({field: value})
+        assert self.both(["release", name, f"--{field}", value], response)
+        if field == "feedback":
+            self.feedback[name] = value
+
+    @rule(name=names, student=students, hours=hours)
+    def extend(self, name, student, hours):
+        time, page = self.after(hours), f"/class/grades/{name}/{student}"
+        if self.until.get((name, student)) != time:
+            response = self.assistant.form(page, f"{page}/extend")(
+                {"until": f"{time:%Y-%m-%dT%H:%M}"}
+            )
+            if self.both(["extend", name, student, "--until", time], response):
+                self.until[name, student] = time
+
+    @rule(
+        student=students, task=st.sampled_from(["euclidean", "why"]), score=st.sampled_from("019")
+    )
+    def mark(self, student, task, score):
+        page = f"/class/grades/{CODE}/{student}"
+        edits = {f"score:{task}": score, f"comment:{task}": "HUSH"}
+        response = self.assistant.form(page, f"{page}/mark")(edits)
+        assert self.both(["mark", CODE, student, task, score, "-m", "HUSH"], response) == (
+            score != "9"
+        )
+
+    @rule(name=names, student=students)
+    def choose_another_attempt(self, name, student):
+        page = f"/class/grades/{name}/{student}"
+        if button := self.assistant.page(page).select_one("#attempts button[name=attempt]"):
+            number = button.find_parent("details").summary.b.text
+            response = self.assistant.send_form(f"{page}/choose", attempt=button["value"])
+            assert self.both(["choose", name, student, number], response)
+
+    @rule(student=students, code=work, hours=st.none() | st.just(-40))
+    def collect(self, student, code, hours):
+        at, file = (
+            hours and self.after(hours),
+            written(self.terminal.run.root / "distances.py", code),
+        )
+        fields = {"student": student, "at": f"{at:%Y-%m-%dT%H:%M}" if at else ""}
+        response = self.instructor.send_form(
+            f"/class/work/{CODE}/upload", {"file": (file.name, code)}, **fields
+        )
+        dated = ["--at", at] if at else []
+        assert self.both(["collect", CODE, file, "--student", student, *dated], response)
+        assert self.terminal.accepts("grade", CODE)
+
+    @rule(factor=st.sampled_from([0.5, 1]))
+    def regrade(self, factor):
+        self.grader.factor = factor
+        response = self.instructor.send_form(f"/class/work/{CODE}/grade", force="true")
+        assert self.both(["grade", CODE, "--force"], response)
+
+    @rule(name=names)
+    def return_feedback(self, name):
+        assert self.both(["return", name], self.instructor.send_form(f"/class/work/{name}/return"))
+
+    @rule(student=students, section=st.sampled_from("AB"))
+    def change_a_section(self, student, section):
+        file = written(self.terminal.run.root / "r.csv", text := f"id,section\n{student},{section}")
+        response = self.instructor.send_form("/students/upload", {"file": (file.name, text)})
+        assert self.both(["roster", file], response)
+
+    @rule(who=st.sampled_from(["tia", ""]), name=st.sampled_from([CODE, "knn"]), code=work)
+    def staff_try_things(self, who, name, code):
+        self.is_trial = True
+        for school in self.schools:
+            browser = school.people[who]
+            seen = [school.people["ann"].page(page).main.text for page in ("/", "/total")]
+            tried = code if name == CODE else "def standardize(X): ..."
+            browser.send_form(f"/assignments/{name}/submit", code=tried).raise_for_status()
+            browser.page(f"/assignments/{name}?wait=30")
+            for bank in ("sums", "final"):
+                draw = f"/quizzes/{bank}/a?round=1&seed=1"
+                browser.send_form(draw, reply="1").raise_for_status()
+            assert "Nobody has missed" in school.people[""].page("/class/questions").text
+            assert [school.people["ann"].page(page).main.text for page in ("/", "/total")] == seen
+
+    @invariant()
+    def all_is_well(self):
+        rows, tables, log = record = self.terminal.record()
+        assert self.site.record()[:2] == (rows, tables)
+        if self.last:
+            self.require_a_line_for_each_move(self.last[0], rows, log[len(self.last[2]) :])
+            assert not self.is_trial or (rows, log) == (self.last[0], self.last[2])
+        for student in ("ann", "bob"):
+            self.require_nothing_shown_early(student)
+        self.last, self.is_trial = record, False
+        Clock.time += timedelta(seconds=1)
+
+    def require_a_line_for_each_move(self, before, after, lines):
+        for old, new in zip(before, after, strict=True):
+            name, student = old["assignment"], old["student_id"]
+            is_first = old["score"] == "0" and not old["submitted"]
+            if name != "total" and old["score"] != new["score"] and not is_first:
+                key = name, student, "score"
+                moves = [c for c in lines if (c["assignment"], c["learner"], c["what"]) == key]
+                assert moves, (old, new)
+                assert (moves[0]["old"], moves[-1]["new"]) == (
+                    float(old["score"]),
+                    float(new["score"]),
+                )
+
+    def require_nothing_shown_early(self, student):
+        browser = self.site.people[student]
+        paths = ["/", "/total", *PAGES.values(), f"{PAGES[CODE]}/answers/why"]
+        pages = [browser.get(path).raise_for_status().text for path in paths]
+        links = {link for page in pages for link in re.findall(r'href="(\S+/attempts/\d+)"', page)}
+        pages += [browser.get(link).raise_for_status().text for link in sorted(links)[-3:]]
+        shown = re.sub(r"\s*/\s*", "/", re.sub(r"<[^>]*>", " ", "".join(pages)))
+        are_keys_due = all(self.is_closed(QUIZ, each) for each in ("ann", "bob"))
+        assert are_keys_due or "SECRET" not in shown
+        assert browser.get("/quizzes/sums/a?round=1&seed=1").is_success == are_keys_due
+        assert not browser.get("/quizzes/final/a?round=1&seed=1").is_success
+        allowed = {n: "full" if self.is_closed(n, student) else self.feedback[n] for n in PAGES}
+        assert allowed[CODE] == "full" or "HUSH" not in shown
+        for name, most in OUT_OF.items():
+            if allowed[name] == "none":
+                assert not re.search(rf"[1-9][\d.]*/{most}(?!\d)", shown)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_any_term(template, tmp_path_factory, monkeypatch, seed):
+    monkeypatch.setattr("nearbayes.store.records.datetime", Clock)
+    monkeypatch.setattr("nearbayes.web.request.rates.Rates.count", lambda *_: None)
+    grader = grade_instantly(monkeypatch)
+    examples = int(os.environ.get("NEARBAYES_EXAMPLES", 3))
+    chosen = settings(max_examples=examples, stateful_step_count=25, phases=[Phase.generate])
+
+    @seeded(seed)
+    def new_term():
+        return Term(template, tmp_path_factory.mktemp("term"), grader)
+
+    run_state_machine_as_test(new_term, settings=chosen)
