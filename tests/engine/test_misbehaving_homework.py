@@ -4,9 +4,13 @@ Every runaway here also ends by itself, after a bounded time or allocation.
 """
 
 import textwrap
+from pathlib import Path
 
 import pytest
 from homework import FUNCTIONS, lost, manhattan_that, notebook, notes, script
+
+from nearbayes.sandbox.protocol import SCRATCH_ENTRIES
+from nearbayes.sandbox.scratch import Scratch
 
 SPIN = "for _ in range(2 * 10**9): pass"
 
@@ -305,3 +309,12 @@ def test_one_source_gives_one_report(grade):
         manhattan=manhattan_that(chance), top="import os; os.listdir(os.getcwd() + '/x')"
     )
     assert grade(source) == grade(source)
+
+
+def test_a_look_during_a_request_does_not_excuse_the_measure_after_it(tmp_path):
+    scratch = Scratch(str(tmp_path))
+    for n in range(SCRATCH_ENTRIES):
+        Path(scratch.path, str(n)).touch()
+    assert not scratch.is_full()
+    Path(scratch.path, "one more").touch()
+    assert scratch.has_filled()

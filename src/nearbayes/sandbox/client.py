@@ -79,7 +79,7 @@ class Worker:
                 reply = Reply(limit=(done.limit or "time") if done else "crash")
             else:
                 reply = self._send_and_wait(request(done.value), seconds, max_bytes, remote)
-        if not reply.limit and self.scratch.is_full():
+        if not reply.limit and self.scratch.has_filled():
             reply = Reply(limit="disk")
         if reply.limit and self.alive:
             self.close()

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import accumulate, count
 from pathlib import Path
-from time import monotonic
+from time import monotonic, thread_time
 
 from nearbayes.sandbox.protocol import SCRATCH_BYTES, SCRATCH_ENTRIES
 
-# Measuring a folder of many files takes at most a twentieth of the time.
+# Between quick requests, measuring a folder of many files takes at most a twentieth of the time.
 _PAUSE_MULTIPLE, _LEAST_PAUSE = 20, 0.005
 
 
@@ -50,9 +50,16 @@ class Scratch:
             self._laid[name] = files[name], date
         self._given_bytes, self._next_measure = sum(map(len, files.values())), 0.0
 
-    def is_full(self) -> bool:
-        if (started := monotonic()) < self._next_measure:
+    def has_filled(self) -> bool:
+        """Say whether it is full after a request, unless it was measured so only a moment ago."""
+        if monotonic() < self._next_measure:
             return False
+        started, is_full = thread_time(), self.is_full()
+        pause = max(_PAUSE_MULTIPLE * (thread_time() - started), _LEAST_PAUSE)
+        self._next_measure = 0 if is_full else monotonic() + pause
+        return is_full
+
+    def is_full(self) -> bool:
         size, entries = -self._given_bytes, -len(self._laid) - len(self._folders)
         try:
             for _, status, _ in self._entries():
@@ -61,7 +68,6 @@ class Scratch:
                     return True
         except OSError:  # a folder that cannot be measured could hold anything
             return True
-        self._next_measure = started + max(_PAUSE_MULTIPLE * (monotonic() - started), _LEAST_PAUSE)
         return False
 
     def remove(self) -> None:
