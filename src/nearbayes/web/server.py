@@ -78,6 +78,7 @@ def serve(
             access_log=False,
             proxy_headers=False,
             ws="none",
+            loop="asyncio",  # uvloop accepts one connection a turn, which would mislead `Clock`
             timeout_keep_alive=60,
             timeout_graceful_shutdown=2,
         )
