@@ -8,6 +8,8 @@ from contextlib import closing
 import pytest
 from classroom.kit import FULL, PERFECT, cell, earning, set_points, written, zipped
 
+from nearbayes.classroom.actions.people import issue_links
+from nearbayes.classroom.folder import ClassFolder
 from nearbayes.store.database import Database
 
 SECTIONS = 'id,section\n00429,A\nbob,B\n2021003,"Lab ""A"""\n'
@@ -197,3 +199,99 @@ def test_added_cells_are_not_graded_by_the_source_while_the_gradebook_is_lost(en
     enrolled("release", "distances"), enrolled.hand_in("bob", PERFECT)
     (enrolled.root / "gradebook.db").unlink()
     assert "as they were released" in enrolled("grade", "distances", "--jobs", 1, exit_code=2)
+
+
+def three_attempts(run, *answers):
+    """Each has full points for `euclidean`, by this spelling of its score."""
+    for day, answer in enumerate(answers, 1):
+        run.hand_in("bob", earning(answer, 2, remark=day), at=f"2030-03-0{day} UTC")
+    assert score(run) == 4
+
+
+def test_lowering_an_attempt_that_does_not_count_moves_no_score(run):
+    run.hand_in("bob", earning(2, 2)), run.hand_in("bob", earning(1, 1), at="2030-03-02 UTC")
+    assert score(run) == 4
+    run("mark", "distances", "bob", "euclidean", 0, "--attempt", 2)
+    assert score(run) == 4
+
+
+@pytest.mark.parametrize(("first", "edit"), [("2.00", [1]), ("2", ["--comment", "See me."])])
+def test_marking_an_earlier_attempt_undoes_no_lowered_score(run, first, edit):
+    three_attempts(run, first, "2.0", "2")
+    run("mark", "distances", "bob", "euclidean", 0)
+    run("mark", "distances", "bob", "euclidean", *edit, "--attempt", 1)
+    assert score(run) == 2
+
+
+def test_lowering_an_inherited_mark_shuts_out_what_came_between(run):
+    three_attempts(run, "2", "2.0", "2")
+    run("mark", "distances", "bob", "euclidean", "--comment", "Neat.", "--attempt", 1)
+    run("mark", "distances", "bob", "euclidean", 0)
+    assert score(run) == 2
+
+
+def test_a_mark_is_for_the_attempt_that_counts_while_a_newer_one_waits(run):
+    run.hand_in("bob", earning(2, 2)), score(run)
+    run.hand_in("bob", earning(0, 0), at="2030-03-02 UTC")
+    run("mark", "distances", "bob", "euclidean", 1)
+    assert score(run) == 3
+
+
+def test_earlier_work_that_is_collected_later_displaces_no_chosen_attempt(run):
+    run.hand_in("bob", earning(1), at="2030-03-02 UTC"), score(run)
+    run("choose", "distances", "bob", 1)
+    run.hand_in("bob", PERFECT)
+    assert score(run) == 1
+
+
+def test_reopening_does_not_admit_undated_work_from_after_the_feedback(run):
+    run.hand_in("bob", earning(1), at="2020-03-01"), score(run)
+    run("return", "distances"), undated(run, PERFECT)
+    run("release", "distances", "--closes", "none")
+    assert score(run) == 1
+
+
+def test_a_formgrader_page_of_an_attempt_that_no_longer_counts_saves_nothing(run):
+    from nbgrader.api import MissingEntry
+
+    def shown():
+        with run.nbgrader() as book:
+            return book.find_grade("test_euclidean", "distances", "distances", "bob").id
+
+    run.hand_in("bob", earning(1, 2)), score(run)
+    old = shown()
+    run("mark", "distances", "bob", "manhattan", 1)
+    assert shown() == old
+    run.hand_in("bob", PERFECT, at="2030-03-02 UTC"), score(run)
+    with run.nbgrader() as book, pytest.raises(MissingEntry):
+        book.find_grade_by_id(old)
+
+
+def test_a_damaged_gradebook_stops_no_grading_and_closes_nothing(run):
+    run.hand_in("bob", PERFECT)
+    written(run.root / "gradebook.db", "junk" * 1000)
+    assert "1 graded" in run("grade", "distances")
+    assert "missing, empty or damaged" in run("return", "distances", exit_code=2)
+    run.hand_in("00429", PERFECT, at="2030-03-02 UTC"), run("grade", "distances")
+    assert run.scores()["00429"] == FULL
+
+
+def test_a_roster_leaves_an_assistant_as_they_are(run):
+    run("staff", "tia", "--name", "Tia Wu")
+    assert "is staff" in run("roster", written(run.root / "r.csv", "id,name\ntia,Someone Else\n"))
+    assert "Tia Wu" in run("staff")
+
+
+def test_the_log_has_each_new_link(run):
+    from nearbayes.adapters.nbgrader.mirror.sync import open_record
+
+    assert "link" not in run("log").lower()
+    with open_record(ClassFolder(run.root)) as book:
+        issue_links(book, ["bob"], "tia")
+    assert "link" in run("log").lower()
+
+
+def test_a_cell_added_after_grading_is_refused_in_our_words(run):
+    run.hand_in("bob", PERFECT), score(run)
+    run.edit_source(lambda cells: cells.append(cell("assert 1", "x", 2)))
+    assert "once work has been graded" in run("release", "distances", exit_code=2)

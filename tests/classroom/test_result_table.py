@@ -32,8 +32,14 @@ def attempt(number, handed_in, *scores, **fields):
 
 
 def marks(*given):
-    """Each is an attempt's number, or None for work on paper, and the score of its task `f`."""
-    return [Mark("s", "f", number, score, id=id) for id, (number, score) in enumerate(given, 1)]
+    """Each is an attempt's number, or None for work on paper, and the score of its task `f`.
+
+    Each was given while its attempt counted.
+    """
+    return [
+        Mark("s", "f", number, score, id=id, counted=number or 0)
+        for id, (number, score) in enumerate(given, 1)
+    ]
 
 
 LAST, ONE = {"counts": "last"}, {"attempts": 1}

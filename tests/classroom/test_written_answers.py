@@ -8,6 +8,7 @@ from classroom.kit import FULL, NO_MANHATTAN, RIGHT, written
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from notebook_samples import answer, cell, graded, notebook
 from written_class import BUNDLE, PNG, QUESTION, make_course, new_class, notebook_with, save_answer
 
@@ -219,3 +220,35 @@ def test_a_sheet_is_imported_whole_or_not_at_all(run, tmp_path):
     assert "changed: 2, of which 1 replaced" in said
     assert run.scores() == {"ann": 1, "bob": 0.5, "00429": 4}
     run("marks", "distances", tmp_path / "m.xlsx", "--blank", exit_code=2)
+
+
+def test_a_mark_for_an_old_answer_never_lands_on_the_new_one(run):
+    run.hand_in("ann", notebook_with(run, "First."), name="distances.ipynb")
+    worse_code = notebook_with(run, "Second.", NO_MANHATTAN)
+    run.hand_in("ann", worse_code, "2030-03-02 UTC", "distances.ipynb")
+    run("grade", "distances", "--jobs", 1)
+    said = run("mark", "distances", "ann", "why", 0, "--attempt", 1, exit_code=2)
+    assert "not in that attempt" in said
+    run("mark", "distances", "ann", "why", 3)
+    with run.nbgrader() as book:
+        book.find_grade("why", "distances", "distances", "ann").manual_score = 0
+        book.db.commit()
+    assert run.scores()["ann"] == FULL + 3
+
+
+def test_an_answer_alone_leaves_no_code_to_mark(run):
+    save_answer(run, "ann", "Because.")
+    said = run("grade", "distances", "--jobs", 1)
+    assert "why (1)" in said and "euclidean" not in said and "Nothing has been" not in said
+
+
+@pytest.mark.parametrize(
+    ("code", "closes", "timely", "score"),
+    [(10, None, 0, 12.6), (None, None, 0, 3.6), (10, START, 0, 0), (10, None, 1, 13)],
+)
+def test_an_answer_is_as_late_as_an_lms_says(code, closes, timely, score):
+    undated = {"at": None, "times": (), "collected": START}
+    work = [replace(attempt(1, code, "x"), late_in_lms=True, **undated)]
+    work += [replace(attempt(0, 1, "x"), **undated)] * timely
+    marks = [Mark("s", "why", None, 4, answer="x")]
+    assert result("s", RELEASE, Policy(START, closes), work, marks, LateRule(10)).score == score

@@ -398,3 +398,23 @@ def test_a_bank_is_hidden_until_it_is_opened_and_staffs_trials_are_not_counted(s
     assert "Nobody has missed" in owner.page("/class/questions").text
     school.release("--practice")
     assert school.enter("bob").get(draw.replace("second", "distances")).status_code == 404
+
+
+def test_a_paper_whose_verdicts_were_shown_is_finished(school):
+    school.release("--feedback", "full")
+    school.run("extend", NAME, "bob", "--until", hours(2))
+    page = (ann := school.enter("ann")).begin()
+    ann.fill(page, pick="owl")
+    school.close()
+    assert "no attempt left" in school.run("extend", NAME, "ann", "--until", hours(1))
+    assert "already been handed in" in ann.fill(page, True, **right(page)).text
+    assert school.scores() == {"ann": 1}
+
+
+def test_staff_are_told_whenever_a_quiz_opens_after_its_keys_were_shown(school):
+    school.run("extend", NAME, "bob", "--until", hours(2))
+    school.close(), school.run("drop", "bob")
+    assert "keys of this quiz have been shown" in school.run("drop", "bob", "--undo")
+    school.bank.with_name("second.yaml").write_text(BANK.replace("id: distances", "id: second"))
+    school.run("release", "--quiz", "second", "--practice")
+    assert "open for practice" in school.run("release", "--quiz", "second")

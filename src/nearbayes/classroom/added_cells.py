@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.course import Assignment, Course
-from nearbayes.course.notebooks.released import released_cells
+from nearbayes.course.notebooks.released import is_gradebook_lost, released_cells
 from nearbayes.course.notebooks.source import Source
 from nearbayes.locale import tr
 from nearbayes.report import Report
@@ -19,7 +19,9 @@ from nearbayes.text import UserError
 CHECK_PREFIX = "test_"
 """A task's answer cell has the task's name, and the cell that holds its points has this prefix."""
 
-_NO_CELLS = tr("{path} is missing, and holds the tests as they were released. Restore it to grade.")
+_NO_CELLS = tr(
+    "{path} is missing or damaged, and holds the tests as they were released. Restore it to grade."
+)
 
 
 class GraderWithCells:
@@ -98,7 +100,7 @@ def _extended(report: Report, added: Report) -> Report:
 
 def _require_released_cells(folder: ClassFolder, name: str, own: set[str], runner: str) -> None:
     """Refuse to grade a class's cells by the source, which may have unreleased edits."""
-    is_lost = folder.settings_path.exists() and not folder.gradebook_path.exists()
+    is_lost = folder.settings_path.exists() and is_gradebook_lost(folder.source(name))
     if is_lost and (
         runner == "cells" or {*Source(folder.source(name)).assignment.task_names} - own
     ):

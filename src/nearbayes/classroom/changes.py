@@ -14,10 +14,12 @@ from nearbayes.store.records import Attempt, Change, Extension, Release, User, n
 
 
 def enrol(book: Gradebook, people: Iterable[Person], by: str) -> None:
-    """Add students, or update their details. Someone who has been dropped stays so."""
+    """Add students, or update their details. Someone who is dropped, or staff, stays so."""
     with book.database.transaction():
         for person in people:
             user = book.user(person.id)
+            if user and user.role != "student":
+                continue
             old = user and person_of(user)
             if old:
                 log_change(book, by, "", person.id, "section", old.section, person.section)

@@ -102,7 +102,7 @@ class Collection:
         results = self.book.results(self.assignment)
         for attempt in self.added:
             if not (result := results.get(attempt.learner)):
-                lines.append(_about(attempt.learner, tr("kept, though they have been dropped.")))
+                lines.append(_about(attempt.learner, tr("kept, though they are dropped or staff.")))
             elif why := EXCLUDED.get(result.excluded.get(attempt.id, "")):
                 lines.append(_about(attempt.learner, why))
         if self.unmatched:

@@ -63,7 +63,8 @@ class GradingRun:
         unchanged = {result.student for result in results if result.attempts} - touched
         counts = {"graded": len(self.graded), "unchanged": len(unchanged)}
         yield tr("{name}: {graded} graded, {unchanged} unchanged.").format(name=name, **counts)
-        if not (touched or unchanged or book.release(name).bank):
+        has_work = any(result.attempts or result.answers for result in results)
+        if not (touched or has_work or book.release(name).bank):
             yield from (_NOTHING, command(f"nearbayes class collect {name}"))
         yield from self.notices
         yield from lines.unmarked_lines(results)

@@ -74,8 +74,7 @@ def result_line(book: Gradebook, name: str, student: str) -> Text:
     score = f"{result.score:g}/{result.max_score:g}"
     parts = [score if result.has_score else WAITING[result.status]]
     if result.status == "unmarked":
-        waiting = sum(task.score is None for task in result.tasks)
-        parts.append(tr("tasks to mark by hand: {count}").format(count=waiting))
+        parts.append(tr("tasks to mark by hand: {count}").format(count=len(result.to_mark)))
     if result.late:
         parts.append(lateness(result))
     if result.policy.due:
@@ -126,7 +125,7 @@ def mark_warnings(results: Iterable[Result]) -> Iterator[Text]:
 def unmarked_lines(results: Iterable[Result]) -> Iterator[Text]:
     """Name each task that waits for marks, with its number of students."""
     unmarked = (result for result in results if result.status == "unmarked")
-    waiting = Counter(t.name for result in unmarked for t in result.tasks if t.score is None)
+    waiting = Counter(task for result in unmarked for task in result.to_mark)
     for task, count in waiting.items():
         yield COLON.join([WAITING["unmarked"], f"{task} ({count})"])
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from nearbayes.classroom.changes import log_change
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.locale import tr
-from nearbayes.scoring import Result, scorer_of
+from nearbayes.scoring import Result, own_answers, scorer_of
 from nearbayes.store.records import Attempt, Mark, Release, Rubric, RubricItem
 from nearbayes.text import COMMA, UserError
 
@@ -52,9 +52,10 @@ def edit_mark(
             raise UserError(NOT_HELD.format(task=task, student=result.student))
         edit = replace(edit, score=grade.claimed)
     old = scorer.mark(task, attempt)
-    new = old or Mark(result.student, task, None, None)
+    new = old or _new_mark(result, attempt, task)
     if edit.items or edit.score is not UNSET:
         new = _scored(new, edit, rubric(book, release.name, task), max(points, grade.claimed))
+        new = scored_in(new, result, attempt)
     if edit.bonus is not UNSET:
         if not 0 <= edit.bonus <= (most := sum(release.points.values())):
             raise UserError(BAD_BONUS.format(points=most, bonus=edit.bonus))
@@ -65,15 +66,19 @@ def edit_mark(
         require_unicode(edit.comment)
         new = replace(new, comment=edit.comment)
     if new != old:
-        answer = result.answers.get(task)
-        number = answer.attempt if answer else (attempt.id if attempt else None)
-        digest = answer.digest if answer and not number else ""
-        save_mark(book, release.name, old, given_for(new, number, by, digest), by)
+        save_mark(book, release.name, old, replace(new, by=by), by)
 
 
-def given_for(mark: Mark, attempt: int | None, by: str, answer: str = "") -> Mark:
-    """Return the mark as one that is newly given, for this attempt or this answer from the site."""
-    return replace(mark, attempt=attempt, answer=answer, by=by, id=0, carried=False)
+def scored_in(mark: Mark, result: Result, attempt: Attempt | None) -> Mark:
+    """Note that the mark's score has just been given in this attempt, which may count."""
+    counted = attempt.id if attempt and attempt == result.attempt else mark.counted
+    return replace(mark, counted=0 if mark.score is None else counted)
+
+
+def answered_elsewhere(result: Result, attempt: Attempt | None) -> set[str]:
+    """Return the written questions whose answer that counts is not in this attempt."""
+    own = {task: answer.digest for task, answer in own_answers(attempt).items()}
+    return {t for t, answer in result.answers.items() if attempt and own.get(t) != answer.digest}
 
 
 def save_mark(book: Gradebook, name: str, old: Mark | None, new: Mark, by: str) -> None:
@@ -136,6 +141,14 @@ def require_unicode(text: str) -> None:
     except UnicodeEncodeError:
         message = tr("The comment is not valid UTF-8. Check your terminal's encoding.")
         raise UserError(message) from None
+
+
+def _new_mark(result: Result, attempt: Attempt | None, task: str) -> Mark:
+    """Return an empty mark for the written answer that counts, or else for the attempt."""
+    answer = result.answers.get(task)
+    number = answer.attempt if answer else (attempt.id if attempt else None)
+    digest = answer.digest if answer and not number else ""
+    return Mark(result.student, task, number, None, answer=digest)
 
 
 def _scored(old: Mark, edit: Edit, known: Rubric, points: float) -> Mark:

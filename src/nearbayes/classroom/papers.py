@@ -1,8 +1,8 @@
 """Keeps the papers of graded quizzes: from the first draw, through each reply, to an attempt.
 
 A paper in progress is `open`, or `unsent` while it has replies that are in no attempt, or
-`finished` once its keys have been shown. A reply counts by the time at which it arrived. So one
-that was still on its way when its paper was handed in makes that paper `unsent` again.
+`finished` once its keys or verdicts have been shown. A reply counts by the time at which it
+arrived. So one that was still on its way when its paper was handed in makes it `unsent` again.
 """
 
 from collections.abc import Iterator, Mapping
@@ -122,7 +122,7 @@ def hand_in_closed(
 ) -> list[Text]:
     """Hand in the replies that were left when a quiz closed, for everyone or `only` one student.
 
-    A student who is then given more time goes on with their paper, unless its keys have been shown.
+    A student who is then given more time goes on with their paper, unless that is `finished`.
     Returns whose score moved.
     """
     if not (students := {student for _, student, _, _ in _left_at_closing(book, only)}):
@@ -188,7 +188,7 @@ def _hand_in(
 def _left_at_closing(
     book: Gradebook, only: str | None
 ) -> Iterator[tuple[Release, str, State, datetime | None]]:
-    """Yield each paper to hand in or to finish, with its closing time if the keys are shown."""
+    """Yield each paper to hand in or to finish, with its closing time if it is to be finished."""
     for release in book.quizzes().values():
         usual = (own_policy(release.policy, s, None, book.zone) for s in release.policy.sections)
         if not any(is_closed(policy, now()) for policy in (release.policy, *usual)):
@@ -196,7 +196,7 @@ def _left_at_closing(
         sql = "SELECT learner, state FROM papers WHERE assignment = ? AND state != 'finished'"
         own = (f"{sql} AND learner = ?", release.name, only) if only else (sql, release.name)
         states = dict(book.database.run(*own))
-        is_over = bool(states) and keys_are_shown(book, release)
+        is_over = states and (release.policy.feedback == "full" or keys_are_shown(book, release))
         people = (
             *book.people(among=states).values(),
             *book.people(dropped=True, among=states).values(),

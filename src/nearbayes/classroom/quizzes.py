@@ -37,6 +37,7 @@ REWORDED = tr(
 )
 ADDED_LATE = tr("Left out, because some students began without them: {questions}.")
 NEVER_CLOSES = tr("It has no closing time. Students see no key until you set one and it passes.")
+PRACTISED = tr("This bank has been open for practice, so students may know its keys.")
 BUILT_IN = tr("Whoever installs nearbayes has this bank's keys. For an exam, write your own bank.")
 
 
@@ -63,6 +64,8 @@ def release_quiz(
         if name in course.names or not old.bank:
             raise UserError(NAME_TAKEN.format(name=name))
         new, warnings = _with_questions(book, replace(old, visible=True), found)
+        if not old.visible and bank in _practice(book):
+            warnings.append(PRACTISED)
         new = with_rules(book, new, section, **rules)
         changes.save_release(book, new, by)
     if not (new.policy.closes or new.policy.sections):

@@ -50,6 +50,16 @@ def answers_in(attempt: Attempt | None) -> dict[str, str]:
     }
 
 
+def own_answers(attempt: Attempt | None) -> dict[str, Answer]:
+    """Return the answers that are in an attempt, whether or not they count."""
+    if not attempt:
+        return {}
+    return {
+        task: Answer(attempt.learner, task, digest, attempt.at, attempt.id)
+        for task, digest in answers_in(attempt).items()
+    }
+
+
 def marked_answer(mark: Mark, attempts: Iterable[Attempt]) -> str | None:
     """Return the digest of the answer that a mark was given for, if there was one."""
     marked = next((attempt for attempt in attempts if attempt.id == mark.attempt), None)

@@ -9,7 +9,10 @@ from nearbayes.scoring.answers import answers_in, counted_answers
 from nearbayes.scoring.policy import LateRule, is_closed
 from nearbayes.scoring.records import Exclusion, Result, ResultStatus, TaskGrade
 from nearbayes.scoring.tasks import Scorer
-from nearbayes.store.records import OWNER, Answer, Attempt, Choice, Mark, Policy, Release
+from nearbayes.store.records import EARLIEST, OWNER, Answer, Attempt, Choice, Mark, Policy, Release
+
+Times = Mapping[int, datetime | None]
+"""By id, the time that each attempt is charged for."""
 
 
 def result(
@@ -31,22 +34,24 @@ def result(
     """
     late_rule = late_rule.under(policy)
     ordered = sorted(attempts, key=lambda attempt: attempt.position(policy.closes))
-    excluded = _excluded(ordered, policy, release)
+    times = {attempt.id: _time(attempt, policy, extended) for attempt in ordered}
+    excluded = _excluded(ordered, times, policy, release)
     if choice:
         excluded.pop(choice.attempt, None)
-    admitted = [attempt for attempt in ordered if excluded.get(attempt.id) != "undated"]
+    admitted = [each for each in ordered if excluded.get(each.id) not in ("closed", "undated")]
     answers = counted_answers(release, admitted, saved, policy.closes)
     scorer = Scorer(release, marks, ordered, answers)
 
     def rivals(among: Sequence[Attempt]) -> list[Attempt]:
         found = _candidates(among, excluded, policy, choice)
-        lowered = scorer.last_lowered(found)
-        return [each for each in found if not (lowered and _is_earlier(each, lowered, policy))]
+        for lowered in filter(scorer.was_lowered, found):
+            found = _from(lowered, found, policy)
+        return found
 
     def merit(attempt: Attempt) -> tuple[float, bool]:
         earned, claimed = scorer.code_scores(attempt)
         scores = earned if student == OWNER else earned | claimed
-        penalty = late_rule.penalty(student, scores, _time(attempt, policy, extended), policy.due)
+        penalty = late_rule.penalty(student, scores, times[attempt.id], policy.due)
         return round(sum(scores.values()) - penalty, 2), student == OWNER or not claimed
 
     scored = rivals(ordered)
@@ -54,8 +59,9 @@ def result(
         scored = rivals([attempt for attempt in ordered if scorer.can_score(attempt)])
     best = max(reversed(scored), key=merit, default=None)  # on a tie, the later
     tasks = scorer.grades(best)
-    at, work = _time(best, policy, extended), waiting[-1] if waiting else best
-    late = _is_late(work, answers, policy.due, extended)
+    charged = {task.name: times[best.id] if best else None for task in tasks}
+    charged |= {task: _answer_time(each, admitted, times) for task, each in answers.items()}
+    late = _is_late(waiting[-1] if waiting else best, answers, policy.due, extended)
     return Result(
         student,
         release.name,
@@ -63,7 +69,7 @@ def result(
         policy,
         tasks,
         raw_score=round(sum(task.score or 0 for task in tasks), 2),
-        penalty=_penalty(student, tasks, at, answers, late_rule, policy.due),
+        penalty=_penalty(student, tasks, charged, late_rule, policy.due),
         late=late,
         attempt=best,
         attempts=tuple(ordered),
@@ -106,13 +112,15 @@ def course_total(results: Iterable[Result]) -> float | None:
     return round(100 * earned / sum(each.policy.weight for each in counted), 2)
 
 
-def _excluded(ordered: Sequence[Attempt], policy: Policy, release: Release) -> dict[int, Exclusion]:
+def _excluded(
+    ordered: Sequence[Attempt], times: Times, policy: Policy, release: Release
+) -> dict[int, Exclusion]:
     """Say by id why each attempt that cannot count cannot."""
     excluded: dict[int, Exclusion] = {}
     for attempt in ordered:
-        if is_closed(policy, attempt.at):
+        if is_closed(policy, times[attempt.id]):
             excluded[attempt.id] = "closed"
-        elif not attempt.at and _may_follow_feedback(attempt.collected, policy, release):
+        elif not attempt.at and _may_follow_feedback(attempt, release):
             excluded[attempt.id] = "undated"
         elif attempt.is_blank or _lacks_code(attempt, release):
             excluded[attempt.id] = "blank"
@@ -123,10 +131,9 @@ def _excluded(ordered: Sequence[Attempt], policy: Policy, release: Release) -> d
     return excluded
 
 
-def _may_follow_feedback(collected: datetime | None, policy: Policy, release: Release) -> bool:
-    """Whether undated work came in after it had closed and its feedback had gone back."""
-    returned = release.returned
-    return bool(collected and returned and collected > returned and is_closed(policy, collected))
+def _may_follow_feedback(attempt: Attempt, release: Release) -> bool:
+    """Whether undated work came in after the feedback had gone back."""
+    return bool(attempt.collected and release.returned and attempt.collected > release.returned)
 
 
 def _lacks_code(attempt: Attempt, release: Release) -> bool:
@@ -149,11 +156,18 @@ def _candidates(
     real = [attempt for attempt in ordered if attempt.id not in excluded]
     if choice:
         real = [each for each in real if each.id == choice.attempt or each.id > choice.newest]
+    for chosen in [each for each in real if choice and each.id == choice.attempt]:
+        real = _from(chosen, real, policy)
     candidates = real or [attempt for attempt in ordered if excluded.get(attempt.id) == "blank"]
     if policy.counts == "best":
         return candidates
     dated = [attempt for attempt in candidates if attempt.times]
     return [attempt for attempt in candidates if not attempt.times] + dated[-1:]
+
+
+def _from(first: Attempt, attempts: list[Attempt], policy: Policy) -> list[Attempt]:
+    """Leave out the attempts that came before the `first`, unless that is left out itself."""
+    return [a for a in attempts if not (first in attempts and _is_earlier(a, first, policy))]
 
 
 def _is_earlier(attempt: Attempt, other: Attempt, policy: Policy) -> bool:
@@ -163,11 +177,17 @@ def _is_earlier(attempt: Attempt, other: Attempt, policy: Policy) -> bool:
     return attempt.id < other.id
 
 
-def _time(attempt: Attempt | None, policy: Policy, extended: bool) -> datetime | None:
+def _time(attempt: Attempt, policy: Policy, extended: bool) -> datetime | None:
     """Return the time that an attempt is charged for. An LMS's "late" is the least lateness."""
-    if attempt and attempt.late_in_lms and attempt.collected and policy.due and not extended:
+    if attempt.late_in_lms and attempt.collected and policy.due and not extended:
         return attempt.at or policy.due + timedelta(seconds=1)
-    return attempt.at if attempt else None
+    return attempt.at
+
+
+def _answer_time(answer: Answer, attempts: Iterable[Attempt], times: Times) -> datetime | None:
+    """Return the time that an answer is charged for: its own, or its earliest attempt's."""
+    holding = (times[a.id] for a in attempts if answers_in(a).get(answer.task) == answer.digest)
+    return answer.at or min(holding, key=lambda at: at or EARLIEST, default=None)
 
 
 def _status(
@@ -192,8 +212,7 @@ def _is_late(
 def _penalty(
     student: str,
     tasks: Iterable[TaskGrade],
-    code_at: datetime | None,
-    answers: Mapping[str, Answer],
+    charged: Mapping[str, datetime | None],
     late_rule: LateRule,
     due: datetime | None,
 ) -> float:
@@ -203,8 +222,7 @@ def _penalty(
     """
     late: dict[datetime, dict[str, float]] = defaultdict(dict)
     for task in tasks:
-        at = answers[task.name].at if task.name in answers else code_at
-        if at and due and at > due:
+        if (at := charged[task.name]) and due and at > due:
             late[at][task.name] = task.score or 0
     if not late:
         return 0

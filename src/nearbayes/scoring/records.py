@@ -105,6 +105,12 @@ class Result(Struct, frozen=True, gc=False):
         return max(filter(None, times), default=None)
 
     @property
+    def to_mark(self) -> list[str]:
+        """The tasks that were answered and have no score."""
+        unscored = (task.name for task in self.tasks if task.score is None)
+        return [task for task in unscored if self.attempt or task in self.answers]
+
+    @property
     def marked_elsewhere(self) -> list[str]:
         """The tasks that staff have marked, but only in work that does not count."""
         return sorted({m.task for m in self.all_marks} - {m.task for m in self.marks})

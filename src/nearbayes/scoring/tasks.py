@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from nearbayes.scoring.answers import answers_in, marked_answer
+from nearbayes.scoring.answers import answers_in, marked_answer, own_answers
 from nearbayes.scoring.records import Result, TaskGrade
 from nearbayes.store.records import Answer, Attempt, Mark, Release, TaskScore
 
@@ -13,11 +13,7 @@ _NO_MARK = Mark("", "", None, None)
 
 def task_grades(result: Result, attempt: Attempt) -> tuple[TaskGrade, ...]:
     """Score any of a result's attempts as it was handed in, with the marks of its own answers."""
-    answers = {
-        task: Answer(attempt.learner, task, digest, attempt.at, attempt.id)
-        for task, digest in answers_in(attempt).items()
-    }
-    return scorer_of(replace(result, answers=answers)).grades(attempt)
+    return scorer_of(replace(result, answers=own_answers(attempt))).grades(attempt)
 
 
 def scorer_of(result: Result) -> "Scorer":
@@ -66,16 +62,13 @@ class Scorer:
     def marks(self, attempt: Attempt | None) -> tuple[Mark, ...]:
         return tuple(filter(None, (self.mark(task, attempt) for task in sorted(self._marks))))
 
-    def last_lowered(self, attempts: Iterable[Attempt]) -> Attempt | None:
-        """Return the one of these in which staff last lowered an automatic score."""
-        lowered = {
-            mark.id: attempt
-            for attempt in (attempts if self._marks.keys() - self._by_hand else ())
+    def was_lowered(self, attempt: Attempt) -> bool:
+        """Whether staff lowered an automatic score in the attempt while it counted."""
+        marks = {m.task: m.score for m in self.marks(attempt) if m.counted == attempt.id}
+        return bool(marks) and any(
+            (score := marks.get(grade.name)) is not None and score < (grade.auto or 0)
             for grade in self.grades(attempt)
-            if (mark := self.mark(grade.name, attempt)) and mark.attempt == attempt.id
-            if mark.score is not None and mark.score < (grade.auto or 0) and not mark.carried
-        }
-        return lowered[max(lowered)] if lowered else None
+        )
 
     def can_score(self, attempt: Attempt) -> bool:
         """Whether it has been graded, or staff have marked every one of its tasks."""

@@ -111,7 +111,7 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     """What staff gave one task of an attempt, an `answer` from the site, or work on paper.
 
     With rubric `items`, the score is their sum plus the `adjustment`. `extra` is a bonus. A newer
-    mark has a higher `id`. One that was `carried` over from format 2 shuts out no other attempt.
+    mark has a higher `id`. If its score was given in the attempt that `counted`, that is its id.
     """
 
     learner: str
@@ -125,7 +125,7 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     adjustment: float = 0
     by: str = ""
     id: int = 0
-    carried: bool = False
+    counted: int = 0
 
     @property
     def is_empty(self) -> bool:

@@ -112,6 +112,7 @@ def return_feedback(
     from nearbayes.adapters.nbgrader import commands
 
     if not (is_quiz := book.release(name).bank):
+        sync(book)  # without nbgrader's gradebook nothing can be returned, so nothing is closed
         locate_class(book, name, progress)
     with action(book, by, name) as moves:
         release, at = book.release(name), now()

@@ -8,8 +8,14 @@ from contextlib import contextmanager
 
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.moves import logging_moves, results
-from nearbayes.classroom.papers import hand_in_closed
+from nearbayes.classroom.papers import hand_in_closed, keys_are_shown
+from nearbayes.locale import tr
 from nearbayes.text import Text
+
+KEYS_SHOWN = tr(
+    "{name}: the keys of this quiz have been shown, so the papers that had closed are finished. "
+    "Whoever has an attempt left may know the answers."
+)
 
 
 @contextmanager
@@ -21,6 +27,9 @@ def action(
         results(book, name, students)  # fills the cache, so that the lock is held briefly
     with book.database.transaction():
         hand_in_closed(book)
+        shown = [quiz for quiz, release in book.quizzes().items() if keys_are_shown(book, release)]
         with logging_moves(book, by, name, students) as moves:
             yield moves
         moves += hand_in_closed(book)
+        reopened = (quiz for quiz in shown if not keys_are_shown(book, book.release(quiz)))
+        moves += [KEYS_SHOWN.format(name=quiz) for quiz in reopened]

@@ -19,6 +19,7 @@ MAX_ITEM_LENGTH = 500
 NAMES_SHOWN = 10
 
 NO_SUCH_ATTEMPT = tr("{student} has no attempt {number}. Their attempts: {count}.")
+OTHER_ANSWER = tr("The answer to {task} that counts is not in that attempt. Name none to mark it.")
 BAD_ITEM = tr(
     "An item needs a text of up to {length} characters, and from -{points:g} to {points:g} points."
 )
@@ -34,11 +35,13 @@ def mark(
     edits: Mapping[str, marks.Edit],
     attempt: Attempt | None = None,
 ) -> list[Text]:
-    """Change the marks of these tasks in an attempt, or else in the work that staff look at."""
+    """Change the marks of these tasks in an attempt, or else in the work that counts."""
     with action(book, by, name, [student]) as moves:
         result = book.result(name, student)
+        if others := edits.keys() & marks.answered_elsewhere(result, attempt):
+            raise UserError(OTHER_ANSWER.format(task=min(others)))
         for task, edit in edits.items():
-            marks.edit_mark(book, result, attempt or result.work, task, edit, by)
+            marks.edit_mark(book, result, attempt or result.attempt or result.work, task, edit, by)
     results = [book.result(name, student)]
     warnings = *evidence_lines(book, name, results), *mark_warnings(results)
     return [result_line(book, name, student), *moves, *warnings]

@@ -45,9 +45,9 @@ def import_roster(
 
 def drop(book: Gradebook, student: str, by: str, undo: bool = False) -> list[Text]:
     """Take a student out of the class, or back in. Their work is kept."""
-    with action(book, by, students=[student]):
+    with action(book, by, students=[student]) as moves:
         changes.set_dropped(book, book.roster().person(student).id, by, dropped=not undo)
-    return [(TAKEN_BACK if undo else DROPPED).format(id=student)]
+    return [(TAKEN_BACK if undo else DROPPED).format(id=student), *moves]
 
 
 def set_assistant(

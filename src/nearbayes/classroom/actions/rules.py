@@ -10,23 +10,20 @@ from nearbayes.classroom import changes
 from nearbayes.classroom.actions import action
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.lines import policy_lines, result_line
-from nearbayes.classroom.papers import keys_are_shown
+from nearbayes.classroom.papers import open_paper
 from nearbayes.classroom.times import show_time
 from nearbayes.locale import tr
 from nearbayes.scoring.policy import own_policy
-from nearbayes.store.records import Dates, Extension, Policy, Release
+from nearbayes.store.records import Dates, Extension, Policy, Release, now
 from nearbayes.text import COMMA, Text, UserError
 
 MAX_DAYS = 3650
 
 NO_DUE_DATE = tr("{name} has no due date. Set one first.")
 NO_SUCH_SECTION = tr("Nobody on the roster is in the section {section!r}. Sections: {known}.")
+NO_PAPER = tr("Their paper is finished, and they have no attempt left.")
 CLOSES_FIRST = tr(
     "It would close at {closes}, before it is due at {due}. Move the closing time too."
-)
-KEYS_SHOWN = tr(
-    "The keys of this quiz have been shown, so the papers that were begun are finished. Whoever "
-    "has an attempt left can begin a new one, and may know the answers."
 )
 
 
@@ -34,10 +31,8 @@ def set_rules(book: Gradebook, name: str, by: str, section: str = "", **rules: A
     """Change some of an assignment's rules, and publish nothing. The others keep their values."""
     with action(book, by, name) as moves:
         old = book.release(name)
-        was_shown = keys_are_shown(book, old)
         changes.save_release(book, new := with_rules(book, old, section, **rules), by)
-    reopened = [KEYS_SHOWN] if was_shown and not keys_are_shown(book, new) else []
-    return [tr("Saved."), *policy_lines(book, new.policy), *reopened, *moves]
+    return [tr("Saved."), *policy_lines(book, new.policy), *moves]
 
 
 def extend(book: Gradebook, name: str, student: str, by: str, time: datetime | float) -> list[Text]:
@@ -45,10 +40,10 @@ def extend(book: Gradebook, name: str, student: str, by: str, time: datetime | f
     with action(book, by, name, [student]) as moves:
         release = book.release(name)
         usual = own_policy(release.policy, book.student(student).section, None, book.zone)
-        was_shown = keys_are_shown(book, release)
         changes.save_extension(book, name, _extension(book, name, student, usual, time), by)
-    reopened = [KEYS_SHOWN] if was_shown and not keys_are_shown(book, release) else []
-    return [result_line(book, name, student), *reopened, *moves]
+    is_over = release.bank and not open_paper(book, name, student, now())
+    spent = [NO_PAPER] if is_over and book.result(name, student).attempts_left == 0 else []
+    return [result_line(book, name, student), *spent, *moves]
 
 
 def with_rules(book: Gradebook, release: Release, section: str = "", **rules: Any) -> Release:

@@ -8,6 +8,7 @@ import sqlite3
 from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -15,6 +16,7 @@ from nearbayes.files.sqlite import sqlite_uri
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 
+_DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR)
 _CELLS = """
     SELECT n.name, s.name, s.source, coalesce(max(g.max_score), max(t.max_score))
     FROM notebook n JOIN assignment a ON a.id = n.assignment_id
@@ -37,15 +39,25 @@ Released = dict[str, dict[str, ReleasedCell]]
 
 def released_cells(folder: Path) -> Released:
     """Read the cells of the assignment in `source/NAME`. It has none until it is generated."""
-    path = folder.parents[1].resolve() / "gradebook.db"
-    if not path.exists():
-        return {}
-    try:
-        with closing(sqlite3.connect(sqlite_uri(path, "ro"), timeout=60, uri=True)) as book:
-            rows = book.execute(_CELLS, [folder.name]).fetchall()
-    except sqlite3.Error as error:
-        raise UserError(tr("Cannot read {path}: {error}").format(path=path, error=error)) from None
     found: Released = defaultdict(dict)
-    for notebook, name, text, points in rows:
+    for notebook, name, text, points in _rows(folder) or ():
         found[notebook] |= {name: ReleasedCell(text or "", points)} if name else {}
     return dict(found)
+
+
+def is_gradebook_lost(folder: Path) -> bool:
+    """Whether the gradebook of the assignment in `source/NAME` is missing, empty or damaged."""
+    return _rows(folder) is None
+
+
+def _rows(folder: Path) -> list[Any] | None:
+    path = folder.parents[1].resolve() / "gradebook.db"
+    if not path.exists():
+        return None
+    try:
+        with closing(sqlite3.connect(sqlite_uri(path, "ro"), timeout=60, uri=True)) as book:
+            return book.execute(_CELLS, [folder.name]).fetchall()
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode in _DAMAGE:
+            return None
+        raise UserError(tr("Cannot read {path}: {error}").format(path=path, error=error)) from None

@@ -77,7 +77,7 @@ def _move_marks(run: Run) -> None:
             marks = _with_caps(marks[0], old.get("replaced", []), _work(run, release, old))
         for mark in marks:
             number += 1
-            value = json.dumps(mark | {"id": number, "carried": True})
+            value = json.dumps(mark | {"id": number})
             run("INSERT INTO marks VALUES (?, ?, ?, ?, ?)", number, name, learner, task, value)
     run("DROP TABLE old_marks")
 

@@ -102,6 +102,8 @@ def work(
     result = book.results(name, [person])[student]
     report = attempts.report(database, result.attempt)
     shown, scorer = _attempt(result, attempt) or result.work, scorer_of(result)
+    elsewhere = marks.answered_elsewhere(result, _named(result, shown))
+    grades = [grade for grade in scorer.grades(shown) if grade.name not in elsewhere]
     extension = database.record(Extension, "extensions", assignment=name, learner=student)
     return context.page(
         "student.html",
@@ -114,7 +116,7 @@ def work(
         extension=extension or Extension(student),
         result=result,
         shown=shown,
-        grades=[(grade, scorer.mark(grade.name, shown)) for grade in scorer.grades(shown)],
+        grades=[(grade, scorer.mark(grade.name, shown)) for grade in grades],
         report=final_report(result, report, context.language, book.zone),
         attempts=[
             (
@@ -153,7 +155,7 @@ def mark(
                 if context.form.get(f"seen:{task}") != marks.version(result, task, shown):
                     raise UserError(OTHER_MARK.format(task=task))
                 edits[task] = edit
-        lines = marking.mark(book, name, student, author(context), edits, shown)
+        lines = marking.mark(book, name, student, author(context), edits, _named(result, shown))
     return _saved(context, name, student, lines)
 
 
@@ -186,6 +188,11 @@ def extend(
     time = parse_time(until, book.zone) if until else number(days or "0", tr("Days"))
     lines = rules.extend(book, released(book, name), student, author(context), time)
     return _saved(context, name, student, lines)
+
+
+def _named(result: Result, shown: Attempt | None) -> Attempt | None:
+    """Return the attempt of a page, unless the page is about the work that counts."""
+    return None if shown == (result.attempt or result.work) else shown
 
 
 def _attempt(result: Result, number: str) -> Attempt | None:

@@ -11,9 +11,9 @@ from nearbayes.adapters.nbgrader.mirror import tables
 from nearbayes.adapters.nbgrader.mirror.folders import BY, read_shown
 from nearbayes.classroom import changes
 from nearbayes.classroom.gradebook import Gradebook, person_of
-from nearbayes.classroom.marks import given_for, save_mark
+from nearbayes.classroom.marks import save_mark, scored_in
 from nearbayes.classroom.people import Person
-from nearbayes.scoring import scorer_of
+from nearbayes.scoring import own_answers, scorer_of
 from nearbayes.scoring.policy import days_between, own_policy
 from nearbayes.store.records import Extension, Mark, Policy, Release
 
@@ -122,8 +122,9 @@ def _take_tasks(
 ) -> None:
     """Give the edits to the attempt that formgrader showed, which may no longer count."""
     result, shown = book.result(name, student), read_shown(book, name, [student]).get(student)
-    by_id, scorer = {attempt.id: attempt for attempt in result.attempts}, scorer_of(result)
+    by_id = {attempt.id: attempt for attempt in result.attempts}
     attempt = by_id.get(shown.graded if shown else 0) or result.attempt or result.work
+    scorer = scorer_of(replace(result, answers=result.answers | own_answers(attempt)))
     for task in old.keys() | new.keys():
         edits = {
             field: value
@@ -132,11 +133,8 @@ def _take_tasks(
         }
         if edits:
             before = scorer.mark(task, attempt)
-            mark = replace(before or Mark(student, task, None, None), **edits)
+            empty = Mark(student, task, attempt.id if attempt else None, None)
+            mark = replace(before or empty, by=BY, **edits)
             if "score" in edits:
-                mark = replace(mark, items=(), adjustment=0)
-            if before and task in result.answers:  # its row showed the mark of that answer
-                mark = given_for(mark, mark.attempt, BY, mark.answer)
-            else:
-                mark = given_for(mark, attempt.id if attempt else None, BY)
+                mark = scored_in(replace(mark, items=(), adjustment=0), result, attempt)
             save_mark(book, name, before, mark, BY)

@@ -56,6 +56,13 @@ def read_shown(book: Gradebook, name: str, students: list[str] | None) -> dict[s
     return {shown.learner: shown for shown in found}
 
 
+def outdated(book: Gradebook, name: str, results: Mapping[str, Result]) -> list[str]:
+    """Return the students for whom formgrader has shown another attempt than now counts."""
+    shown = read_shown(book, name, list(results))
+    counting = {student: each.attempt.id for student, each in results.items() if each.attempt}
+    return [s for s in shown.keys() & counting.keys() if shown[s].graded not in (0, counting[s])]
+
+
 def save_shown(book: Gradebook, name: str, shown: Shown) -> None:
     book.database.put("mirror", assignment=name, learner=shown.learner, value=shown)
 

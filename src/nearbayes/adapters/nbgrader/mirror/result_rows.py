@@ -29,6 +29,18 @@ def write_results(
         rows.save()
 
 
+def renew_ids(database: Database, row: AssignmentRow, students: Iterable[str]) -> None:
+    """Give these students' cells new ids, so that a formgrader page that is open saves nothing."""
+    for table in ("grade", "comment"):
+        database.run(
+            f"UPDATE nb.{table} SET id = lower(hex(randomblob(16))) WHERE notebook_id IN"
+            " (SELECT n.id FROM nb.submitted_notebook n JOIN nb.submitted_assignment s"
+            f" ON s.id = n.assignment_id WHERE s.assignment_id = ? AND s.student_id {AMONG})",
+            row.id,
+            list(students),
+        )
+
+
 class _Rows:
     """Some rows of one table, read at once and found by their two-column key.
 

@@ -21,7 +21,7 @@ from nearbayes.adapters.nbgrader.mirror import edits, folders, tables
 from nearbayes.adapters.nbgrader.mirror.adoption import adopt
 from nearbayes.adapters.nbgrader.mirror.edits import Editable, Snapshot
 from nearbayes.adapters.nbgrader.mirror.quizzes import write_quiz
-from nearbayes.adapters.nbgrader.mirror.result_rows import write_results
+from nearbayes.adapters.nbgrader.mirror.result_rows import renew_ids, write_results
 from nearbayes.adapters.nbgrader.permissions import keep_private
 from nearbayes.classroom.actions import action
 from nearbayes.classroom.changes import save_release
@@ -174,6 +174,7 @@ def _write_rows(
             results = book.results(name, [people[student] for student in chosen])
             write_results(database, row, release, results)
             if not release.bank:
+                renew_ids(database, row, folders.outdated(book, name, results))
                 with_folders.append((name, results, list(row.notebooks.values())))
     return with_folders
 
