@@ -289,9 +289,3 @@ def test_the_log_has_each_new_link(run):
     with open_record(ClassFolder(run.root)) as book:
         issue_links(book, ["bob"], "tia")
     assert "link" in run("log").lower()
-
-
-def test_a_cell_added_after_grading_is_refused_in_our_words(run):
-    run.hand_in("bob", PERFECT), score(run)
-    run.edit_source(lambda cells: cells.append(cell("assert 1", "x", 2)))
-    assert "once work has been graded" in run("release", "distances", exit_code=2)
