@@ -84,6 +84,7 @@ def serve(
         )
         logging.getLogger("uvicorn.error").addFilter(_is_not_about_stopping)
         gc.freeze()  # so that no request waits while the collector searches the modules
+        gc.set_threshold(700)  # Python's own. That of a short command makes rare, long pauses
         make_parsing_thread_safe()
         if mode.is_class:
             _allow_many_connections()

@@ -1,11 +1,11 @@
 """One request: who makes it, in which language, and the page that answers it."""
 
 import hmac
-from functools import cached_property
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, JSONResponse, Response
+from propcache import cached_property  # before Python 3.12, that of functools has one lock for all
 
 from nearbayes.course import Assignment
 from nearbayes.locale import tr

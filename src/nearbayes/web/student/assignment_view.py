@@ -1,8 +1,10 @@
 """Gathers what one learner may see of one assignment, and leaves out what is withheld."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
+
+from propcache import cached_property
 
 from nearbayes.classroom.feedback import attempt_report, final_report, shown_report
 from nearbayes.course import Assignment, Course
