@@ -36,7 +36,7 @@ class ClassMode(SiteMode):
             folder.course, folder.store_path, folder.seed, True, book.settings.language
         )
         self.jobs = Jobs(folder)
-        self.writer = Writer(super().open_database, self.gradebook)
+        self.writer = Writer(self.databases.open, self.gradebook)
         self._cache: Cache = {}
 
     @property
@@ -53,7 +53,6 @@ class ClassMode(SiteMode):
 
     def open_database(self) -> Database:
         """Open the record, after taking in whatever nbgrader has changed since the last time."""
-        self.folder.settings  # noqa: B018 (it explains a folder that has been moved)
         self.mirror.take_edits()
         return super().open_database()
 
@@ -61,6 +60,7 @@ class ClassMode(SiteMode):
         return Gradebook(self.folder, database, self.late_rule.plugin, self._cache)
 
     def viewer(self, database: Database, user: str) -> Viewer | None:
+        self.folder.settings  # noqa: B018 (while they cannot be read, nobody is let in)
         if user == OWNER:
             return Viewer(OWNER, "", "instructor")
         if not (found := database.record(User, "users", learner=user)) or found.dropped:

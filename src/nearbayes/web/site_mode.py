@@ -36,7 +36,7 @@ class SiteMode:
     ) -> None:
         self._course, self.store_path, self.seed = course, store_path, seed
         self.confined, self.language = confined, language
-        self._databases = DatabasePool(store_path, create=not self.is_class)
+        self.databases = DatabasePool(store_path, create=not self.is_class)
 
     @property
     def course(self) -> Course:
@@ -47,7 +47,7 @@ class SiteMode:
         return LateRule()
 
     def open_database(self) -> Database:
-        return self._databases.open()
+        return self.databases.open()
 
     def viewer(self, database: Database, user: str) -> Viewer | None:
         """Return who this user is, or None if they may not sign in."""
@@ -87,4 +87,4 @@ class SiteMode:
 
     def close(self) -> None:
         """Finish any work in the background."""
-        self._databases.close()
+        self.databases.close()

@@ -1,10 +1,10 @@
 """Checks every request before its body is read: who sent it, its size, and its sender's rate."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 from weakref import WeakValueDictionary
 
-from anyio import to_thread
 from starlette.datastructures import URL, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import RedirectResponse
@@ -42,6 +42,8 @@ class AuthMiddleware:
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        # Its own, so that slow pages hold up no quiz reply, and one, as more would only contend.
+        self._identifying = ThreadPoolExecutor(1)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -86,7 +88,7 @@ class AuthMiddleware:
         if context.session or path == "/signin":
             # A browser's requests keep their order, or an older quiz reply could replace a newer.
             async with self._turns.setdefault(context.session, asyncio.Lock()):
-                await to_thread.run_sync(context.identify)
+                await asyncio.wrap_future(self._identifying.submit(context.identify))
         if context.viewer:
             site.rates.count("lab" if path.startswith("/labs/") else "request", context.learner)
         elif path != "/signin":

@@ -51,8 +51,9 @@ class RequestContext:
 
     def identify(self) -> None:
         """Find out whose session the cookie names."""
-        if link := logins.session_link(self.database, self.session):
-            self.viewer = self.site.holder(self.database, link)
+        with self.site.mode.databases.open() as database:  # which never waits for nbgrader
+            if link := logins.session_link(database, self.session):
+                self.viewer = self.site.holder(database, link)
 
     @property
     def learner(self) -> str:
