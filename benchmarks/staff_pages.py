@@ -69,7 +69,7 @@ def make_term(root, students, count):
     folder = init_class(root / "class", course, "en", late_percent=10)
     ids = [f"s{n}" for n in range(students)]
     with open_class(folder) as book:
-        changes.enrol(book, [Person(id, section="AB"[n % 2]) for n, id in enumerate(ids)])
+        changes.enrol(book, [Person(id, section="AB"[n % 2]) for n, id in enumerate(ids)], "")
         for name in folder.course.names:
             release(book, name, BY, due=DUE)
         release_quiz(book, "bayes", BY, closes=DUE)
@@ -87,7 +87,7 @@ def real_reports(book, ids):
     for student, flaw in zip(ids, FLAWS.items(), strict=False):
         files = {"knn.py": right.replace(*flaw, 1).encode()}
         attempts.add(database, student, "knn", files, DUE, "site")
-    grade_class(book, "knn", jobs=1)
+    grade_class(book, "knn", by="", jobs=1)
     for each in attempts.select(database):
         found.append(
             (attempts.report(database, each), attempts.source(database, each), each.grader)
