@@ -29,9 +29,11 @@ from record import DUE, fill
 from nearbayes.adapters.nbgrader.creation import init_class
 from nearbayes.adapters.nbgrader.mirror.sync import open_class, open_record
 from nearbayes.adapters.nbgrader.release import release
-from nearbayes.classroom import answers, changes, marks, papers
+from nearbayes.classroom import answers, changes, papers
+from nearbayes.classroom.actions import marking, rules
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.grading import grade_class
+from nearbayes.classroom.marks import Edit
 from nearbayes.classroom.people import Person
 from nearbayes.classroom.quizzes import release_quiz
 from nearbayes.course import Course
@@ -69,7 +71,7 @@ def make_term(root, students, count):
     folder = init_class(root / "class", course, "en", late_percent=10)
     ids = [f"s{n}" for n in range(students)]
     with open_class(folder) as book:
-        changes.enrol(book, [Person(id, section="AB"[n % 2]) for n, id in enumerate(ids)], "")
+        changes.enrol(book, [Person(id, section="AB"[n % 2]) for n, id in enumerate(ids)], BY)
         for name in folder.course.names:
             release(book, name, BY, due=DUE)
         release_quiz(book, "bayes", BY, closes=DUE)
@@ -87,7 +89,7 @@ def real_reports(book, ids):
     for student, flaw in zip(ids, FLAWS.items(), strict=False):
         files = {"knn.py": right.replace(*flaw, 1).encode()}
         attempts.add(database, student, "knn", files, DUE, "site")
-    grade_class(book, "knn", by="", jobs=1)
+    grade_class(book, "knn", BY, jobs=1)
     for each in attempts.select(database):
         found.append(
             (attempts.report(database, each), attempts.source(database, each), each.grader)
@@ -98,21 +100,22 @@ def real_reports(book, ids):
 def add_the_rest(book, ids, real):
     library, database = Library(book.folder.course), book.database
     asked = [(bank.id, q.id) for bank in library.banks.values() for q in bank.questions][:100]
-    changes.set_policy(book, "knn", BY, counts="last")
-    marks.change_rubric(book, "knn", "why", BY, None, "Names the scale", 1, False)
+    rules.set_rules(book, "knn", BY, counts="last")
+    marking.change_rubric(book, "knn", "why", BY, None, "Names the scale", 1, False)
     for n, student in enumerate(ids):
         report, source, grader = real[n % len(real)]
         work = student, "knn", {"knn.py": source.encode()}, DUE + timedelta(2), "site"
         attempts.save_report(database, attempts.insert(database, *work), report, source, grader)
-        answers.save_answer(book, "knn", student, "why", Written(f"Because $x^{{{n}}}$ grows."))
-        marks.mark(book, "knn", student, "why", BY, items=[1], comment="Why?")
-        papers.begin(book, library, QUIZ, student)
-        papers.save_replies(book, QUIZ, student, 1, {"evidence": "1"})
+        written = Written(f"Because $x^{{{n}}}$ grows.")
+        answers.save_answer(book, "knn", student, "why", written, now())
+        marking.mark(book, "knn", student, BY, {"why": Edit(items=[1], comment="Why?")})
+        papers.begin(book, library, QUIZ, student, now())
+        papers.save_replies(book, book.release(QUIZ), student, "1", {"evidence": ("", "1")}, now())
         for bank, question in asked:
             answer = {"round": 1, "seed": 0, "reply": "", "correct": random.random() < 0.7}
             database.add("answers", learner=student, bank=bank, question=question, **answer, at=DUE)
         for name in book.folder.course.names if n % 10 == 0 else ():
-            changes.extend(book, name, student, BY, 2)
+            rules.extend(book, name, student, BY, 2)
 
 
 def actions(ids):
@@ -176,7 +179,7 @@ def measure(root):
                 times.append(seconds)
                 with book.database.transaction():
                     fill(book, {random.choice(ids[3:]): str(random.random())}, 1)
-                    marks.mark(book, "knn", "s1", "k_nearest", BY, score=n / 4)
+                    marking.mark(book, "knn", "s1", BY, {"k_nearest": Edit(score=n / 4)})
             print(f"{label:48} {times[0]:5.2f}  {statistics.median(times[1:]):5.2f}", flush=True)
 
         print(f"{'':48} first  later")
