@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from nearbayes.classroom.changes import log_change
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.locale import tr
-from nearbayes.scoring import Result, own_answers, scorer_of
+from nearbayes.scoring import Result, answers_in, scorer_of
 from nearbayes.store.records import Attempt, Mark, Release, Rubric, RubricItem
 from nearbayes.text import COMMA, UserError
 
@@ -77,7 +77,7 @@ def scored_in(mark: Mark, result: Result, attempt: Attempt | None) -> Mark:
 
 def answered_elsewhere(result: Result, attempt: Attempt | None) -> set[str]:
     """Return the written questions whose answer that counts is not in this attempt."""
-    own = {task: answer.digest for task, answer in own_answers(attempt).items()}
+    own = answers_in(attempt)
     return {t for t, answer in result.answers.items() if attempt and own.get(t) != answer.digest}
 
 

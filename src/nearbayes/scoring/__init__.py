@@ -1,6 +1,6 @@
 """The result that counts: a pure function of the attempts, the policy and the manual marks."""
 
-from nearbayes.scoring.answers import own_answers
+from nearbayes.scoring.answers import answers_in, own_answers
 from nearbayes.scoring.counting import course_total, own_results, result
 from nearbayes.scoring.records import EXCLUSIONS, Result, TaskGrade
 from nearbayes.scoring.student_view import Outlook, as_shown, outlook
@@ -11,6 +11,7 @@ __all__ = [
     "Outlook",
     "Result",
     "TaskGrade",
+    "answers_in",
     "as_shown",
     "course_total",
     "outlook",

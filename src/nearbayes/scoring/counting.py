@@ -45,7 +45,8 @@ def result(
     def rivals(among: Sequence[Attempt]) -> list[Attempt]:
         found = _candidates(among, excluded, policy, choice)
         for lowered in filter(scorer.was_lowered, found):
-            found = _from(lowered, found, policy)
+            if lowered in found:
+                found = [each for each in found if not _is_earlier(each, lowered, policy)]
         return found
 
     def merit(attempt: Attempt) -> tuple[float, bool]:
@@ -156,18 +157,13 @@ def _candidates(
     real = [attempt for attempt in ordered if attempt.id not in excluded]
     if choice:
         real = [each for each in real if each.id == choice.attempt or each.id > choice.newest]
-    for chosen in [each for each in real if choice and each.id == choice.attempt]:
-        real = _from(chosen, real, policy)
+        if chosen := next((each for each in real if each.id == choice.attempt), None):
+            real = [each for each in real if not _is_earlier(each, chosen, policy)]
     candidates = real or [attempt for attempt in ordered if excluded.get(attempt.id) == "blank"]
     if policy.counts == "best":
         return candidates
     dated = [attempt for attempt in candidates if attempt.times]
     return [attempt for attempt in candidates if not attempt.times] + dated[-1:]
-
-
-def _from(first: Attempt, attempts: list[Attempt], policy: Policy) -> list[Attempt]:
-    """Leave out the attempts that came before the `first`, unless that is left out itself."""
-    return [a for a in attempts if not (first in attempts and _is_earlier(a, first, policy))]
 
 
 def _is_earlier(attempt: Attempt, other: Attempt, policy: Policy) -> bool:

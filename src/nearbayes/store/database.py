@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 
 import msgspec
 
-from nearbayes.files.sqlite import sqlite_uri
+from nearbayes.files.sqlite import DAMAGE_CODES, sqlite_uri
 from nearbayes.locale import tr
 from nearbayes.store.migrations import APPLICATION_ID, MIGRATIONS
 from nearbayes.text import Text, UserError
@@ -36,9 +36,7 @@ UNUSABLE = tr(
 )
 FULL = tr("The disk is full, so nothing was saved.")
 FAILURES = {
-    sqlite3.SQLITE_CORRUPT: DAMAGED,
-    sqlite3.SQLITE_NOTADB: DAMAGED,
-    sqlite3.SQLITE_ERROR: DAMAGED,
+    **dict.fromkeys(DAMAGE_CODES, DAMAGED),
     sqlite3.SQLITE_BUSY: BUSY,
     sqlite3.SQLITE_CANTOPEN: UNUSABLE,
     sqlite3.SQLITE_READONLY: UNUSABLE,

@@ -27,7 +27,8 @@ def action(
         results(book, name, students)  # fills the cache, so that the lock is held briefly
     with book.database.transaction():
         hand_in_closed(book)
-        shown = [quiz for quiz, release in book.quizzes().items() if keys_are_shown(book, release)]
+        quizzes = (quiz for quiz in book.quizzes().values() if name in (None, quiz.name))
+        shown = [quiz.name for quiz in quizzes if keys_are_shown(book, quiz)]
         with logging_moves(book, by, name, students) as moves:
             yield moves
         moves += hand_in_closed(book)

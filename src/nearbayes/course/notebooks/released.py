@@ -12,11 +12,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from nearbayes.files.sqlite import sqlite_uri
+from nearbayes.files.sqlite import DAMAGE_CODES, sqlite_uri
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 
-_DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR)
 _CELLS = """
     SELECT n.name, s.name, s.source, coalesce(max(g.max_score), max(t.max_score))
     FROM notebook n JOIN assignment a ON a.id = n.assignment_id
@@ -58,6 +57,6 @@ def _rows(folder: Path) -> list[Any] | None:
         with closing(sqlite3.connect(sqlite_uri(path, "ro"), timeout=60, uri=True)) as book:
             return book.execute(_CELLS, [folder.name]).fetchall()
     except sqlite3.Error as error:
-        if error.sqlite_errorcode in _DAMAGE:
+        if error.sqlite_errorcode in DAMAGE_CODES:
             return None
         raise UserError(tr("Cannot read {path}: {error}").format(path=path, error=error)) from None
