@@ -1,5 +1,7 @@
 """A class's site in the test's own process, and a browser for it that runs no script."""
 
+from datetime import datetime
+
 from classroom.kit import InstantGrader
 from fastapi.testclient import TestClient
 from web.served import soup
@@ -65,3 +67,18 @@ def grade_instantly(monkeypatch):
         "nearbayes.web.background.jobs.Jobs._run", lambda _, job, *arguments: job(*arguments)
     )
     return grader
+
+
+class Clock(datetime):
+    """Stands in for the record's clock, and moves only when a test moves it."""
+
+    time = None
+
+    @classmethod
+    def now(cls, zone=None):
+        return cls.time
+
+    @classmethod
+    def stop_at(cls, monkeypatch, time):
+        cls.time = time
+        monkeypatch.setattr("nearbayes.store.records.datetime", cls)

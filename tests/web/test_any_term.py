@@ -13,6 +13,8 @@ import shutil
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from classroom.kit import COURSE, Instructor, earning, written, zipped
@@ -24,10 +26,11 @@ from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
     invariant,
+    precondition,
     rule,
     run_state_machine_as_test,
 )
-from web.in_process import ClassSite, grade_instantly
+from web.in_process import ClassSite, Clock, grade_instantly
 from web.served import make_class, soup
 from written_class import make_course
 
@@ -51,18 +54,11 @@ ODD_PATHS = [
 ]
 ODD_PATHS += ["distances.ipynb/x.py", "~stand-in.ipynb/x.py", "distances.py/x.py", "x" * 254]
 TABLES = ("users", "releases", "marks", "choices", "extensions", "written", "practice", "changes")
+TABLES += ("categories", "excuses", "requests")
 
 students, names = st.sampled_from(["ann", "bob"]), st.sampled_from([CODE, QUIZ])
 hours = st.sampled_from([-1, 1, 3, 30])
 work = st.builds(earning, st.sampled_from([None, 1, 2]), st.sampled_from([None, 0, 2]))
-
-
-class Clock(datetime):
-    time = START
-
-    @classmethod
-    def now(cls, zone=None):
-        return cls.time
 
 
 @pytest.fixture(scope="module")
@@ -89,10 +85,7 @@ class School:
         self.people = {who: self.site.enter(who) for who in ("ann", "bob", "tia", "")}
 
     def accepts(self, *arguments):
-        command = ["--lang", "en", "class", "-C", str(self.run.root), *map(str, arguments)]
-        result = CliRunner().invoke(nearbayes, command, catch_exceptions=False)
-        assert "out of step" not in result.output
-        return result.exit_code == 0
+        return accepts(self.run, *arguments)
 
     def finish_jobs(self):
         self.site.mode.jobs._queue.submit(int).result(60)
@@ -101,23 +94,29 @@ class School:
         self.site.state.queue.close()
         self.site.mode.jobs.close(), self.site.mode.writer.close()
 
-    def record(self):
-        """Return the export and the rows, without who made each change."""
-        sheet = self.run.root / "all.csv"
-        assert self.accepts("export", "--total", "-o", sheet)
-        rows = list(csv.DictReader(io.StringIO(sheet.read_text("utf-8-sig"))))
-        with closing(sqlite3.connect(self.run.root / "private/nearbayes.db")) as database:
-            tables = {
-                table: database.execute(f"SELECT * FROM {table}").fetchall() for table in TABLES
-            }
-            tables["attempts"] = database.execute(
-                "SELECT id, learner, value ->> 'times', value ->> 'origin' FROM attempts"
-            ).fetchall()
-        anonymous = {
-            table: sorted(re.sub(r'"by":"[^"]*"', "", str(row)) for row in found)
-            for table, found in tables.items()
-        }
-        return rows, anonymous, [json.loads(row[-1]) for row in tables["changes"]]
+
+def accepts(run, *arguments):
+    command = ["--lang", "en", "class", "-C", str(run.root), *map(str, arguments)]
+    result = CliRunner().invoke(nearbayes, command, catch_exceptions=False)
+    assert "out of step" not in result.output
+    return result.exit_code == 0
+
+
+def record(run):
+    """Return the export and the rows, without who made each change, and then the log."""
+    sheet = run.root / "all.csv"
+    assert accepts(run, "export", CODE, QUIZ, "--total", "-o", sheet)
+    rows = list(csv.DictReader(io.StringIO(sheet.read_text("utf-8-sig"))))
+    with closing(sqlite3.connect(run.root / "private/nearbayes.db")) as database:
+        tables = {table: database.execute(f"SELECT * FROM {table}").fetchall() for table in TABLES}
+        tables["attempts"] = database.execute(
+            "SELECT id, learner, value ->> 'times', value ->> 'origin' FROM attempts"
+        ).fetchall()
+    anonymous = {
+        table: sorted(re.sub(r'"by":"[^"]*"', "", str(row)) for row in found)
+        for table, found in tables.items()
+    }
+    return rows, anonymous, [json.loads(row[-1]) for row in tables["changes"]]
 
 
 class Term(RuleBasedStateMachine):
@@ -127,6 +126,7 @@ class Term(RuleBasedStateMachine):
         self.schools = self.terminal, self.site = [School(template, root / n) for n in "ab"]
         self.instructor, self.assistant = self.site.people[""], self.site.people["tia"]
         self.closes, self.until = {CODE: None, QUIZ: None}, {}
+        self.opens, self.minutes = dict.fromkeys(PAGES, START), {}
         self.feedback = {CODE: "full", QUIZ: "score"}
         self.last, self.is_trial = None, False
 
@@ -145,8 +145,13 @@ class Term(RuleBasedStateMachine):
         return (Clock.time + timedelta(hours=hours)).replace(second=0)
 
     def is_closed(self, name, student):
-        closes = self.closes[name]
-        return bool(closes) and Clock.time > max(closes, self.until.get((name, student), closes))
+        if not (closes := self.closes[name]):
+            return False
+        closes += timedelta(minutes=self.minutes.get((name, student), 0))
+        return Clock.time > max(closes, self.until.get((name, student), closes))
+
+    def is_open(self, name):
+        return self.opens[name] <= Clock.time
 
     @initialize(code=work, counts=st.sampled_from(["best", "last"]))
     def begin_the_term(self, code, counts):
@@ -155,10 +160,11 @@ class Term(RuleBasedStateMachine):
             self.set_a_rule(name, ("counts", counts))
         self.submit("ann", code, ""), self.reply("ann", "a", "2", False)
 
-    @rule(hours=st.sampled_from([2, 31]))
+    @rule(hours=st.sampled_from([0.6, 2, 31]))
     def time_passes(self, hours):
         Clock.time += timedelta(hours=hours)
 
+    @precondition(lambda self: self.is_open(CODE))
     @rule(student=students, code=work, odd=st.sampled_from(ODD_PATHS))
     def submit(self, student, code, odd):
         file = "work.zip", zipped({"distances.py": code} | ({odd: "[1"} if odd else {}))
@@ -167,6 +173,7 @@ class Term(RuleBasedStateMachine):
             browser.send_form(f"{PAGES[CODE]}/upload", {"file": file}, late="true")
             browser.page(f"{PAGES[CODE]}?wait=30")
 
+    @precondition(lambda self: self.is_open(CODE))
     @rule(student=students, text=st.sampled_from(["One.", "Two."]))
     def answer(self, student, text):
         page = f"{PAGES[CODE]}/answers/why"
@@ -198,7 +205,8 @@ class Term(RuleBasedStateMachine):
         name=names,
         setting=st.tuples(st.just("feedback"), st.sampled_from(["none", "score", "full"]))
         | st.tuples(st.just("counts"), st.sampled_from(["best", "last"]))
-        | st.tuples(st.just("attempts"), st.sampled_from("13")),
+        | st.tuples(st.just("attempts"), st.sampled_from("13"))
+        | st.tuples(st.just("weight"), st.sampled_from("02")),
     )
     def set_a_rule(self, name, setting):
         (field, value), page = setting, f"/class/rules/{name}"
@@ -258,7 +266,72 @@ class Term(RuleBasedStateMachine):
 
     @rule(name=names)
     def return_feedback(self, name):
-        assert self.both(["return", name], self.instructor.send_form(f"/class/work/{name}/return"))
+        response = self.instructor.send_form(f"/class/work/{name}/return")
+        self.site.finish_jobs()  # a job's refusal is shown later
+        assert response.is_success and self.terminal.accepts("return", name) == self.is_open(name)
+
+    @rule(name=names, hours=st.sampled_from([-1, 0.5]))
+    def open_at(self, name, hours):
+        time, page = self.after(hours), f"/class/rules/{name}"
+        response = self.instructor.form(page, page)({"opens": f"{time:%Y-%m-%dT%H:%M}"})
+        if self.both(["release", name, "--opens", time], response):
+            self.opens[name] = time
+
+    @rule(minutes=st.sampled_from(["20", "90"]), student=students, more=st.sampled_from([0, 45]))
+    def time_the_quiz(self, minutes, student, more):
+        page = f"/class/rules/{QUIZ}"
+        response = self.instructor.form(page, page)({"minutes": minutes})
+        assert self.both(["release", QUIZ, "--minutes", minutes], response)
+        page = f"/class/grades/{QUIZ}/{student}"
+        response = self.assistant.form(page, f"{page}/extend")({"minutes": str(more)})
+        assert self.both(["extend", QUIZ, student, "--minutes", more], response)
+        self.minutes[QUIZ, student] = more
+
+    @rule(question=st.sampled_from("ab"), undo=st.booleans())
+    def accept_a_second_key(self, question, undo):
+        fields = {"question": question, "answer": "3", "undo": undo}
+        response = self.assistant.send_form(f"/class/keys/{QUIZ}", **fields)
+        assert self.both(["key", QUIZ, question, "--accept", 3, *["--undo"] * undo], response)
+
+    @rule(student=students, task=st.sampled_from([(CODE, "euclidean"), (CODE, "why"), (QUIZ, "a")]))
+    def ask_for_a_regrade(self, student, task):
+        for school in self.schools:
+            school.people[student].send_form(f"/regrades/{task[0]}", task=task[1], reason="Why?")
+
+    @rule(score=st.sampled_from(["", "0", "1"]))
+    def answer_a_request(self, score):
+        if form := self.assistant.page("/class/requests").select_one("form.request"):
+            action = form["action"]
+            edits = {"score": score, "comment": "HUSH" if CODE in str(form.a) else "SECRET"}
+            response = self.assistant.form("/class/requests", action)(edits)
+            self.both(["reply", action.split("/")[-1], *score, "-m", edits["comment"]], response)
+
+    @rule(name=names, drop=st.sampled_from("01"))
+    def put_into_a_category(self, name, drop):
+        response = self.instructor.send_form("/class/categories", name="c", weight="3", drop=drop)
+        assert self.both(["category", "c", "--weight", 3, "--drop", drop], response)
+        self.set_a_rule(name, ("category", "c"))
+
+    @rule(name=names, student=students, undo=st.booleans())
+    def excuse(self, name, student, undo):
+        response = self.assistant.send_form(f"/class/grades/{name}/{student}/excuse", undo=undo)
+        assert self.both(["excuse", name, student, *["--undo"] * undo], response)
+
+    @rule(student=students)
+    def replace_a_lost_link(self, student):
+        response = self.assistant.send_form("/students/links", student=student)
+        assert self.both(["link", student, "--url", "http://testserver"], response)
+        for school in self.schools:
+            assert school.people[student].get("/").status_code == 401
+            school.people[student] = school.site.enter(student)
+
+    @rule()
+    def restore_a_backup(self):
+        archive = self.site.run.root.with_name("backup.zip")
+        archive.write_bytes(self.instructor.get("/class/backup").raise_for_status().content)
+        with TemporaryDirectory() as elsewhere:
+            shutil.unpack_archive(archive, elsewhere)
+            assert record(Instructor(Path(elsewhere, "class")))[:2] == self.last[:2]
 
     @rule(student=students, section=st.sampled_from("AB"))
     def change_a_section(self, student, section):
@@ -283,21 +356,24 @@ class Term(RuleBasedStateMachine):
 
     @invariant()
     def all_is_well(self):
-        rows, tables, log = record = self.terminal.record()
-        assert self.site.record()[:2] == (rows, tables)
+        rows, tables, log = present = record(self.terminal.run)
+        assert record(self.site.run)[:2] == (rows, tables)
+        for school in self.schools:
+            assert any(school.run.root.glob("exchange/*/outbound/*")) == self.is_open(CODE)
         if self.last:
             self.require_a_line_for_each_move(self.last[0], rows, log[len(self.last[2]) :])
             assert not self.is_trial or (rows, log) == (self.last[0], self.last[2])
         for student in ("ann", "bob"):
             self.require_nothing_shown_early(student)
-        self.last, self.is_trial = record, False
+        self.last, self.is_trial = present, False
         Clock.time += timedelta(seconds=1)
 
     def require_a_line_for_each_move(self, before, after, lines):
         for old, new in zip(before, after, strict=True):
             name, student = old["assignment"], old["student_id"]
             is_first = old["score"] == "0" and not old["submitted"]
-            if name != "total" and old["score"] != new["score"] and not is_first:
+            is_excused = "excused" in (old["status"], new["status"])
+            if name != "total" and old["score"] != new["score"] and not (is_first or is_excused):
                 key = name, student, "score"
                 moves = [c for c in lines if (c["assignment"], c["learner"], c["what"]) == key]
                 assert moves, (old, new)
@@ -308,7 +384,15 @@ class Term(RuleBasedStateMachine):
 
     def require_nothing_shown_early(self, student):
         browser = self.site.people[student]
-        paths = ["/", "/total", *PAGES.values(), f"{PAGES[CODE]}/answers/why"]
+        paths = ["/", "/total"]
+        for name, page in PAGES.items():
+            own = [page, f"/regrades/{name}", *[f"{page}/answers/why"] * (name == CODE)]
+            if self.is_open(name):
+                paths += own
+            else:
+                assert {browser.get(path).status_code for path in own} == {404}
+                assert not browser.page("/total").select(f"#part-{name}")
+                assert page not in browser.get("/").text
         pages = [browser.get(path).raise_for_status().text for path in paths]
         links = {link for page in pages for link in re.findall(r'href="(\S+/attempts/\d+)"', page)}
         pages += [browser.get(link).raise_for_status().text for link in sorted(links)[-3:]]
@@ -326,7 +410,7 @@ class Term(RuleBasedStateMachine):
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_any_term(template, tmp_path_factory, monkeypatch, seed):
-    monkeypatch.setattr("nearbayes.store.records.datetime", Clock)
+    Clock.stop_at(monkeypatch, START)
     monkeypatch.setattr("nearbayes.web.request.rates.Rates.count", lambda *_: None)
     grader = grade_instantly(monkeypatch)
     examples = int(os.environ.get("NEARBAYES_EXAMPLES", 3))

@@ -40,7 +40,7 @@ DUE = datetime(2030, 3, 5, 12, tzinfo=UTC)
 RULES, WORK, BOB = "/class/rules/distances", "/class/work/distances", "/class/grades/distances/bob"
 
 # A new route under /class or /students is the instructor's alone unless it is listed here.
-FOR_ASSISTANTS = r"/class(/rules|/questions|/grades/.*|/marking/.*)?"
+FOR_ASSISTANTS = r"/class(/rules|/questions|/(grades|marking|keys)/.*|/requests.*)?|/students"
 
 
 @pytest.fixture(scope="module")
@@ -100,6 +100,10 @@ def test_every_route_against_every_role(site):
     for route in staff:
         assert status(site.bob, *route) == 403, route
         allowed = bool(re.fullmatch(FOR_ASSISTANTS, route[1]))
+        allowed |= route == (
+            "GET",
+            "/students/links",
+        )  # ann has no link for an assistant to replace
         assert (status(site.tia, *route) != 403) == allowed, route
     assert site.run("log") == log
     for method, path in every:

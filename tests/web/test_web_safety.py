@@ -121,14 +121,27 @@ def test_a_second_click_loses_no_link_and_a_revoked_student_gets_none(school, ne
     assert (kept.get("/").status_code, revoked.get("/").status_code) == (200, 401)
 
 
-def test_a_dropped_student_is_shut_out_and_an_assistant_sees_grades_but_no_links(school, student):
+def test_a_dropped_student_is_shut_out(school, student):
     in_class(school.folder, "drop", student.id)
     assert student.get("/").status_code == student.get(student.link).status_code == 401
-    in_class(school.folder, "staff", "tia")
-    with User(school.instructor.make_links(student="tia")["tia"]) as assistant:
-        assert assistant.get("/class/grades/knn").status_code == 200
-        assert assistant.get("/students").status_code == 403
-        assert assistant.send_form("/students/links", student="00099").status_code == 403
+
+
+def test_an_assistant_replaces_a_students_lost_link_and_no_other(school, new_student):
+    lost, revoked = new_student(), new_student()
+    school.instructor.send_form("/students/revoke", student=revoked.id)
+    for name in ("tia", "uma"):
+        in_class(school.folder, "staff", name)
+    link = in_class(school.folder, "link", "tia", "--url", f"{school.server.url}/").strip()
+    school.instructor.make_links(student="uma")
+    with User(link) as assistant:
+        assert "uma" not in assistant.page("/students").main.text
+        with User(assistant.make_links(student=lost.id)[lost.id]) as again:
+            assert words(again.page("/"), "#who") == f"Student {int(lost.id)}"
+        assert lost.get("/").status_code == 401
+        for other in ("uma", revoked.id, ""):
+            assert assistant.send_form("/students/links", student=other).status_code in (403, 404)
+        assert assistant.send_form("/students/revoke", student=lost.id).status_code == 403
+    assert f"tia  {lost.id}  Link made" in in_class(school.folder, "log", "--student", lost.id)
 
 
 def test_without_confinement_nothing_is_served_to_other_computers(tmp_path, monkeypatch):

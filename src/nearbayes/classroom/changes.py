@@ -45,7 +45,7 @@ def set_dropped(book: Gradebook, student: str, by: str, dropped: bool = True) ->
 def save_release(book: Gradebook, release: Release, by: str) -> None:
     def logged(release: Release) -> dict[str, Any]:
         own = {"points": release.points, "visible": release.visible, "returned": release.returned}
-        return asdict(release.policy) | own
+        return asdict(release.policy) | own | {"accepted": release.accepted}
 
     with book.database.transaction():
         stored = book.find_release(release.name)
@@ -56,13 +56,16 @@ def save_release(book: Gradebook, release: Release, by: str) -> None:
             book.database.put("releases", assignment=release.name, value=release)
 
 
-def save_extension(book: Gradebook, name: str, new: Extension, by: str) -> None:
-    key = {"assignment": name, "learner": new.learner}
+def save_extension(book: Gradebook, name: str, student: str, by: str, **fields: Any) -> None:
+    """Change these fields of a student's extension. One that gives no more time is not kept."""
+    key = {"assignment": name, "learner": student}
     with book.database.transaction():
-        old = book.database.record(Extension, "extensions", **key) or Extension("")
+        old = book.database.record(Extension, "extensions", **key) or Extension(student)
+        new = replace(old, **fields)
         before, after = old.until or old.days, new.until or new.days
-        log_change(book, by, name, new.learner, "extension", before, after)
-        if after:
+        log_change(book, by, name, student, "extension", before, after)
+        log_change(book, by, name, student, "more minutes", old.minutes, new.minutes)
+        if after or new.minutes:
             book.database.put("extensions", **key, value=new)
         else:
             book.database.remove("extensions", **key)

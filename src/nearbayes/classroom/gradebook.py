@@ -18,6 +18,7 @@ from nearbayes.store.overview import assignments_with_work
 from nearbayes.store.records import (
     Answer,
     Attempt,
+    Category,
     Change,
     Choice,
     Extension,
@@ -26,6 +27,7 @@ from nearbayes.store.records import (
     Release,
     Role,
     User,
+    now,
 )
 from nearbayes.text import Text, UserError
 
@@ -136,9 +138,11 @@ class Gradebook:
     def graded_assignments(self) -> list[str]:
         """Return the assignments that count: those that students see, or that have work."""
         used = assignments_with_work(self.database)
-        return [
-            name for name, release in self.releases().items() if release.visible or name in used
-        ]
+        opened = (each for each in self.releases().values() if each.policy.has_opened(now()))
+        return [release.name for release in opened if release.visible or release.name in used]
+
+    def categories(self) -> list[Category]:
+        return sorted(self.database.records(Category, "categories"), key=lambda each: each.name)
 
     def changes(self, assignment: str | None = None, student: str | None = None) -> list[Change]:
         """Return the audit trail, oldest first."""
@@ -152,6 +156,7 @@ class Gradebook:
         extensions = self._by_student(Extension, "extensions", name, people)
         answers = self._by_student(Answer, "written", name, people)
         choices = self._by_student(Choice, "choices", name, people)
+        excused = set(self.database.run("SELECT learner FROM excuses WHERE assignment = ?", name))
         for person in people:
             extension = next(iter(extensions[person.id]), None)
             results[person.id] = result(
@@ -164,6 +169,7 @@ class Gradebook:
                 extended=bool(extension),
                 saved=answers[person.id],
                 choice=next(iter(choices[person.id]), None),
+                excused=(person.id,) in excused,
             )
         return results
 

@@ -1,6 +1,7 @@
 """Describes a policy, a result or a grading run in lines for staff to read."""
 
 import math
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -12,7 +13,7 @@ from nearbayes.report.groups import held_lines
 from nearbayes.scoring import EXCLUSIONS, Result, task_grades
 from nearbayes.scoring.policy import is_closed, own_policy
 from nearbayes.store.records import Policy, now
-from nearbayes.text import Text, command
+from nearbayes.text import COMMA, Text, command
 
 COLON, SEMICOLON, CLAUSE = Text(": ", "："), Text("; ", "；"), Text(", ", "，")
 WAITING = {
@@ -28,10 +29,15 @@ WITHHELD = {
 UNGRADED = tr("{name}: {count} ungraded, with no score.")
 UNMARKED = tr("{name}: {count} with tasks to mark by hand, which add nothing until then.")
 ABOVE_MAXIMUM = tr("{student}: {task} has {score:g}, which is above its maximum of {points:g}.")
+NO_WEIGHT = tr(
+    "The category {name} has no weight yet, so its work counts as if in none. Categories: {known}."
+)
 HOW_TO_ACCEPT = tr("Accept a held task, or give it any other mark.")
 
 
 def policy_lines(book: Gradebook, policy: Policy) -> Iterator[Text]:
+    if policy.opens and policy.opens > now():
+        yield tr("Opens {time}.").format(time=show_time(policy.opens, book.zone))
     if policy.due:
         yield tr("Due {time}.").format(time=show_time(policy.due, book.zone))
         if policy.due < now():
@@ -46,6 +52,8 @@ def policy_lines(book: Gradebook, policy: Policy) -> Iterator[Text]:
         for label, time in ((tr("Due {time}."), dates.due), (tr("Closes {time}."), dates.closes)):
             if time:
                 yield COLON.join([section, label.format(time=show_time(time, book.zone))])
+    if policy.minutes:
+        yield tr("It runs for {minutes:g} min from Begin.").format(minutes=policy.minutes)
     yield COUNTS[policy.counts]
     if policy.attempts:
         yield tr("Attempts allowed: {count}.").format(count=policy.attempts)
@@ -53,6 +61,14 @@ def policy_lines(book: Gradebook, policy: Policy) -> Iterator[Text]:
         yield WITHHELD[policy.feedback]
     if policy.weight != 1:
         yield tr("Weight: {weight:g}.").format(weight=policy.weight)
+    known = [category.name for category in book.categories()]
+    if policy.category in known:
+        yield tr("Category: {name}.").format(name=policy.category)
+    elif policy.category:
+        yield NO_WEIGHT.format(name=policy.category, known=COMMA.join(known or "–"))
+        yield command(f"nearbayes class category {shlex.quote(policy.category)} --weight W")
+    elif known:
+        yield tr("It is in no category, so it counts beside them by its own weight.")
 
 
 def closing_lines(book: Gradebook, policy: Policy) -> Iterator[Text]:
@@ -77,6 +93,10 @@ def result_line(book: Gradebook, name: str, student: str) -> Text:
         parts.append(tr("tasks to mark by hand: {count}").format(count=len(result.to_mark)))
     if result.late:
         parts.append(lateness(result))
+    if result.excused:
+        parts.append(tr("Excused"))
+    if result.policy.minutes:
+        parts.append(tr("{minutes:g} min from Begin").format(minutes=result.policy.minutes))
     if result.policy.due:
         parts.append(tr("due {time}").format(time=show_time(result.policy.due, book.zone)))
     return COLON.join([f"{book.student(student).label}, {name}", SEMICOLON.join(parts)])

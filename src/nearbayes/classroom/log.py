@@ -10,6 +10,7 @@ from nearbayes.store.records import Change
 from nearbayes.text import COMMA, Text
 
 LABELS = {
+    "opens": tr("Opens"),
     "due": tr("Due"),
     "closes": tr("Closes"),
     "counts": tr("Which attempt counts"),
@@ -30,6 +31,11 @@ LABELS = {
     "section": tr("Section"),
     "link": tr("Link made"),
     "practice": tr("Open for practice"),
+    "minutes": tr("Minutes from Begin"),
+    "more minutes": tr("More minutes"),
+    "accepted": tr("Answers accepted or struck out"),
+    "category": tr("Category"),
+    "excused": tr("Excused"),
 }
 MARK_LABELS = {
     "score": tr("Score"),
@@ -37,6 +43,9 @@ MARK_LABELS = {
     "extra": tr("Bonus"),
     "items": tr("Rubric items"),
     "rubric": tr("Rubric"),
+    "reply": tr("Reply to a regrade request"),
+    "weight": tr("Weight"),
+    "drop": tr("Lowest scores left out"),
     "confirmed": tr("Mark confirmed for new work"),
 }
 CHOICES = {
@@ -76,7 +85,7 @@ def _value(what: str, value: Any, zone: tzinfo) -> Text | str:
             return COMMA.join(map(COLON.join, parts))
         case str() if what in ("counts", "feedback"):
             return CHOICES[value]
-        case str() if what in LABELS and what != "section":
+        case str() if what in LABELS and what not in ("section", "category"):
             with suppress(ValueError):
                 return f"{datetime.fromisoformat(value).astimezone(zone):%Y-%m-%d %H:%M}"
     return str(value or "–")

@@ -3,6 +3,7 @@
 A paper in progress is `open`, or `unsent` while it has replies that are in no attempt, or
 `finished` once its keys or verdicts have been shown. A reply counts by the time at which it
 arrived. So one that was still on its way when its paper was handed in makes it `unsent` again.
+A timed paper is `unsent` from the start, so that it uses an attempt even if it stays blank.
 """
 
 from collections.abc import Iterator, Mapping
@@ -16,9 +17,9 @@ from msgspec.structs import replace
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.moves import logging_moves
 from nearbayes.locale import tr
-from nearbayes.scoring.policy import is_closed, own_policy
+from nearbayes.scoring.policy import closing_time, is_closed, own_policy
 from nearbayes.store import attempts
-from nearbayes.store.records import Attempt, Extension, Release, now
+from nearbayes.store.records import Attempt, Extension, Policy, Release, now
 from nearbayes.study.quiz.bank import Bank
 from nearbayes.study.quiz.library import Library
 from nearbayes.study.quiz.paper import Paper, draw_questions, paper_report, with_current_keys
@@ -32,7 +33,7 @@ State = Literal["open", "unsent", "finished"]
 
 NO_BANK = tr("The course has no bank {bank!r}. Choose one of: {known}.")
 CLOSED = tr("The quiz has closed. The replies that were saved before then have been handed in.")
-HANDED_IN = tr("This attempt has already been handed in. Reload the page.")
+HANDED_IN = tr("This attempt has already been handed in, or its time is up. Reload the page.")
 BROKEN = tr(
     "The quiz cannot be drawn. You have lost no attempt. Ask your instructor to release it again."
 )
@@ -44,10 +45,13 @@ def find_bank(library: Library, bank: str) -> Bank:
     return library.banks[bank]
 
 
-def open_paper(book: Gradebook, name: str, student: str, at: datetime) -> Paper | None:
-    """Return the paper that the student has begun, if it could take a reply at this time."""
+def open_paper(
+    book: Gradebook, name: str, student: str, policy: Policy, at: datetime
+) -> Paper | None:
+    """Return the paper that the student has begun, if their `policy` lets it take a reply now."""
     paper = book.database.record(Paper, "papers", assignment=name, learner=student)
-    return None if paper and paper.ends and at > paper.ends else paper
+    ends = (paper.ends, closing_time(policy, paper.began)) if paper else ()
+    return None if any(end and at > end for end in ends) else paper
 
 
 def paper_of(book: Gradebook, attempt: Attempt) -> Paper:
@@ -72,10 +76,12 @@ def begin(book: Gradebook, library: Library, name: str, student: str, at: dateti
         result = book.result(name, student)
         if is_closed(result.policy, at):
             raise UserError(tr("The quiz has closed."))
-        if not open_paper(book, name, student, at):
+        if not open_paper(book, name, student, result.policy, at):
             if result.attempts_left == 0:
                 raise UserError(tr("You have no attempts left."))
-            _save(book, name, student, Paper(len(result.attempts) + 1, questions), "open")
+            # The time runs from now, so that a busy server takes none of it.
+            paper = Paper(len(result.attempts) + 1, questions, saved=at, began=now())
+            _save(book, name, student, paper, "unsent" if result.policy.minutes else "open")
 
 
 def save_replies(
@@ -85,14 +91,16 @@ def save_replies(
     number: str,
     edits: Mapping[str, tuple[str, str]],
     at: datetime,
-) -> Paper:
+) -> tuple[Paper, Policy]:
     """Change the open paper with this `number` by replies that arrived `at` this time.
 
     `edits` has, by question, the reply that the student saw and the one that they made of it.
+    Returns the paper, and the student's own policy.
     """
     with book.database.transaction():
-        paper = open_paper(book, release.name, student, at)
-        if is_closed(book.policies(release, [book.student(student)])[student], at):
+        policy = book.policies(release, [book.student(student)])[student]
+        paper = open_paper(book, release.name, student, policy, at)
+        if is_closed(policy, at):
             raise UserError(CLOSED)
         if not paper or str(paper.number) != number:
             raise UserError(HANDED_IN)
@@ -107,7 +115,7 @@ def save_replies(
         if replies != paper.replies:
             paper = replace(paper, replies=replies, saved=max(at, paper.saved or at))
             _save(book, release.name, student, paper, "unsent")
-    return paper
+    return paper, policy
 
 
 def submit(book: Gradebook, library: Library, release: Release, student: str, paper: Paper) -> None:
@@ -120,7 +128,7 @@ def submit(book: Gradebook, library: Library, release: Release, student: str, pa
 def hand_in_closed(
     book: Gradebook, only: str | None = None, library: Library | None = None
 ) -> list[Text]:
-    """Hand in the replies that were left when a quiz closed, for everyone or `only` one student.
+    """Hand in the replies that were left when papers closed, for everyone or `only` one student.
 
     A student who is then given more time goes on with their paper, unless that is `finished`.
     Returns whose score moved.
@@ -134,7 +142,7 @@ def hand_in_closed(
                 continue
             paper = book.database.record(Paper, "papers", assignment=release.name, learner=student)
             assert paper
-            if state == "unsent" and (paper.replies or paper.attempt):
+            if state == "unsent" and (paper.replies or paper.attempt or release.policy.minutes):
                 paper = _hand_in(book, library, release, student, paper)
             paper = replace(paper, ends=paper.ends or ends)
             _save(book, release.name, student, paper, "finished" if paper.ends else "open")
@@ -174,7 +182,8 @@ def _hand_in(
     """Make the paper an attempt, which is dated by the last change of a reply."""
     database = book.database
     with suppress(UserError):  # a bank that is being edited must not stop a hand-in
-        paper, _ = with_current_keys(library, find_bank(library, release.bank), paper)
+        bank = find_bank(library, release.bank)
+        paper, _ = with_current_keys(library, bank, paper, release.accepted)
     if paper.attempt:
         (earlier,) = attempts.select(database, id=paper.attempt)
         attempt = attempts.update(database, earlier, at=paper.saved, times=(paper.saved,))
@@ -191,16 +200,19 @@ def _left_at_closing(
     """Yield each paper to hand in or to finish, with its closing time if it is to be finished."""
     for release in book.quizzes().values():
         usual = (own_policy(release.policy, s, None, book.zone) for s in release.policy.sections)
-        if not any(is_closed(policy, now()) for policy in (release.policy, *usual)):
+        is_timed = bool(release.policy.minutes)
+        if not (is_timed or any(is_closed(policy, now()) for policy in (release.policy, *usual))):
             continue
-        sql = "SELECT learner, state FROM papers WHERE assignment = ? AND state != 'finished'"
-        own = (f"{sql} AND learner = ?", release.name, only) if only else (sql, release.name)
-        states = dict(book.database.run(*own))
-        is_over = states and (release.policy.feedback == "full" or keys_are_shown(book, release))
-        people = (
-            *book.people(among=states).values(),
-            *book.people(dropped=True, among=states).values(),
+        sql = (
+            "SELECT learner, state, CASE WHEN ? THEN json_extract(value, '$.began') END FROM papers"
+            " WHERE assignment = ? AND state != 'finished'" + " AND learner = ?" * bool(only)
         )
-        for student, policy in book.policies(release, people).items():
-            if is_closed(policy, now()) and (is_over or states[student] == "unsent"):
-                yield release, student, states[student], policy.closes if is_over else None
+        rows = book.database.run(sql, is_timed, release.name, *filter(None, [only]))
+        is_over = rows and (release.policy.feedback == "full" or keys_are_shown(book, release))
+        among = [student for student, _, _ in rows]
+        people = book.people(among=among) | book.people(dropped=True, among=among)
+        policies = book.policies(release, people.values())
+        for student, state, began in rows:
+            ends = closing_time(policies[student], began and datetime.fromisoformat(began))
+            if ends and now() > ends and (is_over or state == "unsent"):
+                yield release, student, state, ends if is_over else None

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,10 +16,11 @@ from nearbayes.classroom.actions.rules import with_rules
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.lines import policy_lines
 from nearbayes.classroom.papers import every_paper, find_bank, keys_are_shown, paper_of, save_marked
+from nearbayes.classroom.times import show_time
 from nearbayes.course import Course
 from nearbayes.locale import tr
 from nearbayes.store import attempts
-from nearbayes.store.records import Policy, Release
+from nearbayes.store.records import Policy, Release, now
 from nearbayes.study.quiz.bank import Bank
 from nearbayes.study.quiz.library import Library
 from nearbayes.study.quiz.paper import draw_questions, gradable, with_current_keys
@@ -28,6 +30,7 @@ MAX_QUESTIONS = 200  # a form has at most 1,000 fields
 FIRST_POLICY = Policy(attempts=1, feedback="score")
 
 RELEASED = tr("Released {name}. Students take it on the site. Questions: {count}.")
+READY = tr("{name} is ready. Students see nothing of it until it opens.")
 NAME_TAKEN = tr("An assignment and a graded quiz cannot both be called {name}. Rename one.")
 NOTHING_TO_MARK = tr("The bank {bank!r} has no question that can be marked automatically.")
 TOO_LONG = tr("A graded quiz has at most {n} questions. Split the bank.").format(n=MAX_QUESTIONS)
@@ -72,19 +75,28 @@ def release_quiz(
         warnings.append(NEVER_CLOSES)
     if _is_built_in(found):
         warnings.append(BUILT_IN)
-    done = RELEASED.format(name=name, count=len(new.points))
+    done = (RELEASED if new.is_shown(now()) else READY).format(name=name, count=len(new.points))
     return [done, *policy_lines(book, new.policy), *warnings, *moves]
 
 
-def open_for_practice(book: Gradebook, bank: str, by: str) -> list[Text]:
-    """Let students test themselves with a bank, keys and all."""
-    find_bank(Library(book.folder.course), bank)
+def open_for_practice(
+    book: Gradebook, bank: str, by: str, opens: datetime | None = None
+) -> list[Text]:
+    """Let students test themselves with a bank, keys and all, from now or from when it `opens`."""
+    if _is_built_in(find_bank(Library(book.folder.course), bank)) and opens:
+        raise UserError(tr("A built-in bank is open for practice from the start."))
     with book.database.transaction():
-        changes.log_change(book, by, quiz_name(bank), "", "practice", bank in _practice(book), True)
-        book.database.put("practice", bank=bank)
+        old = bank in _practice(book)
+        changes.log_change(book, by, quiz_name(bank), "", "practice", old, opens or True)
+        book.database.put("practice", bank=bank, opens=opens)
     quiz = book.find_release(quiz_name(bank))
     if quiz and quiz.bank and not keys_are_shown(book, quiz):
         return [tr("The answers are shown once the quiz has closed for everyone.")]
+    if opens and opens > now():
+        return [
+            READY.format(name=bank),
+            tr("Opens {time}.").format(time=show_time(opens, book.zone)),
+        ]
     return [tr("Students can practise {bank} now, and see its keys.").format(bank=bank)]
 
 
@@ -118,19 +130,28 @@ def regrade_quiz(
     book: Gradebook, name: str, students: Collection[str], by: str
 ) -> tuple[set[str], list[Text]]:
     """Mark these students' papers by the bank as it is now. Return whose changed, and warnings."""
-    library, changed, reworded = Library(book.folder.course), set(), Counter[str]()
+    library = Library(book.folder.course)
     bank = find_bank(library, book.release(name).bank)
     release, warnings = _with_questions(book, book.release(name), bank)
     changes.save_release(book, release, by)
-    for attempt in attempts.select(book.database, assignment=name):
+    changed, reworded = mark_again(book, library, bank, release, students)
+    return changed, warnings + reworded
+
+
+def mark_again(
+    book: Gradebook, library: Library, bank: Bank, release: Release, students: Collection[str]
+) -> tuple[set[str], list[Text]]:
+    """Give these students' papers the bank's keys. Return whose changed, and warnings."""
+    changed, reworded = set(), Counter[str]()
+    for attempt in attempts.select(book.database, assignment=release.name):
         if attempt.learner in students:
             old = paper_of(book, attempt)
-            new, kept = with_current_keys(library, bank, old)
+            new, kept = with_current_keys(library, bank, old, release.accepted)
             reworded.update(kept)
             if new != old:
                 save_marked(book, attempt, new)
                 changed.add(attempt.learner)
-    return changed, warnings + [REWORDED.format(question=q, count=n) for q, n in reworded.items()]
+    return changed, [REWORDED.format(question=q, count=n) for q, n in reworded.items()]
 
 
 def _unreleased(bank: Bank) -> Release:
@@ -158,7 +179,8 @@ def _with_questions(book: Gradebook, release: Release, bank: Bank) -> tuple[Rele
 
 
 def _practice(book: Gradebook) -> set[str]:
-    return {bank for (bank,) in book.database.run("SELECT bank FROM practice")}
+    sql = "SELECT bank FROM practice WHERE opens IS NULL OR opens <= ?"
+    return {bank for (bank,) in book.database.run(sql, now())}
 
 
 def _is_built_in(bank: Bank) -> bool:

@@ -25,6 +25,7 @@ def result(
     extended: bool = False,
     saved: Iterable[Answer] = (),
     choice: Choice | None = None,
+    excused: bool = False,
 ) -> Result:
     """Choose the attempt that counts, and score it. `policy` is the student's own.
 
@@ -81,6 +82,7 @@ def result(
         extended=extended,
         answers=answers,
         chosen=choice.attempt if choice else None,
+        excused=excused,
     )
 
 
@@ -104,15 +106,6 @@ def own_results(course: Course, attempts: Sequence[Attempt]) -> dict[str, Result
     }
 
 
-def course_total(results: Iterable[Result]) -> float | None:
-    """Return the weighted mean of one student's percentages, or None while work awaits a score."""
-    counted = [each for each in results if each.policy.weight and each.max_score]
-    if not counted or any(each.status in ("ungraded", "unmarked") for each in counted):
-        return None
-    earned = sum(each.policy.weight * each.score / each.max_score for each in counted)
-    return round(100 * earned / sum(each.policy.weight for each in counted), 2)
-
-
 def _excluded(
     ordered: Sequence[Attempt], times: Times, policy: Policy, release: Release
 ) -> dict[int, Exclusion]:
@@ -123,6 +116,8 @@ def _excluded(
             excluded[attempt.id] = "closed"
         elif not attempt.at and _may_follow_feedback(attempt, release):
             excluded[attempt.id] = "undated"
+        elif policy.minutes:
+            continue  # whoever has begun a timed quiz has seen its questions
         elif attempt.is_blank or _lacks_code(attempt, release):
             excluded[attempt.id] = "blank"
     if policy.attempts is not None:

@@ -60,19 +60,28 @@ def days_late(due: datetime, at: datetime, zone: tzinfo) -> int:
 
 
 def own_policy(policy: Policy, section: str, extension: Extension | None, zone: tzinfo) -> Policy:
-    """Return the policy with one student's own `due` and `closes`.
+    """Return the policy with one student's own `due`, `closes` and `minutes`.
 
     The class's closing time shuts no section out before its own due date. An extension keeps the
-    assignment open until the extension ends.
+    assignment open until the extension ends, and more minutes move both dates by as much.
     """
     if not (extension or section in policy.sections):
         return policy
     dates = policy.sections.get(section, Dates())
     due = dates.due or policy.due
     closes = dates.closes or (policy.closes and max(policy.closes, dates.due or policy.closes))
-    if extension and (end := extension.until or (due and add_days(due, extension.days, zone))):
-        due, closes = due and max(due, end), closes and max(closes, end)
-    return replace(policy, due=due, closes=closes)
+    extension = extension or Extension("")
+    end = extension.until or (extension.days and due and add_days(due, extension.days, zone))
+    extra = timedelta(minutes=extension.minutes)
+    due, closes = (time and max(time + extra, end or time) for time in (due, closes))
+    minutes = policy.minutes and policy.minutes + extension.minutes
+    return replace(policy, due=due, closes=closes, minutes=minutes)
+
+
+def closing_time(policy: Policy, began: datetime | None) -> datetime | None:
+    """Return when a quiz paper closes: with the quiz, or once its minutes have run out."""
+    limit = began + timedelta(minutes=policy.minutes) if began and policy.minutes else None
+    return min(filter(None, (limit, policy.closes)), default=None)
 
 
 def is_closed(policy: Policy, at: datetime | None) -> bool:

@@ -56,7 +56,7 @@ class Result(Struct, frozen=True, gc=False):
     so the status is then `ungraded`. An `unmarked` result has a task that waits for staff. `marks`
     are those of the work that counts, and `all_marks` those of any work. `answers` are those that
     count for the questions that staff mark, whichever attempt counts. `chosen` is the id of the
-    attempt that staff chose.
+    attempt that staff chose. `excused` work keeps its score, but is left out of the total.
     """
 
     student: str
@@ -76,10 +76,15 @@ class Result(Struct, frozen=True, gc=False):
     extended: bool = False
     answers: dict[str, Answer] = {}
     chosen: int | None = None
+    excused: bool = False
 
     @property
     def has_score(self) -> bool:
         return self.status not in ("missing", "ungraded")
+
+    @property
+    def awaits_score(self) -> bool:
+        return self.status in ("ungraded", "unmarked")
 
     @property
     def score(self) -> float:

@@ -15,6 +15,10 @@ def new_token() -> str:
     return secrets.token_urlsafe(32)
 
 
+def sign_in_link(url: str, token: str) -> str:
+    return f"{url}/signin?token={token}"
+
+
 def digest(token: str) -> str:
     """Hash a token. It is 256 random bits, so it needs neither salt nor a slow hash."""
     return hashlib.sha256(token.encode()).hexdigest()

@@ -141,11 +141,15 @@ class Choice(Struct, frozen=True):
 
 
 class Extension(Struct, frozen=True, omit_defaults=True):
-    """A student's own due date: a fixed time, or calendar days after the usual one."""
+    """A student's own due date: a fixed time, or calendar days after the usual one.
+
+    `minutes` are more time in a timed quiz.
+    """
 
     learner: str
     until: datetime | None = None
     days: float = 0
+    minutes: float = 0
 
 
 class Dates(Struct, frozen=True):
@@ -158,7 +162,8 @@ class Dates(Struct, frozen=True):
 class Policy(Struct, frozen=True):
     """An assignment's rules. `attempts` is a limit.
 
-    `late_percent` is what each late day costs, where that is not the class's usual rate.
+    `late_percent` is what each late day costs, where that is not the class's usual rate. A timed
+    quiz runs for `minutes` from Begin. In a `category`, the `weight` is among that category's work.
     """
 
     due: datetime | None = None
@@ -169,14 +174,30 @@ class Policy(Struct, frozen=True):
     weight: float = 1
     sections: dict[str, Dates] = {}
     late_percent: float | None = None
+    opens: datetime | None = None
+    minutes: float | None = None
+    category: str = ""
+
+    def has_opened(self, at: datetime) -> bool:
+        return not self.opens or self.opens <= at
+
+
+class Category(Struct, frozen=True):
+    """Assignments that share one `weight` in the total, without the `drop` lowest of them."""
+
+    name: str
+    weight: float
+    drop: int = 0
 
 
 class Release(Struct, frozen=True):
-    """An assignment as the class has it. Students see it only while it is `visible`.
+    """An assignment as the class has it. It is `visible` once it has been released.
 
     `points` are each task's, and staff mark the `manual` tasks. `source` is a digest of the
     files that it was generated from. A graded quiz has a `bank` and a `title`, and its tasks are
-    that bank's questions. `returned` is when feedback first went back.
+    that bank's questions. By question, staff may have `accepted` further answers, which are named
+    as the bank writes them. `returned` is when feedback first went back. An `unlisted` assignment
+    is kept out of the exchange until it opens.
     """
 
     name: str
@@ -188,6 +209,34 @@ class Release(Struct, frozen=True):
     bank: str = ""
     title: Text = EMPTY
     returned: datetime | None = None
+    accepted: dict[str, tuple[str, ...]] = {}
+    unlisted: bool = False
+
+    def is_shown(self, at: datetime) -> bool:
+        """Whether students can see it at this time."""
+        return self.visible and self.policy.has_opened(at)
+
+
+class RegradeRequest(Struct, frozen=True):
+    """A student's question about the `score` of one task, in the `attempt` that counted then.
+
+    `answer` is a digest of the work in question. Once staff have `answered`, it has their `reply`
+    and the `new_score`.
+    """
+
+    id: int
+    learner: str
+    assignment: str
+    task: str
+    attempt: int | None
+    answer: str | None
+    score: float | None
+    reason: str
+    at: datetime
+    answered: datetime | None = None
+    by: str = ""
+    reply: str = ""
+    new_score: float | None = None
 
 
 class User(Struct, frozen=True):

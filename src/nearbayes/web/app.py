@@ -41,10 +41,11 @@ def create_app(site: Site) -> FastAPI:
         app.include_router(pages.router)
     if site.mode.is_class:
         # These need the nbgrader extra.
-        from nearbayes.web.staff import marking, people, rules, teaching, totals, work
-        from nearbayes.web.student import answers, graded
+        from nearbayes.web.staff import disputes, marking, people, rules, teaching, totals, work
+        from nearbayes.web.student import answers, graded, regrades
 
-        for pages in (graded, teaching, people, rules, work, totals, marking, answers):
+        staff = teaching, people, rules, work, totals, marking, disputes
+        for pages in (graded, answers, regrades, *staff):
             app.include_router(pages.router)
     for kind in (UserError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _explain)

@@ -9,12 +9,13 @@ from nearbayes.classroom.gradebook import Cache, Gradebook, person_of
 from nearbayes.classroom.moves import logging_moves
 from nearbayes.classroom.papers import hand_in_closed
 from nearbayes.classroom.quizzes import withheld_banks
+from nearbayes.classroom.regrade_requests import requests
 from nearbayes.classroom.sources import files_under
 from nearbayes.course import Course
 from nearbayes.scoring import Result
 from nearbayes.scoring.policy import LateRule
 from nearbayes.store.database import Database
-from nearbayes.store.records import OWNER, Release, User
+from nearbayes.store.records import OWNER, RegradeRequest, Release, User, now
 from nearbayes.study.quiz.library import Library
 from nearbayes.text import Text
 from nearbayes.web.background.jobs import Jobs
@@ -71,7 +72,7 @@ class ClassMode(SiteMode):
         if viewer.role != "student":
             return super().assignments(database, viewer)
         releases = self.gradebook(database).releases().values()
-        return [release.name for release in releases if release.visible and not release.bank]
+        return [each.name for each in releases if each.is_shown(now()) and not each.bank]
 
     def results(
         self, database: Database, viewer: Viewer, names: Collection[str]
@@ -85,8 +86,11 @@ class ClassMode(SiteMode):
         if viewer.role != "student":
             return []
         hand_in_closed(book := self.gradebook(database), viewer.id)
-        quizzes = book.quizzes().values()
-        return [(quiz, book.result(quiz.name, viewer.id)) for quiz in quizzes if quiz.visible]
+        quizzes = (quiz for quiz in book.quizzes().values() if quiz.is_shown(now()))
+        return [(quiz, book.result(quiz.name, viewer.id)) for quiz in quizzes]
+
+    def regrade_requests(self, database: Database, viewer: Viewer) -> list[RegradeRequest]:
+        return requests(self.gradebook(database), student=viewer.id)
 
     def withheld_banks(self, database: Database, viewer: Viewer, library: Library) -> set[str]:
         return (

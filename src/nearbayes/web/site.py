@@ -55,7 +55,7 @@ class Site:
         return self.mode.course
 
     def link(self, token: str) -> str:
-        return f"{self.url}/signin?token={token}"
+        return logins.sign_in_link(self.url, token)
 
     def holder(self, database: Database, link: str) -> Viewer | None:
         """Return who holds the link with this digest, if it works."""

@@ -13,7 +13,7 @@ from nearbayes.scoring.policy import LateRule
 from nearbayes.store import attempts
 from nearbayes.store.database import Database
 from nearbayes.store.pool import DatabasePool
-from nearbayes.store.records import OWNER, Release
+from nearbayes.store.records import OWNER, RegradeRequest, Release
 from nearbayes.study.quiz.library import Library
 from nearbayes.text import Language
 
@@ -66,6 +66,10 @@ class SiteMode:
 
     def graded_quizzes(self, database: Database, viewer: Viewer) -> list[tuple[Release, Result]]:
         """Return the viewer's graded quizzes, each with their result, with nothing withheld."""
+        return []
+
+    def regrade_requests(self, database: Database, viewer: Viewer) -> list[RegradeRequest]:
+        """Return the viewer's own, with nothing withheld."""
         return []
 
     def withheld_banks(self, database: Database, viewer: Viewer, library: Library) -> set[str]:

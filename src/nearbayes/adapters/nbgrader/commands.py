@@ -103,6 +103,12 @@ def put_in_exchange(folder: ClassFolder, name: str) -> None:
         )
 
 
+def take_from_exchange(folder: ClassFolder, name: str) -> None:
+    with _api(folder) as api:
+        failed = tr("nbgrader could not take {name} out of the exchange:").format(name=name)
+        _succeed(failed, api.unrelease(name))
+
+
 def release_feedback(folder: ClassFolder, name: str, students: Iterable[str]) -> None:
     with _api(folder) as api:
         # The API's own method passes a misspelt argument, which traitlets means to refuse.

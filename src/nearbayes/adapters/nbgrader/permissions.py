@@ -7,7 +7,7 @@ from traitlets.config import Config
 
 from nearbayes.classroom.folder import ClassFolder
 
-FOLDERS = ("private", "source", "submitted", "autograded", "feedback")
+FOLDERS = ("private", "source", "release", "submitted", "autograded", "feedback")
 
 
 def keep_private(folder: ClassFolder, config: Config) -> None:

@@ -22,7 +22,7 @@ from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.grading import Progress
 from nearbayes.classroom.lines import closing_lines, policy_lines, unfinished_lines
 from nearbayes.classroom.locating import locate_class
-from nearbayes.classroom.quizzes import release_quiz
+from nearbayes.classroom.quizzes import READY, release_quiz
 from nearbayes.classroom.sources import digest_of, files_under
 from nearbayes.course.handout import fits_a_notebook, starter_files
 from nearbayes.course.notebooks.config import config_files
@@ -32,7 +32,7 @@ from nearbayes.scoring.policy import feedback_shown
 from nearbayes.store import revisions
 from nearbayes.store.database import back_up
 from nearbayes.store.records import Release, now
-from nearbayes.text import Text, command
+from nearbayes.text import Text, UserError, command
 
 DIFFERS = tr(
     "{path} differs from what the course gives now, and has been left as it is. To take the "
@@ -63,19 +63,23 @@ def release(
     with folder.lock():
         with_rules(book, old, section, **rules)  # refuse bad rules before any work
         sync(book)  # publishing needs nbgrader's gradebook
+        old = book.find_release(name) or old
+        is_open = with_rules(book, old, section, **rules).policy.has_opened(now())
         warnings = refresh_source(book, name)
         source = digest_of([*config_files(folder.root), *files_under(folder.source(name))])
         with tables.attached(book):
             row = tables.read_assignment(book, name)
         current = old.source == source and old.visible and folder.released(name).is_dir()
         if not (current and row and row.notebooks):
-            _publish(book, name)
+            _publish(book, name, is_open)
+            old = replace(old, unlisted=not is_open)
         with tables.attached(book), action(book, by, name) as moves:
             new = replace(book.find_release(name) or old, source=source, visible=True)
+            new = replace(new, unlisted=old.unlisted)
             if row := tables.read_assignment(book, name):
                 new = replace(new, points=row.points, manual=row.manual)
             changes.save_release(book, new := with_rules(book, new, section, **rules), by)
-    done = tr("Released {name}. Students can see it now.").format(name=name)
+    done = (tr("Released {name}. Students can see it now.") if is_open else READY).format(name=name)
     return [done, *policy_lines(book, new.policy), *warnings, *moves]
 
 
@@ -111,6 +115,8 @@ def return_feedback(
     """
     from nearbayes.adapters.nbgrader import commands
 
+    if not book.release(name).policy.has_opened(now()):
+        raise UserError(tr("{name} has not opened yet.").format(name=name))
     if not (is_quiz := book.release(name).bank):
         sync(book)  # without nbgrader's gradebook nothing can be returned, so nothing is closed
         locate_class(book, name, progress)
@@ -140,8 +146,8 @@ def return_feedback(
     return [RETURNED.format(count=count), how, *lines, *moves]
 
 
-def _publish(book: Gradebook, name: str) -> None:
-    """Generate the students' version, and put it into `release/` and the exchange.
+def _publish(book: Gradebook, name: str, is_open: bool) -> None:
+    """Generate the students' version into `release/` and, if it is open, the exchange.
 
     It is tried on a copy of the gradebook first, since nbgrader does not undo a failed run.
     """
@@ -156,7 +162,7 @@ def _publish(book: Gradebook, name: str) -> None:
             folder.released(name).parent.mkdir(exist_ok=True)
             with _put_back_on_failure(folder.released(name), outbound and outbound / name):
                 shutil.move(staged / name, folder.released(name))
-                if HAS_EXCHANGE:
+                if HAS_EXCHANGE and is_open:
                     commands.put_in_exchange(folder, name)
                 commands.generate(folder, name, folder.gradebook_path, staged)
     except OSError as error:

@@ -14,14 +14,17 @@ from nearbayes.classroom.papers import open_paper
 from nearbayes.classroom.times import show_time
 from nearbayes.locale import tr
 from nearbayes.scoring.policy import own_policy
-from nearbayes.store.records import Dates, Extension, Policy, Release, now
+from nearbayes.store.records import Dates, Policy, Release, now
 from nearbayes.text import COMMA, Text, UserError
 
 MAX_DAYS = 3650
+MAX_MINUTES = 7 * 24 * 60
 
 NO_DUE_DATE = tr("{name} has no due date. Set one first.")
 NO_SUCH_SECTION = tr("Nobody on the roster is in the section {section!r}. Sections: {known}.")
 NO_PAPER = tr("Their paper is finished, and they have no attempt left.")
+BAD_MINUTES = tr("Give from 0 to {most} minutes.").format(most=MAX_MINUTES)
+OPENS_LAST = tr("It would open at {opens}, but be due or close at {end}. Move that time too.")
 CLOSES_FIRST = tr(
     "It would close at {closes}, before it is due at {due}. Move the closing time too."
 )
@@ -35,14 +38,32 @@ def set_rules(book: Gradebook, name: str, by: str, section: str = "", **rules: A
     return [tr("Saved."), *policy_lines(book, new.policy), *moves]
 
 
-def extend(book: Gradebook, name: str, student: str, by: str, time: datetime | float) -> list[Text]:
-    """Give a student until a fixed time, or a number of days after their usual due date."""
+def extend(
+    book: Gradebook,
+    name: str,
+    student: str,
+    by: str,
+    time: datetime | float | None,
+    minutes: float | None = None,
+) -> list[Text]:
+    """Give a student until a fixed time, or days after their usual due date, or more `minutes`.
+
+    What is None stays as it was.
+    """
     with action(book, by, name, [student]) as moves:
         release = book.release(name)
         usual = own_policy(release.policy, book.student(student).section, None, book.zone)
-        changes.save_extension(book, name, _extension(book, name, student, usual, time), by)
-    is_over = release.bank and not open_paper(book, name, student, now())
-    spent = [NO_PAPER] if is_over and book.result(name, student).attempts_left == 0 else []
+        fields = {} if time is None else _extension(book, name, usual, time)
+        if minutes is not None:
+            if not 0 <= minutes <= MAX_MINUTES:
+                raise UserError(BAD_MINUTES)
+            if minutes and not usual.minutes:
+                raise UserError(tr("{name} is not a timed quiz.").format(name=name))
+            fields["minutes"] = minutes
+        changes.save_extension(book, name, student, by, **fields)
+    result = book.result(name, student)
+    is_over = release.bank and not open_paper(book, name, student, result.policy, now())
+    spent = [NO_PAPER] if is_over and result.attempts_left == 0 else []
     return [result_line(book, name, student), *spent, *moves]
 
 
@@ -63,8 +84,15 @@ def with_rules(book: Gradebook, release: Release, section: str = "", **rules: An
         raise UserError(tr("A weight is a number from 0 up."))
     if not 0 <= (new.late_percent or 0) <= 100:
         raise UserError(tr("A late penalty is a percentage from 0 to 100."))
+    if not 0 <= (new.minutes or 0) <= MAX_MINUTES:
+        raise UserError(BAD_MINUTES)
+    if new.minutes and not release.bank:
+        raise UserError(tr("Only a graded quiz can be timed."))
     for each in ("", *new.sections):
         due, closes = _dates(new, each)
+        if new.opens and (end := due or closes) and max(end, now()) <= new.opens:
+            times = {"opens": show_time(new.opens, book.zone), "end": show_time(end, book.zone)}
+            raise UserError(OPENS_LAST.format(**times))
         if due and closes and closes < due and (due, closes) != _dates(old, each):
             times = {"closes": show_time(closes, book.zone), "due": show_time(due, book.zone)}
             raise UserError(CLOSES_FIRST.format(**times))
@@ -76,19 +104,17 @@ def _dates(policy: Policy, section: str) -> tuple[datetime | None, datetime | No
     return dates.due or policy.due, dates.closes or policy.closes
 
 
-def _extension(
-    book: Gradebook, name: str, student: str, usual: Policy, time: datetime | float
-) -> Extension:
+def _extension(book: Gradebook, name: str, usual: Policy, time: datetime | float) -> dict[str, Any]:
     undated = UserError(NO_DUE_DATE.format(name=name), f"nearbayes class release {name} --due TIME")
     if not isinstance(time, datetime):
         if not 0 <= time <= MAX_DAYS:
             raise UserError(tr("An extension is from 0 to {days} days long.").format(days=MAX_DAYS))
         if time and not usual.due:
             raise undated
-        return Extension(student, days=time)
+        return {"until": None, "days": time}
     if not (usual.due or usual.closes):
         raise undated
     if usual.due and time < usual.due:
         message = tr("An extension cannot end before the usual due date, {due}.")
         raise UserError(message.format(due=show_time(usual.due, book.zone)))
-    return Extension(student, until=time.astimezone(UTC))
+    return {"until": time.astimezone(UTC), "days": 0}

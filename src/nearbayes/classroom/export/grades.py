@@ -1,6 +1,8 @@
 """Lays out a class's results as rows for a spreadsheet, or as columns for an LMS's sheet."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
 
 from nearbayes.classroom.export.sheet import TOTAL, Scores
 from nearbayes.classroom.export.table import Value
@@ -17,17 +19,23 @@ HEADER = (
 UNSCORED = {"missing": tr("missing"), "ungraded": tr("ungraded"), "unmarked": tr("unmarked")}
 
 
-def totals(book: Gradebook) -> dict[str, float | None]:
-    """Return each student's course total in percent, or None while their work awaits a score."""
-    people = book.people()
-    results = [book.results(name, people.values()) for name in book.graded_assignments()]
-    return {student: course_total(each[student] for each in results) for student in people}
+def totals(book: Gradebook, excused: Collection[tuple[str, str]] = ()) -> dict[str, float | None]:
+    """Return each student's course total in percent, or None while their work awaits a score.
+
+    `excused` are assignments and students to leave out beside those that the record excuses.
+    """
+    people, categories = book.people(), book.categories()
+    results = {name: book.results(name, people.values()) for name in book.graded_assignments()}
+    for name, student in excused:
+        results[name][student] = replace(results[name][student], excused=True)
+    columns = results.values()
+    return {s: course_total((each[s] for each in columns), categories).percent for s in people}
 
 
 def grade_rows(book: Gradebook, names: Sequence[str], total: bool = False) -> list[list[Value]]:
     """Return a header, and a row for each student and assignment.
 
-    Missing work scores 0, and ungraded work nothing. With `total`, the course totals follow.
+    Missing work scores 0, and ungraded or excused work nothing. With `total`, the totals follow.
     """
     people = book.people()
     tasks = list(dict.fromkeys(task for name in names for task in book.release(name).points))
@@ -45,7 +53,8 @@ def grade_rows(book: Gradebook, names: Sequence[str], total: bool = False) -> li
             ]
             scores = {task.name: task.score for task in result.tasks if known}
             who = student, people[student].name, people[student].email
-            row = [*who, name, result.status, score, result.max_score, raw, penalty, *times]
+            outcome = ("excused", None) if result.excused else (result.status, score)
+            row = [*who, name, *outcome, result.max_score, raw, penalty, *times]
             rows.append([*row, *map(scores.get, tasks), people[student].section, work_id(result)])
     for student, percent in totals(book).items() if total else ():
         who = student, people[student].name, people[student].email
@@ -56,14 +65,16 @@ def grade_rows(book: Gradebook, names: Sequence[str], total: bool = False) -> li
 
 def sheet_column(book: Gradebook, name: str) -> Scores:
     results, title = book.results(name), book.title(name)
+    excused = [student for student, result in results.items() if result.excused]
+    results = {student: result for student, result in results.items() if not result.excused}
     unscored = {s: UNSCORED[r.status] for s, r in results.items() if r.status in UNSCORED}
     scores = {student: r.score for student, r in results.items() if student not in unscored}
     maximum = sum(book.release(name).points.values())
-    return Scores(name, maximum, scores, (title.en, title.zh), unscored)
+    return Scores(name, maximum, scores, (title.en, title.zh), unscored, excused)
 
 
-def total_column(book: Gradebook) -> Scores:
-    every = totals(book)
+def total_column(book: Gradebook, excused: Collection[tuple[str, str]]) -> Scores:
+    every = totals(book, excused)
     unscored = {student: UNSCORED["ungraded"] for student in every if every[student] is None}
     scores = {student: total for student, total in every.items() if total is not None}
     return Scores(TOTAL, 100, scores, unscored=unscored)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
@@ -20,7 +20,9 @@ TOTAL = "nearbayes total"
 """The heading for the course total. Each LMS has a `Total` of its own, which it will not import."""
 
 _WORKSHEET_GRADE = ("Grade", "成绩")
-_EXCUSED = ("EX", "N/A", "EXEMPT")
+_EXCUSED = ("EX", "EXCUSED", "EXEMPT")
+_KEPT = (*_EXCUSED, "N/A")  # Canvas also writes N/A for a score that is hidden from staff
+_NO_SIGN = tr("excused, which this sheet has no sign for; excuse them in the LMS")
 _LEFT = tr("{name}: left {student} as it was ({why}).")
 
 
@@ -28,7 +30,7 @@ _LEFT = tr("{name}: left {student} as it was ({why}).")
 class Scores:
     """One column's scores by student id. `unscored` says why other students have none.
 
-    The column is found by `name` or by one of the `titles`.
+    The column is found by `name` or by one of the `titles`. The `excused` have no score.
     """
 
     name: str
@@ -36,6 +38,7 @@ class Scores:
     scores: Mapping[str, float]
     titles: tuple[str, ...] = ()
     unscored: Mapping[str, Text | str] = field(default_factory=dict)
+    excused: Collection[str] = ()
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,26 @@ def fill_sheet(
     return FilledSheet(rows_bytes(rows), ".csv", filler.filled, notes)
 
 
+def read_excused(
+    name: str,
+    data: bytes,
+    roster: Roster,
+    columns: Sequence[Scores],
+    column: str | None,
+    notes: list[Text],
+) -> set[tuple[str, str]]:
+    """Return the name and student of each cell of these columns that the sheet marks as excused."""
+    filler, found = _Filler(StudentSheet(name, data), roster), set()
+    for scores in columns:
+        if (at := filler.find(scores, column)) is None:
+            notes.append(tr("The sheet has no column for {name}.").format(name=scores.name))
+        else:
+            rows = filler.rows.items()
+            found |= {(scores.name, s) for s, row in rows if _cell(row, at).upper() in _EXCUSED}
+    notes += filler.notes
+    return found
+
+
 class _Filler:
     """Collects the cells to write. New columns are numbered from `width` until `changes`."""
 
@@ -97,25 +120,31 @@ class _Filler:
         self.points_row = sheet.points_row
         self.values: dict[int, dict[int, str]] = defaultdict(dict)
 
-    def fill(self, scores: Scores, column: str | None) -> None:
+    def find(self, scores: Scores, column: str | None) -> int | None:
         own = _WORKSHEET_GRADE if self.is_worksheet else (scores.name, *scores.titles)
         required = bool(column) or self.is_worksheet
-        at = find_column(self.header.cells, [column] if column else own, required)
+        return find_column(self.header.cells, [column] if column else own, required)
+
+    def fill(self, scores: Scores, column: str | None) -> None:
+        at = self.find(scores, column)
         at = self._add_column(scores) if at is None else at
-        for student, why in scores.unscored.items():
+        signed = scores.excused if self.system == "Canvas" else ()
+        unsigned = {student: _NO_SIGN for student in scores.excused if student not in signed}
+        for student, why in {**scores.unscored, **unsigned}.items():
             self.notes.append(_LEFT.format(name=scores.name, student=self._label(student), why=why))
-        for student, score in scores.scores.items():
+        for student, score in {**scores.scores, **dict.fromkeys(signed)}.items():
             if not (row := self.rows.get(student)):
                 note = tr("{student} has a score but no row in the sheet.")
                 self.notes.append(note.format(student=self._label(student)))
-            elif (mark := _cell(row, at)).upper() in _EXCUSED:
+            elif (mark := _cell(row, at)).upper() in _KEPT:
                 label = self._label(student)
                 self.notes.append(_LEFT.format(name=scores.name, student=label, why=mark))
             elif at in self.values[row.line]:
                 message = tr("Two assignments fit the column {heading!r}. Export one at a time.")
                 raise UserError(message.format(heading=self.header.cells[at]))
             else:
-                self.values[row.line][at] = self._scaled(score, scores, row, at)
+                text = _EXCUSED[0] if score is None else self._scaled(score, scores, row, at)
+                self.values[row.line][at] = text
                 self.filled += 1
 
     def changes(self) -> tuple[dict[int, dict[int, str]], range]:

@@ -4,7 +4,16 @@ from pathlib import Path
 
 import click
 
-from nearbayes.cli.classroom import grading, marking, people, releasing, reporting, similar
+from nearbayes.cli.classroom import (
+    disputes,
+    grading,
+    marking,
+    people,
+    releasing,
+    reporting,
+    similar,
+    totals,
+)
 from nearbayes.cli.classroom.shared import PATH
 
 
@@ -24,9 +33,11 @@ def classroom(start: Path) -> None:
 
 for command in (
     *(releasing.init, releasing.release, releasing.return_),
-    *(people.roster, people.drop, people.staff),
+    *(people.roster, people.drop, people.staff, people.link),
     *(grading.collect, grading.grade, grading.extend),
     *(marking.mark, marking.choose, marking.answers, marking.rubric, marking.marks),
-    *(reporting.report, reporting.export, reporting.total, reporting.log, similar.similar),
+    *(reporting.report, reporting.export, reporting.log, reporting.backup, similar.similar),
+    *(disputes.requests, disputes.reply, disputes.key),
+    *(totals.total, totals.category, totals.excuse),
 ):
     classroom.add_command(command)

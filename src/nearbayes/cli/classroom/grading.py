@@ -104,14 +104,17 @@ def grade(
     help="Days after the usual due date; 0 removes the extension.",
 )
 @click.option("--until", "--due", metavar="TIME", help="The student's own due date.")
-def extend(assignment: str, student: str, days: float | None, until: str | None) -> None:
+@click.option("--minutes", type=float, metavar="N", help="More time in a timed quiz; 0 removes it.")
+def extend(
+    assignment: str, student: str, days: float | None, until: str | None, minutes: float | None
+) -> None:
     """Give a student more time, before or after they hand in."""
-    if (days is None) == (until is None):
-        raise UserError(tr("Give either --days N or --until TIME."))
+    if (days, until, minutes) == (None, None, None) or None not in (days, until):
+        raise UserError(tr("Give either --days N or --until TIME, or --minutes N."))
     with opened(assignment, students=[student]) as book:
         from nearbayes.classroom.actions.rules import extend
         from nearbayes.classroom.times import parse_time
 
-        time = parse_time(until or "", book.zone) if days is None else days
-        lines = extend(book, assignment, student, account(), time)
+        time = days if until is None else parse_time(until, book.zone)
+        lines = extend(book, assignment, student, account(), time, minutes)
     say(*lines)

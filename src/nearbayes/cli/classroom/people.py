@@ -1,4 +1,4 @@
-"""`class roster`, `class drop` and `class staff`."""
+"""`class roster`, `class drop`, `class staff` and `class link`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -61,6 +61,19 @@ def staff(assistant: str | None, name: str, remove: bool) -> None:
             say(*set_assistant(book, assistant, name, account(), remove))
         labels = [person.label for person in book.people("assistant").values()]
     say(*labels, tr("Assistants: {count}.").format(count=len(labels)))
+
+
+@click.command()
+@click.argument("person", metavar="ID")
+@click.option("--url", required=True, help="The site's address, such as https://knn.example.edu.")
+def link(person: str, url: str) -> None:
+    """Print a new sign-in link for a student or an assistant. The old one stops working."""
+    with opened() as book:
+        from nearbayes.classroom.actions.people import issue_links
+        from nearbayes.store.logins import sign_in_link
+
+        person = person if person in book.people("assistant") else book.student(person).id
+        say(sign_in_link(url.rstrip("/"), issue_links(book, [person], account())[person]))
 
 
 def _listing(book: "Gradebook") -> list[Text | str]:

@@ -64,6 +64,7 @@ def init(settings: Settings, /, directory: Path, rebuild: bool, **options: Any) 
     "--quiz", "bank", metavar="BANK", help="Release this bank as a graded quiz, called quiz-BANK."
 )
 @click.option("--practice", is_flag=True, help="Open the bank of --quiz for self-test, ungraded.")
+@click.option("--opens", metavar="TIME", help="Students see nothing of it before; 'none' opens it.")
 @click.option("--due", metavar="TIME", help="Such as '2027-03-05 23:59', or 'none'.")
 @click.option("--closes", metavar="TIME", help="Later work does not count; 'none' reopens it.")
 @click.option(
@@ -87,6 +88,10 @@ def init(settings: Settings, /, directory: Path, rebuild: bool, **options: Any) 
     metavar="PERCENT",
     help="What each late day costs [at first: the class's rate].",
 )
+@click.option(
+    "--minutes", type=float, metavar="N", help="A quiz's time from Begin; 0 for no limit."
+)
+@click.option("--category", metavar="C", help="Its category in the course total, or 'none'.")
 @click.option("--section", metavar="S", default="", help="Set the dates of this section only.")
 def release(
     assignment: str | None, bank: str | None, practice: bool, section: str, **options: Any
@@ -101,19 +106,22 @@ def release(
     if bool(assignment) == bool(bank):
         raise UserError(tr("Give either an ASSIGNMENT or --quiz BANK."))
     rules = {name: value for name, value in options.items() if value is not None}
-    if practice and (rules or section or not bank):
-        raise UserError(tr("--practice goes with --quiz BANK, and with no other option."))
+    if practice and (rules.keys() - {"opens"} or section or not bank):
+        raise UserError(
+            tr("--practice goes with --quiz BANK, and with no other option but --opens.")
+        )
     assignment = assignment or quiz_name(bank or "")
     with opened(assignment) as book:
         from nearbayes.adapters.nbgrader.release import release
         from nearbayes.classroom.times import parse_time
 
-        for name in rules.keys() & {"due", "closes"}:
+        for name in rules.keys() & {"opens", "due", "closes"}:
             rules[name] = None if rules[name] == "none" else parse_time(rules[name], book.zone)
-        if rules.get("attempts") == 0:
-            rules["attempts"] = None
+        rules |= {name: None for name in ("attempts", "minutes") if rules.get(name) == 0}
+        if rules.get("category") == "none":
+            rules["category"] = ""
         if practice and bank:
-            lines = open_for_practice(book, bank, account())
+            lines = open_for_practice(book, bank, account(), **rules)
         else:
             lines = release(book, assignment, account(), section, bank or "", **rules)
     say(*lines)

@@ -34,16 +34,21 @@ def report_lines(book: Gradebook, summary: Summary, language: Language) -> Itera
     yield from _section(tr("Missing tests"), [test.line for test in missing_tests(reports)])
     late = [COLON.join([people[r.student].label, lateness(r)]) for r in results if r.late]
     yield from _section(tr("Late"), late)
-    for status, heading in WAITING.items():
-        yield from _section(
-            heading, [people[r.student].label for r in results if r.status == status]
-        )
+    for status, heading in (*WAITING.items(), ("excused", tr("Excused"))):
+        listed = (r for r in results if ("excused" if r.excused else r.status) == status)
+        yield from _section(heading, [people[r.student].label for r in listed])
     refused = [r for r in results if set(r.excluded.values()) - {"blank"}]
     heading = tr("Have work that came after closing, over the limit, or undated after the feedback")
     yield from _section(heading, [people[r.student].label for r in refused])
     yield from _section(tr("Held tasks"), held := list(held_lines(reports)))
     yield from [HOW_TO_ACCEPT.format(name=summary.assignment)] if held else ()
     yield from _section(tr("Marks to look at again"), list(mark_warnings(results)))
+    if book.release(name := summary.assignment).bank:
+        yield from (
+            "",
+            tr("To see how each question was answered:"),
+            f"  nearbayes class key {name}",
+        )
 
 
 def report_json(book: Gradebook, summary: Summary, language: Language) -> str:
@@ -65,6 +70,7 @@ def report_json(book: Gradebook, summary: Summary, language: Language) -> str:
             "name": summary.people[result.student].name,
             "status": result.status,
             "late": result.late,
+            "excused": result.excused,
             "score": result.score if result.has_score else None,
             "penalty": result.penalty if result.has_score else 0,
             "tasks": {task.name: task.score if result.has_score else None for task in result.tasks},

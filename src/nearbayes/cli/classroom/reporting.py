@@ -1,6 +1,5 @@
-"""`class report`, `class export`, `class total` and `class log`."""
+"""`class report`, `class export`, `class log` and `class backup`."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -68,19 +67,13 @@ def export(
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print the totals as JSON, by student id.")
-def total(as_json: bool) -> None:
-    """Show each student's course total, in percent."""
-    with opened(*class_folder().course.names) as book:
-        from nearbayes.classroom.export.grades import totals
+@click.argument("file", type=FILE)
+def backup(file: Path) -> None:
+    """Write the class and its course to a .zip or .tar.gz FILE. The server may be running."""
+    with opened() as book:
+        from nearbayes.classroom.backup import write_backup
 
-        every, people = totals(book), book.people()
-    if as_json:
-        click.echo(json.dumps(every, ensure_ascii=False))
-        return
-    for student, percent in every.items():
-        shown = tr("no total yet") if percent is None else f"{percent:g}%"
-        say(Text.verbatim(": ").join([people[student].label, shown]))
+        say(*write_backup(book.folder, file))
 
 
 @click.command()

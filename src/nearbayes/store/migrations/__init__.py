@@ -5,8 +5,8 @@ Times are ISO 8601 in UTC. `learner` is a user's id, or empty for whoever owns t
 no later change can alter what it does. Never change a step that has been released: add another.
 """
 
-from nearbayes.store.migrations import format_1, format_2, format_3
+from nearbayes.store.migrations import format_1, format_2, format_3, format_4
 
 APPLICATION_ID = 0x4E424159  # "NBAY"
 
-MIGRATIONS = (format_1.migrate, format_2.migrate, format_3.migrate)
+MIGRATIONS = (format_1.migrate, format_2.migrate, format_3.migrate, format_4.migrate)

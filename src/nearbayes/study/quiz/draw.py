@@ -44,18 +44,23 @@ WITHIN = tr("Answer to within {percent}%.")
 
 
 class Target(Struct, frozen=True):
-    """A number, and how far from it a reply may be."""
+    """A number, how far from it a reply may be, and its expression as it is `written`."""
 
     value: float
     margin: float
     why: Text = EMPTY
+    written: str = ""
 
     def admits(self, number: float) -> bool:
         return abs(number - self.value) <= self.margin
 
 
 class Asked(Struct, frozen=True):
-    """A question ready to show. Texts may hold formulas: pass them through `formulas`."""
+    """A question ready to show. Texts may hold formulas: pass them through `formulas`.
+
+    Choices with drawn numbers keep their English as it is `written` in the bank. On a graded paper,
+    staff may have `accepted` the choices at some positions, or `also` other numbers.
+    """
 
     bank: str
     id: str
@@ -69,6 +74,14 @@ class Asked(Struct, frozen=True):
     precision: Text = EMPTY
     solution: str = ""
     lesson: str = ""
+    written: tuple[str, ...] = ()
+    accepted: tuple[int, ...] = ()
+    also: tuple[Target, ...] = ()
+
+    @property
+    def choice_names(self) -> tuple[str, ...]:
+        """A name for each choice, which is the same in every draw."""
+        return self.written or tuple(choice.text.en for choice in self.choices)
 
     @property
     def instruction(self) -> Text:
@@ -137,6 +150,7 @@ class _Draw:
         return replace(
             self.asked("single" if single else "multiple"),
             choices=choices,
+            written=tuple(choice.text.en for choice in written if self.question.draw),
             solution=", ".join(LETTERS[n] for n, choice in enumerate(choices) if choice.correct),
         )
 
@@ -144,8 +158,10 @@ class _Draw:
         value = self.value(question.answer)
         self.scope.values["answer"] = value
         places = _places(question, value)
-        answer = _target(question, value)
-        mistakes = [_target(question, self.value(s.answer), s.why) for s in question.mistakes]
+        answer = _target(question, value, question.answer)
+        mistakes = [
+            _target(question, self.value(s.answer), s.answer, s.why) for s in question.mistakes
+        ]
         for one, other in combinations([answer, *mistakes], 2):
             if abs(one.value - other.value) <= one.margin + other.margin:
                 cause = tr("a mistake's answer cannot be told from another answer. Change one.")
@@ -178,13 +194,13 @@ class _Draw:
         return _show(self.scope.evaluate(placeholder[1]))
 
 
-def _target(question: NumberQuestion, value: float, why: Text = EMPTY) -> Target:
+def _target(question: NumberQuestion, value: float, written: str, why: Text = EMPTY) -> Target:
     places = _places(question, value)
     rounding = 0 if places is None else 0.5 * 10**-places
     margin = max(rounding, (question.tolerance or 0) * abs(value))
     if places is None and question.tolerance is None and not value.is_integer():
         margin = min(TOLERANCE * abs(value), 0.005)
-    return Target(value, margin + min(NOISE * abs(value), 0.25), why)
+    return Target(value, margin + min(NOISE * abs(value), 0.25), why, written)
 
 
 def _places(question: NumberQuestion, value: float) -> int | None:

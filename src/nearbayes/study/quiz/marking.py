@@ -46,7 +46,7 @@ def mark(asked: Asked, reply: str) -> Verdict:
     reply = reply.strip()
     if asked.answer:
         number = parse_number(reply)
-        if asked.answer.admits(number):
+        if any(target.admits(number) for target in (asked.answer, *asked.also)):
             return Verdict(True, reply)
         whys = [wrong.why for wrong in asked.mistakes if wrong.admits(number)]
         whys = whys or _miswritten(asked.answer, number, reply)
@@ -56,7 +56,11 @@ def mark(asked: Asked, reply: str) -> Verdict:
     remarks = (
         Remark(LETTERS[n], asked.choices[n].why) for n in [*picked, *sorted(right - {*picked})]
     )
-    return Verdict({*picked} == right, reply, tuple(r for r in remarks if r.why != EMPTY), picked)
+    if asked.kind == "single":
+        correct = picked[0] in (*right, *asked.accepted)
+    else:  # it does not matter whether a choice that has been struck out is ticked
+        correct = right ^ {*picked} <= {*asked.accepted}
+    return Verdict(correct, reply, tuple(r for r in remarks if r.why != EMPTY), picked)
 
 
 def _miswritten(answer: Target, number: float, reply: str) -> list[Text]:

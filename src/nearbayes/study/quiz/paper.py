@@ -1,6 +1,6 @@
 """A paper: one student's draws of a graded quiz with their replies, and its marking."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from random import SystemRandom
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from nearbayes.locale import tr
 from nearbayes.report import Report, Status, TaskResult
 from nearbayes.study.quiz.bank import Bank, ExplainQuestion, NumberQuestion, Question
-from nearbayes.study.quiz.draw import LETTERS, MAX_DRAWS, Asked
+from nearbayes.study.quiz.draw import LETTERS, MAX_DRAWS, Asked, Target
 from nearbayes.study.quiz.formulas import plain
 from nearbayes.study.quiz.library import Library
 from nearbayes.study.quiz.marking import Verdict, mark
@@ -24,8 +24,8 @@ TRANSCRIPT = tr("{prompt}\nReply: {reply}\nKey: {key}")
 class Paper(Struct, frozen=True):
     """The questions as they were shown, and the replies by question id, last changed at `saved`.
 
-    `number` counts the student's papers. `attempt` is set once the paper has been handed in.
-    Once its keys have been shown, it takes no reply from after the time at which it `ends`.
+    `number` counts the student's papers. It `began` with Begin, and its `attempt` is set once it
+    has been handed in. Once its keys have been shown, it takes no reply from after it `ends`.
     """
 
     number: int
@@ -34,6 +34,7 @@ class Paper(Struct, frozen=True):
     saved: datetime | None = None
     attempt: int = 0
     ends: datetime | None = None
+    began: datetime | None = None
 
     def verdict(self, asked: Asked) -> Verdict:
         """Mark the reply to a question. One that is absent or unreadable is wrong."""
@@ -66,19 +67,38 @@ def draw_questions(library: Library, bank: Bank, ids: Iterable[str]) -> tuple[As
     return tuple(SystemRandom().sample(drawn, len(drawn)))
 
 
-def with_current_keys(library: Library, bank: Bank, paper: Paper) -> tuple[Paper, set[str]]:
+def with_current_keys(
+    library: Library, bank: Bank, paper: Paper, accepted: Mapping[str, Sequence[str]]
+) -> tuple[Paper, set[str]]:
     """Return the paper with the bank's present keys, and the questions that have been reworded.
 
     Those keep their keys, since the bank's may answer something that the student was not asked.
+    `accepted` names, by question, the further answers that staff accept.
     """
     known = gradable(bank)
     questions, reworded = [], set()
-    for shown in paper.questions:
-        current = _current(library, bank, known[shown.id], shown) if shown.id in known else shown
-        questions.append(current or shown)
-        if not current:
-            reworded.add(shown.id)
+    for asked in paper.questions:
+        names = accepted.get(asked.id, ())
+        if question := known.get(asked.id):
+            if current := _current(library, bank, question, asked):
+                also = _other_keys(library, bank, question, asked.seed, names)
+                asked = replace(current, also=also)
+            else:
+                reworded.add(asked.id)
+                asked = replace(asked, also=tuple(t for t in asked.also if t.written in names))
+        positions = tuple(n for n, name in enumerate(asked.choice_names) if name in names)
+        questions.append(replace(asked, accepted=positions))
     return replace(paper, questions=tuple(questions)), reworded
+
+
+def other_key(
+    library: Library, bank: Bank, question: NumberQuestion, seed: int, expression: str
+) -> Target:
+    """Return the numbers that would be right in a draw if the answer were this expression."""
+    question = replace(question, answer=expression, require=(), mistakes=())
+    asked = library.ask(replace(bank, questions=(question,)), question, seed, tries=1)
+    assert asked.answer
+    return asked.answer
 
 
 def paper_report(student: str, name: str, paper: Paper) -> Report:
@@ -106,6 +126,17 @@ def _draw(library: Library, bank: Bank, question: Question) -> Asked:
     return library.ask(bank, question, tries=1)
 
 
+def _other_keys(
+    library: Library, bank: Bank, question: Question, seed: int, expressions: Iterable[str]
+) -> tuple[Target, ...]:
+    targets = []
+    if isinstance(question, NumberQuestion):
+        for expression in expressions:
+            with suppress(UserError):  # it may have no value for this draw's numbers
+                targets.append(other_key(library, bank, question, seed, expression))
+    return tuple(targets)
+
+
 def _current(library: Library, bank: Bank, question: Question, shown: Asked) -> Asked | None:
     try:
         asked = library.ask(bank, question, shown.seed, tries=1)
@@ -119,5 +150,7 @@ def _current(library: Library, bank: Bank, question: Question, shown: Asked) -> 
     if (asked.kind, asked.prompt, set(by_text)) != (shown.kind, shown.prompt, set(texts)):
         return None
     choices = tuple(by_text[text] for text in texts)
+    names = dict(zip(by_text, asked.written, strict=False))
+    asked = replace(asked, written=tuple(names[text] for text in texts if names))
     right = ", ".join(LETTERS[n] for n, choice in enumerate(choices) if choice.correct)
     return replace(asked, choices=choices, solution=right or asked.solution)

@@ -6,12 +6,13 @@ import time
 from contextlib import suppress
 
 from nearbayes.adapters.nbgrader.config import exchange_folder, late_plugin, load_config
-from nearbayes.adapters.nbgrader.mirror.sync import try_sync
+from nearbayes.adapters.nbgrader.mirror.sync import out_of_place, try_sync
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.scoring.policy import LateRule
 from nearbayes.store import revisions
 from nearbayes.store.database import Database
+from nearbayes.store.records import Release
 from nearbayes.text import Text, UserError
 
 QUIET_SECONDS, MAX_DELAY_SECONDS = 0.5, 120.0
@@ -57,15 +58,20 @@ class Mirror:
                 self._sync(write=False)
 
     def _write(self) -> None:
-        """Write when the changes pause, so that a rush of submissions need not wait for it."""
+        """Write when the changes pause, so that a rush of submissions need not wait for it.
+
+        The exchange does not wait when an assignment's opening time comes, or is moved.
+        """
         closing, seen, written, due = False, 0, 0, time.monotonic() + MAX_DELAY_SECONDS
+        misplaced: list[Release] = []
         while not closing:
-            closing, before = self._closing.wait(QUIET_SECONDS), seen
+            closing, before, tried = self._closing.wait(QUIET_SECONDS), seen, misplaced
             with suppress(UserError), Database(self.folder.store_path, create=False) as database:
-                seen = revisions.latest(database)
-            if seen == written:
+                seen, misplaced = revisions.latest(database), out_of_place(database)
+            is_urgent = misplaced not in ([], tried)
+            if seen == written and not is_urgent:
                 due = time.monotonic() + MAX_DELAY_SECONDS
-            elif closing or seen == before or time.monotonic() >= due:
+            elif closing or is_urgent or seen == before or time.monotonic() >= due:
                 with self._syncing:
                     self._sync(write=True)
                     self._sync(write=False)  # or the next page would take our writing for an edit

@@ -1,4 +1,4 @@
-"""The instructor's list of people: the roster, assistants, and everyone's sign-in link."""
+"""The list of people: the roster, assistants, and everyone's sign-in link."""
 
 from typing import Annotated
 
@@ -8,24 +8,28 @@ from fastapi.responses import Response
 from nearbayes.classroom.actions import people as actions
 from nearbayes.classroom.export.table import rows_bytes
 from nearbayes.classroom.people import Person
+from nearbayes.locale import tr
 from nearbayes.store import logins
 from nearbayes.web.request.context import CurrentContext
 from nearbayes.web.request.forms import Field, Flag
 from nearbayes.web.request.refusal import Refusal
-from nearbayes.web.staff.shared import InstructorGradebook, author, done, uploaded
+from nearbayes.web.staff.shared import InstructorGradebook, StaffGradebook, author, done, uploaded
 
 router = APIRouter(prefix="/students")
 
+ONLY_REPLACE = tr("An assistant can only replace a student's working link. Ask the instructor.")
 
-def _people(book: InstructorGradebook) -> dict[str, Person]:
-    return book.people("assistant") | book.people()
+
+def _people(context: CurrentContext, book: StaffGradebook) -> dict[str, Person]:
+    """Return those whose links the viewer may replace. An assistant's are the students."""
+    return (book.people("assistant") if context.is_instructor else {}) | book.people()
 
 
 People = Annotated[dict[str, Person], Depends(_people)]
 
 
 @router.get("")
-def students(context: CurrentContext, book: InstructorGradebook) -> Response:
+def students(context: CurrentContext, book: StaffGradebook) -> Response:
     return context.page(
         "students.html",
         book=book,
@@ -74,11 +78,14 @@ def remove_assistant(
 
 @router.post("/links")
 def issue(
-    context: CurrentContext, book: InstructorGradebook, people: People, student: Field = ""
+    context: CurrentContext, book: StaffGradebook, people: People, student: Field = ""
 ) -> Response:
     """Make a new link for one person or, by default, for all who have never had one."""
     with context.database.transaction():
-        without = sorted(people.keys() - logins.issued(context.database))
+        issued = logins.issued(context.database)
+        if not (context.is_instructor or issued.get(student)):
+            raise Refusal(403, ONLY_REPLACE)
+        without = sorted(people.keys() - issued)
         tokens = actions.issue_links(
             book, [_known(people, student)] if student else without, author(context)
         )

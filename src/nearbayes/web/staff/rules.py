@@ -102,7 +102,8 @@ def save(context: CurrentContext, book: InstructorGradebook, name: str) -> Respo
 
 @router.post("/{name}/practice")
 def practice(context: CurrentContext, book: InstructorGradebook, name: str) -> Response:
-    lines = open_for_practice(book, _current(context, book, name).bank, author(context))
+    bank, opens = _current(context, book, name).bank, context.form.get("opens", "")
+    lines = open_for_practice(book, bank, author(context), _time(opens, book.zone))
     return done(context, "/class/rules", *lines)
 
 
@@ -129,7 +130,7 @@ def _read_rules(edited: dict[str, str], policy: Policy, zone: tzinfo) -> dict[st
                 section, time = unquote(quoted), {which: _time(text, zone)}
                 sections[section] = replace(sections.get(section, Dates()), **time)
                 rules["sections"] = {s: dates for s, dates in sections.items() if dates != Dates()}
-            case ["due" | "closes"]:
+            case ["opens" | "due" | "closes"]:
                 rules[field] = _time(text, zone)
             case ["counts" | "feedback"]:
                 if text not in CHOICES[field]:
@@ -142,6 +143,10 @@ def _read_rules(edited: dict[str, str], policy: Policy, zone: tzinfo) -> dict[st
                 rules[field] = int(limit) or None
             case ["weight"]:
                 rules[field] = number(text, tr("Weight"))
+            case ["minutes"]:
+                rules[field] = number(text or "0", tr("Minutes from Begin")) or None
+            case ["category"]:
+                rules[field] = text
             case ["late_percent"]:
                 rules[field] = number(text, tr("Late penalty")) if text else None
     return rules

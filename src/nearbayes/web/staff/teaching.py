@@ -9,10 +9,11 @@ from fastapi.responses import Response
 from msgspec import UNSET
 
 from nearbayes.classroom import marks
-from nearbayes.classroom.actions import marking, rules
+from nearbayes.classroom.actions import marking, rules, totals
 from nearbayes.classroom.feedback import attempt_report, final_report
 from nearbayes.classroom.gradebook import person_of
 from nearbayes.classroom.mark_sheet import parse_points
+from nearbayes.classroom.regrade_requests import requests
 from nearbayes.classroom.summary import counted_reports, held_reports, summary
 from nearbayes.classroom.times import parse_time
 from nearbayes.locale import tr
@@ -24,7 +25,7 @@ from nearbayes.study.quiz.bank import Bank
 from nearbayes.study.quiz.draw import Asked
 from nearbayes.text import Text, UserError
 from nearbayes.web.request.context import CurrentContext, RequestContext
-from nearbayes.web.request.forms import Field
+from nearbayes.web.request.forms import Field, Flag
 from nearbayes.web.request.refusal import Refusal
 from nearbayes.web.staff.shared import StaffGradebook, address, author, done, number, released
 from nearbayes.web.student.own_files import listings
@@ -54,6 +55,7 @@ def dashboard(context: CurrentContext, book: StaffGradebook) -> Response:
         summaries=summaries,
         waiting=[attempt for result in results for attempt in result.waiting],
         size=len(people),
+        requests=sum(not request.answered for request in requests(book)),
     )
 
 
@@ -177,16 +179,27 @@ def extend(
     student: str,
     days: Field = "",
     until: Field = "",
+    minutes: Field = "",
 ) -> Response:
-    """Set an extension by days or by its end. With neither, remove it."""
-    if not context.edited:
-        return _saved(context, released(book, name), student, [])
-    if days and until and len(edited := context.edited) == 1:  # the new kind replaces the old
-        days, until = edited.get("days", ""), edited.get("until", "")
+    """Set an extension by days or by its end, or more minutes. An emptied field removes its own."""
+    released(book, name)
+    time, dates = None, context.edited.keys() & {"days", "until"}
+    if days and until and len(dates) == 1:  # the new kind replaces the old
+        days, until = (days, "") if "days" in dates else ("", until)
     if days and until:
         raise UserError(tr("Give either a number of days or a time, and leave the other empty."))
-    time = parse_time(until, book.zone) if until else number(days or "0", tr("Days"))
-    lines = rules.extend(book, released(book, name), student, author(context), time)
+    if dates:
+        time = parse_time(until, book.zone) if until else number(days or "0", tr("Days"))
+    more = number(minutes or "0", tr("More minutes")) if "minutes" in context.edited else None
+    lines = rules.extend(book, name, student, author(context), time, more)
+    return _saved(context, name, student, lines)
+
+
+@router.post("/class/grades/{name}/{student}/excuse")
+def excuse(
+    context: CurrentContext, book: StaffGradebook, name: str, student: str, undo: Flag
+) -> Response:
+    lines = totals.excuse(book, released(book, name), student, author(context), undo)
     return _saved(context, name, student, lines)
 
 

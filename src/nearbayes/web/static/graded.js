@@ -24,6 +24,7 @@ async function save() {
   try {
     answer = JSON.parse((await request(form.action, { method: "POST", body, keepalive: true })).text);
     stored = new Map(Object.entries(answer.replies));
+    setCountdown(answer.seconds);
   } catch (error) {
     complain(error.message);
     again = error instanceof Unanswered;
@@ -64,6 +65,30 @@ function showProblems() {
     const problem = question.querySelector("[data-problem]");
     problem.hidden = !problem.textContent || (problem.hidden && question.matches(":focus-within"));
   }
+}
+
+// The server says how many seconds are left, so this clock need only tell how many have passed.
+const countdown = document.getElementById("countdown");
+let ends = Infinity;
+
+function setCountdown(seconds) {
+  if (countdown) ends = seconds === null ? Infinity : Date.now() + 1000 * seconds;
+}
+
+// At zero the page is loaded again: the paper has been handed in, or staff have given more time.
+function tick() {
+  const left = Math.max(Math.ceil((ends - Date.now()) / 1000), 0);
+  countdown.textContent = left === Infinity ? "–" : `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+  countdown.parentElement.classList.toggle("warn", left <= 60);
+  if (left || unanswered) setTimeout(tick, 250);
+  else location.reload();
+}
+
+if (countdown) {
+  setCountdown(Number(countdown.dataset.seconds));
+  tick();
+  // Saving nothing brings any more minutes that staff have given.
+  setInterval(() => unanswered || save(), 60_000);
 }
 
 form.addEventListener("input", save);

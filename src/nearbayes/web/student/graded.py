@@ -10,8 +10,8 @@ from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.quizzes import quiz_name
 from nearbayes.locale import tr
 from nearbayes.scoring import outlook
-from nearbayes.scoring.policy import feedback_shown
-from nearbayes.store.records import now
+from nearbayes.scoring.policy import closing_time, feedback_shown
+from nearbayes.store.records import Policy, now
 from nearbayes.study.quiz.draw import LETTERS
 from nearbayes.study.quiz.paper import Paper
 from nearbayes.text import Text
@@ -50,7 +50,7 @@ def quiz(
     release, result = context.graded_quizzes[bank]
     at = now()
     ahead = outlook(result, book.late_rule, at)
-    paper = None if ahead.closed else papers.open_paper(book, release.name, context.learner, at)
+    paper = papers.open_paper(book, release.name, context.learner, result.policy, at)
     return context.page(
         "graded.html",
         release=release,
@@ -60,6 +60,7 @@ def quiz(
         scores=feedback_shown(result.policy, at) != "none",
         paper=paper,
         saved=paper and _status(paper),
+        seconds=paper and _seconds_left(paper, result.policy),
         objection=paper and OBJECTIONS.get(objection),
         letters=LETTERS,
         max_reply=papers.MAX_REPLY,
@@ -83,23 +84,24 @@ async def save(context: CurrentContext, bank: str) -> Response:
     shown = {id: ",".join(map(str, form.getlist(f"reply/{id}"))).strip() for id in before}
     edits = {id: (str(before[id]), reply) for id, reply in shown.items()}
 
-    def change(book: Gradebook) -> tuple[Paper, str | None]:
+    def change(book: Gradebook) -> tuple[Paper, Policy, str | None]:
         release = book.find_release(quiz_name(bank))
-        if not (release and release.bank and release.visible):
+        if not (release and release.bank and release.is_shown(now())):
             raise Refusal(404)
         number = context.form.get("paper", "")
-        saved = papers.save_replies(book, release, student, number, edits, context.received)
+        saved, policy = papers.save_replies(book, release, student, number, edits, context.received)
         objection = _objection(saved, shown) if "submit" in form else None
         if "submit" in form and not objection:
             papers.submit(book, context.library, release, student, saved)
-        return saved, objection
+        return saved, policy, objection
 
     context.close()  # hundreds may wait here at once
-    saved, objection = await class_mode(context).writer.run(change)
+    saved, policy, objection = await class_mode(context).writer.run(change)
     if context.is_fetch:
         problems = {id: text[context.language] for id, text in saved.problems().items()}
         status = _status(saved)[context.language]
-        return JSONResponse({"replies": saved.replies, "problems": problems, "status": status})
+        answer = {"replies": saved.replies, "problems": problems, "status": status}
+        return JSONResponse(answer | {"seconds": _seconds_left(saved, policy)})
     return redirect(f"/graded/{bank}?objection={objection}" if objection else f"/graded/{bank}")
 
 
@@ -128,6 +130,12 @@ def _objection(paper: Paper, shown: dict[str, str]) -> str | None:
     if not paper.replies:
         return "blank"
     return "typo" if paper.problems() else None
+
+
+def _seconds_left(paper: Paper, policy: Policy) -> float | None:
+    """Return a timed paper's time. The page is sent no time of day, as its clock may be wrong."""
+    ends = closing_time(policy, paper.began)
+    return (ends - now()).total_seconds() if ends and policy.minutes else None
 
 
 def _status(paper: Paper) -> Text:

@@ -16,7 +16,11 @@ router = APIRouter()
 def home(context: CurrentContext) -> Response:
     if context.is_staff:
         return redirect(f"/class?{context.request.url.query}".rstrip("?"))
-    return context.page("home.html", **_values(context))
+    assert context.viewer
+    shown = {*context.results, *(release.name for release, _ in context.graded_quizzes.values())}
+    own = context.site.mode.regrade_requests(context.database, context.viewer)
+    requests = [request for request in own if request.assignment in shown]
+    return context.page("home.html", requests=requests, **_values(context))
 
 
 @router.get("/assignments")

@@ -15,7 +15,7 @@ from nearbayes.classroom.marks import save_mark, scored_in
 from nearbayes.classroom.people import Person
 from nearbayes.scoring import own_answers, scorer_of
 from nearbayes.scoring.policy import days_between, own_policy
-from nearbayes.store.records import Extension, Mark, Policy, Release
+from nearbayes.store.records import Mark, Policy, Release, now
 
 MARK_COLUMNS = {
     "score": ("grade", "manual_score", None),
@@ -82,37 +82,41 @@ def take_students(book: Gradebook, old: Snapshot, new: Snapshot) -> None:
         changes.set_dropped(book, student, BY)
 
 
-def take_release(book: Gradebook, name: str, before: Editable, now: Editable, first: bool) -> None:
-    """Take the date, the points, and whether it is in the exchange."""
-    policy = Policy(counts="last" if first and now.points else "best")
-    new = Release(name, {}, policy=policy, visible=first and bool(now.points))
+def take_release(
+    book: Gradebook, name: str, before: Editable, after: Editable, first: bool
+) -> None:
+    """Take the date, the points, and whether it is in the exchange, which opens it at once."""
+    policy = Policy(counts="last" if first and after.points else "best")
+    new = Release(name, {}, policy=policy, visible=first and bool(after.points))
     release = book.find_release(name) or new
-    if now.due != before.due:
-        release = replace(release, policy=replace(release.policy, due=now.due))
-    if now.listed not in (None, before.listed):
-        release = replace(release, visible=bool(now.listed))
-    if now.points and not release.bank:
-        release = replace(release, points=now.points, manual=now.manual)
+    if after.due != before.due:
+        release = replace(release, policy=replace(release.policy, due=after.due))
+    if after.listed not in (None, before.listed) and (after.listed or not release.unlisted):
+        if after.listed and release.unlisted and not release.policy.has_opened(now()):
+            release = replace(release, policy=replace(release.policy, opens=None))
+        release = replace(release, visible=bool(after.listed), unlisted=False)
+    if after.points and not release.bank:
+        release = replace(release, points=after.points, manual=after.manual)
     changes.save_release(book, release, BY)
 
 
-def take_marks(book: Gradebook, name: str, before: Editable, now: Editable) -> None:
+def take_marks(book: Gradebook, name: str, before: Editable, after: Editable) -> None:
     """Take marks, comments and extensions."""
-    if (before.marks, before.extensions) == (now.marks, now.extensions) or not now.points:
+    if (before.marks, before.extensions) == (after.marks, after.extensions) or not after.points:
         return
     row, people = tables.read_assignment(book, name), book.people()
     assert row
     policy = book.release(name).policy
     # A row that has been removed altogether says nothing about its marks.
     for student in tables.read_submissions(book.database, row).keys() & people.keys():
-        extension = now.extensions.get(student, timedelta(0))
+        extension = after.extensions.get(student, timedelta(0))
         if extension != before.extensions.get(student, timedelta(0)):
             days = extension / timedelta(1)
             usual = own_policy(policy, people[student].section, None, book.zone).due
-            if extension and usual and now.due:
-                days = days_between(usual, now.due + extension, book.zone)
-            changes.save_extension(book, name, Extension(student, days=max(days, 0)), BY)
-        old, new = before.marks.get(student, {}), now.marks.get(student, {})
+            if extension and usual and after.due:
+                days = days_between(usual, after.due + extension, book.zone)
+            changes.save_extension(book, name, student, BY, until=None, days=max(days, 0))
+        old, new = before.marks.get(student, {}), after.marks.get(student, {})
         if old != new:
             _take_tasks(book, name, student, old, new)
 

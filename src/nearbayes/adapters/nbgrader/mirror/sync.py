@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from traitlets.config import Config
 
 from nearbayes.adapters.nbgrader.config import (
+    HAS_EXCHANGE,
     exchange_folder,
     late_plugin,
     load_config,
@@ -34,6 +35,7 @@ from nearbayes.locale import tr
 from nearbayes.scoring import Result
 from nearbayes.store import revisions
 from nearbayes.store.database import Database, back_up
+from nearbayes.store.records import Release, now
 from nearbayes.text import Text, UserError
 
 Scope = Mapping[str, Collection[str] | None]
@@ -143,7 +145,34 @@ def sync(book: Gradebook, scope: Scope = NOTHING, write: bool = True) -> list[Te
             failed |= {(name, student): why for student, why in unwritten.items()}
         if write:
             revisions.set_mirrored(database, revision, failed)
+            failed |= _update_exchange(book)
     return [BEHIND.format(cause=why) for why in list(failed.values())[:PROBLEMS_SHOWN]]
+
+
+def out_of_place(database: Database) -> list[Release]:
+    """Return the assignments that have opened but are unlisted, or are listed but have not."""
+    released = (each for each in database.records(Release, "releases") if each.visible)
+    return [each for each in released if not each.bank and each.unlisted == each.is_shown(now())]
+
+
+def _update_exchange(book: Gradebook) -> dict[revisions.Key, Text]:
+    """Put in or take out what is out of place, and say why any of it stays so."""
+    failed = {}
+    for release in out_of_place(book.database):
+        from nearbayes.adapters.nbgrader import commands
+
+        move = commands.put_in_exchange if release.unlisted else commands.take_from_exchange
+        try:
+            if HAS_EXCHANGE:
+                move(book.folder, release.name)
+        except UserError as error:
+            failed[release.name, ""] = error.text
+            continue
+        with book.database.transaction():
+            latest = book.find_release(release.name) or release
+            save_release(book, replace(latest, unlisted=not release.unlisted), folders.BY)
+        sync(book, write=False)  # so that the next change in the exchange is seen as an edit
+    return failed
 
 
 def _with_changed(book: Gradebook, scope: Scope) -> Scope:
@@ -196,10 +225,10 @@ def _take_edits(book: Gradebook, last: Snapshot | None, new: Snapshot) -> None:
     for name in old.assignments.keys() - new.assignments.keys():
         if release := book.find_release(name):
             save_release(book, replace(release, visible=False), folders.BY)
-    for name, now in new.assignments.items():
-        if now != (before := old.assignments.get(name)):
+    for name, after in new.assignments.items():
+        if after != (before := old.assignments.get(name)):
             with action(book, folders.BY, name):
-                edits.take_release(book, name, before or Editable(), now, first=not last)
+                edits.take_release(book, name, before or Editable(), after, first=not last)
                 if not last and name in book.releases():
                     adopt(book, book.release(name))
-                edits.take_marks(book, name, before or Editable(), now)
+                edits.take_marks(book, name, before or Editable(), after)
