@@ -47,18 +47,38 @@ def without_bookkeeping(files: Mapping[str, bytes]) -> dict[str, bytes]:
 def mix_up(
     course: Course, assignment: Assignment, files: Mapping[str, bytes], others: Iterable[str]
 ) -> Text | None:
-    """Say which of the `others` the work is for, if it has none of this assignment's tasks.
-
-    Parsing it can take seconds, and is not done.
-    """
-    code = "\n".join(_code(path, data)[:MAX_CODE_BYTES] for path, data in files.items())
-    defined = {a or b for a, b in re.findall(r"(?m)\b(?:def|class) +(\w+)|^(\w+) *=", code)}
+    """Say which of the `others` the work is for, if it has none of this assignment's tasks."""
+    defined = names_defined(files)
     if defined.isdisjoint(assignment.task_names) and fits_a_notebook(course, assignment):
         for other in others:
             with suppress(UserError):  # another assignment may be unfinished
                 if not defined.isdisjoint(course.assignment(other).task_names):
                     return LOOKS_LIKE.format(other=other, name=assignment.name)
     return None
+
+
+def names_defined(files: Mapping[str, bytes]) -> set[str]:
+    """Return the names that the code seems to define. Parsing can take seconds, and is not done."""
+    code = "\n".join(_code(path, data)[:MAX_CODE_BYTES] for path, data in files.items())
+    return {a or b for a, b in re.findall(r"(?m)\b(?:def|class) +(\w+)|^(\w+) *=", code)}
+
+
+def is_same_work(first: Mapping[str, bytes], second: Mapping[str, bytes]) -> bool:
+    """Whether the files differ at most by what running a notebook changes."""
+    return first.keys() == second.keys() and all(
+        data == second[path] or _written(path, data) == _written(path, second[path])
+        for path, data in first.items()
+    )
+
+
+def _written(path: str, data: bytes) -> object:
+    if source_suffix(path) == ".ipynb":
+        with suppress(ValueError):
+            cells = (cell for cell in read_notebook(data).cells if cell.text.strip())
+            return [
+                (c.cell_type, c.text, c.attachments, c.metadata.get("tags") or []) for c in cells
+            ]
+    return data
 
 
 def _code(path: str, data: bytes) -> str:

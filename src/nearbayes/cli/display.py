@@ -28,6 +28,7 @@ Item = TypeVar("Item")
 GROUPS_SHOWN = 5
 
 _NEXT = tr("Next: {task}   (nearbayes hint {task})")
+_NEXT_ON_SITE = tr("Next: {task}   (see {page})")
 _DONE = tr("Full marks.")
 _WAITING = tr("The rest is marked by hand.")
 _HELD = tr("Next: {task}, whose pass could not be confirmed.")
@@ -58,10 +59,14 @@ def print_json(report: Report, language: Language) -> None:
     click.echo(json.dumps(report.as_json(language)))
 
 
-def print_report(report: Report, language: Language, next_first: bool = False) -> None:
+def print_report(
+    report: Report, language: Language, next_first: bool = False, page: str = ""
+) -> None:
+    """Print a report. One from a site's `page` refers to that, as its course may not be here."""
     upcoming = report.next_task or next((task for task in report.tasks if task.is_held), None)
     if upcoming:
-        advice = (_HELD if upcoming.is_held else _NEXT).format(task=upcoming.name)
+        advice = _HELD if upcoming.is_held else _NEXT_ON_SITE if page else _NEXT
+        advice = advice.format(task=printable(upcoming.name), page=page)
     else:
         advice = _WAITING if any(task.status == "unmarked" for task in report.tasks) else _DONE
     with_options = click.get_current_context().obj.with_options
@@ -72,7 +77,7 @@ def print_report(report: Report, language: Language, next_first: bool = False) -
     lines = [click.style(printable(heading), bold=True)]
     for task in report.tasks:
         lines += _task_lines(task, language)
-        if reading := _reading(task):
+        if not page and (reading := _reading(task)):
             lines.append(click.style(f"  {with_options(reading[language])}", dim=True))
     for note in report.notes:
         lines.append(click.style(_wrapped(note[language], "· ", language), dim=True))

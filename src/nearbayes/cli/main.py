@@ -19,6 +19,7 @@ COMMANDS = {
     "lesson": "lesson:lesson",
     "start": "start:start",
     "check": "check:check",
+    "submit": "submit:submit",
     "hint": "hint:hint",
     "quiz": "quiz:quiz",
     "review": "quiz:review",

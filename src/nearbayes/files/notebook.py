@@ -10,6 +10,9 @@ from nearbayes.files.text import decode
 
 Json = dict[str, Any]
 
+SUBMIT_MARK = "nearbayes:submit"
+"""It is on the first and the last line of the cells that the site adds for handing in."""
+
 
 class Cell(Struct):
     """One cell in nbformat 4. Its `metadata` is always a dict, and its `outputs` are dicts."""
@@ -32,6 +35,11 @@ class Cell(Struct):
         text = "".join(self.source or "").encode(errors="replace").decode()  # no lone surrogates
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
+    @property
+    def is_for_submitting(self) -> bool:
+        text = self.text.strip()
+        return SUBMIT_MARK in text.partition("\n")[0] and SUBMIT_MARK in text.rpartition("\n")[2]
+
     def section(self, tool: str) -> Json:
         """Return a tool's part of the metadata, which is empty if it is absent or damaged."""
         return _dict(self.metadata.get(tool))
@@ -41,12 +49,13 @@ class Cell(Struct):
 
 
 class Notebook(Struct):
-    """A notebook's cells, and its `metadata`, which is always a dict."""
+    """A notebook's cells, without those for handing it in. Its `metadata` is always a dict."""
 
     cells: list[Cell]
     metadata: Any = {}
 
     def __post_init__(self) -> None:
+        self.cells = [cell for cell in self.cells if not cell.is_for_submitting]
         self.metadata = _dict(self.metadata)
 
 

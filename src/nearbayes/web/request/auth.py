@@ -32,6 +32,10 @@ STRANGER = tr(
     "Open your personal sign-in link to continue. In a class, your instructor gives it to you. "
     "On your own computer, nearbayes serve prints it."
 )
+DEAD_LINK = tr(
+    "This link is incomplete, or has been replaced or revoked. Ask your instructor for a new one "
+    "or, on your own computer, use the one that nearbayes serve printed last."
+)
 TOO_LARGE = tr(
     "That is too large. A file may have {file} MB, and a form {form} MB. "
     "Clearing a notebook's outputs makes it smaller."
@@ -85,7 +89,7 @@ class AuthMiddleware:
     async def _admit(self, context: RequestContext) -> None:
         request, site = context.request, self._site
         path, headers = request.scope["path"], request.headers
-        if context.session or path == "/signin":
+        if context.session or context.token or path == "/signin":
             # A browser's requests keep their order, or an older quiz reply could replace a newer.
             async with self._turns.setdefault(context.session, asyncio.Lock()):
                 await asyncio.wrap_future(self._identifying.submit(context.identify))
@@ -93,7 +97,7 @@ class AuthMiddleware:
             site.rates.count("lab" if path.startswith("/labs/") else "request", context.learner)
         elif path != "/signin":
             count_stranger(context)
-            raise Refusal(401, STRANGER)
+            raise Refusal(401, DEAD_LINK if context.token else STRANGER)
         is_from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if request.method == "POST" and is_from_elsewhere:
             raise Refusal(403, FORGED)

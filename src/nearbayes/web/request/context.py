@@ -40,6 +40,9 @@ class RequestContext:
     def __init__(self, request: Request, site: Site) -> None:
         self.request, self.site = request, site
         self.session = request.cookies.get(site.cookie, "")
+        # The command and a notebook's cell have no cookie, and send their link's token instead.
+        sent = request.headers.get("authorization", "").partition("Bearer ")[2]
+        self.token = sent if request.scope["path"].startswith("/submit/") else ""
         self.viewer: Viewer | None = None
         self.form: dict[str, str] = {}
         self.received = site.clock.arrival()
@@ -50,9 +53,11 @@ class RequestContext:
         self.language: Language = next(known, site.mode.language)
 
     def identify(self) -> None:
-        """Find out whose session the cookie names."""
+        """Find out whose session the cookie names, or whose link the token is from."""
         with self.site.mode.databases.open() as database:  # which never waits for nbgrader
-            if link := logins.session_link(database, self.session):
+            if self.token:
+                self.viewer = self.site.holder(database, logins.digest(self.token))
+            elif link := logins.session_link(database, self.session):
                 self.viewer = self.site.holder(database, link)
 
     @property
@@ -182,7 +187,7 @@ async def _current(request: Request) -> RequestContext:
     """Check a form's token. Every route takes a `CurrentContext`, so none goes without."""
     context: RequestContext = request.state.context
     context.request = request  # unlike the middleware's, this one can read the body
-    if request.method == "POST" and context.viewer:
+    if request.method == "POST" and context.viewer and not context.token:
         form = await request.form()
         sent = request.headers.get("x-csrf") or form.get("csrf")
         if not hmac.compare_digest(str(sent).encode(errors="replace"), context.csrf.encode()):

@@ -14,6 +14,7 @@ LIMITS = {
     "lab": (12000, 60),  # dragging asks once a frame
     "run": (60, 60),
     "submission": (20, 60),
+    "unpacking": (40, 60),
     "megabyte": (500, 3600),
     "stranger": (1200, 60),
 }

@@ -3,20 +3,14 @@
 from fastapi import APIRouter
 from fastapi.responses import Response
 
-from nearbayes.locale import tr
 from nearbayes.store import logins
-from nearbayes.web.request.auth import count_stranger
+from nearbayes.web.request.auth import DEAD_LINK, count_stranger
 from nearbayes.web.request.context import CurrentContext, RequestContext
 from nearbayes.web.request.forms import Field, redirect
 from nearbayes.web.request.refusal import Refusal
 from nearbayes.web.site_mode import Viewer
 
 router = APIRouter()
-
-DEAD_LINK = tr(
-    "This link is incomplete, or has been replaced or revoked. Ask your instructor for a new one "
-    "or, on your own computer, use the one that nearbayes serve printed last."
-)
 
 
 @router.get("/signin")

@@ -10,17 +10,20 @@ from anyio import to_thread
 from fastapi import APIRouter, Query, UploadFile
 from fastapi.responses import Response
 
+from nearbayes.classroom.submit_cell import with_submit_cell
 from nearbayes.course.handout import notebook_source
 from nearbayes.store import attempts
 from nearbayes.web.request.auth import MAX_FILE_BYTES, TOO_LARGE
 from nearbayes.web.request.context import CurrentContext, RequestContext
 from nearbayes.web.request.forms import Field, Flag, attachment, redirect
 from nearbayes.web.request.refusal import Refusal
+from nearbayes.web.student import submitting
 from nearbayes.web.student.assignment_view import AssignmentView
 from nearbayes.web.student.hand_in import Consent, hand_in
 from nearbayes.web.student.own_files import listings
 
 router = APIRouter(prefix="/assignments/{name}")
+router.routes += submitting.router.routes  # their addresses name no assignment
 
 
 @router.get("")
@@ -55,19 +58,21 @@ def download(context: CurrentContext, name: str, suffix: Literal["py", "ipynb", 
     if not (file := view.downloads.get(suffix)):
         raise Refusal(404)
     if suffix == "zip":
-        return attachment(file, _zipped(name, view.handed_out))
+        files = {path: _for_download(view, path, data) for path, data in view.handed_out.items()}
+        return attachment(file, _zipped(name, files))
     if (path := view.assignment.file if suffix == "py" else file) in view.handed_out:
-        return attachment(file, view.handed_out[path])
+        return attachment(file, _for_download(view, path, view.handed_out[path]))
     notebook = notebook_source(context.site.course, view.assignment, context.language)
-    return attachment(file, notebook.encode())
+    return attachment(file, _for_download(view, file, notebook.encode()))
 
 
 @router.post("/submit")
 def submit(
     context: CurrentContext, name: str, code: Field = "", late: Flag = False, cost: Field = ""
 ) -> Response:
-    if hand_in(context, name, f"{name}.py", code.encode(), Consent(late, cost), from_editor=True):
-        return redirect(f"/assignments/{name}?wait=1")
+    consent = Consent(late, cost)
+    if taken := hand_in(context, name, f"{name}.py", code.encode(), consent, from_editor=True):
+        return _to_result(name, is_new=taken[1])
     return _render(AssignmentView(context, name), code, 409)
 
 
@@ -77,8 +82,8 @@ def upload(
 ) -> Response:
     if (file.size or 0) > MAX_FILE_BYTES:
         raise Refusal(413, TOO_LARGE)
-    if hand_in(context, name, file.filename or "", file.file.read(), Consent(late, cost)):
-        return redirect(f"/assignments/{name}?wait=1")
+    if taken := hand_in(context, name, file.filename or "", file.file.read(), Consent(late, cost)):
+        return _to_result(name, is_new=taken[1])
     return _render(AssignmentView(context, name), None, 409)
 
 
@@ -109,6 +114,21 @@ def download_attempt(context: CurrentContext, name: str, number: int) -> Respons
         return attachment(f"{name}.zip", _zipped(name, files))
     ((path, data),) = files.items()
     return attachment(PurePosixPath(path).name, data)
+
+
+def _to_result(name: str, is_new: bool) -> Response:
+    return redirect(f"/assignments/{name}?wait=1{'' if is_new else '&again=1'}")
+
+
+def _for_download(view: AssignmentView, path: str, data: bytes) -> bytes:
+    """In a class, give the homework's notebooks the cell that hands them in."""
+    site, assignment = view.context.site, view.assignment
+    is_homework = "/" not in path if view.is_notebook else path == f"{view.name}.ipynb"
+    if not (site.mode.is_class and is_homework and path.endswith(".ipynb")):
+        return data
+    is_in_cells = view.is_notebook or view.handout.fits_a_notebook
+    modules = () if is_in_cells else assignment.modules or (assignment.file,)
+    return with_submit_cell(data, site.url, view.name, modules, view.context.language)
 
 
 def _page(context: RequestContext, name: str, reopen: int | Literal["stub"] | None) -> Response:

@@ -2,10 +2,11 @@
 
 import io
 import re
+from datetime import datetime
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
-from nearbayes.classroom.intake import mix_up, take_work
+from nearbayes.classroom.intake import is_same_work, mix_up, take_work
 from nearbayes.course import Assignment
 from nearbayes.files.notebook import read_notebook
 from nearbayes.files.text import decode
@@ -14,9 +15,10 @@ from nearbayes.locale import tr
 from nearbayes.scoring import Outlook, Result, outlook
 from nearbayes.scoring.policy import LateRule, days_late
 from nearbayes.store import attempts
+from nearbayes.store.records import Attempt
 from nearbayes.submission.reader import MAX_CODE_BYTES, script_problem, source_suffix
 from nearbayes.text import COMMA, Text
-from nearbayes.uploads.archive import read_entries
+from nearbayes.uploads.archive import Contents, read_entries
 from nearbayes.web.request.context import RequestContext
 from nearbayes.web.request.refusal import Refusal
 from nearbayes.web.student.own_files import own_files, with_earlier_files
@@ -59,8 +61,12 @@ def hand_in(
     data: bytes,
     consent: Consent,
     from_editor: bool = False,
-) -> bool:
-    """Store the work and queue it. Return False if the learner must first be told what it costs."""
+    beside: Contents | None = None,
+) -> tuple[Attempt, bool] | None:
+    """Store and queue the work, with any files `beside` it. Return its attempt, and if that is new.
+
+    Return None if the learner must first be told what it costs. Their latest work costs nothing.
+    """
     site, learner, at = context.site, context.learner, context.received
     assignment, database = context.assignment(name), context.database
     site.rates.count("submission", learner)
@@ -68,26 +74,50 @@ def hand_in(
     files, notes = _files(assignment, filename, data)
     if problem := mix_up(site.course, assignment, files, context.assignment_names):
         raise Refusal(400, UNUSABLE.format(problem=problem))
+    main = next(iter(files))
     if from_editor or (assignment.modules and source_suffix(filename) == ".py"):
         files = own_files(context, name, decode(data)) | files
     with site.mode.changing(database, learner, name):  # so two tabs cannot both take a last attempt
         result = context.result(name)
-        ahead = outlook(result, site.mode.late_rule, at)
-        if ahead.attempts_left == 0:
-            raise Refusal(403, UNUSABLE.format(problem=NONE_LEFT))
-        if consent.cost not in ("", cost_summary(ahead)):
-            return False
-        if needs_consent(result, ahead, site.mode.late_rule) and not consent.to_replace:
-            return False
-        waiting = [a for a in result.attempts if a.origin == "site" and not (a.report or a.fault)]
-        if len(waiting) >= MAX_WAITING:
-            raise Refusal(429, STILL_WAITING)
         if assignment.runner == "cells" and result.attempts and source_suffix(filename):
             earlier = attempts.files(database, result.attempts[-1])
             files = with_earlier_files(site.course.source_folder(name), earlier, files)
-        take_work(database, learner, name, files, at, "site", notes=notes)
+        if beside:
+            files, notes = _with_neighbours(assignment, files, main, beside), beside.notes
+        latest = max(result.attempts, key=Attempt.position, default=None)
+        if latest and latest.at and is_same_work(attempts.files(database, latest), files):
+            taken = latest, False
+        elif _is_agreed(result, site.mode.late_rule, at, consent):
+            taken = take_work(database, learner, name, files, at, "site", notes=notes)
+        else:
+            return None
     site.queue.request(learner, name)
+    return taken
+
+
+def _is_agreed(result: Result, late_rule: LateRule, at: datetime, consent: Consent) -> bool:
+    """Whether the learner has agreed to what new work costs. Refuse it if the rules allow none."""
+    ahead = outlook(result, late_rule, at)
+    if ahead.attempts_left == 0:
+        raise Refusal(403, UNUSABLE.format(problem=NONE_LEFT))
+    if consent.cost not in ("", cost_summary(ahead)):
+        return False
+    if needs_consent(result, ahead, late_rule) and not consent.to_replace:
+        return False
+    waiting = [a for a in result.attempts if a.origin == "site" and not (a.report or a.fault)]
+    if len(waiting) >= MAX_WAITING:
+        raise Refusal(429, STILL_WAITING)
     return True
+
+
+def _with_neighbours(
+    assignment: Assignment, files: dict[str, bytes], main: str, beside: Contents
+) -> dict[str, bytes]:
+    """Put files in the folder of the `main` one, except any that could be graded in its place."""
+    main = main if main in files else list(files)[-1]  # it has gone into an earlier copy's folder
+    placed = {str(PurePosixPath(main).parent / p): data for p, data in beside.by_path.items()}
+    rivals = () if assignment.modules else (assignment.file, f"{assignment.name}.ipynb")
+    return files | {path: placed[path] for path in placed if path not in (main, *rivals)}
 
 
 def _files(
