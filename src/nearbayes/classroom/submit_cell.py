@@ -54,12 +54,13 @@ def with_submit_cell(
     data: bytes, site: str, assignment: str, modules: Iterable[str], language: Language
 ) -> bytes:
     """Return the notebook with the cell and its heading at the end, unless it is unreadable."""
-    client = Path(submit_client.__file__).read_text(encoding="utf-8")
+    client = Path(submit_client.__file__).read_text(encoding="utf-8") + "run_cell(*arguments)"
     tops = sorted({path.partition("/")[0] for path in modules})
     arguments = {"arguments": (site, assignment, tops, client_words(language))}
     # With globals of its own, the client neither changes the student's names nor depends on them.
-    code = f"exec(r'''{client}\nrun_cell(*arguments)\n''', {arguments!r})"
-    code = f"# {_TITLE[language]}  ({SUBMIT_MARK})\n{code}  # {SUBMIT_MARK}"
+    code = (
+        f"# {_TITLE[language]}  ({SUBMIT_MARK})\nexec({client!r}, {arguments!r})  # {SUBMIT_MARK}"
+    )
     about = f"<!-- {SUBMIT_MARK} -->\n{_ABOUT[language]}\n<!-- {SUBMIT_MARK} -->"
     cells = [
         new_cell("markdown", about, {"editable": False}),

@@ -171,7 +171,8 @@ def run_cell(site: str, assignment: str, modules: list[str], words: dict[str, st
 
     def ask(question: str) -> str:
         answer = input(question).strip().lower()
-        ipython.display.clear_output()  # in case the link was pasted here
+        if len(answer) > len("yes"):  # it may be the link, which must not stay in the output
+            ipython.display.clear_output()
         return answer
 
     def find() -> list[Path]:
