@@ -1,7 +1,6 @@
 """Adds to a notebook the cell that hands it in, and has the client's messages."""
 
 import json
-from collections.abc import Iterable
 from pathlib import Path
 
 from nearbayes.classroom import submit_client
@@ -51,12 +50,11 @@ def client_words(language: Language) -> dict[str, str]:
 
 
 def with_submit_cell(
-    data: bytes, site: str, assignment: str, modules: Iterable[str], language: Language
+    data: bytes, site: str, assignment: str, module: str, language: Language
 ) -> bytes:
     """Return the notebook with the cell and its heading at the end, unless it is unreadable."""
     client = Path(submit_client.__file__).read_text(encoding="utf-8") + "run_cell(*arguments)"
-    tops = sorted({path.partition("/")[0] for path in modules})
-    arguments = {"arguments": (site, assignment, tops, client_words(language))}
+    arguments = {"arguments": (site, assignment, module, client_words(language))}
     # With globals of its own, the client neither changes the student's names nor depends on them.
     code = (
         f"# {_TITLE[language]}  ({SUBMIT_MARK})\nexec({client!r}, {arguments!r})  # {SUBMIT_MARK}"

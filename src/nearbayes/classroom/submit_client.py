@@ -24,6 +24,7 @@ from urllib.parse import urlencode
 
 MAX_BYTES = 50 * 2**20
 SAVE_SECONDS = 60
+_CODE = (".py", ".ipynb")
 _LINK = re.compile(r"(https?://[\w.:\[\]-]+)/signin\?token=([\w-]+)", re.ASCII)
 _IMPORT = re.compile(r"\bfrom +(\w+)[\w.]* +import\b|\bimport +([\w., ]+)")
 _STRING = re.compile(r"""["']([^"'\n]{1,250})(?=["'])""")
@@ -69,16 +70,15 @@ class Client:
         remember(self.site, self._link)
 
     def hand_in(
-        self, find: Callable[[], list[Path]], assignment: str, agrees: Callable[[], bool]
+        self, find: Callable[[], Path], assignment: str, agrees: Callable[[], bool]
     ) -> dict[str, Any]:
         """Send the work and return its feedback. It is read again after any warning."""
         cost = ""
         while True:
-            paths = find()
-            folder = paths[0] if paths[0].is_dir() else paths[0].parent
-            main = "" if paths[1:] or paths[0].is_dir() else paths[0].name
+            work = find()
+            folder, main = (work, "") if work.is_dir() else (work.parent, work.name)
             names = {"assignment": assignment, "folder": folder.name, "main": main}
-            reply = self._call("upload", self._zipped(folder, paths), cost=cost, **names)
+            reply = self._call("upload", self._zipped(work), cost=cost, **names)
             self._say(reply["said"])
             if not (cost := reply.get("cost", "")):
                 break
@@ -88,18 +88,19 @@ class Client:
             time.sleep(1)
         return feedback
 
-    def _zipped(self, folder: Path, paths: list[Path]) -> bytes:
+    def _zipped(self, work: Path) -> bytes:
         data, room = io.BytesIO(), MAX_BYTES
-        top = folder.parent if (paths[0] / "__init__.py").exists() else folder
+        files = _with_what_it_names(work) if work.is_file() else list(_files(work))
+        top = work.parent if work.is_file() or (work / "__init__.py").exists() else work
         with zipfile.ZipFile(data, "w") as archive:
-            for file in work_files(folder, paths):
+            for file in sorted(files, key=lambda file: file.suffix not in _CODE):
                 name = file.relative_to(top).as_posix().encode(errors="replace").decode()
                 if file.stat().st_size <= room:
                     room -= file.stat().st_size
                     content = file.read_bytes().replace(self._token.encode(), b"")
                     # A bare ZipInfo has a fixed date, where a zip cannot hold that of every clock.
                     archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-                elif file in paths or file.suffix in (".py", ".ipynb"):
+                elif file == work or file.suffix in _CODE:
                     raise SubmitError(self._words["too_large"].format(file=name))
                 else:
                     self._say(self._words["left_out"].format(file=name))
@@ -130,9 +131,9 @@ class Client:
         return reply
 
 
-def work_files(folder: Path, paths: list[Path]) -> list[Path]:
-    """List the files at these paths, and the modules and data in the folder that they name."""
-    files = [file for path in paths for file in ([path] if path.is_file() else _files(path))]
+def _with_what_it_names(main: Path) -> list[Path]:
+    """List a file, and the modules and data in its folder that it or those modules name."""
+    files, folder = [main], main.parent
     for file in files:
         code = _code(file)
         modules = re.findall(r"\w+", " ".join(map("".join, _IMPORT.findall(code))))
@@ -141,7 +142,7 @@ def work_files(folder: Path, paths: list[Path]) -> list[Path]:
                 parts = (path := folder / name).relative_to(folder).parts
                 if parts and path.resolve() == path and all(part[0] != "." for part in parts):
                     files += [found for found in _files(path) if found not in files]
-    return sorted(files, key=lambda file: (file not in paths, file.suffix not in (".py", ".ipynb")))
+    return files
 
 
 def _files(path: Path) -> Iterator[Path]:
@@ -163,8 +164,8 @@ def _code(file: Path) -> str:
     return file.read_text("utf-8", "replace") if file.suffix == ".py" else ""
 
 
-def run_cell(site: str, assignment: str, modules: list[str], words: dict[str, str]) -> None:
-    """Hand in the notebook that is running, with any `modules` in which its code is written."""
+def run_cell(site: str, assignment: str, module: str, words: dict[str, str]) -> None:
+    """Hand in the notebook that is running, or its folder if the code is in a `module` there."""
     if "ipykernel" not in sys.modules:  # the notebook has been exported as a script
         return
     ipython: Any = sys.modules["IPython"]
@@ -175,9 +176,9 @@ def run_cell(site: str, assignment: str, modules: list[str], words: dict[str, st
             ipython.display.clear_output()
         return answer
 
-    def find() -> list[Path]:
+    def find() -> Path:
         notebook = _saved_notebook(ipython, words)
-        return [notebook, *(notebook.parent / name for name in modules)]
+        return notebook.parent if (notebook.parent / module).is_file() else notebook
 
     try:
         if "google.colab" in sys.modules:

@@ -46,7 +46,7 @@ def submit(
         raise UserError(_NO_LINK)
     try:
         client = Client(link, words, lambda line: say(line, err=True))
-        feedback = client.hand_in(lambda: [file.resolve()], assignment, agrees)
+        feedback = client.hand_in(file.resolve, assignment, agrees)
     except SubmitError as error:
         raise UserError(str(error)) from None
     say(*filter(None, [feedback["said"]]), err=True)

@@ -122,13 +122,12 @@ def _to_result(name: str, is_new: bool) -> Response:
 
 def _for_download(view: AssignmentView, path: str, data: bytes) -> bytes:
     """In a class, give the homework's notebooks the cell that hands them in."""
-    site, assignment = view.context.site, view.assignment
+    site = view.context.site
     is_homework = "/" not in path if view.is_notebook else path == f"{view.name}.ipynb"
     if not (site.mode.is_class and is_homework and path.endswith(".ipynb")):
         return data
-    is_in_cells = view.is_notebook or view.handout.fits_a_notebook
-    modules = () if is_in_cells else assignment.modules or (assignment.file,)
-    return with_submit_cell(data, site.url, view.name, modules, view.context.language)
+    module = "" if view.is_notebook or view.handout.fits_a_notebook else view.assignment.file
+    return with_submit_cell(data, site.url, view.name, module, view.context.language)
 
 
 def _page(context: RequestContext, name: str, reopen: int | Literal["stub"] | None) -> Response:

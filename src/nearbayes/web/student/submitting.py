@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Annotated, Any
 
@@ -18,7 +19,7 @@ from nearbayes.report import Report
 from nearbayes.report.html import points, sign
 from nearbayes.scoring import Outlook
 from nearbayes.submission.reader import source_suffix
-from nearbayes.text import COMMA, EMPTY
+from nearbayes.text import COMMA, EMPTY, Language
 from nearbayes.uploads.archive import read_entries
 from nearbayes.web.request.context import CurrentContext, RequestContext
 from nearbayes.web.request.refusal import Refusal
@@ -98,20 +99,24 @@ def _feedback(context: RequestContext, name: str, number: int) -> Json:
     is_ungraded = view.feedback != "none" and not attempt.report
     tasks = report.tasks if report else ()
     said = _said(view, "outcome", attempt=attempt, report=report, counts=counts)
-    lines = [
-        f"{sign(t)} {t.name}  {points(t.score, t.max_score)}\n{t.message(context.language)}".strip()
-        for t in tasks
-    ]
-    values = {"part": "report", "said": said, "report": report}
-    html = render(context, "submitting.html", values)
+    html = render(context, "submitting.html", {"part": "report", "said": said, "report": report})
+    text = "\n".join([said, *(_lines(report, context.language) if report else ())])
     return {
         "assignment": name,
         "is_grading": is_ungraded and not attempt.fault,
         "said": said,
         "report": report and msgspec.to_builtins(_as_on_the_page(report)),
-        "display": {"text/html": html, "text/plain": "\n".join([said, *lines]).strip()},
+        "display": {"text/html": html, "text/plain": text.strip()},
         "exit": 2 if is_ungraded else int(any(t.needs_work or t.is_held for t in tasks)),
     }
+
+
+def _lines(report: Report, language: Language) -> Iterator[str]:
+    yield points(report.score, report.max_score)
+    for task in report.tasks:
+        heading = f"{sign(task)} {task.name}  {points(task.score, task.max_score)}"
+        yield f"{heading}\n{task.message(language)}".strip()
+    yield from (note[language] for note in report.notes)
 
 
 def _as_on_the_page(report: Report) -> Report:
@@ -122,12 +127,17 @@ def _as_on_the_page(report: Report) -> Report:
 
 
 def _assignment_of(context: RequestContext, folder: str, main: str, files: dict[str, bytes]) -> str:
-    """Go by the work's own name, then by the tasks that it defines, then by words in its path."""
+    """Go by the work's own name, then by its files and tasks, then by the words in its path."""
     names, defined = context.assignment_names, names_defined(files)
-    tasks = {name: context.assignment(name).task_names for name in names}
+
+    def is_inside(name: str) -> bool:
+        tasks = context.assignment(name).task_names
+        has_file = any(PurePosixPath(path).stem == name for path in filter(source_suffix, files))
+        return has_file or len(defined.intersection(tasks)) > len(tasks) / 2
+
     for found in (
         [name for name in names if name == (PurePosixPath(main).stem or folder)],
-        [name for name in names if len(defined.intersection(tasks[name])) > len(tasks[name]) / 2],
+        list(filter(is_inside, names)),
         [name for name in names if name in re.findall(r"[\w-]+", f"{folder} {main}")],
     ):
         if found[1:]:
