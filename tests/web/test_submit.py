@@ -1,9 +1,11 @@
 """`nearbayes submit` and the notebook's last cell, against a class's site on loopback."""
 
+import io
 import json
 import shutil
 import socket
 import threading
+import zipfile
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
@@ -100,7 +102,8 @@ def test_late_work_needs_consent_and_shows_its_penalty(site):
     site.run("release", "distances", "--due", (datetime.now(UTC) - timedelta(hours=1)).isoformat())
     assert "loses 10%" in site.submit(PERFECT).stderr
     assert not site.stored()
-    assert "9/10" in site.submit(PERFECT, "--yes").stdout
+    shown = site.submit(PERFECT, "--yes").stdout
+    assert "9/10" in shown and "Next" not in shown
 
 
 def test_an_earlier_version_can_be_made_the_last(site):
@@ -215,6 +218,16 @@ def test_a_notebook_is_read_as_if_it_lacked_the_cell(template):
     assert read_notebook(with_cell) == read_notebook(plain)
     first, second = (parse_submission("", "a.ipynb", n, DISTANCES) for n in (plain, with_cell))
     assert first == second
+
+
+def test_a_notebook_in_the_zip_has_the_cell(site):
+    written(site.run.root / "release/distances/data.csv", "1,2")
+    with User(site.link) as bob:
+        archive = zipfile.ZipFile(io.BytesIO(bob.get(f"{PAGE}/stub.zip").content))
+    assert (
+        "run_cell" in json.loads(archive.read("distances/distances.ipynb"))["cells"][-1]["source"]
+    )
+    assert archive.read("distances/data.csv") == b"1,2"
 
 
 def test_the_cell_in_a_real_kernel(site):

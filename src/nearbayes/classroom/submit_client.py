@@ -52,6 +52,8 @@ def remembered(site: str = "") -> list[str]:
 def remember(site: str, *link: str) -> None:
     """Keep a site's link where only its owner can read it. Given none, forget the site's."""
     links = [*link, *(other for other in remembered() if other not in remembered(site))]
+    if links == remembered():  # so that a second press never finds the file half written
+        return
     with suppress(OSError):  # the work can be sent all the same
         links_file().parent.mkdir(parents=True, exist_ok=True)
         links_file().touch(0o600)
@@ -135,7 +137,7 @@ def _with_what_it_names(main: Path) -> list[Path]:
     """List a file, and the modules and data in its folder that it or those modules name."""
     files, folder = [main], main.parent
     for file in files:
-        code = _code(file)
+        code = "\n".join(line for line in _code(file).split("\n") if "nearbayes:submit" not in line)
         modules = re.findall(r"\w+", " ".join(map("".join, _IMPORT.findall(code))))
         for name in sorted({*modules, *(f"{m}.py" for m in modules), *_STRING.findall(code)}):
             with suppress(OSError, ValueError):  # most strings are not paths in the folder
@@ -159,8 +161,7 @@ def _code(file: Path) -> str:
     if file.suffix == ".ipynb":
         with suppress(ValueError, LookupError, TypeError):  # the site says what is wrong with it
             cells = json.loads(file.read_bytes())["cells"]
-            texts = ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-            return "\n".join(text for text in texts if "nearbayes:submit" not in text)
+            return "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "code")
     return file.read_text("utf-8", "replace") if file.suffix == ".py" else ""
 
 

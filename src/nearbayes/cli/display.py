@@ -64,7 +64,9 @@ def print_report(
 ) -> None:
     """Print a report. One from a site's `page` refers to that, as its course may not be here."""
     upcoming = report.next_task or next((task for task in report.tasks if task.is_held), None)
-    if upcoming:
+    if page and upcoming and upcoming.score < 0:  # a late penalty is nothing to work on
+        advice = Text.verbatim(page)
+    elif upcoming:
         advice = _HELD if upcoming.is_held else _NEXT_ON_SITE if page else _NEXT
         advice = advice.format(task=printable(upcoming.name), page=page)
     else:
