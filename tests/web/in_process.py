@@ -20,6 +20,7 @@ make_parsing_thread_safe()
 class Client(TestClient):
     def __init__(self, app, token=None):
         super().__init__(app)
+        self.token = token
         self.get(f"/signin?token={token}", follow_redirects=False)
         self.csrf = soup(self.get("/nowhere")).body["data-csrf"]
 

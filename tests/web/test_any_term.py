@@ -173,6 +173,25 @@ class Term(RuleBasedStateMachine):
             browser.send_form(f"{PAGES[CODE]}/upload", {"file": file}, late="true")
             browser.page(f"{PAGES[CODE]}?wait=30")
 
+    @rule(student=students, code=work)
+    def submit_from_a_laptop(self, student, code):
+        """One class gets it again and again, as `submit` sends it, and the other by the form."""
+        browser, link = self.terminal.people[student], self.terminal.people[student].token
+        query, headers = (
+            {"main": "distances.py"},
+            {"authorization": f"Bearer {link}", "x-fetch": "1"},
+        )
+        for _ in range(3):
+            sent = zipped({"distances.py": code})
+            headers["content-type"] = "application/zip"
+            reply = browser.post("/submit/upload", params=query, content=sent, headers=headers)
+            assert self.is_open(CODE) or (reply.is_error and CODE not in reply.text)
+            query["cost"] = reply.json().get("cost", "")
+        form = {"file": ("distances.py", code)}
+        self.site.people[student].send_form(f"{PAGES[CODE]}/upload", form, late="true")
+        for school in self.schools:
+            school.people[student].get(f"{PAGES[CODE]}?wait=30")
+
     @precondition(lambda self: self.is_open(CODE))
     @rule(student=students, text=st.sampled_from(["One.", "Two."]))
     def answer(self, student, text):

@@ -22,11 +22,12 @@ from nearbayes.web.request.auth import MAX_FILE_BYTES, MAX_FORM_BYTES
 from nearbayes.web.request.rates import Rates
 from nearbayes.web.request.refusal import Refusal
 from nearbayes.web.server import make_parsing_thread_safe
-from nearbayes.web.student import assignments, home, labs, lessons, quizzes, run
+from nearbayes.web.student import assignments, home, labs, lessons, quizzes, run, submitting
 
 pytest.importorskip("nbgrader")
 
 from nearbayes.web.staff import people, teaching
+from nearbayes.web.student import regrades
 
 
 def routes(*modules):
@@ -36,6 +37,7 @@ def routes(*modules):
 
 
 EVERY_ROUTE = list(routes(assignments, home, labs, lessons, people, quizzes, run, signin, teaching))
+EVERY_ROUTE += routes(regrades, submitting)
 
 
 def test_it_listens_on_loopback_alone(solo):

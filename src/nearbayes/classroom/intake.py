@@ -8,7 +8,7 @@ from typing import Any
 
 from nearbayes.course import Assignment, Course
 from nearbayes.course.handout import fits_a_notebook
-from nearbayes.files.notebook import read_notebook
+from nearbayes.files.notebook import Cell, read_notebook
 from nearbayes.files.text import decode
 from nearbayes.locale import tr
 from nearbayes.store import attempts
@@ -64,7 +64,7 @@ def names_defined(files: Mapping[str, bytes]) -> set[str]:
 
 
 def is_same_work(first: Mapping[str, bytes], second: Mapping[str, bytes]) -> bool:
-    """Whether the files differ at most by what running a notebook changes."""
+    """Whether the files differ at most by what saving a notebook, or running it again, changes."""
     return first.keys() == second.keys() and all(
         data == second[path] or _written(path, data) == _written(path, second[path])
         for path, data in first.items()
@@ -72,13 +72,17 @@ def is_same_work(first: Mapping[str, bytes], second: Mapping[str, bytes]) -> boo
 
 
 def _written(path: str, data: bytes) -> object:
+    """Return what a notebook's reader sees. Staff may mark its outputs too."""
     if source_suffix(path) == ".ipynb":
         with suppress(ValueError):
-            cells = (cell for cell in read_notebook(data).cells if cell.text.strip())
-            return [
-                (c.cell_type, c.text, c.attachments, c.metadata.get("tags") or []) for c in cells
-            ]
+            return [_seen(cell) for cell in read_notebook(data).cells if cell.text.strip()]
     return data
+
+
+def _seen(cell: Cell) -> object:
+    outputs = [output.get("data") or output.get("text") for output in cell.outputs]
+    roles = cell.metadata.get("tags") or [], cell.section("nbgrader").get("grade_id")
+    return cell.cell_type, cell.text, cell.attachments, roles, outputs
 
 
 def _code(path: str, data: bytes) -> str:

@@ -55,7 +55,10 @@ class Notebook(Struct):
     metadata: Any = {}
 
     def __post_init__(self) -> None:
-        self.cells = [cell for cell in self.cells if not cell.is_for_submitting]
+        while self.cells and self.cells[-1].is_for_submitting:
+            self.cells.pop()
+        # A blank cell keeps the numbers of those that the student has added below.
+        self.cells = [Cell("raw") if cell.is_for_submitting else cell for cell in self.cells]
         self.metadata = _dict(self.metadata)
 
 

@@ -18,7 +18,7 @@ from nearbayes.web.request.auth import AuthMiddleware
 from nearbayes.web.request.context import RequestContext
 from nearbayes.web.request.refusal import BROKEN, NOT_FOUND, UNREADABLE, Refusal, without_paths
 from nearbayes.web.site import Site
-from nearbayes.web.student import assignments, home, labs, lessons, quizzes, run
+from nearbayes.web.student import assignments, home, labs, lessons, quizzes, run, submitting
 
 
 def create_app(site: Site) -> FastAPI:
@@ -37,7 +37,7 @@ def create_app(site: Site) -> FastAPI:
 
     app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    for pages in (signin, home, lessons, assignments, quizzes, run, labs):
+    for pages in (signin, home, lessons, assignments, submitting, quizzes, run, labs):
         app.include_router(pages.router)
     if site.mode.is_class:
         # These need the nbgrader extra.

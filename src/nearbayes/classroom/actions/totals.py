@@ -82,6 +82,8 @@ def import_excuses(
     book: Gradebook, filename: str, data: bytes, by: str, name: str = "", column: str | None = None
 ) -> list[Text]:
     """Excuse the work that an LMS's sheet marks so, in one assignment or in all. None is undone."""
+    if column and not name:
+        raise UserError(tr("Name the one assignment whose scores go into this column."))
     notes: list[Text] = []
     found = excused_in(
         book, [name] if name else list(book.releases()), filename, data, column, notes

@@ -53,7 +53,7 @@ def excuse(
     assignment: str | None, student: str | None, undo: bool, sheet: Path | None, column: str | None
 ) -> None:
     """Leave an assignment out of a student's total."""
-    if bool(student) == bool(sheet) or (undo and sheet) or (column and not (sheet and assignment)):
+    if bool(student) == bool(sheet) or (undo and sheet) or (column and not sheet):
         raise UserError(tr("Give either ASSIGNMENT ID [--undo], or [ASSIGNMENT] --sheet FILE."))
     with opened() as book:
         from nearbayes.classroom.actions import totals

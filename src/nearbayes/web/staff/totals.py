@@ -91,9 +91,14 @@ def category(
 
 @router.post("/class/excused/upload")
 def import_excuses(
-    context: CurrentContext, book: InstructorGradebook, file: UploadFile | None = None
+    context: CurrentContext,
+    book: InstructorGradebook,
+    file: UploadFile | None = None,
+    name: Field = "",
+    column: Field = "",
 ) -> Response:
-    lines = actions.import_excuses(book, *uploaded(file), author(context))
+    where = name.removeprefix(TOTAL_ONLY), column.strip() or None
+    lines = actions.import_excuses(book, *uploaded(file), author(context), *where)
     return done(context, "/class/totals", *lines)
 
 

@@ -17,13 +17,11 @@ from nearbayes.web.request.auth import MAX_FILE_BYTES, TOO_LARGE
 from nearbayes.web.request.context import CurrentContext, RequestContext
 from nearbayes.web.request.forms import Field, Flag, attachment, redirect
 from nearbayes.web.request.refusal import Refusal
-from nearbayes.web.student import submitting
 from nearbayes.web.student.assignment_view import AssignmentView
 from nearbayes.web.student.hand_in import Consent, hand_in
 from nearbayes.web.student.own_files import listings
 
 router = APIRouter(prefix="/assignments/{name}")
-router.routes += submitting.router.routes  # their addresses name no assignment
 
 
 @router.get("")
