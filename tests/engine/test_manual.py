@@ -9,10 +9,10 @@ import pytest
 from in_process import run
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["students.md", "students.zh.md", "authors.md"])
+@pytest.mark.parametrize("page", ["students/guide.md", "students/guide.zh.md", "authors/guide.md"])
 def test_the_commands_run(page, tmp_path, monkeypatch):
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
     steps = re.findall(r"^.*<<'END'\n(?s:.*?)^END\n|^.+\n", "".join(blocks), re.M)
@@ -30,7 +30,7 @@ def test_the_commands_run(page, tmp_path, monkeypatch):
     assert sum(step.startswith("nearbayes") for step in steps) >= 3
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name}/{page.name}")
 def test_the_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S)
     for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):

@@ -192,7 +192,7 @@ def test_each_drawn_answer_follows_from_its_prompt_and_ends_its_explanation(libr
 
 
 def test_the_bank_in_the_manual_runs(library):
-    manual = "".join(page.read_text("utf-8") for page in library.course.root.glob("docs/*.md"))
+    manual = "".join(page.read_text("utf-8") for page in library.course.root.glob("docs/*/*.md"))
     (source,) = re.findall(r"```yaml\n(id: my-smoothing\n.*?)```", manual, re.S)
     bank = parse_bank(source, "manual")
     assert [library.ask(bank, q, shuffle=False).solution for q in bank.questions[:2]] == [

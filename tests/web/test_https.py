@@ -21,7 +21,7 @@ from nearbayes.sandbox.confinement import why_unconfinable
 pytest.importorskip("nbgrader")
 pytestmark = pytest.mark.skipif(bool(why_unconfinable()), reason="a class needs confinement")
 
-MANUAL = Path(__file__).parents[2] / "docs/web.md"
+MANUAL = Path(__file__).parents[2] / "docs/instructors/server.md"
 BUFFERS = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
 

@@ -33,8 +33,8 @@ from nearbayes.text import COMMA, SPACE, Text, UserError
 _MAX_NAMED = 5
 _SOLUTION_FAILS = tr(
     "Grading stopped, and nobody was marked down: the solution fails {test} in the sandbox. "
-    "{cause} Any files that it needs belong in assignments/{name}/, and docs/pytest.md lists what "
-    "a test cannot do here."
+    "{cause} Any files that it needs belong in assignments/{name}/, and docs/authors/pytest.md "
+    "lists what a test cannot do here."
 )
 _OTHERS_FAIL = tr("It also fails {tests}.")
 _ALL_SKIPPED = tr(
