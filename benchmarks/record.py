@@ -42,6 +42,11 @@ STEPS = {
     "export": "export knn -o grades.xlsx",
     "fill an LMS's sheet": "export knn --into roster.csv",
     "similar": "similar knn",
+    "category": "category Homework --weight 40 --drop 2",
+    "excuse": "excuse knn s2",
+    "read excuses from an LMS's sheet": "excuse knn --sheet excused.csv",
+    "total": "total",
+    "backup": "backup ../backup-{size}.zip",
     "log": "log",
     "drop": "drop s1",
 }
@@ -68,6 +73,8 @@ def write_inputs(root, work):
         "Student,ID,SIS User ID,SIS Login ID,Section\n" + "".join(rows)
     )
     (root / "marks.csv").write_text("id,k_nearest\n" + "".join(f"{s},0.5\n" for s in work))
+    excused = "".join(f"{s},{'' if n % 10 else 'EX'}\n" for n, s in enumerate(work))
+    (root / "excused.csv").write_text("id,knn\n" + excused)
     with zipfile.ZipFile(root / "download.zip", "w") as archive:
         for n, source in enumerate(work.values()):
             archive.writestr(f"familyname{n}_{n + 1000}_{n + 9000}_knn.py", source)
@@ -106,7 +113,7 @@ def time_class(root, size, count):
     with open_record(folder) as book, book.database.transaction():
         fill(book, work, count)
     times["writing nbgrader's files"] = timed("report knn")
-    times |= {label: timed(command) for label, command in STEPS.items()}
+    times |= {label: timed(command.format(size=size)) for label, command in STEPS.items()}
     times["regrade"] = time_regrading(folder)  # every task passes, so `return` searches nothing
     times["return"] = timed("return knn")
     times["collect an LMS's zip"] = timed("collect knn download.zip")
@@ -129,9 +136,9 @@ def main():
         copies = {n: shutil.copytree(folder.root, Path(scratch, str(n))) for n in options.students}
         columns = [time_class(root, size, options.attempts) for size, root in copies.items()]
     print(f"import nbgrader.api: {bare:.2f} s")
-    print(f"{'students':28}", *(f"{size:7}" for size in copies))
+    print(f"{'students':33}", *(f"{size:7}" for size in copies))
     for label in columns[0]:
-        print(f"{label:28}", *(f"{column[label]:7.2f}" for column in columns))
+        print(f"{label:33}", *(f"{column[label]:7.2f}" for column in columns))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@
 
 Each student has that many attempts at each of the 8 assignments, with made-up reports. They also
 have a last attempt at `knn` with a real report, a written answer, a mark, a graded quiz in
-progress and 100 answers to practice questions. The class has two sections.
+progress and 100 answers to practice questions. One in five has a regrade request. The class has two
+sections and a category, and the quiz has closed for one section.
 
 Each request is timed once, and then as the median of three more, each after a new attempt at
 every assignment and a new mark. Times are the server's processor time. Jobs and the writing of
@@ -29,8 +30,8 @@ from record import DUE, fill
 from nearbayes.adapters.nbgrader.creation import init_class
 from nearbayes.adapters.nbgrader.mirror.sync import open_class, open_record
 from nearbayes.adapters.nbgrader.release import release
-from nearbayes.classroom import answers, changes, papers
-from nearbayes.classroom.actions import marking, rules
+from nearbayes.classroom import answers, changes, papers, regrade_requests
+from nearbayes.classroom.actions import marking, rules, totals
 from nearbayes.classroom.folder import ClassFolder
 from nearbayes.classroom.grading import grade_class
 from nearbayes.classroom.marks import Edit
@@ -54,11 +55,12 @@ STAFF_PAGES = (
     *("/students", "/students/links", "/class/grades/knn/s0", f"/class/grades/{QUIZ}"),
     *(f"/class/{page}/knn" for page in ("grades", "rules", "work", "similar", "marking")),
     *(MARKING, "/class/similar/knn/pair", "/class/marking/knn/sheet"),
+    *("/class/requests", f"/class/keys/{QUIZ}", "/class/totals/s0", "/class/backup"),
     *("/class/export/knn", "/class/export", "/class/export?kind=xlsx"),
 )
 STUDENT_PAGES = (
     *("/", "/assignments", "/assignments/knn", "/assignments/knn/answers/why", "/total"),
-    *("/quizzes", "/review", "/lessons/knn", "/graded/bayes"),
+    *("/quizzes", "/review", "/lessons/knn", "/graded/bayes", "/regrades/knn"),
 )
 
 
@@ -100,6 +102,9 @@ def real_reports(book, ids):
 def add_the_rest(book, ids, real):
     library, database = Library(book.folder.course), book.database
     asked = [(bank.id, q.id) for bank in library.banks.values() for q in bank.questions][:100]
+    totals.set_category(book, "Homework", BY, 40, 2, False)
+    for name in book.folder.course.names:
+        rules.set_rules(book, name, BY, category="Homework")
     rules.set_rules(book, "knn", BY, counts="last")
     marking.change_rubric(book, "knn", "why", BY, None, "Names the scale", 1, False)
     for n, student in enumerate(ids):
@@ -114,6 +119,8 @@ def add_the_rest(book, ids, real):
         for bank, question in asked:
             answer = {"round": 1, "seed": 0, "reply": "", "correct": random.random() < 0.7}
             database.add("answers", learner=student, bank=bank, question=question, **answer, at=DUE)
+        if n % 5 == 0:
+            regrade_requests.ask(book, "knn", student, "k_nearest", "It works for me.", now())
         for name in book.folder.course.names if n % 10 == 0 else ():
             rules.extend(book, name, student, BY, 2)
 
@@ -125,7 +132,11 @@ def actions(ids):
         return lambda n: f"id,{heading}\n" + "".join(f"{id},{cell.format(n=n)}\n" for id in ids)
 
     work, rubric = "/class/grades/knn/s2", {"item": 1, "text": "Names the scale", "points": "{n}"}
+    keys, category = f"/class/keys/{QUIZ}", {"name": "Homework", "weight": "4{n}", "remove": ""}
     return [
+        ("", keys, keys, {"question": "evidence", "answer": "{n}", "undo": ""}, None),
+        ("", "/class/totals", "/class/categories?of=Homework", category, None),
+        ("", work, f"{work}/excuse", {"undo": "false"}, None),
         ("", work, f"{work}/mark", {"score:k_nearest": "0.{n}"}, None),
         ("", work, f"{work}/extend", {"days": "{n}"}, None),
         ("", MARKING, "/class/marking/knn/answer", {"item": 1, "comment": "{n}"}, None),
@@ -140,7 +151,7 @@ def actions(ids):
 
 def hidden_fields(page, action):
     """Return the hidden fields of the page's last form with this address."""
-    form = re.findall(rf'(?s)action="{action}".*?</form>', page.text)[-1]
+    form = re.findall(rf'(?s)action="{re.escape(action)}".*?</form>', page.text)[-1]
     return dict(re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', form))
 
 

@@ -50,3 +50,27 @@ def test_the_demo_class_scores_as_its_readme_says():
     assert "returns-none, error, not-implemented" in rows["s04"]
     assert "timeout" in rows["s05"]
     assert "forbidden-library" in rows["s06"]
+
+
+def test_the_readme_leads_from_a_repository_to_scores(tmp_path, monkeypatch):
+    right = 'def fee(n):\n    """\n    >>> fee(10)\n    20\n    """\n    return 2 * n\n'
+    files = {
+        "repo/src/bank.py": right,
+        "repo/tests/test_bank.py": "from src.bank import fee\ndef test_fee(): assert fee(3) == 6",
+        "submissions/ann/src/bank.py": right,
+        "submissions/bob/src/bank.py": "def fee(n): return n + 2",
+        "stats.py": right,
+    }
+    monkeypatch.chdir(tmp_path)
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text)
+    said = ""
+    for block in re.findall(r"```sh\n(.*?)```", PAGES[0].read_text("utf-8"), re.S):
+        for program, *args in map(shlex.split, block.splitlines()):
+            if program == "nearbayes":
+                said += run(*args).stdout
+            else:
+                subprocess.run([program, *args], check=True)
+    assert re.search(r"ann .* 1/1", said) and re.search(r"bob .* 0/1", said)
+    assert "✓ stats" in said
