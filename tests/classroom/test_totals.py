@@ -137,3 +137,17 @@ def test_a_sheet_with_no_sign_keeps_its_cell_and_staff_are_told(term):
     sheet = written(term.root / "s.csv", "id,distances\n00429,\nbob,\n")
     assert "has no sign for" in term("export", "distances", "--into", sheet)
     assert (term.root / "s-filled.csv").read_text() == "id,distances\n00429,3\nbob,\n"
+
+
+def test_excuses_in_a_column_of_another_name_are_not_passed_over_in_silence(term):
+    text = CANVAS.format(",EX,", ",,").replace("knn (9)", "HW 2 (9)")
+    sheet = written(term.root / "s.csv", text)
+    assert "'HW 2 (9)' also marks" in term("export", "distances", "--total", "--into", sheet)
+    assert "'HW 2 (9)' also marks" in term("excuse", "--sheet", sheet)
+    assert "sheet: 1." in term("excuse", "knn", "--sheet", sheet, "--column", "HW 2")
+
+
+def test_a_worksheet_excuses_only_the_assignment_that_is_named(term):
+    sheet = written(term.root / "w.csv", "Identifier,ID number,Grade\nParticipant 7,bob,EX\n")
+    assert "Name the one assignment" in term("excuse", "--sheet", sheet, exit_code=2)
+    assert "sheet: 1." in term("excuse", "knn", "--sheet", sheet)

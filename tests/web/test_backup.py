@@ -85,3 +85,27 @@ def test_a_backup_holds_no_earlier_one_and_follows_no_students_link(run, tmp_pat
 )
 def test_a_bad_name_is_explained(run, name, cause):
     assert cause in run("backup", run.root / name, exit_code=2)
+
+
+def test_a_restored_exchange_takes_work_and_hides_it(run, tmp_path):
+    run("backup", tmp_path / "all.zip")
+    shutil.unpack_archive(tmp_path / "all.zip", tmp_path / "new")
+    Instructor(tmp_path / "new/class")("total")
+    for folder in ("exchange", "exchange/ml/inbound", "exchange/ml/outbound"):
+        old, new = ((root / folder).stat().st_mode for root in (run.root, tmp_path / "new/class"))
+        assert oct(new) == oct(old)
+
+
+def test_only_archives_that_are_backups_are_left_out(run, tmp_path):
+    course = tmp_path / "old/course"
+    shutil.make_archive(course / "data", "zip", course / "solutions")
+    run("backup", course / "first.tar.gz")
+    run("backup", course / "second.zip")
+    with zipfile.ZipFile(course / "second.zip") as opened:
+        names = opened.namelist()
+    assert "course/data.zip" in names and "course/first.tar.gz" not in names
+
+
+def test_a_link_is_not_replaced_by_one_that_cannot_work(run):
+    assert "--url must be" in run("link", "ann", "--url", "knn.example.edu", exit_code=2)
+    assert "link" not in run("log").lower()

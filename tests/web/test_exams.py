@@ -226,3 +226,59 @@ def test_replies_are_counted_by_the_choice_whatever_its_place_and_numbers(school
     page = school.enter("tia").page(f"/class/keys/{NAME}")
     assert "Right: 2 of 2." in words(page, "#question-pick")
     assert "B cat <<n>> Accepted 2 Undo" in words(page, "#question-pick")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("pick --strike eel", "Use --accept"),
+        ("several --accept five", "Use --strike"),
+        ("add --accept zzz", "neither a number"),
+        ("pick --accept cat --strike dog", "Give the QUESTION"),
+    ],
+)
+def test_a_correction_that_does_not_fit_its_question_moves_no_score(school, words, cause):
+    school.enter("ann").take(pick="eel")
+    said = school.run("key", NAME, *words.split(), exit_code=2)
+    assert cause in said and "bank.yaml" not in said
+    assert school.scores() == {"ann": 2}
+
+
+def test_the_last_right_choice_cannot_be_struck_out(school):
+    school.run("key", NAME, "several", "--strike", "two")
+    assert "no right choice" in school.run("key", NAME, "several", "--strike", "four", exit_code=2)
+
+
+def test_a_letter_is_the_listings_even_if_a_choice_reads_the_same(school):
+    school.edit("{text: eel}", "{text: B}")
+    assert "cat earns the point" in school.run("key", NAME, "pick", "--accept", "B")
+
+
+def test_a_refused_regrade_does_not_keep_a_student_from_a_second_key(school):
+    for who in ("ann", "bob"):
+        school.enter(who).take(pick="cat")
+    wait(1), school.release("--closes", Clock.time.isoformat()), wait(1)
+    school.enter("ann").send_form(f"/regrades/{NAME}", task="pick", reason="Why?")
+    school.run("reply", 1, 0, "-m", "No.")
+    school.run("mark", NAME, "bob", "pick", 0.5)
+    assert "below the key's score: bob." in school.run("key", NAME, "pick", "--accept", "cat")
+    assert school.scores() == {"ann": 3, "bob": 2.5}
+    assert "2.5" in words(school.enter("bob").page(), "#attempts")
+
+
+def test_staff_are_told_when_an_accepted_choice_has_been_reworded(school):
+    school.run("key", NAME, "pick", "--accept", "cat")
+    school.edit("{text: cat}", "{text: cats}")
+    assert "no longer has the choice 'cat'" in school.run("grade", NAME)
+
+
+def test_putting_off_the_opening_costs_no_attempt_that_has_begun(school):
+    school.release("--minutes", 10)
+    ann = school.enter("ann")
+    ann.fill(ann.begin(), pick="owl")
+    assert "have begun already: ann." in school.release("--opens", hours(1 / 2))
+    wait(31)
+    page = ann.page()
+    assert 8 * 60 < seconds_left(page) < 10 * 60
+    ann.fill(page, True, several="two four").raise_for_status()
+    assert school.scores() == {"ann": 2}

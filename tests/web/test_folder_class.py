@@ -1,5 +1,6 @@
 """A class whose assignments are a folder and a script, on the site and in the terminal."""
 
+import ast
 import io
 import json
 import shutil
@@ -13,6 +14,8 @@ from notebook_samples import cell, notebook
 from own_courses import write
 from web.served import Server, User, make_class, words
 
+from nearbayes.classroom.submit_cell import client_words
+from nearbayes.classroom.submit_client import Client, SubmitError
 from nearbayes.sandbox.confinement import why_unconfinable
 
 pytest.importorskip("nbgrader")
@@ -26,7 +29,7 @@ def school(tmp_path_factory):
         pytest.skip(reason)
     root = tmp_path_factory.mktemp("folders")
     course = write(root / "course", SHOP | {"assignments/shop.yaml": QUESTION})
-    names = dict.fromkeys(["ann", "bob", "cy", "di"], "A Student")
+    names = dict.fromkeys(["ann", "bob", "cy", "di", "ed"], "A Student")
     folder = make_class(root / "class", names, dict.fromkeys(["shop", "triple"]), course)
     with Server(folder.root) as server, User(server.link) as staff:
         staff.links, staff.run = staff.make_links(), Instructor(folder.root)
@@ -110,3 +113,22 @@ def test_stock_nbgrader_refuses_an_otter_source_and_a_broken_one_stops_nothing(s
     written(path, "{")
     assert "students have a score" in run("report", "shop")
     assert "cannot be read" in run("release", "hw", exit_code=2)
+
+
+def test_one_part_of_a_folder_is_handed_in_only_with_the_others(school, tmp_path):
+    with User(school.links["ed"]) as ed:
+        zipfile.ZipFile(io.BytesIO(ed.get("/assignments/shop/stub.zip").content)).extractall(
+            tmp_path
+        )
+    folder, said = tmp_path / "shop", []
+    write(folder, {"shop/cart.py": CART, "shop/money.py": MONEY, "diary.txt": "private"})
+    client = Client(school.links["ed"], client_words("en"), said.append)
+    for alone in ("shop/cart.py", "shop.ipynb"):
+        with pytest.raises(SubmitError, match="hand in the folder"):
+            client.hand_in(lambda alone=alone: folder / alone, "shop", bool)
+    source = json.loads((folder / "shop.ipynb").read_text())["cells"][-1]["source"]
+    _, _, parts, _ = ast.literal_eval(ast.parse(source).body[0].value.args[1])["arguments"]
+    feedback = client.hand_in(lambda: folder / "shop.ipynb", "shop", bool, parts)
+    assert sum(task["score"] for task in feedback["report"]["tasks"]) == 3
+    assert "as they were last saved" in said[0] and "shop/money.py" in said[0]
+    assert "diary" not in school.page("/class/grades/shop/ed").text

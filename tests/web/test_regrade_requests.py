@@ -104,3 +104,9 @@ def test_nothing_withheld_is_shown_through_a_request(school):
     school.run("release", "distances", "--feedback", "none")
     for page in (school.ann.page(PAGE), soup(ask(school.ann)), school.ann.page("/")):
         assert "HUSH" not in page.text and "/2" not in page.main.text and "to 2" not in page.text
+
+
+def test_the_new_score_includes_a_bonus_as_the_one_that_is_shown_does(school):
+    school.run("mark", "distances", "ann", "euclidean", "--bonus", 0.5)
+    ask(school.ann)
+    assert "from 1.5 to 2." in school.run("reply", 1, 2)

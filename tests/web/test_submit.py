@@ -212,7 +212,7 @@ def test_the_token_opens_no_other_page_and_follows_no_redirect(site):
 
 def test_a_notebook_is_read_as_if_it_lacked_the_cell(template):
     plain = (template / "release/distances/distances.ipynb").read_bytes()
-    with_cell = with_submit_cell(plain, "http://site", "distances", "", "zh")
+    with_cell = with_submit_cell(plain, "http://site", "distances", [], "zh")
     nbformat.validate(nbformat.reads(with_cell.decode(), 4))
     assert len(json.loads(with_cell)["cells"]) == len(json.loads(plain)["cells"]) + 2
     assert read_notebook(with_cell) == read_notebook(plain)

@@ -5,6 +5,10 @@ import os
 import re
 import shutil
 import sqlite3
+import tarfile
+import zipfile
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -63,14 +67,12 @@ def _copy_class(folder: ClassFolder, copy: Path, scratch: Path, unread: list[Pat
             return True  # it is copied by SQLite, which needs no journal
         if path.parent == folder.private and path.name.startswith("tmp"):
             return True  # an upload or a release is under way
-        if path.parent in (root, scratch.parent) and path.name.lower().endswith(tuple(FORMATS)):
-            return True  # an earlier backup
         if path.is_symlink() and _may_be_a_students(folder, path):
             return True
         if not (os.access(path, os.R_OK) and (path.is_file() or path.is_dir())):
             unread.append(path)
             return True
-        return os.path.exists(path / "pyvenv.cfg")  # noqa: PTH110 (it never raises)
+        return _is_backup(path) or os.path.exists(path / "pyvenv.cfg")  # noqa: PTH110 (it never raises)
 
     def left_out(parent: str, names: list[str]) -> list[str]:
         return [name for name in names if is_left_out(Path(parent, name))]
@@ -87,6 +89,18 @@ def _copy_class(folder: ClassFolder, copy: Path, scratch: Path, unread: list[Pat
         settings = decode(folder.settings_path.read_bytes())
         settings = re.sub(r"(?m)^[ \t]*[\"']?course[\"']?[ \t]*=.*", lambda _: line, settings)
         (own / SETTINGS_FILE).write_bytes(settings.encode())
+
+
+def _is_backup(path: Path) -> bool:
+    """Whether a file is an earlier backup, going by what it holds."""
+    with suppress(OSError, EOFError, zipfile.BadZipFile, tarfile.TarError):
+        if path.suffix.lower() == ".zip":
+            with zipfile.ZipFile(path) as zipped:
+                return f"class/{SETTINGS_FILE}" in zipped.namelist()
+        if path.name.lower().endswith(tuple(FORMATS)):
+            with tarfile.open(path) as tarred:
+                return [member.name for member in islice(tarred, 2)] == [".", "./class"]
+    return False
 
 
 def _may_be_a_students(folder: ClassFolder, link: Path) -> bool:

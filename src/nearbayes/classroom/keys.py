@@ -36,6 +36,11 @@ MAX_EXPRESSION = 500  # characters
 ACCEPTED = tr("{question}: {answer} earns the point too.")
 STRUCK = tr("{question}: {answer} is struck out, so it does not matter whether it is ticked.")
 UNDONE = tr("{question}: {answer} counts as the bank says.")
+ONLY_ACCEPT = tr("{question} has one answer, so no choice can be struck out. Use --accept.")
+ONLY_STRIKE = tr("{question} has boxes to tick, so it has no second key. Use --strike.")
+NO_KEY_LEFT = tr("{question} would have no right choice left. Remove it from the bank instead.")
+NO_NUMBER = tr("{answer!r} is neither a number nor an expression of the question's own numbers.")
+KEPT_LOWER = tr("A mark by hand keeps these students below the key's score: {students}.")
 NO_SUCH_CHOICE = tr("{question} has no choice {answer!r}. Give its letter or its text: {known}.")
 
 
@@ -113,26 +118,40 @@ def tallies(book: Gradebook, library: Library, name: str) -> list[Tally]:
     return list(found.values())
 
 
+def answer_meant(book: Gradebook, name: str, id: str, typed: str, is_struck: bool) -> str:
+    """Return the choice that a letter of the listing stands for, or else what was typed."""
+    question = _question(_quiz(book, Library(book.folder.course), name)[1], id)
+    if is_struck != _has_ticks(question):
+        raise UserError((ONLY_ACCEPT if is_struck else ONLY_STRIKE).format(question=id))
+    return dict(zip(LETTERS, _choices(question), strict=False)).get(typed.strip().upper(), typed)
+
+
 def accept_answer(
     book: Gradebook, name: str, id: str, answer: str, by: str, undo: bool = False
 ) -> list[Text]:
     """Accept a second key, or strike out a choice, in every paper of a graded quiz.
 
-    The `answer` is a choice's text or letter, a number, or an expression of the drawn numbers.
+    The `answer` is a choice's text, a number, or an expression of the drawn numbers.
     """
     library = Library(book.folder.course)
     with action(book, by, name) as moves:
         release, bank = _quiz(book, library, name)
         task_points(release, id)
-        if not (question := gradable(bank).get(id)):
-            raise UserError(tr("The bank no longer has the question {id}.").format(id=id))
-        old = release.accepted.get(id, ())
+        question, old = _question(bank, id), release.accepted.get(id, ())
         answer = answer if answer in old else _answer_named(library, bank, question, answer.strip())
         new = tuple(each for each in dict.fromkeys([*old, answer]) if not undo or each != answer)
+        right = {text for text, choice in _choices(question).items() if choice.correct}
+        if _has_ticks(question) and not undo and right.issubset(new):
+            raise UserError(NO_KEY_LEFT.format(question=id))
         accepted = {key: names for key, names in (release.accepted | {id: new}).items() if names}
         changes.save_release(book, release := replace(release, accepted=accepted), by)
         only = replace(bank, questions=(question,))
         _, warnings = mark_again(book, library, only, release, book.roster().people)
+    grades = ((s, task) for s, result in book.results(name).items() for task in result.tasks)
+    if lower := [
+        s for s, task in grades if task.name == id and (task.score or 0) < (task.auto or 0)
+    ]:
+        warnings.append(KEPT_LOWER.format(students=COMMA.join(lower)))
     done = UNDONE if undo else STRUCK if _has_ticks(question) else ACCEPTED
     return [done.format(question=id, answer=answer), *warnings, *moves]
 
@@ -141,6 +160,12 @@ def _quiz(book: Gradebook, library: Library, name: str) -> tuple[Release, Bank]:
     if not (release := book.release(name)).bank:
         raise UserError(tr("{name} is not a graded quiz.").format(name=name))
     return release, find_bank(library, release.bank)
+
+
+def _question(bank: Bank, id: str) -> Question:
+    if not (question := gradable(bank).get(id)):
+        raise UserError(tr("The bank no longer has the question {id}.").format(id=id))
+    return question
 
 
 def _choices(question: Question) -> dict[str, Choice]:
@@ -156,11 +181,14 @@ def _answer_named(library: Library, bank: Bank, question: Question, typed: str) 
     """Check what staff have typed, and return the answer's name."""
     if isinstance(question, NumberQuestion):
         (asked,) = draw_questions(library, bank, [question.id])
-        return other_key(library, bank, question, asked.seed, typed[:MAX_EXPRESSION]).written
+        try:
+            return other_key(library, bank, question, asked.seed, typed[:MAX_EXPRESSION]).written
+        except UserError:  # its own message would blame the bank
+            raise UserError(NO_NUMBER.format(answer=typed[:MAX_EXPRESSION])) from None
     choices = _choices(question)
     names = dict(zip(LETTERS, choices, strict=False))
     texts = {choice.text.zh: name for name, choice in choices.items()} | {n: n for n in choices}
-    if not (name := texts.get(typed) or names.get(typed.upper())):
+    if not (name := texts.get(typed)):
         known = COMMA.join(f"{letter} {text}" for letter, text in names.items())
         raise UserError(NO_SUCH_CHOICE.format(question=question.id, answer=typed, known=known))
     return name

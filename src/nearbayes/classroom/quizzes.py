@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from nearbayes.classroom import changes
 from nearbayes.classroom.actions import action
-from nearbayes.classroom.actions.rules import with_rules
+from nearbayes.classroom.actions.rules import begun_lines, with_rules
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.lines import policy_lines
 from nearbayes.classroom.papers import every_paper, find_bank, keys_are_shown, paper_of, save_marked
@@ -21,7 +21,7 @@ from nearbayes.course import Course
 from nearbayes.locale import tr
 from nearbayes.store import attempts
 from nearbayes.store.records import Policy, Release, now
-from nearbayes.study.quiz.bank import Bank
+from nearbayes.study.quiz.bank import Bank, MultipleQuestion
 from nearbayes.study.quiz.library import Library
 from nearbayes.study.quiz.paper import draw_questions, gradable, with_current_keys
 from nearbayes.text import COMMA, Text, UserError
@@ -37,6 +37,10 @@ TOO_LONG = tr("A graded quiz has at most {n} questions. Split the bank.").format
 REWORDED = tr(
     "{question} has been reworded, so the attempts that saw its old wording ({count}) keep their "
     "key. To give them the new key, put the wording back and grade again."
+)
+NO_LONGER_A_CHOICE = tr(
+    "{question} no longer has the choice {answer!r}, which was accepted or struck out. Do that "
+    "again for its new wording."
 )
 ADDED_LATE = tr("Left out, because some students began without them: {questions}.")
 NEVER_CLOSES = tr("It has no closing time. Students see no key until you set one and it passes.")
@@ -76,7 +80,7 @@ def release_quiz(
     if _is_built_in(found):
         warnings.append(BUILT_IN)
     done = (RELEASED if new.is_shown(now()) else READY).format(name=name, count=len(new.points))
-    return [done, *policy_lines(book, new.policy), *warnings, *moves]
+    return [done, *policy_lines(book, new.policy), *begun_lines(book, new), *warnings, *moves]
 
 
 def open_for_practice(
@@ -175,7 +179,13 @@ def _with_questions(book: Gradebook, release: Release, bank: Bank) -> tuple[Rele
     late = [id for id in ids if id not in asked]
     points = {id: 1.0 for id in ids if id in asked}
     release = replace(release, points=points, title=_unreleased(bank).title)
-    return release, [ADDED_LATE.format(questions=COMMA.join(late))] if late else []
+    warnings = [ADDED_LATE.format(questions=COMMA.join(late))] if late else []
+    for question in (each for each in bank.questions if isinstance(each, MultipleQuestion)):
+        lost = set(release.accepted.get(question.id, ())) - {c.text.en for c in question.choices}
+        warnings += [
+            NO_LONGER_A_CHOICE.format(question=question.id, answer=a) for a in sorted(lost)
+        ]
+    return release, warnings
 
 
 def _practice(book: Gradebook) -> set[str]:

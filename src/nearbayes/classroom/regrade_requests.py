@@ -86,12 +86,15 @@ def answer(book: Gradebook, number: int, by: str, score: float | None, reply: st
         if request.answered:
             raise UserError(ANSWERED.format(id=number, by=request.by))
         name, student, task = request.assignment, request.learner, request.task
-        if score is not None:
-            result, attempt, grade = work_asked_about(book, request)
+        result, attempt, grade = work_asked_about(book, request)
+        # The same score again makes no mark, which would hold it against a corrected key or test.
+        if score is not None and score != (grade and grade.score):
             if _answer(result, attempt, task) != request.answer:
                 raise UserError(OTHER_WORK.format(task=task))
             named = None if grade and grade.by_hand else attempt
-            lines = marking.mark(book, name, student, by, {task: marks.Edit(score)}, named)
+            bonus = min(grade.bonus if grade else 0, max(score, 0))  # the score includes it
+            edit = marks.Edit(round(score - bonus, 9), bonus=bonus)
+            lines = marking.mark(book, name, student, by, {task: edit}, named)
         _, _, grade = work_asked_about(book, request)
         new_score = grade.score if grade else None
         _save(book, replace(request, answered=now(), by=by, reply=reply, new_score=new_score))

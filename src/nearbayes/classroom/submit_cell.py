@@ -24,6 +24,7 @@ _WORDS = {
         "Run the cell again and save while it waits. In Colab, or if that does not help, "
         "download the notebook and upload it on the class's site."
     ),
+    "as_saved": tr("These files go with it, as they were last saved: {files}."),
     "not_sent": tr("Nothing was submitted."),
     "stopped": tr("Stopped. Run the cell again: unchanged work never uses a second attempt."),
     "not_a_link": tr("That is not a sign-in link. Copy all of it, from http to its end."),
@@ -50,11 +51,11 @@ def client_words(language: Language) -> dict[str, str]:
 
 
 def with_submit_cell(
-    data: bytes, site: str, assignment: str, module: str, language: Language
+    data: bytes, site: str, assignment: str, parts: list[str], language: Language
 ) -> bytes:
     """Return the notebook with the cell and its heading at the end, unless it is unreadable."""
     client = Path(submit_client.__file__).read_text(encoding="utf-8") + "run_cell(*arguments)"
-    arguments = {"arguments": (site, assignment, module, client_words(language))}
+    arguments = {"arguments": (site, assignment, parts, client_words(language))}
     # With globals of its own, the client neither changes the student's names nor depends on them.
     code = (
         f"# {_TITLE[language]}  ({SUBMIT_MARK})\nexec({client!r}, {arguments!r})  # {SUBMIT_MARK}"

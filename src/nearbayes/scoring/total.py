@@ -19,8 +19,11 @@ class Total(Struct, frozen=True):
         """The weighted mean of the percentages, or None while any of them awaits a score."""
         if not self.weighted or any(result.awaits_score for result, _ in self.weighted):
             return None
-        earned = sum(weight * result.score / result.max_score for result, weight in self.weighted)
-        return round(100 * earned / self.weight, 2)
+        return round(100 * self.earned / self.weight, 2)
+
+    @property
+    def earned(self) -> float:
+        return sum(weight * result.score / result.max_score for result, weight in self.weighted)
 
     @property
     def weight(self) -> float:

@@ -4,15 +4,30 @@ import hashlib
 import secrets
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from urllib.parse import urlsplit
 
+from nearbayes.locale import tr
 from nearbayes.store.database import Database
 from nearbayes.store.records import now
+from nearbayes.text import UserError
 
 SESSION_LENGTH = timedelta(days=180)
+BAD_URL = tr("--url must be an address with no path, such as https://knn.example.edu.")
 
 
 def new_token() -> str:
     return secrets.token_urlsafe(32)
+
+
+def site_address(url: str) -> str:
+    """Check the address that links are to start with."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        raise UserError(BAD_URL) from None
+    if parts.scheme not in ("http", "https") or not parts.netloc or parts.path.strip("/"):
+        raise UserError(BAD_URL)
+    return f"{parts.scheme}://{parts.netloc}"
 
 
 def sign_in_link(url: str, token: str) -> str:

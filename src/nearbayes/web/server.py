@@ -20,14 +20,13 @@ from nearbayes.course import PUBLIC_SEED, Course
 from nearbayes.locale import tr
 from nearbayes.sandbox.confinement import why_unconfinable
 from nearbayes.store.learner import store_path
-from nearbayes.store.logins import new_token
+from nearbayes.store.logins import new_token, site_address
 from nearbayes.text import Language, UserError
 from nearbayes.web.app import create_app
 from nearbayes.web.site import Site
 from nearbayes.web.site_mode import SiteMode
 
 NO_PORT = tr("Cannot listen on {host}, port {port}: {cause}. Choose another with --port or --host.")
-BAD_URL = tr("--url must be an address with no path, such as https://knn.example.edu.")
 ONLY_LOOPBACK = tr(
     "Homework cannot be confined here ({reason}), so the site is served to this computer only. "
     "Leave out --host and --url."
@@ -64,7 +63,7 @@ def serve(
     """Serve the site. `announce` gets the owner's sign-in link as soon as it can be opened."""
     if not mode.confined and (url or not is_loopback(host)):
         raise UserError(ONLY_LOOPBACK.format(reason=why_unconfinable()))
-    url = url and _checked(url)
+    url = url and site_address(url)
     if mode.is_class and not insecure and _is_in_the_clear(host, url):
         raise UserError(IN_THE_CLEAR)
     with _listen(host, port) as listener:
@@ -146,13 +145,3 @@ def _listen(host: str, port: int) -> socket.socket:
 def _own_address(host: str, port: int) -> str:
     name = socket.gethostname() if host in ("", "0.0.0.0", "::") else host
     return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
-
-
-def _checked(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        raise UserError(BAD_URL) from None
-    if parts.scheme not in ("http", "https") or not parts.netloc or parts.path.strip("/"):
-        raise UserError(BAD_URL)
-    return f"{parts.scheme}://{parts.netloc}"

@@ -29,9 +29,10 @@ def set_category(
     remove: bool = False,
 ) -> list[Text]:
     """Add, change or remove a category. What is left out keeps its value."""
+    name = name.strip()
     with book.database.transaction():
         old = book.database.record(Category, "categories", name=name)
-        if not (name and name.isprintable()):
+        if name in ("", "none") or not name.isprintable():  # `--category none` removes one
             raise UserError(tr("Give the category a name."))
         if not old and (remove or weight is None):
             message = tr("There is no category {name!r}. To add it, give it a weight.")

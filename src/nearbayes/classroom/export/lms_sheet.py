@@ -47,12 +47,15 @@ def fill_lms_sheet(
     """Fill in these assignments, and the course `total`."""
     roster = book.roster()
     columns = [sheet_column(book, name) for name in names]
-    excused = set[tuple[str, str]]()
-    for name in book.graded_assignments() if total else names:
-        with suppress(UserError):  # a column that cannot be told says nothing
-            excused |= excused_in(book, [name], filename, data, None, [])
+    excused, unread = set[tuple[str, str]](), list[Text]()
+    with suppress(UserError):  # columns that cannot be told say nothing
+        if total:
+            excused = excused_in(book, book.graded_assignments(), filename, data, None, unread)
+        else:
+            excused = excused_in(book, names, filename, data, column, [])
     columns += [total_column(book, excused)] if total else []
     filled = fill_sheet(filename, data, roster, columns, column)
+    filled.notes.extend(unread)
     if new := sorted(f"{s} ({name})" for name, s in excused if not book.result(name, s).excused):
         how = command(f"nearbayes class excuse --sheet {shlex.quote(filename)}")
         filled.notes.extend([EXCUSED_THERE.format(cases=COMMA.join(new)), how])

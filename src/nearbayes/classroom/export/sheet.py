@@ -23,6 +23,10 @@ _WORKSHEET_GRADE = ("Grade", "成绩")
 _EXCUSED = ("EX", "EXCUSED", "EXEMPT")
 _KEPT = (*_EXCUSED, "N/A")  # Canvas also writes N/A for a score that is hidden from staff
 _NO_SIGN = tr("excused, which this sheet has no sign for; excuse them in the LMS")
+_UNREAD = tr(
+    "The column {heading!r} also marks work as excused, and was not read. If it is one of this "
+    "class's assignments, read its excused work with the assignment's name and that heading."
+)
 _LEFT = tr("{name}: left {student} as it was ({why}).")
 
 
@@ -96,12 +100,16 @@ def read_excused(
 ) -> set[tuple[str, str]]:
     """Return the name and student of each cell of these columns that the sheet marks as excused."""
     filler, found = _Filler(StudentSheet(name, data), roster), set()
+    if filler.is_worksheet and columns[1:]:
+        raise UserError(tr("Name the one assignment whose scores go into this column."))
+    excused: dict[int, list[str]] = defaultdict(list)
+    for student, row in filler.rows.items():
+        for at in (at for at in range(len(row.cells)) if _cell(row, at).upper() in _EXCUSED):
+            excused[at].append(student)
     for scores in columns:
-        if (at := filler.find(scores, column)) is None:
-            notes.append(tr("The sheet has no column for {name}.").format(name=scores.name))
-        else:
-            rows = filler.rows.items()
-            found |= {(scores.name, s) for s, row in rows if _cell(row, at).upper() in _EXCUSED}
+        if (own := filler.find(scores, column)) is not None:
+            found |= {(scores.name, student) for student in excused.pop(own, ())}
+    notes += [_UNREAD.format(heading=_cell(filler.header, at)) for at in excused]
     notes += filler.notes
     return found
 

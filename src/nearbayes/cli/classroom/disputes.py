@@ -38,20 +38,21 @@ def reply(number: int, score: float | None, comment: str) -> None:
 @click.command()
 @click.argument("quiz")
 @click.argument("question", required=False)
-@click.option(
-    "--accept",
-    "--strike",
-    "answer",
-    metavar="ANSWER",
-    help="A second key, or a choice to strike out.",
-)
+@click.option("--accept", metavar="ANSWER", help="A second key: a choice or a number.")
+@click.option("--strike", metavar="CHOICE", help="A choice whose tick does not matter.")
 @click.option("--undo", is_flag=True, help="Let that answer count as the bank says.")
 @click.pass_obj
 def key(
-    settings: Settings, quiz: str, question: str | None, answer: str | None, undo: bool
+    settings: Settings,
+    quiz: str,
+    question: str | None,
+    accept: str | None,
+    strike: str | None,
+    undo: bool,
 ) -> None:
     """Show how each question of a graded quiz was answered, or accept another answer."""
-    if (undo or answer is not None) and not (question and answer):
+    given = [each for each in (accept, strike) if each is not None]
+    if (undo or given) and not (question and len(given) == 1 and given[0]):
         raise UserError(tr("Give the QUESTION, and the answer after --accept or --strike."))
     with opened(quiz) as book:
         from nearbayes.classroom import keys
@@ -61,7 +62,8 @@ def key(
 
         if question:
             task_points(book.release(quiz), question)
-        if question and answer:
+        if question and given:
+            answer = keys.answer_meant(book, quiz, question, given[0], is_struck=bool(strike))
             say(*keys.accept_answer(book, quiz, question, answer, account(), undo))
         tallies = keys.tallies(book, Library(book.folder.course), quiz)
     for tally in (each for each in tallies if question in (None, each.question.id)):

@@ -70,10 +70,10 @@ def link(person: str, url: str) -> None:
     """Print a new sign-in link for a student or an assistant. The old one stops working."""
     with opened() as book:
         from nearbayes.classroom.actions.people import issue_links
-        from nearbayes.store.logins import sign_in_link
+        from nearbayes.store.logins import sign_in_link, site_address
 
         person = person if person in book.people("assistant") else book.student(person).id
-        say(sign_in_link(url.rstrip("/"), issue_links(book, [person], account())[person]))
+        say(sign_in_link(site_address(url), issue_links(book, [person], account())[person]))
 
 
 def _listing(book: "Gradebook") -> list[Text | str]:

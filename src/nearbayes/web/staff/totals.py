@@ -84,7 +84,7 @@ def category(
         f: number(text, labels[f]) for f, text in context.edited.items() if f in labels and text
     }
     actions.set_category(
-        book, name.strip(), author(context), edited.get("weight"), edited.get("drop"), remove
+        book, name, author(context), edited.get("weight"), edited.get("drop"), remove
     )
     return done(context, "/class/totals", tr("Saved."))
 

@@ -76,11 +76,12 @@ function setCountdown(seconds) {
 }
 
 // At zero the page is loaded again: the paper has been handed in, or staff have given more time.
+// If a reply came too late, the page stays, so that the student can read that.
 function tick() {
   const left = Math.max(Math.ceil((ends - Date.now()) / 1000), 0);
   countdown.textContent = left === Infinity ? "–" : `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
   countdown.parentElement.classList.toggle("warn", left <= 60);
-  if (left || unanswered) setTimeout(tick, 250);
+  if (left || status.textContent === status.dataset.unsaved) setTimeout(tick, 250);
   else location.reload();
 }
 

@@ -69,6 +69,15 @@ class AssignmentView:
         """The starter files, under those that were released to the class."""
         return self.handout.files | self.context.site.mode.released_files(self.name)
 
+    @property
+    def parts(self) -> list[str]:
+        """The files that the code must be in, unless any one script or notebook will do."""
+        if self.is_notebook:
+            return [p for p in self.handed_out if p.endswith(".ipynb") and "/" not in p]
+        if self.handout.fits_a_notebook:
+            return []
+        return list(self.assignment.modules or [self.assignment.file])
+
     @cached_property
     def downloads(self) -> dict[str, str]:
         """The names of the files that can be downloaded, by their suffixes."""

@@ -124,8 +124,8 @@ def _for_download(view: AssignmentView, path: str, data: bytes) -> bytes:
     is_homework = "/" not in path if view.is_notebook else path == f"{view.name}.ipynb"
     if not (site.mode.is_class and is_homework and path.endswith(".ipynb")):
         return data
-    module = "" if view.is_notebook or view.handout.fits_a_notebook else view.assignment.file
-    return with_submit_cell(data, site.url, view.name, module, view.context.language)
+    others = [part for part in view.parts if part != path]
+    return with_submit_cell(data, site.url, view.name, others, view.context.language)
 
 
 def _page(context: RequestContext, name: str, reopen: int | Literal["stub"] | None) -> Response:

@@ -33,6 +33,10 @@ Json = dict[str, Any]
 
 _NO_WARNING = cost_summary(Outlook(False, None, days_late=0, percent=0, replaces=False))
 _WHICH = tr("Cannot tell which assignment this is for. Give --assignment one of: {known}.")
+_ONE_PART = tr(
+    "This assignment is made of {files}, so that file alone is not enough. Keep them in one "
+    "folder, and hand in the folder. Nothing was submitted."
+)
 _NOT_OPEN = tr("That assignment is not open to you. These are: {known}. Nothing was submitted.")
 
 
@@ -67,6 +71,9 @@ def upload(
     if own is None:
         taken = hand_in(context, name, "work.zip", data, consent)
     else:
+        parts = AssignmentView(context, name).parts
+        if parts and list(map(source_suffix, parts)) != [source_suffix(main)]:
+            raise Refusal(400, _ONE_PART.format(files=COMMA.join(parts)))
         taken = hand_in(context, name, main, own, consent, beside=contents)
     view = AssignmentView(context, name)
     if not taken:
