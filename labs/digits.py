@@ -42,9 +42,9 @@ table(
     [[k, *(f"{score:.2%}" for score in row)] for k, row in zip(KS, scores, strict=True)],
 )
 
-# The chapter scales once, before the search, so each validation fold has helped to set the scale.
+# A common error is to scale once, before the search: each validation fold helps to set the scale.
 scaler = StandardScaler().fit(X_train)
-chapter = search(scaler.transform(X_train), "passthrough")
+leaky = search(scaler.transform(X_train), "passthrough")
 unscaled = search(X_train, "passthrough")
 
 
@@ -59,8 +59,8 @@ table(
     [
         [tr("Leak-free: inside each fold", "无泄漏：在每一折内"), *summary(leak_free, X_test)],
         [
-            tr("The chapter's: before the folds", "教材做法：在分折之前"),
-            *summary(chapter, scaler.transform(X_test)),
+            tr("Leaky: before the folds", "有泄漏：在分折之前"),
+            *summary(leaky, scaler.transform(X_test)),
         ],
         [tr("Unscaled", "不做标准化"), *summary(unscaled, X_test)],
     ],

@@ -30,9 +30,9 @@ contrasts, shares, distance_rows, tree_rows = [], [], [], []
 for d in DIMENSIONS:
     points, queries = rng.random((POINTS, d)), rng.random((QUERIES, d))
     by_rank, _ = NearestNeighbors(algorithm="brute").fit(points).kneighbors(queries, POINTS)
-    near, far = by_rank.mean(axis=0).round(4)[[0, -1]]
+    near, far = by_rank.mean(axis=0)[[0, -1]]
     contrasts.append(far / near - 1)
-    distance_rows.append([d, f"{near:.4f}", f"{far:.4f}", f"{contrasts[-1]:.2f}"])
+    distance_rows.append([d, f"{near:.6f}", f"{far:.6f}", f"{contrasts[-1]:.2f}"])
     read = points_read(points, queries)
     shares.append(read / POINTS)
     tree_rows.append([d, f"{read}/{POINTS}", f"{shares[-1]:.1%}"])

@@ -260,9 +260,8 @@ questions:
       - answer: 0.000048
         why:
           en: >
-            That is the product of the likelihoods alone, a slip that a textbook makes too. Multiply
-            by the prior.
-          zh: 这只是似然的乘积，教材上也犯过这个错。还要乘以先验。
+            That is the product of the likelihoods alone. Multiply by the prior.
+          zh: 这只是似然的乘积，还要乘以先验。
       - answer: 0
         why:
           en: That was the score before smoothing.

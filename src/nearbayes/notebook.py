@@ -53,7 +53,7 @@ class NotebookQuiz:
     def next_question(self) -> None:
         with self._study() as study:
             quiz_pass = study.quiz_pass(self.bank, self.round)
-            progress = study.bank_progress(self.bank)
+            progress = study.bank_progress(self.bank, quiz_pass.round)
         if not quiz_pass.remaining:
             self.round = None
             again = self._button(tr("Take it again"), self.next_question)

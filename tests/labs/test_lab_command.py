@@ -123,11 +123,12 @@ def test_dimensions_survives_a_hand_check_and_does_not_leak(lab, tmp_path, monke
     monkeypatch.setattr(PCA, "_fit", lambda self, X: sizes.append(len(X)) or fit(self, X))
     with threadpool_limits(1):
         output = lab("dimensions")
-    rows = re.findall(r"(\d+\.\d{4}) (\d+\.\d{4}) (\d+\.\d\d) ", output)
+    rows = re.findall(r"(\d+\.\d{6}) (\d+\.\d{6}) (\d+\.\d\d) ", output)
     distances = [tuple(map(Fraction, row)) for row in rows]
     assert len(distances) == 8
     for near, far, contrast in distances:
         assert abs((far - near) / near - contrast) <= Fraction(1, 200)
+    assert distances[0][2] == Fraction("63.06")
     assert distances[0][2] > 50 > 0.2 > distances[-1][2]
     shares = [tuple(map(Fraction, row)) for row in re.findall(r"(\d+/\d+) ([\d.]+)%", output)]
     assert len(shares) == 10

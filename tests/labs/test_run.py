@@ -11,6 +11,11 @@ from nearbayes.labs.runner import LabRunner
 from nearbayes.sandbox.confinement import why_unconfinable
 
 LOOP = "import time\nend = time.time() + 30\nprint('before')\nwhile time.time() < end: pass\n"
+DEEP_IN_A_LIBRARY = """import time
+exec('def f(n): f(n - 1) if n else time.sleep(30)')
+print('before')
+f(200)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +74,8 @@ def test_a_warning_is_shown_with_its_line(run):
         ("def f():\n    f()\nf()", "RecursionError", [2, 3]),
         ("x = 1\nx = (", "SyntaxError: '(' was never closed", [2]),
         ("x ＝ 1", "Switch your input method", [1]),
+        ("def f()\n    pass", "A colon is missing", [1]),
+        ("def f():\nreturn 1", "The indentation does not fit", [2]),
         ("\nname = input()", "input() has nothing to read", [2]),
         ("\nx = bytearray(300 * 2**20)", "more memory than it may use", [2]),
         ("x = []\nwhile len(x) < 3e5: x.append(bytes(999))", "more memory than it may use", [2]),
@@ -82,10 +89,23 @@ def test_an_error_has_its_lines(run, source, text, lines):
     assert failure.lines == lines
 
 
+def test_a_syntax_error_is_explained_in_the_readers_language(run):
+    (failure,) = run("def f()\n    pass", language="zh")
+    assert "冒号" in failure.text
+
+
+def test_an_error_that_quotes_a_traceback_starts_with_its_cause(run):
+    frames = '  File "library.py", line 7, in fit\n    check()\n' * 99
+    quoted = f"All fits failed.\n\nDetails:\nTraceback (most recent call last):\n{frames}Cause: 100"
+    (failure,) = run(f"raise ValueError({quoted!r})")
+    assert failure == Failure("Cause: 100\n\nValueError: All fits failed.", [1])
+
+
 @pytest.mark.parametrize(
     "source",
     [
         LOOP,
+        DEEP_IN_A_LIBRARY,
         "import time\n\nprint('before')\ntime.sleep(30)",
         "\n\nprint('before')\nsum(range(10**9))",  # one call, which never returns to Python
     ],

@@ -180,6 +180,17 @@ def test_every_figure_is_computed_or_measured(name, language, measured):
     assert figures(name, language) - computed - quoted <= GIVEN.get(name, set())
 
 
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_cites_no_textbook_and_its_chinese_pictures_have_no_english(name):
+    for language in LANGUAGES:
+        assert not re.search("textbook|chapter|教材", " ".join(contents(name, language, "text")))
+    document = read_lesson(LESSONS[name], "zh")
+    for _, token in walk(document.tokens):
+        if token.type == "image":
+            picture = document.figure(token.attrs["src"]).read_text(encoding="utf-8")
+            assert not re.search(r"[a-z]{3}[^<>]*</text>", picture)
+
+
 def test_the_arithmetic_check_notices_a_wrong_figure():
     for wrong in (r"\frac{24}{31} \approx 77.5\%", r"0.3 \times 0.8 = 0.25", r"1/3 = 0.333"):
         assert [holds(*equation) for equation in equations(wrong)] == [False]

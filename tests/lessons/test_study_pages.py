@@ -1,9 +1,11 @@
 """The site as a learner studies on it: the path, the links to lessons, quizzes and review."""
 
+import json
 import re
 from datetime import timedelta
 
 import pytest
+from classroom.kit import zipped
 from web.conftest import browse, chromium  # noqa: F401
 from web.served import Server, User, solution, soup, words
 
@@ -56,6 +58,66 @@ def test_home_leads_from_lesson_to_lab_assignment_quiz_and_the_next_lesson(learn
     for _ in LIBRARY.banks["distances"].questions:
         answer(learner, "distances")
     assert go() == "/lessons/knn"
+
+
+def test_an_untouched_later_assignment_skips_no_lesson(learner):
+    learner.submit("kdtree", learner.get("/assignments/kdtree/stub.py").text)
+    assert learner.page("/").select_one("#path a.button")["href"] == "/lessons/distances"
+
+
+def test_an_uploaded_notebook_opens_without_our_checks(learner):
+    page = "/assignments/naive_bayes"
+    notebook = learner.get(f"{page}/stub.ipynb").json()
+    cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    cells[2]["source"] = "def build_vocabulary(texts):\n    return 1 / 0"
+    cells[3]["source"] = f"mine = 1\n{cells[3]['source']}".replace("\ncheck", "\n#\ncheck")
+    learner.send_form(f"{page}/upload", {"file": ("work.ipynb", json.dumps(notebook))})
+    shown = learner.page(f"{page}?wait=30")
+    code = shown.select_one("textarea").text.removeprefix("\n")
+    assert "check_example" not in code and "\nmine = 1\n" in code
+    marked = [
+        code.split("\n")[int(place["data-line"]) - 1] for place in shown.select("[data-line]")
+    ]
+    assert marked == ["    return 1 / 0", *["    raise NotImplementedError"] * 5]
+    assert "showed nothing" in learner.send_form(f"{page}/run", code=code).text
+
+
+def test_a_named_mistake_marks_its_line_and_each_repair_is_asked_for(learner):
+    def submit(terms):
+        head = "def manhattan(x, y):\n    if len(x) != len(y):\n        raise ValueError\n"
+        learner.submit("distances", f"{head}    return sum({terms} for a, b in zip(x, y))\n")
+        return learner.page("/assignments/distances?wait=30&locate=true")
+
+    def ask():
+        return soup(learner.send_form("/assignments/distances/hints/manhattan"))
+
+    assert [place["data-line"] for place in submit("a - b").select("[data-line]")] == ["4"]
+    assert [len(ask().select(".hint.change")) for _ in range(3)] == [0, 0, 1]
+    later = submit("abs(a + b)")
+    assert (len(later.select(".hint")), words(later, "#hints-manhattan button")) == (
+        2,
+        "Show hint 3 of 3",
+    )
+    assert "abs(a + b)" in words(ask(), ".hint.change")
+
+
+def test_a_zip_of_an_empty_file_is_no_attempt(learner, store):
+    upload = {"file": ("work.zip", zipped({"knn.py": b""}))}
+    refused = learner.send_form("/assignments/knn/upload", upload)
+    assert (refused.status_code, store.attempts()) == (400, [])
+    assert "knn.py is empty" in refused.text
+
+
+def test_the_end_of_a_quiz_counts_that_pass_alone(learner, store):
+    bank = LIBRARY.banks["smoothing"]
+    for question in bank.questions:
+        answer(learner, "smoothing", right=question is not bank.questions[0])
+    assert "waiting in review" in learner.get("/quizzes/smoothing?round=1").text
+    asked = LIBRARY.ask(bank, bank.questions[0], 1)
+    learner.send_form(f"/quizzes/smoothing/{asked.id}?round=0&seed=1", reply=asked.solution)
+    end = learner.page("/quizzes/smoothing?round=1")
+    assert words(end, "#score") == "9 / 10"
+    assert "put right what you missed" in end.text
 
 
 def test_a_lab_leads_on_in_the_lesson_that_was_read(learner):
@@ -122,9 +184,10 @@ def test_a_double_enter_back_and_the_language_switch(browse, server, learner):  
     expect(page.locator("form [role=alert]")).to_contain_text("not a number")
     page.get_by_role("link", name="中文").click()
     expect(page.get_by_role("textbox")).to_have_value("no idea")
-    page.get_by_role("link", name="English").click()
     page.get_by_role("textbox").fill("0.2")
-    page.keyboard.press("Enter")
+    page.get_by_role("link", name="English").click()
+    expect(page.get_by_role("textbox", name="Your answer")).to_have_value("0.2")
+    page.get_by_role("textbox").press("Enter")
     expect(page.locator("#verdict")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.locator("#explanation")).to_be_visible()
@@ -143,8 +206,15 @@ def test_explain_it_yourself(browse, server, store):  # noqa: F811
     page.get_by_text("Show the model answer").click()
     expect(page.locator("#explanation")).to_be_hidden()
     page.get_by_role("textbox").fill("<b>It is</b> the same\nfor all.")
+    page.reload()
     page.get_by_text("Show the model answer").click()
+    page.get_by_role("link", name="Read:").click()
+    section = page.locator(":target").get_attribute("id")
+    page.get_by_role("link", name="中文").click()
+    expect(page.locator(":lang(zh):target")).to_have_id(section)
+    page.goto("/quizzes/bayes/explain-evidence?round=1&seed=1&lang=en")
     expect(page.locator("#explanation")).to_be_visible()
+    expect(page.get_by_role("textbox")).not_to_be_editable()
     with page.expect_navigation():
         page.keyboard.press("1")
     page.go_back()
@@ -152,3 +222,8 @@ def test_explain_it_yourself(browse, server, store):  # noqa: F811
     assert [(a.question, a.correct) for a in store.answers()] == [("explain-evidence", False)]
     page.goto("/review")
     assert "/explain-evidence" in page.url
+    expect(page.get_by_role("textbox")).to_be_empty()
+    page.set_viewport_size({"width": 320, "height": 568})
+    for lesson in ("nb_variants", "newsgroups"):
+        page.goto(f"/lessons/{lesson}")
+        assert page.evaluate("document.documentElement.scrollWidth") == 320

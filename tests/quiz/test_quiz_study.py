@@ -53,6 +53,12 @@ def test_a_bank_resumes_and_then_starts_a_new_pass(study_of):
     assert (study.bank_progress(bank).right, study.bank_progress(bank).answered) == (2, 3)
 
 
+def test_a_pass_is_counted_apart_from_other_answers(study_of):
+    study, bank = study_of(bank_of(*ones("a", "b")))
+    answer(study, bank, "0", "1", "1")
+    assert [study.bank_progress(bank, round).right for round in (1, 2, None)] == [1, 1, 2]
+
+
 def test_editing_a_bank_loses_nothing(study_of):
     answer(*study_of(bank_of(*ones("a", "b", "c"))), "1", "0")
     study, bank = study_of(bank_of(*ones("n", "c", "a")))

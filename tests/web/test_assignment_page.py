@@ -75,6 +75,14 @@ def test_the_line_follows_the_score_and_the_last_hint_shows_the_change(student):
     assert "result += n" in words(hinted, ".hint")
 
 
+def test_work_that_is_sent_twice_is_said_to_be_in_until_there_is_newer(student):
+    student.submit("sums", WRONG)
+    again = student.send_form("/assignments/sums/submit", code=WRONG)
+    assert "already in" in words(soup(again), "#result")
+    assert "already in" not in words(student.submit("sums", RIGHT), "#result")
+    assert "already in" not in student.get(again.url).text
+
+
 def test_any_attempt_is_reopened_and_downloaded_by_its_author_alone(student, new_student):
     cells = [answer("a", "x = 1"), answer("b", RIGHT)]
     assert editor_text(upload(student, "sums", "hw.ipynb", notebook(cells))) == f"x = 1\n{RIGHT}"

@@ -11,10 +11,9 @@ def test_submit_take_a_hint_then_upload_the_fix(browse, student, expect, tmp_pat
     page = browse(student.link, "/assignments/distances")
     editor = page.get_by_role("textbox")
     editor.fill(without_root())
-    editor.press("Control+Enter")
+    page.get_by_role("button", name="Submit").click()
     expect(page.locator("#score")).to_have_text("8 / 10")
     expect(page.locator("#result")).to_contain_text("euclidean([1, 2], [4, 6])")
-    expect(editor).to_be_focused()
     expect(page.get_by_text("Draft kept")).to_be_hidden()
 
     page.locator("#task-euclidean").get_by_role("button", name="Show hint 1").click()
@@ -159,6 +158,7 @@ def test_the_knn_lab(browse, student, expect):
     page.get_by_role("slider").fill("14")
     page.get_by_text("Manhattan").click()
     expect(page.locator("#ballots i")).to_have_count(14)
+    expect(page.locator(".legend")).to_contain_text("Label 0: Does not buy")
 
     own, status = page.get_by_label("my own knn_predict"), page.locator("#own-status")
     own.check()
@@ -178,12 +178,21 @@ def test_the_bayes_lab(browse, student, expect):
     expect(page.locator("#posterior mfrac")).to_have_count(2)
     page.get_by_label("Prior of spam").fill("0.01")
     expect(spam).to_have_text("49.2%")
-    page.get_by_role("button", name="Back to the chapter").click()
+    page.get_by_role("button", name="Back to the lesson").click()
     expect(spam).to_have_text("97.6%")
     page.get_by_label("free win meeting").check()
     expect(spam).to_have_text("0.0%")
     page.get_by_label("Laplace smoothing").check()
     expect(steps).to_contain_text("0.0000144")
+
+    page.set_viewport_size({"width": 320, "height": 568})
+    page.get_by_role("button", name="Back to the lesson").focus()
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    for _ in range(5):
+        page.keyboard.press("Shift+Tab")
+        verdict = page.locator(".verdict").bounding_box()
+        slider = page.locator(".slider:focus-within").bounding_box()
+        assert slider["y"] >= verdict["y"] + verdict["height"]
 
 
 def test_a_code_lab_runs_edited_and_shows_its_figure(browse, student, expect):

@@ -25,7 +25,7 @@ def test_run_shows_output_marks_the_error_and_stops(browse, student, expect):
     page = browse(student.link, PAGE)
     editor, output = page.locator("textarea"), page.locator("#output")
     editor.fill("for n in range(200): print(n)\n" + "\n" * 80 + "1 / 0\n")
-    press(page, "Run")
+    editor.press("Control+Enter")
     expect(output.locator(".failure")).to_have_text("Line 82: ZeroDivisionError: division by zero")
     expect(output.locator(".failure")).to_be_in_viewport()
     expect(output.locator("pre")).to_contain_text("199")
@@ -115,9 +115,17 @@ def test_a_request_that_hangs_ends_with_a_message(browse, student, expect):
     with page.expect_request("**/submit"):
         press(page, "Submit")
     page.clock.fast_forward(21_000)
-    expect(page.locator("#toast")).to_contain_text("The server did not answer")
+    expect(page.locator("#toast")).to_contain_text("your work may or may not be in")
     expect(page.locator("#write")).to_have_attribute("aria-busy", "false")
     expect(page.locator("textarea")).to_have_value("draft = 1")
+
+    student.send_form(f"{PAGE}/submit", code="draft = 1")  # it did arrive
+    page.unroute("**/submit")
+    press(page, "Submit")
+    expect(page.locator("#score")).to_be_visible()
+    expect(page.get_by_text("This work is already in")).to_be_visible()
+    page.locator("textarea").fill("draft = 2")
+    expect(page.get_by_text("This work is already in")).to_be_hidden()
 
 
 def test_a_lab_keeps_its_settings_and_recovers_from_a_network_cut(browse, student, expect):
@@ -158,3 +166,12 @@ def test_on_a_phone_a_place_in_the_feedback_marks_its_line(browse, student, expe
     expect(editor).to_have_value(student.get(f"{PAGE}/stub.py").text)
     expect(page.locator("[data-earlier] code").nth(1)).to_have_text("draft = 2")
     expect(page.locator("[data-earlier] code").nth(2)).to_have_text("draft = 1")
+
+    for version in ("a = 1\nb = 1", "a = 1\nb = 2"):
+        editor.fill(version)
+        press(page, "Discard")
+    editor.fill("draft = 3")
+    page.get_by_role("link", name="中文").click()
+    expect(page.locator(":lang(zh)[data-drafted]")).to_be_visible()
+    expect(editor).to_have_value("draft = 3")
+    assert page.locator("[data-earlier] code").all_text_contents()[:2] == ["b = 2", "b = 1"]

@@ -26,6 +26,7 @@ def hint(settings: Settings, name: str) -> None:
     """
     from nearbayes.store import attempts
     from nearbayes.store.learner import open_store
+    from nearbayes.study.hints import Hints
 
     language = settings.language
     with open_store() as store:
@@ -33,18 +34,15 @@ def hint(settings: Settings, name: str) -> None:
         latest = attempts.report(
             store.database, next(reversed(store.attempts(assignment.name)), None)
         )
-        results = (
-            result for result in (latest.tasks if latest else ()) if result.name == task.name
-        )
-        hints = [*task.hints, *(result.repair.hint for result in results if result.repair)]
-        asked = store.next_hint(assignment.name, task.name) if hints else 0
+        hints = Hints(store, assignment.name, task, latest)
+        is_new = hints.take_next()
     if others:
         click.secho(_WHICH.format(task=task.name, name=assignment.name)[language], dim=True)
-    if not hints:
+    if not hints.texts:
         click.echo(_NONE.format(task=name)[language])
-    for number, text in enumerate(hints[: asked + 1], 1):
-        line = _HINT.format(number=number, count=len(hints), hint=text)
-        click.secho(line[language], dim=number <= asked < len(hints))
+    for number, text in enumerate(hints.texts[: hints.taken], 1):
+        line = _HINT.format(number=number, count=len(hints.texts), hint=text)
+        click.secho(line[language], dim=is_new and number < hints.taken)
 
 
 def _candidates(course: Course, store: "Store", name: str) -> list[tuple[Assignment, Task]]:

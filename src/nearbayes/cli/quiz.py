@@ -139,9 +139,8 @@ class Terminal:
                 self.heading(Text.verbatim(" · ").join([bank.title, number]))
                 self.ask(bank, quiz_pass.remaining[0], quiz_pass.round)
                 quiz_pass = self.study.quiz_pass(bank, quiz_pass.round)
-            progress = self.study.bank_progress(bank)
-            self.heading(progress.score)
-            if progress.right < total:
+            self.heading(self.study.bank_progress(bank, quiz_pass.round).score)
+            if self.study.bank_progress(bank).missed:
                 self.say(TO_REVIEW)
 
     def review(self) -> None:

@@ -13,10 +13,11 @@ import signal
 import sys
 import threading
 import time
+import traceback
 import warnings
 from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 import msgspec
@@ -34,6 +35,7 @@ OUTPUT_FILE, STACK_FILE = ".output", ".stack"
 MAX_PRINTED = 50_000
 MAX_BYTES = 4 * 2**20
 MAX_MAGICS = 50
+FAULTHANDLER_FRAMES = 100
 CUT = tr("The rest of the output was left out.")
 
 # This module is imported in the fork server, before a worker replaces these for grading.
@@ -53,7 +55,8 @@ def record_script(
     stack = _open_and_hide(STACK_FILE)
     faulthandler.enable(stack)
     if sys.platform != "win32":
-        faulthandler.register(signal.SIGUSR1, stack)
+        signal.signal(signal.SIGUSR1, lambda _, frame: _write_outer_frames(stack, frame, filename))
+        faulthandler.register(signal.SIGUSR1, stack, chain=True)
     source = _without_magics(source, filename)
     _behave_like_python(source, filename, recorder)
     main = sys.modules["__main__"] = ModuleType("__main__")
@@ -97,6 +100,13 @@ class _Recorder(io.RawIOBase):
         if not self._was_cut:
             self._was_cut = True
             os.write(self._descriptor, msgspec.json.encode(Paragraph(CUT[self._language])) + b"\n")
+
+
+def _write_outer_frames(stack: int, innermost: FrameType | None, filename: str) -> None:
+    """Add the script's frames that lie too far out for `faulthandler` to write them."""
+    for frame, line in list(traceback.walk_stack(innermost))[FAULTHANDLER_FRAMES:]:
+        if frame.f_code.co_filename == filename:
+            os.write(stack, f'File "{filename}", line {line} '.encode("ascii", "backslashreplace"))
 
 
 def _open_and_hide(name: str) -> int:

@@ -14,11 +14,10 @@ from typing import BinaryIO
 import msgspec
 import psutil
 
-from nearbayes.grading.feedback.syntax_errors import explain_syntax_error
 from nearbayes.labs import recording
 from nearbayes.labs.data import Dataset
 from nearbayes.labs.output import Block, Failure, Paragraph, Printed, Table
-from nearbayes.labs.script import own_lines
+from nearbayes.labs.script import MAX_ERROR, own_lines
 from nearbayes.locale import tr
 from nearbayes.sandbox.processes import SandboxError
 from nearbayes.sandbox.protocol import Reply
@@ -131,7 +130,7 @@ class ScriptRun:
                     slept += POLL_SECONDS
                 if self._stopping.is_set() or used + slept > self.script.seconds:
                     self._cause = STOPPED if self._stopping.is_set() else TOO_SLOW
-                    _request_stack(process, stack)
+                    _request_stack(process, stack, self.script.filename)
                     process.kill()
                     return
 
@@ -145,16 +144,14 @@ def why_it_failed(reply: Reply) -> Text | None:
     return None
 
 
-def _request_stack(process: psutil.Process, stack: BinaryIO) -> None:
-    """Have the worker write out its stack, and wait until that has stopped growing."""
+def _request_stack(process: psutil.Process, stack: BinaryIO, filename: str) -> None:
+    """Have the worker write out its stack until that has a line. A loop's jump back has none."""
     if sys.platform == "win32":
         return
-    process.send_signal(signal.SIGUSR1)
-    size = 0
-    for _ in range(20):
-        time.sleep(POLL_SECONDS)
-        before, size = size, stack.seek(0, 2)
-        if size and size == before:
+    for _ in range(10):
+        process.send_signal(signal.SIGUSR1)
+        time.sleep(2 * POLL_SECONDS)
+        if _lines_in(stack, filename):
             return
 
 
@@ -165,20 +162,13 @@ def _lines_in(stack: BinaryIO, filename: str) -> list[int]:
     return own_lines([int(line) for line in found])
 
 
-def _explained(failure: Failure, language: Language) -> Failure:
-    text = failure.text[:2000]
-    if text.startswith("SyntaxError: invalid character"):
-        text = explain_syntax_error(text)[language]
-    return Failure(text, own_lines(failure.lines))
-
-
 def _parse(recorded: bytes, language: Language) -> list[Block]:
     """Decode the whole lines of a worker's output file, and cut them down to what a page holds."""
     try:
         records = msgspec.json.Decoder(Block).decode_lines(recorded.rpartition(b"\n")[0])
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return [Failure(ENDED[language])]
-    failures = [_explained(block, language) for block in records if isinstance(block, Failure)]
+    failures = [block for block in records if isinstance(block, Failure)]
     blocks: list[Block] = []
     for kind, group in groupby(records, type):
         if kind is Printed:
@@ -190,4 +180,4 @@ def _parse(recorded: bytes, language: Language) -> list[Block]:
     rows = (row for b in blocks if isinstance(b, Table) for row in (b.header, *b.rows))
     if sum(1 + len(row) for row in rows) > MAX_CELLS:
         return [Failure(TOO_LARGE[language])]
-    return [*blocks, *failures[:1]]
+    return [*blocks, *(Failure(f.text[:MAX_ERROR], own_lines(f.lines)) for f in failures[:1])]

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 import sys
 import traceback
 import warnings
@@ -10,12 +11,15 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from nearbayes.grading.feedback.syntax_errors import explain_syntax_error
 from nearbayes.labs.environment import CURRENT, Environment
 from nearbayes.labs.output import Failure, Figure
 from nearbayes.locale import tr
 from nearbayes.text import Language
 
 MAX_LINES = 5
+MAX_ERROR = 2000  # characters
+QUOTED_FRAMES = re.compile(r"^Traceback \(most recent call last\):\n(?: .*\n)+", re.M)
 CHINESE_FONTS = (
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Zen Hei"),
     *("Microsoft YaHei", "SimHei", "PingFang SC", "Hiragino Sans GB", "Arial Unicode MS"),
@@ -114,10 +118,13 @@ def _describe(error: Exception, filename: str, language: Language) -> Failure:
     frames = traceback.walk_tb(error.__traceback__)
     lines = [line for frame, line in frames if line and frame.f_code.co_filename == filename]
     if isinstance(error, SyntaxError) and error.filename == filename:
-        return Failure(f"{type(error).__name__}: {error.msg}", [error.lineno or 1])
-    text = "".join(traceback.format_exception_only(error)).strip()[:2000]
-    if isinstance(error, MemoryError):
+        advice = explain_syntax_error(f"{type(error).__name__}: {error.msg}")
+        return Failure(advice[language], [error.lineno or 1])
+    text, *causes = QUOTED_FRAMES.split("".join(traceback.format_exception_only(error)).strip())
+    if causes:  # a message may quote other errors, as scikit-learn's does when every fit has failed
+        text = "\n\n".join(part.partition("\n\n")[0] for part in (causes[-1], text))
+    elif isinstance(error, MemoryError):
         text = f"MemoryError. {NO_MEMORY[language]}"
     elif text == "EOFError: EOF when reading a line":
         text = f"EOFError. {NO_INPUT[language]}"
-    return Failure(text, own_lines(lines[::-1]))
+    return Failure(text[:MAX_ERROR], own_lines(lines[::-1]))

@@ -151,8 +151,10 @@ class Study:
             self.store.record_memory(key, memory, at)
         return memory.due
 
-    def bank_progress(self, bank: Bank) -> BankProgress:
-        return bank_progress(bank, self.store.history())
+    def bank_progress(self, bank: Bank, round: int | None = None) -> BankProgress:
+        """Count the answers of one pass or, by default, all answers, those in review too."""
+        answers = (answer for answer in self.store.answers() if round in (None, answer.round))
+        return bank_progress(bank, {(answer.bank, answer.question): answer for answer in answers})
 
     def progress(self) -> Progress:
         return progress(self.library.course, self.banks, self.store.history(), self.clock())

@@ -10,7 +10,7 @@ from nearbayes.course import Assignment, Course
 from nearbayes.locale import tr
 from nearbayes.report import Status
 from nearbayes.scoring import Result, own_results
-from nearbayes.store.history import History
+from nearbayes.store.history import Answer, History, Key
 from nearbayes.study.quiz.bank import Bank, Goal
 from nearbayes.study.quiz.schedule import due_now, review_items
 from nearbayes.text import Text
@@ -39,17 +39,22 @@ class AssignmentProgress(Struct, frozen=True):
 
     @property
     def begun(self) -> bool:
-        return any(task.status for task in self.tasks)
+        """Whether some task was attempted. An untouched stub begins nothing."""
+        return any(task.status not in (None, "missing") for task in self.tasks)
 
 
 class BankProgress(Struct, frozen=True):
-    """A learner's state in a bank. `right` counts the questions last answered correctly."""
+    """A learner's state in a bank, or in one pass through it. A question's last answer counts."""
 
     id: str
     title: Text
     right: int
     answered: int
     total: int
+
+    @property
+    def missed(self) -> int:
+        return self.answered - self.right
 
     @property
     def score(self) -> Text:
@@ -103,7 +108,7 @@ def progress(
     if results is None:
         results = own_results(course, history.attempts)
     assignments = tuple(_assignment(course.assignment(name), results[name]) for name in results)
-    quizzes = tuple(bank_progress(bank, history) for bank in banks if bank.questions)
+    quizzes = tuple(bank_progress(bank, history.answers) for bank in banks if bank.questions)
     passed = _passed(course, assignments)
     goals = tuple(_goal(bank, goal, history, passed) for bank in banks for goal in bank.goals)
     entries = review_items(banks, history)
@@ -115,8 +120,8 @@ def progress(
     return Progress(assignments, quizzes, goals, due, new_cards, next_due, steps)
 
 
-def bank_progress(bank: Bank, history: History) -> BankProgress:
-    answers = [a for q in bank.questions if (a := history.answers.get((bank.id, q.id)))]
+def bank_progress(bank: Bank, given: Mapping[Key, Answer]) -> BankProgress:
+    answers = [a for q in bank.questions if (a := given.get((bank.id, q.id)))]
     right = sum(answer.correct for answer in answers)
     return BankProgress(bank.id, bank.title, right, len(answers), len(bank.questions))
 

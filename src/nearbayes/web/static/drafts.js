@@ -36,12 +36,18 @@ export function keepDrafts(area) {
     showEarlier();
   }
 
+  // Each draft is named by the line that the fewest other versions share, and unfolds to all its text.
   function showEarlier() {
-    const known = new Set(saved.split("\n"));
-    const rows = earlier().map(({ code, at }) => {
+    const drafts = earlier();
+    const versions = [saved, ...drafts.map(({ code }) => code)].map((code) => new Set(code.split("\n")));
+    const sharing = (line) => versions.filter((lines) => lines.has(line)).length;
+    const rows = drafts.map(({ code, at }) => {
+      const lines = code.split("\n").filter((line) => line.trim());
+      const rarest = lines.reduce((best, line) => (sharing(line) < sharing(best) ? line : best), lines[0] ?? "");
       const row = list.querySelector("template").content.cloneNode(true);
       row.querySelector("time").dateTime = new Date(at).toISOString();
-      row.querySelector("code").textContent = code.split("\n").find((line) => !known.has(line))?.trim().slice(0, 40);
+      row.querySelector("code").textContent = rarest.trim().slice(0, 100);
+      row.querySelector("pre").textContent = code;
       row.querySelector("button").addEventListener("click", () => replace(code));
       return row;
     });

@@ -48,8 +48,7 @@ function shiftLines(area, outwards) {
 function edit(area, event) {
   const before = area.value.slice(lineStart(area), area.selectionStart);
   const selecting = area.selectionStart !== area.selectionEnd;
-  const button = event.shiftKey ? "[data-run]" : "button:not([type])";
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) area.form.querySelector(button)?.click();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) area.form.querySelector("[data-run]")?.click();
   else if (event.key === "Enter") type(`\n${before.match(/^\s*/)[0]}${/^[^#]*[:([{]\s*(#.*)?$/.test(before) ? INDENT : ""}`);
   else if (event.key === "Tab" && (selecting || event.shiftKey)) shiftLines(area, event.shiftKey);
   else if (event.key === "Tab") type(INDENT.slice(before.length % 4));

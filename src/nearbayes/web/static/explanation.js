@@ -1,6 +1,10 @@
 // The model answer opens only after the learner has written something, which is then locked.
+import "/static/site.js"; // which has put back the kept words, and whether the model answer was shown
+
 const words = document.querySelector("textarea[name=reply]");
 const model = document.querySelector("details");
+const shown = document.getElementById("shown");
+if (shown?.checked) words.readOnly = model.open = true;
 
 words?.addEventListener("input", () => words.setCustomValidity(""));
 
@@ -8,7 +12,8 @@ model?.querySelector("summary").addEventListener("click", (event) => {
   event.preventDefault();
   words.setCustomValidity(words.value.trim() ? "" : words.dataset.blank);
   if (!words.reportValidity()) return;
-  words.readOnly = model.open = true;
+  words.readOnly = model.open = shown.checked = true;
+  shown.dispatchEvent(new Event("input", { bubbles: true }));
   document.getElementById("model").focus();
 });
 

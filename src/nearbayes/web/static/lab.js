@@ -1,5 +1,7 @@
 // The helpers that the script of an interactive lab imports.
-import { Unanswered, complain, pause, request } from "/static/site.js";
+import { Unanswered, complain, keepFields, pause, request } from "/static/site.js";
+
+export { recall, remember } from "/static/site.js";
 
 const stale = new Set();
 
@@ -41,25 +43,6 @@ export function values(form) {
   return Object.fromEntries(inputs.map((input) => [input.name, read[input.type]?.(input) ?? input.value]));
 }
 
-// `remember` and `recall` keep a value for this tab, across a reload or a change of language.
-const keyOf = (name) => `lab:${location.pathname}/${name}`;
-
-export function remember(name, value) {
-  try {
-    sessionStorage.setItem(keyOf(name), JSON.stringify(value));
-  } catch {
-    // The browser forbids storage.
-  }
-}
-
-export function recall(name) {
-  try {
-    return JSON.parse(sessionStorage.getItem(keyOf(name)));
-  } catch {
-    return null;
-  }
-}
-
 function showSliders() {
   for (const slider of document.querySelectorAll(".slider")) {
     slider.querySelector("output").value = slider.querySelector("input").value;
@@ -67,12 +50,8 @@ function showSliders() {
 }
 
 const controls = document.getElementById("controls");
-for (const [name, value] of Object.entries(recall("controls") ?? {})) {
-  const input = controls?.elements[name];
-  if (input) input[input.type === "checkbox" ? "checked" : "value"] = value;
-}
+if (controls) keepFields(controls, "controls");
 showSliders();
-controls?.addEventListener("input", () => remember("controls", values(controls)));
 document.addEventListener("input", showSliders);
 document.addEventListener("reset", ({ target }) => {
   setTimeout(() => target.dispatchEvent(new Event("input", { bubbles: true })));

@@ -119,7 +119,7 @@ document.addEventListener("submit", async (event) => {
   if (form.ariaBusy === "true") return;
   form.ariaBusy = "true";
   complain();
-  await send(form, submitter).catch((error) => complain(error.message));
+  await send(form, submitter).catch((error) => complain((error instanceof Unanswered && form.dataset.unanswered) || error.message));
   form.ariaBusy = "false";
 });
 
@@ -131,6 +131,46 @@ document.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey, i
   control?.focus();
   control?.click();
 });
+
+// `remember` and `recall` keep a value for this tab, across a reload, a link or a change of language.
+const keyOf = (name) => `page:${location.pathname}/${name}`;
+
+export function remember(name, value) {
+  try {
+    sessionStorage.setItem(keyOf(name), JSON.stringify(value));
+  } catch {
+    // The browser forbids storage.
+  }
+}
+
+export function recall(name) {
+  try {
+    return JSON.parse(sessionStorage.getItem(keyOf(name)));
+  } catch {
+    return null;
+  }
+}
+
+// Keep what is entered into a form until it is sent. A form with `data-keep` has this, under that name.
+export function keepFields(form, name) {
+  const fields = [...form.querySelectorAll("textarea, select, input:not([type=hidden], [type=file])")];
+  const property = ({ type }) => (["checkbox", "radio"].includes(type) ? "checked" : "value");
+  const kept = recall(name);
+  if (kept?.length === fields.length) fields.forEach((field, n) => (field[property(field)] = kept[n]));
+  form.addEventListener("input", () => remember(name, fields.map((field) => field[property(field)])));
+  addEventListener("submit", (event) => event.target === form && !event.defaultPrevented && remember(name, null));
+}
+for (const form of document.querySelectorAll("form[data-keep]")) keepFields(form, form.dataset.keep);
+
+// The other language opens the address as it is now: with its section, and without what a script has used up.
+const otherLanguage = document.querySelector("#language[href^='?']");
+for (const type of ["pointerdown", "click"]) {
+  otherLanguage?.addEventListener(type, () => {
+    const address = new URL(location);
+    address.searchParams.set("lang", new URL(otherLanguage.href).searchParams.get("lang"));
+    otherLanguage.href = address;
+  });
+}
 
 toast.addEventListener("click", () => complain());
 localiseTimes();

@@ -4,6 +4,7 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from propcache import cached_property
 
 from nearbayes.classroom.feedback import attempt_report, final_report, shown_report
@@ -15,8 +16,10 @@ from nearbayes.scoring import as_shown, outlook, task_grades
 from nearbayes.scoring.policy import feedback_shown
 from nearbayes.store import attempts
 from nearbayes.store.records import Attempt, now
+from nearbayes.study.hints import Hints
+from nearbayes.submission.checks import without_checks
 from nearbayes.submission.reader import MAX_CODE_BYTES
-from nearbayes.text import Language, Text
+from nearbayes.text import Language
 from nearbayes.web.request.context import RequestContext
 from nearbayes.web.request.refusal import Refusal
 from nearbayes.web.student.hand_in import cost_summary, needs_consent
@@ -97,7 +100,22 @@ class AssignmentView:
     def code(self) -> str:
         """The editor's text, unless the browser has a draft."""
         newest_first = (self.latest, *reversed(self._attempts.values())) if self.latest else ()
-        return next(filter(None, map(self.source, newest_first)), self.stub)
+        return next(filter(None, map(self.own_code, newest_first)), self.stub)
+
+    def own_code(self, attempt: Attempt) -> str:
+        """Return the attempt's code as the editor shows it."""
+        return without_checks(self.source(attempt), self.context.site.course, self.assignment)
+
+    def with_editor_lines(self, report: Report) -> Report:
+        """Return the latest attempt's report, with its lines counted in that attempt's own code."""
+        lines = self.source(self.latest).split("\n") if self.latest else []
+
+        def moved(line: int) -> int:
+            above = "\n".join(lines[:line])
+            return without_checks(above, self.context.site.course, self.assignment).count("\n") + 1
+
+        tasks = (replace(task, line=task.line and moved(task.line)) for task in report.tasks)
+        return replace(report, tasks=tuple(tasks))
 
     def source(self, attempt: Attempt) -> str:
         """Return the attempt's code as one script. A notebook has none until it is graded."""
@@ -140,16 +158,9 @@ class AssignmentView:
         }
 
     @cached_property
-    def hints(self) -> dict[str, tuple[Text, ...]]:
-        """Each task's hints. If a small change mends the latest attempt, the last one shows it."""
-        hints = {task.name: task.hints for task in self.assignment.tasks}
-        for task in self.latest_report.tasks if self.latest_report else ():
-            if task.repair:
-                hints[task.name] = (*hints.get(task.name, ()), task.repair.hint)
-        return hints
-
-    def hints_taken(self, task: str) -> tuple[Text, ...]:
-        return self.hints[task][: self.context.store.hints_taken(self.name, task)]
+    def hints(self) -> dict[str, Hints]:
+        store, latest = self.context.store, self.latest_report
+        return {task.name: Hints(store, self.name, task, latest) for task in self.assignment.tasks}
 
 
 @lru_cache(256)

@@ -13,6 +13,7 @@ from fastapi.responses import Response
 from nearbayes.classroom.submit_cell import with_submit_cell
 from nearbayes.course.handout import notebook_source
 from nearbayes.store import attempts
+from nearbayes.store.records import Attempt
 from nearbayes.web.request.auth import MAX_FILE_BYTES, TOO_LARGE
 from nearbayes.web.request.context import CurrentContext, RequestContext
 from nearbayes.web.request.forms import Field, Flag, attachment, redirect
@@ -70,7 +71,7 @@ def submit(
 ) -> Response:
     consent = Consent(late, cost)
     if taken := hand_in(context, name, f"{name}.py", code.encode(), consent, from_editor=True):
-        return _to_result(name, is_new=taken[1])
+        return _to_result(name, *taken)
     return _render(AssignmentView(context, name), code, 409)
 
 
@@ -81,7 +82,7 @@ def upload(
     if (file.size or 0) > MAX_FILE_BYTES:
         raise Refusal(413, TOO_LARGE)
     if taken := hand_in(context, name, file.filename or "", file.file.read(), Consent(late, cost)):
-        return _to_result(name, is_new=taken[1])
+        return _to_result(name, *taken)
     return _render(AssignmentView(context, name), None, 409)
 
 
@@ -90,8 +91,7 @@ def hint(context: CurrentContext, name: str, task: str) -> Response:
     hints = AssignmentView(context, name).hints
     if task not in hints:
         raise Refusal(404)
-    if context.store.hints_taken(name, task) < len(hints[task]):
-        context.store.next_hint(name, task)
+    hints[task].take_next()
     return redirect(f"/assignments/{quote(name)}#hints-{quote(task)}")
 
 
@@ -114,8 +114,8 @@ def download_attempt(context: CurrentContext, name: str, number: int) -> Respons
     return attachment(PurePosixPath(path).name, data)
 
 
-def _to_result(name: str, is_new: bool) -> Response:
-    return redirect(f"/assignments/{name}?wait=1{'' if is_new else '&again=1'}")
+def _to_result(name: str, attempt: Attempt, is_new: bool) -> Response:
+    return redirect(f"/assignments/{name}?wait=1" + ("" if is_new else f"&again={attempt.id}"))
 
 
 def _for_download(view: AssignmentView, path: str, data: bytes) -> bytes:
@@ -137,7 +137,7 @@ def _page(context: RequestContext, name: str, reopen: int | Literal["stub"] | No
     if view.has_editor:
         context.site.lab_runner.warm_up(view.stub)
     if isinstance(reopen, int):
-        return _render(view, view.source(view.attempt(reopen)))
+        return _render(view, view.own_code(view.attempt(reopen)))
     return _render(view, view.stub if reopen else None)
 
 

@@ -128,8 +128,11 @@ def _files(
         contents = read_entries(
             [Entry(("work.zip",), len(data), lambda: io.BytesIO(data))], assignment
         )
-        if not any(map(source_suffix, contents.by_path)):
+        if not (sources := list(filter(source_suffix, contents.by_path))):
             raise Refusal(400, WRONG_TYPE)
+        problems = (_evident_problem(path, contents.by_path[path]) for path in sources)
+        if (problem := next(problems)) and all(problems):
+            raise Refusal(400, UNUSABLE.format(problem=problem))
         return contents.by_path, contents.notes
     if not (suffix := source_suffix(filename)):
         raise Refusal(400, WRONG_TYPE)

@@ -50,7 +50,8 @@ def go_on(context: CurrentContext, bank_id: str, round: Round = 0) -> Response:
     quiz_pass = context.study.quiz_pass(bank, round or None)
     if quiz_pass.remaining:
         return _ask(context, bank, quiz_pass.remaining[0], quiz_pass.round)
-    return context.page("quiz_end.html", bank=bank, progress=context.study.bank_progress(bank))
+    progress, so_far = (context.study.bank_progress(bank, n) for n in (quiz_pass.round, None))
+    return context.page("quiz_end.html", bank=bank, progress=progress, to_review=so_far.missed)
 
 
 @router.get("/quizzes/{bank_id}/{item}")

@@ -1,0 +1,26 @@
+"""Takes the checks that a notebook was handed out with out of a student's code."""
+
+import re
+from contextlib import suppress
+from functools import lru_cache
+
+from nearbayes.course import Assignment, Course
+from nearbayes.course.handout import notebook_cells
+from nearbayes.text import UserError
+
+_CHECKER = r"#.*\ndef check_example\(call, wanted\):\n(?:(?: .*)?\n)*check_example\.mistakes = .*"
+_CALL = r"""check_example\((?:["'].*|\n(?:    .*\n)+)\)"""
+
+
+def without_checks(source: str, course: Course, assignment: Assignment) -> str:
+    """Remove whole lines: the checker, each untouched check cell, and the calls in an edited one."""
+    return _checks(course, assignment).sub("", source) if "check_example(" in source else source
+
+
+@lru_cache(256)
+def _checks(course: Course, assignment: Assignment) -> re.Pattern[str]:
+    cells: list[str] = []
+    with suppress(UserError):  # a solution that is being edited must not take the editor away
+        cells = [c.source for c in notebook_cells(course, assignment, "en") if c.role == "check"]
+    patterns = [re.escape(cell) for cell in cells if "check_example(" in cell]
+    return re.compile(rf"^(?:{'|'.join([*patterns, _CHECKER, _CALL])})$\n?", re.M)
