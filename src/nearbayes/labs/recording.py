@@ -55,8 +55,8 @@ def record_script(
     stack = _open_and_hide(STACK_FILE)
     faulthandler.enable(stack)
     if sys.platform != "win32":
-        signal.signal(signal.SIGUSR1, lambda _, frame: _write_outer_frames(stack, frame, filename))
-        faulthandler.register(signal.SIGUSR1, stack, chain=True)
+        faulthandler.register(signal.SIGUSR1, stack)
+        signal.signal(signal.SIGUSR2, lambda _, frame: _write_outer_frames(stack, frame, filename))
     source = _without_magics(source, filename)
     _behave_like_python(source, filename, recorder)
     main = sys.modules["__main__"] = ModuleType("__main__")

@@ -149,8 +149,9 @@ def _request_stack(process: psutil.Process, stack: BinaryIO, filename: str) -> N
     if sys.platform == "win32":
         return
     for _ in range(10):
-        process.send_signal(signal.SIGUSR1)
-        time.sleep(2 * POLL_SECONDS)
+        for number in (signal.SIGUSR1, signal.SIGUSR2):
+            process.send_signal(number)
+            time.sleep(POLL_SECONDS)
         if _lines_in(stack, filename):
             return
 

@@ -13,7 +13,7 @@ _CALL = r"""check_example\((?:["'].*|\n(?:    .*\n)+)\)"""
 
 
 def without_checks(source: str, course: Course, assignment: Assignment) -> str:
-    """Remove whole lines: the checker, each untouched check cell, and the calls in an edited one."""
+    """Remove the checker, each untouched check cell, and the calls in an edited one."""
     return _checks(course, assignment).sub("", source) if "check_example(" in source else source
 
 
