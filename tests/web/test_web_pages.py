@@ -111,7 +111,7 @@ def test_settings_out_of_range_are_refused(student):
     [
         ("print('first')\n\nundefined", "first Line 3: NameError"),
         ("print('first')\nraise SystemExit(3)", "first SystemExit: 3"),
-        ("x = (", "Line 1: SyntaxError"),
+        ("x = (", "Line 1: A bracket is opened"),
         ("import time\ntime.sleep(0)", "showed nothing"),
         ("import os\nos._exit(0)", "ended the interpreter"),
         ("x = bytearray(2 * 2**30)", "MemoryError"),
