@@ -390,9 +390,9 @@ def test_tune_knn_worked_example(student):
 
 @task("tune_spam", weight=0.5)
 def test_tune_spam_sixteen_texts(student):
-    """On the chapter's sixteen texts alpha 0.5 wins with F1 1.0, and the test texts are all right.
+    """On these sixteen texts alpha 0.5 wins with F1 1.0, and the test texts are all right.
 
-    在教材的十六条文本上，alpha = 0.5 以 F1 = 1.0 胜出，测试文本全部预测正确。
+    在这十六条文本上，alpha = 0.5 以 F1 = 1.0 胜出，测试文本全部预测正确。
     """
     texts, labels, train, test, folds = sixteen_texts()
     got = student.tune_spam(texts, labels, train, test, folds, [0.5, 1, 2])

@@ -61,6 +61,14 @@ def knn(course):
         yield grade
 
 
+@pytest.mark.parametrize("body", [KNN[KNN.index("    X =") : KNN.index("    return")], ""])
+def test_a_return_in_the_first_column_is_named_with_its_line(knn, body):
+    whole = KNN[KNN.index("    X =") :]
+    (task,) = knn((whole, f'    """Predict."""\n{body}return predictions\n')).tasks
+    assert "A return stands outside its function" in task.explanation.en
+    assert (task.score, task.line) == (0, 5 + body.count("\n"))
+
+
 def line_of(text):
     return next(n for n, line in enumerate(KNN.splitlines(), 1) if text in line)
 

@@ -276,6 +276,8 @@ class LoadedSubmission:
         elif reply.error and not unrun and "NotImplementedError" not in reply.error.kinds:
             own = (n for n in reply.error.lines if statement.line <= n <= statement.last_line)
             cause = Text.verbatim(tidy(str(reply.error)).rstrip("."))
+            if "'return' outside" in cause.en:  # it parses, so only running it finds this
+                cause = explain_syntax_error(cause.en)
             self.skipped[statement] = (next(own, statement.line), cause)
             self.errors.append(reply.error)
 

@@ -2,6 +2,9 @@
 
 import difflib
 import re
+from itertools import takewhile
+
+from msgspec.structs import replace
 
 from nearbayes.grading.feedback.findings import Finding, sentences
 from nearbayes.grading.feedback.wording import COMMON_MISTAKES
@@ -58,6 +61,19 @@ def about_the_definition(task: str, run: TaskRun, loaded: LoadedSubmission) -> F
         near = [_NEAR_NAME.format(other=n) for n in difflib.get_close_matches(task, others, 1, 0.7)]
         return Finding("missing", sentences(_ABSENT.format(name=task), *near))
     return None
+
+
+def with_stray_return(finding: Finding, task: str, loaded: LoadedSubmission) -> Finding:
+    """Blame a `return` in the first column, if the function above it gives no result."""
+    bindings, statements = loaded.submission.bindings(task), loaded.submission.statements
+    if bindings and finding.mistake in ("not-implemented", "returns-none"):
+        below = takewhile(
+            lambda s: s.kind == "other", statements[statements.index(bindings[-1]) + 1 :]
+        )
+        for line, cause in (loaded.skipped[s] for s in below if s in loaded.skipped):
+            if "'return' outside" in cause.en:
+                return replace(finding, explanation=tr("{cause}.").format(cause=cause), line=line)
+    return finding
 
 
 def _reaches_its_placeholder(run: TaskRun, definition: Statement | None) -> bool:

@@ -11,7 +11,7 @@ from nearbayes.course import Assignment, Course
 from nearbayes.grading.cases import Case
 from nearbayes.grading.checks import Leak
 from nearbayes.grading.feedback.behaviour import Behaviours
-from nearbayes.grading.feedback.definitions import about_the_definition
+from nearbayes.grading.feedback.definitions import about_the_definition, with_stray_return
 from nearbayes.grading.feedback.findings import (
     RAISED,
     Finding,
@@ -60,12 +60,13 @@ class Diagnoser:
         return load_catalogue(self._course, self._assignment)
 
     def diagnose(self, task: str, run: TaskRun, loaded: LoadedSubmission) -> Finding:
-        return (
+        finding = (
             about_the_definition(task, run, loaded)
             or self._about_a_stop(run, loaded)
             or self._about_a_leak(task, run)
             or self._about_the_values(task, run, loaded)
         )
+        return with_stray_return(finding, task, loaded)
 
     def _explain(self, task: str, mistake: str) -> Text:
         return self._catalogue.explanation(task, mistake) or COMMON_MISTAKES.get(mistake, EMPTY)

@@ -14,6 +14,9 @@ _ADVICE = {
     "unmatched|does not match": tr("A closing bracket has no partner"),
     "unterminated": tr("A string has no closing quote"),
     "[Ii]ndent": tr("The indentation does not fit the lines around it"),
+    "'return' outside": tr(
+        "A return stands outside its function. Indent it like the lines above it"
+    ),
     "": tr("Python cannot read this line"),
 }
 
