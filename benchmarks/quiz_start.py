@@ -17,7 +17,7 @@ from itertools import count, islice
 from pathlib import Path
 
 from nearbayes.course import Course
-from nearbayes.store.history import Answer
+from nearbayes.store.history import QuizAnswer
 from nearbayes.store.learner import now, open_store
 from nearbayes.study.quiz.library import Library
 from nearbayes.study.quiz.schedule import Recall, remember
@@ -42,7 +42,7 @@ def fill(home, answers, course):
     memory = remember(None, Recall.AGAIN, at.replace(year=at.year - 4))
     with open_store(home / "progress.db") as store, store.database.transaction():
         for n, (key, round) in enumerate(islice(tries, passes * len(keys))):
-            store.record_answer(Answer(*key, round, n, "1", n % 4 != 0, at))
+            store.record_answer(QuizAnswer(*key, round, n, "1", n % 4 != 0, at))
             if n % 4 == 0:
                 store.record_memory(key, memory, at)
     return passes * len(keys)

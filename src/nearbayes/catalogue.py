@@ -25,7 +25,7 @@ from numpy.random import default_rng
 
 from nearbayes.text import Text
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 
 def _call(function: Callable[..., Any], *args: object) -> Any:
@@ -61,10 +61,10 @@ class Mistake:
     explanation: Text | None
     catalogue: "Catalogue" = field(repr=False)
 
-    def on(self, *tasks: str) -> Callable[[Function], Function]:
+    def on(self, *tasks: str) -> Callable[[Decorated], Decorated]:
         """Register one way of making this mistake. A task may have several."""
 
-        def register(function: Function) -> Function:
+        def register(function: Decorated) -> Decorated:
             self.catalogue.implementations += [Implementation(self, t, function) for t in tasks]
             return function
 
@@ -88,10 +88,10 @@ class Catalogue:
 
     def probes(
         self, *tasks: str, observe: Callable[..., Any] = _call
-    ) -> Callable[[Function], Function]:
+    ) -> Callable[[Decorated], Decorated]:
         """Register a generator of valid arguments. It is given a NumPy random generator."""
 
-        def register(generate: Function) -> Function:
+        def register(generate: Decorated) -> Decorated:
             self.probes_of.update(dict.fromkeys(tasks, Probes(generate, observe)))
             return generate
 

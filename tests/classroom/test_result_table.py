@@ -11,7 +11,7 @@ import pytest
 
 from nearbayes.scoring import result
 from nearbayes.scoring.policy import LateRule
-from nearbayes.store.records import Answer, Attempt, Choice, Mark, Policy, Release, TaskScore
+from nearbayes.store.records import Answer, Attempt, ChosenAttempt, Mark, Policy, Release, TaskScore
 
 
 def day(number):
@@ -87,23 +87,23 @@ TABLE = {
         {"marks": marks((1, 0))},
         (2, 6, "graded"),
     ),
-    "chosen": ([(1, 1, 1), (2, 5, 5)], {}, {"choice": Choice("s", 1, 2)}, (1, 2, "graded")),
+    "chosen": ([(1, 1, 1), (2, 5, 5)], {}, {"choice": ChosenAttempt("s", 1, 2)}, (1, 2, "graded")),
     "chosen, then beaten": (
         [(1, 1, 1), (2, 5, 5), (3, 2, 2)],
         {},
-        {"choice": Choice("s", 1, 2)},
+        {"choice": ChosenAttempt("s", 1, 2)},
         (3, 4, "graded"),
     ),
     "chosen after closing": (
         [(1, 1, 1), (10, 5, 5)],
         {},
-        {"choice": Choice("s", 2, 2)},
+        {"choice": ChosenAttempt("s", 2, 2)},
         (2, 5, "late"),
     ),
     "chosen and not graded yet": (
         [(1, 1, 1), (2,)],
         {},
-        {"choice": Choice("s", 2, 2)},
+        {"choice": ChosenAttempt("s", 2, 2)},
         (None, 0, "ungraded"),
     ),
 }

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from nearbayes.course import Course
-from nearbayes.labs.output import Failure, Figure, Printed
+from nearbayes.labs.output import Figure, Printed, ScriptError
 from nearbayes.labs.run import Script
 from nearbayes.labs.runner import LabRunner
 from nearbayes.sandbox.confinement import why_unconfinable
@@ -98,7 +98,7 @@ def test_an_error_that_quotes_a_traceback_starts_with_its_cause(run):
     frames = '  File "library.py", line 7, in fit\n    check()\n' * 99
     quoted = f"All fits failed.\n\nDetails:\nTraceback (most recent call last):\n{frames}Cause: 100"
     (failure,) = run(f"raise ValueError({quoted!r})")
-    assert failure == Failure("Cause: 100\n\nValueError: All fits failed.", [1])
+    assert failure == ScriptError("Cause: 100\n\nValueError: All fits failed.", [1])
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,7 @@ def test_stopping_keeps_the_output_and_spares_other_learners(runner, run):
     assert not job.done.done()
     runner.job("bo", job.id).stop()
     job.done.result(20)
-    assert job.run.blocks() == [Printed("before\n"), Failure("You stopped it.", [4])]
+    assert job.run.blocks() == [Printed("before\n"), ScriptError("You stopped it.", [4])]
 
 
 def test_a_new_run_stops_the_learners_last(runner, run):

@@ -8,7 +8,7 @@ import pytest
 from nearbayes.course import Assignment, Task
 from nearbayes.report import Example, Report, TaskResult
 from nearbayes.store import attempts, database
-from nearbayes.store.history import Answer, History
+from nearbayes.store.history import History, QuizAnswer
 from nearbayes.store.learner import now, open_store, store_path
 from nearbayes.study.progress import progress
 from nearbayes.text import Text, UserError
@@ -60,7 +60,7 @@ def test_learners_share_a_file_but_no_rows(tmp_path):
     path = tmp_path / "class.db"
     with open_store(path, "ann") as ann, open_store(path, "o'b") as other:
         for store in (ann, other):
-            store.record_answer(Answer("b", "q", 1, 7, "1", True, now()))
+            store.record_answer(QuizAnswer("b", "q", 1, 7, "1", True, now()))
             store.record_check(report("f"), "source")
             assert store.next_hint("sums", "f") == 0
         ann.reset()

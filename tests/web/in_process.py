@@ -60,10 +60,10 @@ class ClassSite:
 def grade_instantly(monkeypatch):
     """Have the site and the commands use, in this process, a grader that takes no time."""
     grader = InstantGrader()
-    for module in ("classroom.grading", "web.background.worker"):
+    for module in ("classroom.grading", "web.background.process"):
         monkeypatch.setattr(f"nearbayes.{module}.open_class_grader", lambda *_: grader)
     monkeypatch.setattr("nearbayes.grading.pool.available_cores", lambda: 1)
-    monkeypatch.setattr("nearbayes.web.background.worker.Pool", lambda graders, *_: graders)
+    monkeypatch.setattr("nearbayes.web.background.process.Pool", lambda graders, *_: graders)
     monkeypatch.setattr(
         "nearbayes.web.background.jobs.Jobs._run", lambda _, job, *arguments: job(*arguments)
     )

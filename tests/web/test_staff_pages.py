@@ -31,7 +31,7 @@ from web.in_process import ClassSite, Client, grade_instantly
 from web.served import MARKUP, make_class, soup, words
 
 from nearbayes.report import Example
-from nearbayes.web.background.jobs import Outcome
+from nearbayes.web.background.jobs import JobResult
 
 pytest.importorskip("nbgrader")
 
@@ -345,7 +345,7 @@ def test_a_jobs_outcome_outlasts_the_server_and_an_unfinished_one_says_so(site, 
     site.finished(WORK)
     gate = threading.Event()
     monkeypatch.setattr(
-        "nearbayes.web.background.jobs.Jobs._run", lambda *_: gate.wait(30) and Outcome()
+        "nearbayes.web.background.jobs.Jobs._run", lambda *_: gate.wait(30) and JobResult()
     )
     assert "Working" in site.instructor.send_form(f"{WORK}/return").text
     restarted = ClassSite(site.run.root).enter("").page(WORK)

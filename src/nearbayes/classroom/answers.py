@@ -10,14 +10,14 @@ from msgspec.structs import replace
 
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.moves import logging_moves
-from nearbayes.classroom.sources import digest_of, files_under
+from nearbayes.classroom.sources import digest_of, paths_under
 from nearbayes.course.notebooks.config import config_files
 from nearbayes.course.notebooks.source import Source
 from nearbayes.locale import tr
 from nearbayes.store import attempts
 from nearbayes.store.records import Answer, now
 from nearbayes.submission.notebooks import answers as notebooks
-from nearbayes.submission.notebooks.answers import Question, Written, picture_type
+from nearbayes.submission.notebooks.answers import Written, WrittenQuestion, picture_type
 from nearbayes.text import Language, UserError
 
 MAX_CHARACTERS = 20_000
@@ -28,15 +28,19 @@ TOO_LONG = tr("An answer may have {count} characters, and this one has {length}.
 TOO_MANY = tr("An answer may have {count} pictures, of {size} MB together.")
 
 
-def questions(book: Gradebook, name: str, language: Language) -> dict[str, Question]:
+def questions(book: Gradebook, name: str, language: Language) -> dict[str, WrittenQuestion]:
     """Return the released questions that staff mark by hand, by task."""
     release = book.release(name)
     if not release.manual:
         return {}
     found = notebooks.questions(source) if (source := released_source(book, name)) else {}
     for task in book.folder.course.assignment(name).written:
-        found[task.name] = Question(task.prompt[language], "", is_text=True)
-    return {task: found.get(task, Question()) for task in release.points if task in release.manual}
+        found[task.name] = WrittenQuestion(task.prompt[language], "", is_text=True)
+    return {
+        task: found.get(task, WrittenQuestion())
+        for task in release.points
+        if task in release.manual
+    }
 
 
 def read_answer(book: Gradebook, name: str, answer: Answer | None) -> Written:
@@ -88,7 +92,7 @@ def _blob(book: Gradebook, digest: str) -> bytes:
 
 def released_source(book: Gradebook, name: str) -> Source | None:
     folder = book.folder.source(name)
-    files = [*config_files(book.folder.root), *files_under(folder)]
+    files = [*config_files(book.folder.root), *paths_under(folder)]
     version = digest_of(files) + book.release(name).source + repr(book.release(name).points)
     return _read_source(folder, version) if any(folder.glob("[!.]*.ipynb")) else None
 

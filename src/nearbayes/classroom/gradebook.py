@@ -20,7 +20,7 @@ from nearbayes.store.records import (
     Attempt,
     Category,
     Change,
-    Choice,
+    ChosenAttempt,
     Extension,
     Mark,
     Policy,
@@ -31,7 +31,7 @@ from nearbayes.store.records import (
 )
 from nearbayes.text import Text, UserError
 
-T = TypeVar("T", Answer, Attempt, Mark, Extension, Choice)
+T = TypeVar("T", Answer, Attempt, Mark, Extension, ChosenAttempt)
 
 Cache = dict[tuple[str, str], tuple[object, Result]]
 """By assignment and student, a result and the revisions that it was worked out from."""
@@ -155,7 +155,7 @@ class Gradebook:
         marks = self._by_student(Mark, "marks", name, people)
         extensions = self._by_student(Extension, "extensions", name, people)
         answers = self._by_student(Answer, "written", name, people)
-        choices = self._by_student(Choice, "choices", name, people)
+        choices = self._by_student(ChosenAttempt, "choices", name, people)
         excused = set(self.database.run("SELECT learner FROM excuses WHERE assignment = ?", name))
         for person in people:
             extension = next(iter(extensions[person.id]), None)

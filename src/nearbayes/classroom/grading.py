@@ -17,7 +17,7 @@ from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.quizzes import regrade_quiz
 from nearbayes.classroom.sources import grader_version
 from nearbayes.course import Assignment
-from nearbayes.grading.pool import Graders, Job, open_pool, or_fault
+from nearbayes.grading.pool import GraderCall, Graders, open_pool, or_fault
 from nearbayes.locale import tr
 from nearbayes.report import MISSING_PACKAGE, Fault, Report
 from nearbayes.report.groups import timeout_line
@@ -37,10 +37,10 @@ _UNRELEASED = tr(
 )
 _NOTHING = tr("Nothing has been handed in or collected.")
 
-Outcome = tuple[Report, str] | Fault
+Graded = tuple[Report, str] | Fault
 """A report with the code that it is about, or the reason why there is none."""
 
-Progress = Callable[[int, int], None]
+OnProgress = Callable[[int, int], None]
 """It is told how many attempts are done, and how many there are."""
 
 
@@ -90,13 +90,13 @@ def needs_grading(attempt: Attempt, version: str) -> bool:
     return attempt.grader != version or bool(attempt.fault) or installed
 
 
-def grading_job(database: Database, attempt: Attempt) -> Job[Outcome]:
+def grading_job(database: Database, attempt: Attempt) -> GraderCall[Graded]:
     return partial(
         or_fault, attempt.learner, partial(_grade, attempt, attempts.files(database, attempt))
     )
 
 
-def save_outcome(database: Database, attempt: Attempt, outcome: Outcome, version: str) -> None:
+def save_outcome(database: Database, attempt: Attempt, outcome: Graded, version: str) -> None:
     """Keep a report under the `version` that was read before grading began, or note a fault."""
     if isinstance(outcome, Fault):
         attempts.update(database, attempt, fault=outcome.detail or "?")
@@ -114,7 +114,7 @@ def grade_class(
     jobs: int | None = None,
     trust: bool = False,
     warm: Graders | None = None,
-    progress: Progress = lambda done, total: None,
+    progress: OnProgress = lambda done, total: None,
     meanwhile: Callable[[], object] = lambda: None,
 ) -> GradingRun:
     """Grade an assignment for these students, or for all. Pass `warm` graders to reuse them.
@@ -171,7 +171,7 @@ def class_graders(book: Gradebook, trust: bool = False) -> Graders:
 
 
 def _save_batch(
-    run: GradingRun, batch: Collection[tuple[Attempt, Outcome]], version: str, by: str
+    run: GradingRun, batch: Collection[tuple[Attempt, Graded]], version: str, by: str
 ) -> None:
     with action(run.book, by, run.name, {attempt.learner for attempt, _ in batch}) as moves:
         for attempt, outcome in batch:
@@ -198,13 +198,13 @@ def _grade(
 
 
 def _batches(
-    pending: Iterable[Attempt], outcomes: Iterator[Outcome]
-) -> Iterator[list[tuple[Attempt, Outcome]]]:
+    pending: Iterable[Attempt], outcomes: Iterator[Graded]
+) -> Iterator[list[tuple[Attempt, Graded]]]:
     """Group outcomes, so that commits are few and a kill loses little.
 
     A student's attempts stay together, so that their score moves once.
     """
-    batch, started = list[tuple[Attempt, Outcome]](), monotonic()
+    batch, started = list[tuple[Attempt, Graded]](), monotonic()
     for _, own in groupby(pending, lambda attempt: attempt.learner):
         batch += zip(list(own), outcomes, strict=False)
         if monotonic() - started > BATCH_SECONDS:

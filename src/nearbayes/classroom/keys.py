@@ -44,7 +44,7 @@ KEPT_LOWER = tr("A mark by hand keeps these students below the key's score: {stu
 NO_SUCH_CHOICE = tr("{question} has no choice {answer!r}. Give its letter or its text: {known}.")
 
 
-class Row(Struct, frozen=True):
+class TalliedAnswer(Struct, frozen=True):
     """One answer, how many gave it, and its `standing`. Only a choice has a `letter`."""
 
     name: str
@@ -74,7 +74,7 @@ class Tally:
         counts = tr("Right: {right} of {papers}. No reply: {blank}.")
         return counts.format(right=self.right, papers=self.papers, blank=self.blank)
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[TalliedAnswer]:
         """List the bank's answers, those that are accepted, and the commonest other numbers."""
         question, choices = self.question, _choices(self.question)
         names, keys = list(choices), {name for name in choices if choices[name].correct}
@@ -88,7 +88,7 @@ class Tally:
             self.accepted, tr("Struck out") if self.has_ticks else tr("Accepted")
         )
         return [
-            Row(
+            TalliedAnswer(
                 name=name,
                 letter=letters.get(name, ""),
                 text=choices[name].text if name in choices else Text.verbatim(name),

@@ -8,10 +8,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from nearbayes.classroom.gradebook import Gradebook
-from nearbayes.classroom.grading import Progress, class_graders
+from nearbayes.classroom.grading import OnProgress, class_graders
 from nearbayes.classroom.sources import grader_version
 from nearbayes.course import Assignment
-from nearbayes.grading.pool import Job, open_pool, or_fault
+from nearbayes.grading.pool import GraderCall, open_pool, or_fault
 from nearbayes.report import Fault, Report
 from nearbayes.sandbox.confinement import why_unconfinable
 from nearbayes.store import attempts
@@ -25,7 +25,7 @@ def needs_locating(attempt: Attempt, assignment: Assignment, version: str) -> bo
     return searchable and attempt.located != attempt.report and _has_failures(attempt.scores)
 
 
-def locating_job(database: Database, attempt: Attempt) -> Job[Report | Fault]:
+def locating_job(database: Database, attempt: Attempt) -> GraderCall[Report | Fault]:
     found = attempts.files(database, attempt), attempts.report(database, attempt)
     return partial(or_fault, attempt.learner, partial(_locate, attempt, *found))
 
@@ -40,7 +40,7 @@ def save_located(database: Database, attempt: Attempt, outcome: Report | Fault) 
             attempts.update(database, attempt, located=attempt.report)
 
 
-def locate_class(book: Gradebook, name: str, progress: Progress) -> None:
+def locate_class(book: Gradebook, name: str, progress: OnProgress) -> None:
     """Search each attempt that counts, and has not been searched yet."""
     folder, database = book.folder, book.database
     known = folder.course.assignment(name), grader_version(folder.course, name, folder.seed)

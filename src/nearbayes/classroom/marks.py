@@ -61,7 +61,7 @@ def edit_mark(
             raise UserError(BAD_BONUS.format(points=most, bonus=edit.bonus))
         if edit.bonus and new.score is None and grade.auto is None:
             raise UserError(tr("Give {task} a score as well as a bonus.").format(task=task))
-        new = replace(new, extra=edit.bonus)
+        new = replace(new, bonus=edit.bonus)
     if edit.comment is not UNSET:
         require_unicode(edit.comment)
         new = replace(new, comment=edit.comment)
@@ -102,7 +102,7 @@ def version(result: Result, task: str, attempt: Attempt | None = None) -> str:
     mark = scorer_of(result).mark(task, attempt) or Mark("", "", None, None)
     score = (mark.adjustment, [item.id for item in mark.items]) if mark.items else mark.score
     answer = result.answers.get(task)
-    return _digest(score, mark.comment, mark.extra, answer and answer.digest)
+    return _digest(score, mark.comment, mark.bonus, answer and answer.digest)
 
 
 def work_id(result: Result) -> str:
@@ -168,7 +168,7 @@ def _scored(old: Mark, edit: Edit, known: Rubric, points: float) -> Mark:
 
 def _logged(given: Mark) -> dict[str, object]:
     items = [described(item) for item in given.items]
-    return {"score": given.score, "extra": given.extra, "comment": given.comment, "items": items}
+    return {"score": given.score, "extra": given.bonus, "comment": given.comment, "items": items}
 
 
 def _digest(*parts: object) -> str:

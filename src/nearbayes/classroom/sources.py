@@ -33,7 +33,7 @@ def course_files(course: Course, assignment: str) -> list[Path]:
     solutions = layout.root / "solutions" / (assignment if layout.is_folder else "")
     own = {course.settings_path(assignment), course.stub_path(assignment)}
     own |= {solutions / path for path in layout.solution}
-    own |= {*files_under(course.handout_folder(assignment))}
+    own |= {*paths_under(course.handout_folder(assignment))}
     # A test file that is named after another assignment is this one's too if it imports it.
     tests = course.assignment(assignment).test_files if layout.solution else ()
     own |= {layout.grader_folder / path for path in SETTINGS_FILES}
@@ -43,13 +43,13 @@ def course_files(course: Course, assignment: str) -> list[Path]:
     for path in graders.glob("[!.]*"):
         is_anothers = path.stem.removeprefix("test_") in others or path.name.startswith(prefixes)
         if path.is_dir() and path.name not in (*others, "__pycache__"):
-            own |= {*files_under(path)}
+            own |= {*paths_under(path)}
         elif not (is_anothers and is_test_file(path.name)):
             own.add(path)
     return sorted(filter(Path.is_file, own - theirs))
 
 
-def files_under(folder: Path) -> list[Path]:
+def paths_under(folder: Path) -> list[Path]:
     """List a folder's files, without hidden ones and Python's caches."""
     found: list[Path] = []
     for parent, folders, files in os.walk(folder):
@@ -63,7 +63,7 @@ def grader_version(course: Course, assignment: str, seed: int) -> str:
     paths = course_files(course, assignment)
     places = [path.relative_to(course.root_of(assignment)).as_posix() for path in paths]
     for root in course.roots:
-        paths += [*files_under(root / "source" / assignment), *config_files(root)]
+        paths += [*paths_under(root / "source" / assignment), *config_files(root)]
     released = released_cells(course.roots[-1] / "source" / assignment)
     parts = seed, _engine_version(), digest_of(paths), places, released
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]

@@ -49,7 +49,7 @@ def lab(settings: Settings, name: str | None, data: Path | None, full: bool, out
     import matplotlib.pyplot  # noqa: F401  (so that `plt.show()` saves the figures)
 
     from nearbayes.labs.environment import Environment
-    from nearbayes.labs.output import Block, Failure, Figure
+    from nearbayes.labs.output import Block, Figure, ScriptError
     from nearbayes.labs.script import run_script
     from nearbayes.labs.terminal import print_block
     from nearbayes.store.learner import open_store
@@ -57,7 +57,7 @@ def lab(settings: Settings, name: str | None, data: Path | None, full: bool, out
     def show(block: Block) -> None:
         if isinstance(block, Figure):
             figures.append(block)
-        elif isinstance(block, Failure):
+        elif isinstance(block, ScriptError):
             if block.text == "SystemExit: 1":  # also how rich ends when its reader has gone
                 raise SystemExit(1)
             raise UserError(block.message)

@@ -21,7 +21,7 @@ from nearbayes.text import Language, Text
 if TYPE_CHECKING:
     from nearbayes.course import Course
     from nearbayes.study.practice import Study
-    from nearbayes.study.progress import AssignmentProgress, GoalProgress, Progress, Step
+    from nearbayes.study.progress import AssignmentProgress, GoalProgress, Progress, Suggestion
 
 TASKS = tr("Tasks")
 QUIZZES = tr("Quizzes (right)")
@@ -136,7 +136,7 @@ def _reading(study: Study, summary: Progress) -> tuple[Link, Text] | None:
     return None
 
 
-def _command(step: Step, summary: Progress, course: Course) -> str:
+def _command(step: Suggestion, summary: Progress, course: Course) -> str:
     if step.kind != "task":
         return f"nearbayes {step.kind} {step.target}".strip()
     script, notebook = (Path(step.target + suffix) for suffix in (".py", ".ipynb"))

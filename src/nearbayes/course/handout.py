@@ -41,7 +41,7 @@ _IN_FILES = tr("Write your code in {files}, and hand in the whole folder. Code h
 _YOUR_PROGRAM = tr("# Write your program here.")
 
 
-class Cell(Struct, frozen=True):
+class HandoutCell(Struct, frozen=True):
     """One cell of an assignment's notebook. The first `setup` cell defines the checks."""
 
     role: Literal["intro", "setup", "heading", "answer", "check", "written"]
@@ -98,7 +98,7 @@ def module_doc(stub: str) -> str:
     return _docstring(_parsed(stub))
 
 
-def notebook_cells(course: Course, assignment: Assignment, language: Language) -> list[Cell]:
+def notebook_cells(course: Course, assignment: Assignment, language: Language) -> list[HandoutCell]:
     """Return the notebook. If the code is in files, it has only the points and the questions."""
     if fits_a_notebook(course, assignment):
         cells = _code_cells(course, assignment, language)
@@ -106,18 +106,18 @@ def notebook_cells(course: Course, assignment: Assignment, language: Language) -
         how = _IN_FILES.format(
             files=COMMA.join(f"`{p}`" for p in assignment.modules or [assignment.file])
         )
-        cells = [Cell("intro", f"# {assignment.title[language]}\n\n{how[language]}")]
-        cells += [Cell("check", f"# {task}", task) for task in assignment.task_names]
+        cells = [HandoutCell("intro", f"# {assignment.title[language]}\n\n{how[language]}")]
+        cells += [HandoutCell("check", f"# {task}", task) for task in assignment.task_names]
     for number, task in enumerate(assignment.written, len(assignment.tasks) + 1):
         heading = _HEADING.format(number=number, name=task.name, points=task.points)[language]
         cells += [
-            Cell("heading", f"{heading}\n\n{task.prompt[language].strip()}", task.name),
-            Cell("written", ANSWER_STUB, task.name),
+            HandoutCell("heading", f"{heading}\n\n{task.prompt[language].strip()}", task.name),
+            HandoutCell("written", ANSWER_STUB, task.name),
         ]
     return cells
 
 
-def _code_cells(course: Course, assignment: Assignment, language: Language) -> list[Cell]:
+def _code_cells(course: Course, assignment: Assignment, language: Language) -> list[HandoutCell]:
     # Importing doctest would slow down every command that only needs a stub.
     from nearbayes.course.notebook_checks import built_checks, check_source, checker_source
 
@@ -125,11 +125,11 @@ def _code_cells(course: Course, assignment: Assignment, language: Language) -> l
     module, checks = _parsed(source), built_checks(course, assignment) or {}
     code, nodes = _code_by_task(source, module, assignment), _definitions(module)
     cells = [
-        Cell(
+        HandoutCell(
             "intro", f"# {assignment.title[language]}\n\n{_docstring(module)}\n\n{_HOW[language]}"
         ),
-        Cell("setup", checker_source(checks, language), collapsed=True),
-        Cell("setup", code.get(None, "")),
+        HandoutCell("setup", checker_source(checks, language), collapsed=True),
+        HandoutCell("setup", code.get(None, "")),
     ]
     for number, task in enumerate(assignment.tasks, 1):
         node = nodes.get(task.name)
@@ -143,9 +143,9 @@ def _code_cells(course: Course, assignment: Assignment, language: Language) -> l
             said = problem.format(name=assignment.name, task=task.name, cause=error)
             raise UserError(said) from None
         cells += [
-            Cell("heading", f"{heading}\n\n{summary}".rstrip(), task.name),
-            Cell("answer", code.get(task.name, YOUR_CODE[language] + "\n"), task.name),
-            Cell("check", check, task.name),
+            HandoutCell("heading", f"{heading}\n\n{summary}".rstrip(), task.name),
+            HandoutCell("answer", code.get(task.name, YOUR_CODE[language] + "\n"), task.name),
+            HandoutCell("check", check, task.name),
         ]
     return cells
 

@@ -27,8 +27,8 @@ from nearbayes.course.blanks import defined_names
 from nearbayes.course.imports import importing
 from nearbayes.course.layout import Layout
 from nearbayes.course.pytest_session import (
-    Key,
-    Session,
+    CheckKey,
+    PytestSession,
     fixtures_of,
     is_left_out,
     options_for,
@@ -78,7 +78,7 @@ class Check(Struct, frozen=True):
     the file and the lines of its function in `hidden`.
     """
 
-    key: Key
+    key: CheckKey
     scoring: Scoring
     draws: bool
     is_marked: bool = True
@@ -86,7 +86,7 @@ class Check(Struct, frozen=True):
     hidden: tuple[str, int, int] | None = None
 
     @property
-    def fresh(self) -> bool:
+    def is_fresh(self) -> bool:
         """Whether it tests values on inputs that no earlier source was given."""
         return self.draws and not self.scoring.property_only
 
@@ -142,7 +142,7 @@ def _checks(course: Course, layout: Layout) -> list[Check]:
     folder, solution = layout.root / "graders", course.solution(layout.name)
     with (
         _isolated([folder], None),
-        closing(Session(folder, options_for_checks(folder, layout.checks), [])) as session,
+        closing(PytestSession(folder, options_for_checks(folder, layout.checks), [])) as session,
     ):
         return _listed(session, layout.checks, layout, folder, vars(solution))
 
@@ -157,7 +157,7 @@ def _together(layout: Layout) -> list[Check]:
             write_file(folder / path, data)
         with (
             _isolated([folder], folder),
-            closing(Session(folder, options_for(folder, layout.tests), [])) as session,
+            closing(PytestSession(folder, options_for(folder, layout.tests), [])) as session,
         ):
             files = [folder / path for path in session.test_files(layout.tests)]
             return _listed(session, files, layout, folder, {}) if files else []
@@ -181,7 +181,7 @@ def _isolated(folders: list[Path], cwd: Path | None) -> Iterator[None]:
 
 
 def _listed(
-    session: Session, files: list[Path], layout: Layout, folder: Path, names: dict[str, Any]
+    session: PytestSession, files: list[Path], layout: Layout, folder: Path, names: dict[str, Any]
 ) -> list[Check]:
     """Collect and describe the tests. `names` are the solution's, unless the tests import it."""
     items = session.collect(files)

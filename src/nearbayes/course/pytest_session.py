@@ -30,7 +30,7 @@ from nearbayes.course.layout import (
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 
-Key = tuple[str, int]
+CheckKey = tuple[str, int]
 """A test's file and name, and which of its parametrized cases this is."""
 
 # Built-in plugins that would take over this process's signals or write outside the folder.
@@ -43,7 +43,7 @@ _NOT_FOR_CHECKS = "warnings capture logging subtests unittest legacypath"
 _NEVER_LOADED = ("xdist", "cov", "randomly", "random_order", "forked", "timeout")
 
 
-class Session:
+class PytestSession:
     """A configured pytest for the tests in one folder. The environment has no say in it.
 
     It loads no code of the folder's until `collect`. `errors` has what went wrong in collecting.
@@ -76,7 +76,7 @@ class Session:
         if capture := config.pluginmanager.get_plugin("capturemanager"):
             capture.stop_global_capturing()
 
-    def collect(self, files: Iterable[Path]) -> dict[Key, pytest.Item]:
+    def collect(self, files: Iterable[Path]) -> dict[CheckKey, pytest.Item]:
         """Import these files, and return their tests in order.
 
         The key is not pytest's id, since that may show a value of the student's.

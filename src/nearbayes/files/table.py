@@ -26,7 +26,7 @@ HEADING = re.compile(r"[^;\t|]{1,200}")  # with a separator in it, the line was 
 WORKBOOK = b"PK\x03\x04"
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
-Columns = Mapping[str, Sequence[str]]
+Headings = Mapping[str, Sequence[str]]
 """For each wanted column, the headings that it goes by, the preferred one first."""
 
 UNREADABLE = tr("Cannot read {path}: {cause}")
@@ -38,7 +38,7 @@ class Row(Struct, frozen=True):
     cells: tuple[str, ...]
 
     @property
-    def blank(self) -> bool:
+    def is_blank(self) -> bool:
         return not any(cell.strip() for cell in self.cells)
 
 
@@ -63,7 +63,7 @@ class Table(Struct, frozen=True):
     def rows(self) -> list[Row]:
         """The rows below the header, without blank ones and repeats of the header."""
         below = self.grid[self.header_at + 1 :]
-        return [row for row in below if not row.blank and row.cells != self.header]
+        return [row for row in below if not row.is_blank and row.cells != self.header]
 
     def cell(self, row: Row, column: str) -> str:
         """Return a wanted column's value, stripped. It is empty if the file or the row lacks it."""
@@ -71,7 +71,7 @@ class Table(Struct, frozen=True):
         return row.cells[index].strip() if index < len(row.cells) else ""
 
 
-def read_table(path: Path, required: Columns, optional: Columns | None = None) -> Table:
+def read_table(path: Path, required: Headings, optional: Headings | None = None) -> Table:
     return parse_table(str(path), table_bytes(path), required, optional)
 
 
@@ -85,7 +85,7 @@ def table_bytes(path: Path) -> bytes:
 
 
 def parse_table(
-    path: str, data: bytes, required: Columns, optional: Columns | None = None
+    path: str, data: bytes, required: Headings, optional: Headings | None = None
 ) -> Table:
     """Read the table whose header is the first row to name every `required` column.
 
@@ -116,7 +116,7 @@ def heading_key(heading: str) -> str:
     return re.sub(r"[\W_]+", "", spelled).casefold()
 
 
-def _through_header(rows: Iterator[Row], required: Columns) -> list[Row]:
+def _through_header(rows: Iterator[Row], required: Headings) -> list[Row]:
     top = []
     for row in islice(rows, HEADER_SEARCH_ROWS):
         top.append(row)
@@ -125,7 +125,7 @@ def _through_header(rows: Iterator[Row], required: Columns) -> list[Row]:
     return []
 
 
-def _locate(row: Row, columns: Columns) -> dict[str, int]:
+def _locate(row: Row, columns: Headings) -> dict[str, int]:
     keys = [heading_key(cell) if HEADING.fullmatch(cell.strip()) else "" for cell in row.cells]
     found: dict[str, int] = {}
     for column, names in columns.items():

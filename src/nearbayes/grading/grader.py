@@ -209,7 +209,7 @@ class PytestGrader(Grader):
     def _failed(
         self, task: Task, run: TaskRun, lent: list[str], loaded: LoadedSubmission
     ) -> TaskResult:
-        if run.may_be_a_table and sum(c.fresh for c in self.suite.checks[task.name]) == 1:
+        if run.may_be_a_table and sum(c.is_fresh for c in self.suite.checks[task.name]) == 1:
             run.right_fresh_value = self.suite.is_partly_right(task.name, loaded)
         finding = self._diagnoser.diagnose(task.name, run, loaded)
         remark = [_MARKED_WITH.format(helpers=COMMA.join(lent))] if lent else []

@@ -53,7 +53,7 @@ def tidy(message: str) -> str:
     return "".join(c if c.isprintable() else "?" for c in " ".join(message.split()))[:400]
 
 
-def printable(output: str) -> str:
+def shortened_output(output: str) -> str:
     """What a call printed, without control codes, and cut short."""
     text = "".join(
         c if c.isprintable() or c in "\n\t" else "?" for c in output.replace("\r\n", "\n")[:PRINTED]

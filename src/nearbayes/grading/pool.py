@@ -24,7 +24,7 @@ from nearbayes.text import UserError
 from nearbayes.uploads.folders import Upload, read_upload
 
 T = TypeVar("T")
-Job = Callable[[Any, Assignment], T]
+GraderCall = Callable[[Any, Assignment], T]
 """A picklable function of a warm grader and its assignment."""
 
 WARM_GRADERS = 3
@@ -56,7 +56,7 @@ class Graders:
         self._course, self._opener, self._options = course, opener, (seed, confined, tuple(hidden))
         self.warm: dict[str, Any] = {}
 
-    def run(self, name: str, job: Job[T]) -> T:
+    def run(self, name: str, job: GraderCall[T]) -> T:
         assignment = self._course.assignment(name)
         if name not in self.warm:
             if len(self.warm) == WARM_GRADERS:
@@ -65,7 +65,7 @@ class Graders:
         self.warm[name] = self.warm.pop(name)
         return job(self.warm[name], assignment)
 
-    def map(self, name: str, jobs: Iterable[Job[T]]) -> Generator[T, None, None]:
+    def map(self, name: str, jobs: Iterable[GraderCall[T]]) -> Generator[T, None, None]:
         return (self.run(name, job) for job in jobs)
 
     def close(self) -> None:
@@ -90,11 +90,11 @@ class Pool:
         arguments = (graders, free_cores, *self._lifeline)
         self._executor = ProcessPoolExecutor(size, context, _start, arguments)
 
-    def run(self, name: str, job: Job[T]) -> T:
+    def run(self, name: str, job: GraderCall[T]) -> T:
         (outcome,) = self.map(name, [job])
         return outcome
 
-    def map(self, name: str, jobs: Iterable[Job[T]]) -> Generator[T, None, None]:
+    def map(self, name: str, jobs: Iterable[GraderCall[T]]) -> Generator[T, None, None]:
         """Yield each job's outcome in order. Only a few jobs are held in memory at a time."""
         try:
             started = (self._executor.submit(_run, name, job) for job in jobs)
@@ -119,7 +119,7 @@ def open_pool(graders: Graders, jobs: int | None, count: int) -> Graders | Pool:
     return Pool(graders, size, cores_for(size))
 
 
-def or_fault(student: str, job: Job[T], grader: Any, assignment: Assignment) -> T | Fault:
+def or_fault(student: str, job: GraderCall[T], grader: Any, assignment: Assignment) -> T | Fault:
     """Run a job, and turn a grader's breaking on this student's work into a `Fault`."""
     try:
         return job(grader, assignment)
@@ -183,5 +183,5 @@ def _exit_when_closed(lifeline: Connection) -> None:
         os._exit(0)
 
 
-def _run(name: str, job: Job[T]) -> T:
+def _run(name: str, job: GraderCall[T]) -> T:
     return _graders.run(name, job)

@@ -63,7 +63,7 @@ class TaskRun:
     def leave_out(self, check: Check) -> None:
         """Share a check's weight among the others."""
         self.weight -= check.scoring.weight
-        self.fresh_left -= check.fresh
+        self.fresh_left -= check.is_fresh
 
     def add_part(self, weight: float) -> None:
         """Count what a failed check has earned by its own reckoning."""
@@ -73,9 +73,9 @@ class TaskRun:
     def add_pass(self, check: Check, returned: bool, weight: float | None = None) -> None:
         """Count a check that passed. `returned` is false if every call in it raised."""
         self.passed += weight or check.scoring.weight
-        self.fresh_left -= check.fresh
+        self.fresh_left -= check.is_fresh
         self.right_value |= returned and not check.scoring.property_only
-        self.right_fresh_value |= returned and check.fresh
+        self.right_fresh_value |= returned and check.is_fresh
 
     @property
     def flawless(self) -> bool:
@@ -121,7 +121,7 @@ class TaskRun:
         A guess may be near one new answer by chance, so two of them must be near.
         """
         rounded = [miss for miss in self.misses if miss.rounded is not None]
-        near = sum(miss.check.fresh and bool((miss.rounded or 0) % 1) for miss in rounded)
+        near = sum(miss.check.is_fresh and bool((miss.rounded or 0) % 1) for miss in rounded)
         if near + self.right_fresh_value < 2:
             return 0.0
         forgiven = sum(miss.check.scoring.weight for miss in rounded)

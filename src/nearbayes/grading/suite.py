@@ -116,7 +116,7 @@ class Suite:
         self, task: str, loaded: LoadedSubmission, model: Callable[[], TaskRun] | None
     ) -> TaskRun:
         checks = self.checks[task]
-        run = TaskRun(sum(c.scoring.weight for c in checks), sum(c.fresh for c in checks))
+        run = TaskRun(sum(c.scoring.weight for c in checks), sum(c.is_fresh for c in checks))
         for runner in self._runners:
             runner.run(task, loaded, run, model)
         return run

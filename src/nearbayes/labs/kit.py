@@ -9,7 +9,7 @@ from pathlib import Path
 
 from nearbayes.labs.data import Dataset, read_datasets
 from nearbayes.labs.environment import CURRENT
-from nearbayes.labs.output import Block, Paragraph, Table
+from nearbayes.labs.output import Block, Paragraph, ShownTable
 
 
 def dataset(name: str) -> Dataset:
@@ -32,7 +32,7 @@ def say(en: str, zh: str) -> None:
 
 def table(title: str, header: Iterable[object], rows: Iterable[Iterable[object]]) -> None:
     """Show a table."""
-    _show(Table(str(title), list(map(str, header)), [list(map(str, row)) for row in rows]))
+    _show(ShownTable(str(title), list(map(str, header)), [list(map(str, row)) for row in rows]))
 
 
 def _show(block: Block) -> None:

@@ -9,7 +9,7 @@ from nearbayes.locale import tr
 from nearbayes.text import COMMA, Text, UserError
 
 
-class Sample(Struct, frozen=True, forbid_unknown_fields=True):
+class SampleData(Struct, frozen=True, forbid_unknown_fields=True):
     """The data set that a learner may swap for another.
 
     `reader` and `download` name files in `labs/data/` that define `read(path)` and `download()`.
@@ -34,7 +34,7 @@ class Lab(Struct, frozen=True, forbid_unknown_fields=True):
     order: int = 0
     assignments: tuple[str, ...] = ()
     preload: tuple[str, ...] = ()
-    sample: Sample | None = None
+    sample: SampleData | None = None
 
     @property
     def name(self) -> str:

@@ -18,7 +18,7 @@ class Paragraph(Struct, tag=True):
     text: str
 
 
-class Table(Struct, tag=True):
+class ShownTable(Struct, tag=True):
     title: str
     header: list[str]
     rows: list[list[str]]
@@ -36,7 +36,7 @@ class Figure(Struct, tag=True):
     image: bytes
 
 
-class Failure(Struct, tag=True):
+class ScriptError(Struct, tag=True):
     """Why a script ended early. `lines` are the line that it was on, then that line's callers."""
 
     text: str
@@ -49,4 +49,4 @@ class Failure(Struct, tag=True):
         return tr("Line {line}: {error}").format(line=self.lines[0], error=self.text)
 
 
-Block = Printed | Paragraph | Table | Figure | Failure
+Block = Printed | Paragraph | ShownTable | Figure | ScriptError

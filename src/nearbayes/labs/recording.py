@@ -25,7 +25,7 @@ import numpy.random
 
 from nearbayes.labs.data import Dataset
 from nearbayes.labs.environment import Environment
-from nearbayes.labs.output import Block, Failure, Paragraph, Printed
+from nearbayes.labs.output import Block, Paragraph, Printed, ScriptError
 from nearbayes.labs.script import run_script
 from nearbayes.locale import tr
 from nearbayes.submission.ipython import repaired
@@ -88,10 +88,10 @@ class _Recorder(io.RawIOBase):
         return len(data)
 
     def show(self, block: Block) -> None:
-        if isinstance(block, Failure):
+        if isinstance(block, ScriptError):
             block.text = block.text.encode(errors="replace").decode()
         line = msgspec.json.encode(block) + b"\n"
-        if self._recorded + len(line) > MAX_BYTES and not isinstance(block, Failure):
+        if self._recorded + len(line) > MAX_BYTES and not isinstance(block, ScriptError):
             self._cut()
         else:
             self._recorded += os.write(self._descriptor, line)

@@ -16,8 +16,8 @@ import psutil
 
 from nearbayes.labs import recording
 from nearbayes.labs.data import Dataset
-from nearbayes.labs.output import Block, Failure, Paragraph, Printed, Table
-from nearbayes.labs.script import MAX_ERROR, own_lines
+from nearbayes.labs.output import Block, Paragraph, Printed, ScriptError, ShownTable
+from nearbayes.labs.script import MAX_ERROR, short_stack
 from nearbayes.locale import tr
 from nearbayes.sandbox.processes import SandboxError
 from nearbayes.sandbox.protocol import Reply
@@ -80,7 +80,7 @@ class ScriptRun:
         blocks = _parse(self._read(), language)
         if self._cause:
             cause = self._cause.format(seconds=self.script.seconds)
-            blocks.append(Failure(cause[language], self._lines))
+            blocks.append(ScriptError(cause[language], self._lines))
         return blocks
 
     def execute(self, sandbox: Sandbox) -> None:
@@ -160,7 +160,7 @@ def _lines_in(stack: BinaryIO, filename: str) -> list[int]:
     stack.seek(0)
     name = re.escape(filename.encode("ascii", "backslashreplace"))
     found = re.findall(rb'File "%s", line (\d{1,7}) ' % name, stack.read(2**16))
-    return own_lines([int(line) for line in found])
+    return short_stack([int(line) for line in found])
 
 
 def _parse(recorded: bytes, language: Language) -> list[Block]:
@@ -168,17 +168,17 @@ def _parse(recorded: bytes, language: Language) -> list[Block]:
     try:
         records = msgspec.json.Decoder(Block).decode_lines(recorded.rpartition(b"\n")[0])
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        return [Failure(ENDED[language])]
-    failures = [block for block in records if isinstance(block, Failure)]
+        return [ScriptError(ENDED[language])]
+    failures = [block for block in records if isinstance(block, ScriptError)]
     blocks: list[Block] = []
     for kind, group in groupby(records, type):
         if kind is Printed:
             blocks.append(Printed("".join(b.text for b in group if isinstance(b, Printed))))
-        elif kind is not Failure:
+        elif kind is not ScriptError:
             blocks += group
     if len(blocks) > MAX_BLOCKS:
         blocks[MAX_BLOCKS:] = [Paragraph(recording.CUT[language])]
-    rows = (row for b in blocks if isinstance(b, Table) for row in (b.header, *b.rows))
+    rows = (row for b in blocks if isinstance(b, ShownTable) for row in (b.header, *b.rows))
     if sum(1 + len(row) for row in rows) > MAX_CELLS:
-        return [Failure(TOO_LARGE[language])]
-    return [*blocks, *(Failure(f.text[:MAX_ERROR], own_lines(f.lines)) for f in failures[:1])]
+        return [ScriptError(TOO_LARGE[language])]
+    return [*blocks, *(ScriptError(f.text[:MAX_ERROR], short_stack(f.lines)) for f in failures[:1])]

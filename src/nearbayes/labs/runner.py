@@ -41,7 +41,7 @@ UNWRITTEN = tr("It is not written yet.")
 
 
 @dataclass
-class Job:
+class QueuedRun:
     """A run that a learner has started. `done` is resolved or cancelled when the run has ended."""
 
     run: ScriptRun
@@ -62,7 +62,7 @@ class LabRunner:
         self._threads = ThreadPoolExecutor(MAX_RUNNING)
         self._lock = threading.Lock()
         self._sandboxes: dict[bool, Sandbox] = {}
-        self._jobs: dict[str, Job] = {}
+        self._jobs: dict[str, QueuedRun] = {}
         self._calls: dict[str, Future[Any]] = {}
 
     def warm_up(self, source: str) -> None:
@@ -70,17 +70,17 @@ class LabRunner:
         with self._sandbox(source):
             pass
 
-    def start(self, learner: str, script: Script) -> Job:
+    def start(self, learner: str, script: Script) -> QueuedRun:
         """Queue a run. It replaces the learner's previous one, which is stopped."""
         run = ScriptRun(script)
         with self._lock:
             if previous := self._jobs.pop(learner, None):
                 previous.stop()
             self._make_room()
-            job = self._jobs[learner] = Job(run, self._threads.submit(self._execute, run))
+            job = self._jobs[learner] = QueuedRun(run, self._threads.submit(self._execute, run))
         return job
 
-    def job(self, learner: str, job_id: str) -> Job | None:
+    def job(self, learner: str, job_id: str) -> QueuedRun | None:
         """Return the learner's run, unless a newer one has replaced it or it is long over."""
         job = self._jobs.get(learner)
         if not job or job.id != job_id:

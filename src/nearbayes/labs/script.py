@@ -13,7 +13,7 @@ from typing import Any
 
 from nearbayes.grading.feedback.syntax_errors import explain_syntax_error
 from nearbayes.labs.environment import CURRENT, Environment
-from nearbayes.labs.output import Failure, Figure
+from nearbayes.labs.output import Figure, ScriptError
 from nearbayes.locale import tr
 from nearbayes.text import Language
 
@@ -38,7 +38,7 @@ def run_script(
     image_format: str = "png",
     namespace: dict[str, Any] | None = None,
 ) -> None:
-    """Run the source as `__main__`. An exception or a failing exit is shown as a `Failure`.
+    """Run the source as `__main__`. An exception or a failing exit is shown as a `ScriptError`.
 
     The script's end shows its figures, and so does `plt.show()` if pyplot is imported already.
     """
@@ -53,7 +53,7 @@ def run_script(
     except SystemExit as stop:
         if stop.code:
             message = stop.code if isinstance(stop.code, str) else f"SystemExit: {stop.code}"
-            environment.show(Failure(message))
+            environment.show(ScriptError(message))
     except Exception as error:
         if isinstance(error, MemoryError):  # describing it needs memory too
             traceback.clear_frames(error.__traceback__)
@@ -63,7 +63,7 @@ def run_script(
         CURRENT.reset(token)
 
 
-def own_lines(innermost_first: list[int]) -> list[int]:
+def short_stack(innermost_first: list[int]) -> list[int]:
     """Shorten a stack of line numbers: a recursion names each of its lines once."""
     return list(dict.fromkeys(innermost_first))[:MAX_LINES]
 
@@ -113,13 +113,13 @@ def _style(image_format: str) -> dict[str, Any]:
     }
 
 
-def _describe(error: Exception, filename: str, language: Language) -> Failure:
+def _describe(error: Exception, filename: str, language: Language) -> ScriptError:
     """Return the error with the script's own lines, and none of the libraries' frames."""
     frames = traceback.walk_tb(error.__traceback__)
     lines = [line for frame, line in frames if line and frame.f_code.co_filename == filename]
     if isinstance(error, SyntaxError) and error.filename == filename:
         advice = explain_syntax_error(f"{type(error).__name__}: {error.msg}")
-        return Failure(advice[language], [error.lineno or 1])
+        return ScriptError(advice[language], [error.lineno or 1])
     text, *causes = QUOTED_FRAMES.split("".join(traceback.format_exception_only(error)).strip())
     if causes:  # a message may quote other errors, as scikit-learn's does when every fit has failed
         text = "\n\n".join(part.partition("\n\n")[0] for part in (causes[-1], text))
@@ -127,4 +127,4 @@ def _describe(error: Exception, filename: str, language: Language) -> Failure:
         text = f"MemoryError. {NO_MEMORY[language]}"
     elif text == "EOFError: EOF when reading a line":
         text = f"EOFError. {NO_INPUT[language]}"
-    return Failure(text[:MAX_ERROR], own_lines(lines[::-1]))
+    return ScriptError(text[:MAX_ERROR], short_stack(lines[::-1]))

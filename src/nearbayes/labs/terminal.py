@@ -2,10 +2,10 @@
 
 from rich import box
 from rich.console import Console
-from rich.table import Table as RichTable
+from rich.table import Table
 from rich.text import Text as Plain
 
-from nearbayes.labs.output import Block, Paragraph, Table
+from nearbayes.labs.output import Block, Paragraph, ShownTable
 
 CONTROLS = dict.fromkeys([*range(10), *range(11, 32), *range(127, 160)], " ")
 
@@ -14,8 +14,8 @@ def print_block(block: Block) -> None:
     console = Console(highlight=False)
     if isinstance(block, Paragraph):
         console.print(_plain(block.text), end="\n\n", soft_wrap=True)
-    elif isinstance(block, Table):
-        table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, collapse_padding=True)
+    elif isinstance(block, ShownTable):
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, collapse_padding=True)
         for column, heading in enumerate(block.header):
             numeric = column in block.numeric_columns
             table.add_column(

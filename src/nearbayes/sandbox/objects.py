@@ -95,7 +95,7 @@ def snapshot(
 
     def reduce(item: Any) -> Reduced:
         if type(item).__module__.startswith("scipy.sparse"):
-            return "same", values.held(item, limit)
+            return "same", values.plain_contents(item, limit)
         return values.reduce(item, limit) or other(item)
 
     try:
@@ -136,7 +136,7 @@ def _reduce(limit: int, item: Any) -> Reduced:
         bases = (base for base in item.__bases__ if issubclass(base, BaseException))
         return "error class", item.__module__, item.__name__, *bases
     base = next(base for base in kind.__mro__ if _library_class(base.__module__, base.__name__))
-    contents = item if issubclass(kind, type) else values.held(item, limit)
+    contents = item if issubclass(kind, type) else values.plain_contents(item, limit)
     if contents is not item and base is kind and not hasattr(kind, "_fields"):
         return "same", contents
     base = kind if kind in _UNLISTED.values() else base

@@ -11,7 +11,7 @@ from typing import Any
 globals()["__builtins__"] = dict(vars(builtins))
 
 
-class Output:
+class PrintCapture:
     """Replaces the standard streams. It keeps the first `room` bytes, and drops the rest.
 
     `seconds` is the processor time that `print` has taken.
@@ -54,7 +54,7 @@ class Output:
 
 
 class _Sink(io.RawIOBase):
-    def __init__(self, output: Output, name: str) -> None:
+    def __init__(self, output: PrintCapture, name: str) -> None:
         self._output, self.name = output, name
 
     def writable(self) -> bool:

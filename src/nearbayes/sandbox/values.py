@@ -115,7 +115,7 @@ def reduce(item: Any, limit: int = MAX_BYTES) -> Reduced | None:
     return None
 
 
-def held(item: Any, limit: int = MAX_BYTES) -> Any:
+def plain_contents(item: Any, limit: int = MAX_BYTES) -> Any:
     """Return the plain value that an object of another class holds, or else the object."""
     kind = type(item)
     if hasattr(kind, "toarray"):  # a sparse matrix, one kind of which is also a dict

@@ -27,7 +27,7 @@ from typing import Any, BinaryIO, NoReturn
 from msgspec.structs import asdict
 
 from nearbayes.sandbox import fake_modules, importing, objects, wire
-from nearbayes.sandbox.printing import Output
+from nearbayes.sandbox.printing import PrintCapture
 from nearbayes.sandbox.protocol import Call, Error, Request, Run, Start
 
 # A private copy for the functions below: the code under test may patch the real builtins.
@@ -45,7 +45,7 @@ class Server:
 
     def prepare(self) -> None:
         """Make this interpreter one in which homework needs no terminal and no notebook."""
-        self._turn, self._output = RLock(), Output()
+        self._turn, self._output = RLock(), PrintCapture()
         self._replaced: dict[str, Any] = {}
         self._may_sleep = self._refunded = 0.0
         self.on_stop: Callable[[], object] = lambda: None  # the value of a request that is stopped

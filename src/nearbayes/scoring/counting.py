@@ -9,7 +9,16 @@ from nearbayes.scoring.answers import answers_in, counted_answers
 from nearbayes.scoring.policy import LateRule, is_closed
 from nearbayes.scoring.records import Exclusion, Result, ResultStatus, TaskGrade
 from nearbayes.scoring.tasks import Scorer
-from nearbayes.store.records import EARLIEST, OWNER, Answer, Attempt, Choice, Mark, Policy, Release
+from nearbayes.store.records import (
+    EARLIEST,
+    OWNER,
+    Answer,
+    Attempt,
+    ChosenAttempt,
+    Mark,
+    Policy,
+    Release,
+)
 
 Times = Mapping[int, datetime | None]
 """By id, the time that each attempt is charged for."""
@@ -24,7 +33,7 @@ def result(
     late_rule: LateRule = LateRule(),  # noqa: B008
     extended: bool = False,
     saved: Iterable[Answer] = (),
-    choice: Choice | None = None,
+    choice: ChosenAttempt | None = None,
     excused: bool = False,
 ) -> Result:
     """Choose the attempt that counts, and score it. `policy` is the student's own.
@@ -142,7 +151,7 @@ def _candidates(
     ordered: Sequence[Attempt],
     excluded: Mapping[int, Exclusion],
     policy: Policy,
-    choice: Choice | None,
+    choice: ChosenAttempt | None,
 ) -> list[Attempt]:
     """Return the attempts of which the best counts. Blank ones count only if there is no other.
 

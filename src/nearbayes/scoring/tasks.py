@@ -105,9 +105,9 @@ class Scorer:
         elif found and not by_hand:
             auto = 0.0  # the model answer fails this test too: it has nbgrader's 0, and waits
         mark = self.mark(task, attempt) or _NO_MARK
-        manual = auto if mark.score is None and mark.extra else mark.score
+        manual = auto if mark.score is None and mark.bonus else mark.score
         if manual is not None:
-            score = manual = round(manual + mark.extra, 2) if mark.extra else manual
+            score = manual = round(manual + mark.bonus, 2) if mark.bonus else manual
             status = "passed" if round(score, 2) >= round(points, 2) else "failed"
         return TaskGrade(
             name=task,
@@ -119,7 +119,7 @@ class Scorer:
             comment=mark.comment,
             mistake=mistake,
             items=mark.items,
-            bonus=mark.extra,
+            bonus=mark.bonus,
             by_hand=by_hand,
             claimed=claimed,
         )

@@ -6,14 +6,14 @@ from msgspec import Struct
 
 from nearbayes.store.records import Attempt
 
-Key = tuple[str, str]
+ItemKey = tuple[str, str]
 """A bank's id, and the id of one of its questions or cards."""
 
 REVIEW = 0
 """The round of an answer given in review. Passes through a bank count from 1."""
 
 
-class Answer(Struct, frozen=True):
+class QuizAnswer(Struct, frozen=True):
     bank: str
     question: str
     round: int
@@ -30,7 +30,7 @@ class Memory(Struct, frozen=True):
     state: str
 
 
-class TaskMark(Struct, frozen=True):
+class NamedMistake(Struct, frozen=True):
     """A mistake that was named in a task, and when it was last made."""
 
     task: str
@@ -41,7 +41,7 @@ class TaskMark(Struct, frozen=True):
 class History(Struct, frozen=True):
     """The latest answer to each question, the schedule, every attempt and the named mistakes."""
 
-    answers: dict[Key, Answer]
-    memories: dict[Key, Memory]
+    answers: dict[ItemKey, QuizAnswer]
+    memories: dict[ItemKey, Memory]
     attempts: list[Attempt]
-    mistakes: list[TaskMark]
+    mistakes: list[NamedMistake]

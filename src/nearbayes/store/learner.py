@@ -13,7 +13,7 @@ from msgspec import Struct
 from nearbayes.report import Report
 from nearbayes.store import attempts
 from nearbayes.store.database import Database
-from nearbayes.store.history import Answer, History, Key, Memory, TaskMark
+from nearbayes.store.history import History, ItemKey, Memory, NamedMistake, QuizAnswer
 from nearbayes.store.records import OWNER, Attempt
 from nearbayes.store.records import now as now
 
@@ -104,39 +104,39 @@ class Store:
     def visits(self) -> set[str]:
         return {page for (page,) in self._select("page FROM visits", "")}
 
-    def record_answer(self, answer: Answer) -> None:
+    def record_answer(self, answer: QuizAnswer) -> None:
         self._add("answers", ANSWER, *msgspec.structs.astuple(answer))
 
-    def reply(self, key: Key, round: int, seed: int) -> str | None:
+    def reply(self, key: ItemKey, round: int, seed: int) -> str | None:
         """Return what was replied to this very draw, if it has been answered."""
         where = "AND bank = ? AND question = ? AND round = ? AND seed = ?"
         rows = self._select("reply FROM answers", where, *key, round, seed)
         return str(rows[0][0]) if rows else None
 
-    def answers(self) -> list[Answer]:
+    def answers(self) -> list[QuizAnswer]:
         """Return every answer, oldest first."""
-        return self._records(Answer, self._select(f"{ANSWER} FROM answers", "ORDER BY id"))
+        return self._records(QuizAnswer, self._select(f"{ANSWER} FROM answers", "ORDER BY id"))
 
     def rounds(self, bank: str) -> dict[str, int]:
         """Return the last pass through the bank in which each question was answered."""
         where = "AND bank = ? GROUP BY question"
         return dict(self._select("question, max(round) FROM answers", where, bank))
 
-    def record_memory(self, key: Key, memory: Memory, at: datetime) -> None:
+    def record_memory(self, key: ItemKey, memory: Memory, at: datetime) -> None:
         self._add("reviews", "bank, item, due, state, at", *key, memory.due, memory.state, at)
 
-    def memory(self, key: Key) -> Memory | None:
+    def memory(self, key: ItemKey) -> Memory | None:
         where = "AND bank = ? AND item = ? ORDER BY id DESC LIMIT 1"
         rows = self._select("due, state FROM reviews", where, *key)
         return next(iter(self._records(Memory, rows)), None)
 
     def history(self) -> History:
-        answers = self._records(Answer, self._latest("answers", ANSWER, "bank, question"))
+        answers = self._records(QuizAnswer, self._latest("answers", ANSWER, "bank, question"))
         reviews = self._latest("reviews", "bank, item, due, state", "bank, item")
         memories = self._records(Memory, [row[2:] for row in reviews])
         made = self.attempts()
         mistakes = {
-            (score.name, score.mistake): TaskMark(score.name, score.mistake, attempt.times[-1])
+            (score.name, score.mistake): NamedMistake(score.name, score.mistake, attempt.times[-1])
             for attempt in made
             if attempt.times and not self.withheld(attempt.assignment)
             for score in attempt.scores

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from nearbayes.report import Status
 from nearbayes.text import EMPTY, Text
@@ -110,7 +110,7 @@ class Rubric(Struct, frozen=True):
 class Mark(Struct, frozen=True, omit_defaults=True):
     """What staff gave one task of an attempt, an `answer` from the site, or work on paper.
 
-    With rubric `items`, the score is their sum plus the `adjustment`. `extra` is a bonus. A newer
+    With rubric `items`, the score is their sum plus the `adjustment`. A newer
     mark has a higher `id`. If its score was given in the attempt that `counted`, that is its id.
     """
 
@@ -119,7 +119,7 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     attempt: int | None
     score: float | None
     comment: str = ""
-    extra: float = 0
+    bonus: float = field(default=0, name="extra")
     answer: str = ""
     items: tuple[RubricItem, ...] = ()
     adjustment: float = 0
@@ -129,10 +129,10 @@ class Mark(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_empty(self) -> bool:
-        return self.score is None and not (self.comment or self.extra)
+        return self.score is None and not (self.comment or self.bonus)
 
 
-class Choice(Struct, frozen=True):
+class ChosenAttempt(Struct, frozen=True):
     """The attempt that staff chose to count, among those with ids up to `newest`."""
 
     learner: str

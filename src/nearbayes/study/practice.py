@@ -12,7 +12,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from nearbayes.locale import tr
-from nearbayes.store.history import REVIEW, Answer
+from nearbayes.store.history import REVIEW, QuizAnswer
 from nearbayes.store.learner import Store, now
 from nearbayes.study.lessons import Link
 from nearbayes.study.progress import (
@@ -116,7 +116,7 @@ class Study:
         with self.store.database.transaction(), self.store.readable():
             if (earlier := self.store.reply(key, round, asked.seed)) is not None:
                 return mark(asked, earlier)
-            self._record(Answer(*key, round, asked.seed, verdict.reply, verdict.correct, at))
+            self._record(QuizAnswer(*key, round, asked.seed, verdict.reply, verdict.correct, at))
             before = self.store.memory(key)
             if memory := schedule.after_answer(before, verdict.correct, round == REVIEW, at):
                 self.store.record_memory(key, memory, at)
@@ -131,7 +131,7 @@ class Study:
         key, at, correct = (asked.bank, asked.id), self.clock(), recall != Recall.AGAIN
         with self.store.database.transaction(), self.store.readable():
             if self.store.reply(key, round, asked.seed) is None:
-                self._record(Answer(*key, round, asked.seed, words, correct, at))
+                self._record(QuizAnswer(*key, round, asked.seed, words, correct, at))
                 before = self.store.memory(key)
                 memory = schedule.after_explanation(before, recall, round == REVIEW, at)
                 self.store.record_memory(key, memory, at)
@@ -169,7 +169,7 @@ class Study:
         summary = _in_language(to_builtins(self.progress()), language)
         return {**summary, "answers": to_builtins(self.store.answers())}
 
-    def _record(self, answer: Answer) -> None:
+    def _record(self, answer: QuizAnswer) -> None:
         self.store.record_answer(answer)
         if path := self._opened.get(answer.bank):
             self.store.record_bank_file(answer.bank, path)

@@ -10,7 +10,7 @@ from nearbayes.course import Assignment, Course
 from nearbayes.locale import tr
 from nearbayes.report import Status
 from nearbayes.scoring import Result, own_results
-from nearbayes.store.history import Answer, History, Key
+from nearbayes.store.history import History, ItemKey, QuizAnswer
 from nearbayes.study.quiz.bank import Bank, Goal
 from nearbayes.study.quiz.schedule import due_now, review_items
 from nearbayes.text import Text
@@ -77,7 +77,7 @@ class GoalProgress(Struct, frozen=True):
         return self.done == self.total
 
 
-class Step(Struct, frozen=True):
+class Suggestion(Struct, frozen=True):
     """Something to do. `target` is an assignment's name, a bank's id, or empty for review."""
 
     kind: Literal["review", "task", "quiz"]
@@ -94,7 +94,7 @@ class Progress(Struct, frozen=True):
     due: int
     new_cards: int
     next_due: datetime | None
-    steps: tuple[Step, ...]
+    steps: tuple[Suggestion, ...]
 
 
 def progress(
@@ -120,7 +120,7 @@ def progress(
     return Progress(assignments, quizzes, goals, due, new_cards, next_due, steps)
 
 
-def bank_progress(bank: Bank, given: Mapping[Key, Answer]) -> BankProgress:
+def bank_progress(bank: Bank, given: Mapping[ItemKey, QuizAnswer]) -> BankProgress:
     answers = [a for q in bank.questions if (a := given.get((bank.id, q.id)))]
     right = sum(answer.correct for answer in answers)
     return BankProgress(bank.id, bank.title, right, len(answers), len(bank.questions))
@@ -159,10 +159,10 @@ def _steps(
     due: int,
     new_cards: int,
     waiting: set[str],
-) -> tuple[Step, ...]:
-    steps = [Step("review", "", REVIEW.format(count=due))] if due else []
+) -> tuple[Suggestion, ...]:
+    steps = [Suggestion("review", "", REVIEW.format(count=due))] if due else []
     steps += [
-        Step("task", assignment.name, TASK.format(task=task.name, title=assignment.title))
+        Suggestion("task", assignment.name, TASK.format(task=task.name, title=assignment.title))
         for assignment in sorted(assignments, key=lambda assignment: not assignment.begun)
         for task in assignment.tasks
         if task.status != "passed" and assignment.name not in waiting
@@ -170,7 +170,7 @@ def _steps(
     unfinished = [bank for bank in banks if bank.answered < bank.total]
     if unfinished:
         bank = next((bank for bank in unfinished if bank.answered), unfinished[0])
-        steps.append(Step("quiz", bank.id, QUIZ.format(title=bank.title)))
+        steps.append(Suggestion("quiz", bank.id, QUIZ.format(title=bank.title)))
     if new_cards and not due:
-        steps.append(Step("review", "", CARDS.format(count=new_cards)))
+        steps.append(Suggestion("review", "", CARDS.format(count=new_cards)))
     return tuple(steps)

@@ -19,7 +19,7 @@ _UNFINISHED = re.compile(r"never closed|unterminated triple|unexpected EOF")
 _QUOTES = ('"""', "'''")
 
 
-class Block(NamedTuple):
+class SourceBlock(NamedTuple):
     """Some lines from index `start` on, and their syntax tree, whose lines count from there."""
 
     start: int
@@ -27,11 +27,11 @@ class Block(NamedTuple):
     parsed: ast.Module | SyntaxError
 
 
-def blocks(text: str) -> Iterator[Block]:
+def blocks(text: str) -> Iterator[SourceBlock]:
     lines = text.split("\n")
     whole = _parse(text)
     if isinstance(whole, ast.Module):
-        yield Block(0, lines, whole)
+        yield SourceBlock(0, lines, whole)
         return
     cutter, start = _Cutter(lines), 0
     while start < len(lines):
@@ -48,9 +48,11 @@ class _Cutter:
         starts = (i for i, line in enumerate(lines) if i and _BLOCK_START.match(line))
         self._ends = [*(i for i in starts if not lines[i - 1].startswith("@")), len(lines)]
 
-    def block_from(self, start: int) -> Block:
+    def block_from(self, start: int) -> SourceBlock:
         if self._read > MAX_REREAD:
-            return Block(start, self._lines[start:], SyntaxError("too many errors to read further"))
+            return SourceBlock(
+                start, self._lines[start:], SyntaxError("too many errors to read further")
+            )
         first = block = self._attempt(start, self._ends[bisect_right(self._ends, start)])
         # A string or a bracket may span several blocks.
         while isinstance(block.parsed, SyntaxError) and _UNFINISHED.search(block.parsed.msg):
@@ -61,7 +63,7 @@ class _Cutter:
             return block
         return self._before_a_stray_line(first) or first
 
-    def _attempt(self, start: int, end: int) -> Block:
+    def _attempt(self, start: int, end: int) -> SourceBlock:
         while True:
             text = "\n".join(self._lines[start:end])
             self._read += len(text) + _COST_OF_A_PARSE
@@ -71,7 +73,7 @@ class _Cutter:
                 or self._read > MAX_REREAD
                 or not self._repair(min(start + (parsed.lineno or 1), end) - 1)
             ):
-                return Block(start, self._lines[start:end], parsed)
+                return SourceBlock(start, self._lines[start:end], parsed)
 
     def _repair(self, index: int) -> bool:
         line = self._lines[index]
@@ -98,7 +100,7 @@ class _Cutter:
                     return self._ends[bisect_left(self._ends, start + token.start[0])]
         return None
 
-    def _before_a_stray_line(self, block: Block) -> Block | None:
+    def _before_a_stray_line(self, block: SourceBlock) -> SourceBlock | None:
         """Return the statement above a wrongly indented line, if it is complete without it."""
         error = block.parsed
         if not isinstance(error, IndentationError) or not 1 < (error.lineno or 0) <= len(
@@ -117,7 +119,7 @@ class _Cutter:
         return before if complete else None
 
 
-def _is_commented_out(block: Block) -> bool:
+def _is_commented_out(block: SourceBlock) -> bool:
     """Whether it is old code in triple quotes, even if a docstring in it breaks the string."""
     code = [line.rstrip() for line in block.lines if line.strip()[:1] not in ("", "#")]
     return len(code) > 1 and code[0].startswith(_QUOTES) and code[-1] in _QUOTES

@@ -20,7 +20,7 @@ MAX_STUDENT_FILES = 200
 MAX_CLASS_BYTES = 4096 * MEGABYTE
 MAX_NOTES = 5
 
-Files = dict[tuple[str, ...], bytes]
+FilesByParts = dict[tuple[str, ...], bytes]
 
 SKIPPED = tr("Left out {name}: {why}")
 UNSAFE = tr("its path is not allowed.")
@@ -43,7 +43,7 @@ def may_be_work(entry: Entry) -> bool:
 class Contents:
     """One student's files in memory, and notes on those that were left out."""
 
-    files: Files = field(default_factory=dict)
+    files: FilesByParts = field(default_factory=dict)
     skipped: list[Text] = field(default_factory=list)
     opened: int = 0
     spent: int = 0

@@ -10,7 +10,7 @@ from nearbayes.classroom.moves import logging_moves
 from nearbayes.classroom.papers import hand_in_closed
 from nearbayes.classroom.quizzes import withheld_banks
 from nearbayes.classroom.regrade_requests import requests
-from nearbayes.classroom.sources import files_under
+from nearbayes.classroom.sources import paths_under
 from nearbayes.course import Course
 from nearbayes.scoring import Result
 from nearbayes.scoring.policy import LateRule
@@ -104,7 +104,7 @@ class ClassMode(SiteMode):
 
     def released_files(self, name: str) -> dict[str, bytes]:
         folder = self.folder.released(name)
-        return {p.relative_to(folder).as_posix(): p.read_bytes() for p in files_under(folder)}
+        return {p.relative_to(folder).as_posix(): p.read_bytes() for p in paths_under(folder)}
 
     def start(self) -> None:
         with self.open_database() as database:  # so that the first staff page is quick too

@@ -9,8 +9,8 @@ import msgspec
 from msgspec.structs import replace
 
 from nearbayes.adapters.gradescope.requirements import pinned_requirements
-from nearbayes.adapters.gradescope.settings import Settings
-from nearbayes.classroom.sources import PACKAGE, course_files, engine_files, files_under
+from nearbayes.adapters.gradescope.settings import AutograderSettings
+from nearbayes.classroom.sources import PACKAGE, course_files, engine_files, paths_under
 from nearbayes.course import Assignment, Course, private_seed
 from nearbayes.course.notebooks.source import Source
 from nearbayes.files.notebook import Notebook
@@ -55,7 +55,7 @@ def export_gradescope(
     course: Course, assignment: Assignment, folder: Path, language: Language = "en"
 ) -> Path:
     """Write `<assignment>-gradescope.zip`. It holds the solution and a seed, so it is private."""
-    settings = Settings(assignment.name, language, private_seed())
+    settings = AutograderSettings(assignment.name, language, private_seed())
     is_notebook = assignment.runner == "cells"
     if is_notebook:
         own = _source_files(course, assignment.name)
@@ -89,7 +89,7 @@ def _source_files(course: Course, name: str) -> dict[str, bytes]:
     """Read a notebook assignment in a form that needs neither otter nor nbgrader's gradebook."""
     source, root = Source(course.source_folder(name)), course.root_of(name)
     folder = source.otter.path.parent if source.otter else source.folder
-    files = _read(files_under(folder), folder)
+    files = _read(paths_under(folder), folder)
     for file, notebook in () if source.otter else source.notebooks.items():
         tests = {cell.name: cell.solved for cell in source.cells[file] if cell.is_test}  # AUTOTEST
         cells = [replace(c.cell, source=tests.get(c.name, c.cell.text)) for c in notebook.cells]

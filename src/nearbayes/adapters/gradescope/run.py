@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from nearbayes.adapters.gradescope.settings import Settings
+from nearbayes.adapters.gradescope.settings import AutograderSettings
 from nearbayes.course import Course
 from nearbayes.course.notebooks.source import Source
 from nearbayes.grading.opening import open_grader
@@ -21,7 +21,7 @@ from nearbayes.text import Language, UserError
 from nearbayes.uploads.folders import Upload, read_upload
 
 
-def run_autograder(root: Path, settings: Settings) -> None:
+def run_autograder(root: Path, settings: AutograderSettings) -> None:
     """Grade `root/submission`. If that cannot be done there are no results, rather than a zero."""
     course = Course(root / "source/course")
     assignment = course.assignment(settings.assignment)
@@ -82,7 +82,9 @@ def _close_to_others(root: Path) -> None:
 
 
 def main(root: Path) -> None:
-    settings = msgspec.json.decode((root / "source/autograder.json").read_bytes(), type=Settings)
+    settings = msgspec.json.decode(
+        (root / "source/autograder.json").read_bytes(), type=AutograderSettings
+    )
     try:
         run_autograder(root, settings)
     except UserError as error:

@@ -5,7 +5,7 @@ from msgspec import Struct
 from nearbayes.text import Language
 
 
-class Settings(Struct):
+class AutograderSettings(Struct):
     """The contents of `autograder.json`.
 
     `megabytes` caps the homework's memory, so that it fails one task before Gradescope, which

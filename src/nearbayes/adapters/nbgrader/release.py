@@ -19,11 +19,11 @@ from nearbayes.classroom import changes
 from nearbayes.classroom.actions import action
 from nearbayes.classroom.actions.rules import set_rules, with_rules
 from nearbayes.classroom.gradebook import Gradebook
-from nearbayes.classroom.grading import Progress
+from nearbayes.classroom.grading import OnProgress
 from nearbayes.classroom.lines import closing_lines, policy_lines, unfinished_lines
 from nearbayes.classroom.locating import locate_class
 from nearbayes.classroom.quizzes import READY, release_quiz
-from nearbayes.classroom.sources import digest_of, files_under
+from nearbayes.classroom.sources import digest_of, paths_under
 from nearbayes.course.handout import fits_a_notebook, starter_files
 from nearbayes.course.notebooks.config import config_files
 from nearbayes.files.write import cannot_write, write_file
@@ -66,7 +66,7 @@ def release(
         old = book.find_release(name) or old
         is_open = with_rules(book, old, section, **rules).policy.has_opened(now())
         warnings = refresh_source(book, name)
-        source = digest_of([*config_files(folder.root), *files_under(folder.source(name))])
+        source = digest_of([*config_files(folder.root), *paths_under(folder.source(name))])
         with tables.attached(book):
             row = tables.read_assignment(book, name)
         current = old.source == source and old.visible and folder.released(name).is_dir()
@@ -106,7 +106,7 @@ def refresh_source(book: Gradebook, name: str) -> list[Text]:
 
 
 def return_feedback(
-    book: Gradebook, name: str, by: str, progress: Progress = lambda done, total: None
+    book: Gradebook, name: str, by: str, progress: OnProgress = lambda done, total: None
 ) -> list[Text]:
     """Close an assignment that has no closing time, and put its feedback into the exchange.
 

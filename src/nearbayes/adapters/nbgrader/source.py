@@ -5,7 +5,7 @@ import re
 
 from nearbayes.classroom.added_cells import CHECK_PREFIX
 from nearbayes.course import Assignment, Course, read_course_file
-from nearbayes.course.handout import Cell, Json, new_cell, notebook_bytes, notebook_cells
+from nearbayes.course.handout import HandoutCell, Json, new_cell, notebook_bytes, notebook_cells
 from nearbayes.text import Language
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
@@ -38,7 +38,7 @@ def _metadata(name: str, **flags: object) -> Json:
     return {"nbgrader": {"schema_version": 3, "grade_id": name, **unset, **flags}}
 
 
-def _solved(solution: str, cells: list[Cell]) -> dict[str, str]:
+def _solved(solution: str, cells: list[HandoutCell]) -> dict[str, str]:
     """Return each answer cell with the solution's marked regions in place of its placeholders."""
     body = ast.parse(solution).body
     starts = {n.lineno: n.name for n in body if isinstance(n, ast.FunctionDef | ast.ClassDef)}

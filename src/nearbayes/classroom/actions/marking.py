@@ -12,7 +12,7 @@ from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.lines import evidence_lines, mark_warnings, result_line
 from nearbayes.locale import tr
 from nearbayes.scoring import Result
-from nearbayes.store.records import Attempt, Choice, Mark, Rubric, RubricItem
+from nearbayes.store.records import Attempt, ChosenAttempt, Mark, Rubric, RubricItem
 from nearbayes.text import COMMA, Text, UserError
 
 MAX_ITEM_LENGTH = 500
@@ -58,7 +58,9 @@ def choose(
         old, new = numbers.get(result.chosen or 0), attempt and numbers[attempt.id]
         log_change(book, by, name, student, "chosen", old, new)
         if attempt:
-            book.database.put("choices", **key, value=Choice(student, attempt.id, max(numbers)))
+            book.database.put(
+                "choices", **key, value=ChosenAttempt(student, attempt.id, max(numbers))
+            )
         else:
             book.database.remove("choices", **key)
     return [result_line(book, name, student), *moves]

@@ -79,9 +79,11 @@ def translated(notebook: SourceNotebook) -> SourceNotebook:
     cells, folder = [each.cell for each in notebook.cells], notebook.path.parent
     ok = None if _names_otter(notebook) else read_ok_settings(folder, kinds={"ok_test"})
     with reading(original):
-        held = notebook.metadata.get("otter", {}).get("tests") or {}
+        embedded = notebook.metadata.get("otter", {}).get("tests") or {}
         tests: dict[Any, OkQuestion] = read_test_files(folder, ok)
-        tests = tests or {name: read_test(name, held[name], original, ok) for name in sorted(held)}
+        tests = tests or {
+            name: read_test(name, embedded[name], original, ok) for name in sorted(embedded)
+        }
         config = _read_config(folder)
         questions = [question for question in tests.values() if question.cases]
         total = sum(question.points for question in questions)

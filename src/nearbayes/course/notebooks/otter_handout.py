@@ -52,12 +52,12 @@ def _stripped(notebook: OtterNotebook, files: dict[str, bytes]) -> dict[str, byt
             kept.append(cell | {"source": source.restored, "outputs": [], "execution_count": None})
         elif source.restored == source.cell.text:
             kept.append(cell)
-    held = {name: test.public for name, test in notebook.tests.items() if isinstance(name, str)}
+    embedded = {name: test.public for name, test in notebook.tests.items() if isinstance(name, str)}
     if "tests" in whole["metadata"].get("otter", {}):
-        whole["metadata"]["otter"]["tests"] = held
+        whole["metadata"]["otter"]["tests"] = embedded
     tests = {
         file.relative_to(path.parent).as_posix(): str(test.public).encode()
         for file, test in notebook.tests.items()
-        if not held
+        if not embedded
     }
     return files | tests | {path.name: json.dumps(whole | {"cells": kept}, indent=1).encode()}

@@ -12,7 +12,7 @@ from nearbayes.course import Assignment, Course
 from nearbayes.course.layout import Layout
 from nearbayes.course.listing import CANNOT_LOAD, Check, Scoring, list_tests, scoring_of
 from nearbayes.course.pytest_session import (
-    Session,
+    PytestSession,
     comparisons,
     fixtures_of,
     options_for_checks,
@@ -38,7 +38,7 @@ class CheckRunner:
         self._assignment, self._seed = assignment, seed
         self.reference = Reference(course, assignment)
         folder = layout.root / "graders"
-        session = Session(folder, options_for_checks(folder, layout.checks), [plugin])
+        session = PytestSession(folder, options_for_checks(folder, layout.checks), [plugin])
         self._items = session.collect(layout.checks)
         _forget_modules(folder)
         if session.errors:

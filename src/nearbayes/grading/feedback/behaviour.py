@@ -6,7 +6,7 @@ from functools import cache
 from hashlib import sha256
 
 from nearbayes.grading.feedback.exchange import Exchange
-from nearbayes.grading.feedback.mistake_matching import Answer
+from nearbayes.grading.feedback.mistake_matching import ProbeResult
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.notation import show
 from nearbayes.grading.scoring import TaskRun
@@ -22,7 +22,9 @@ class Behaviours:
         self._suite = suite
         self._right = cache(self._solutions_outcomes)
 
-    def of(self, task: str, run: TaskRun, answers: list[Answer], loaded: LoadedSubmission) -> str:
+    def of(
+        self, task: str, run: TaskRun, answers: list[ProbeResult], loaded: LoadedSubmission
+    ) -> str:
         """Return a digest of the wrong outputs, or "" if none is wrong on the shared inputs."""
         if any(answer.wrong for answer in answers):
             return _digest(_outcome(a.exchange) if a.wrong else "" for a in answers)

@@ -22,7 +22,7 @@ from nearbayes.grading.feedback.findings import (
     is_plain_call,
     sentences,
 )
-from nearbayes.grading.feedback.mistake_matching import Answer, MistakeMatcher, load_catalogue
+from nearbayes.grading.feedback.mistake_matching import MistakeMatcher, ProbeResult, load_catalogue
 from nearbayes.grading.feedback.shrinking import shrink
 from nearbayes.grading.feedback.wording import COMMON_MISTAKES, HIDDEN_FAILS, limit_phrase
 from nearbayes.grading.loading import LoadedSubmission
@@ -115,7 +115,7 @@ class Diagnoser:
         return replace(copyable(finding), line=line, behaviour=behaviour)
 
     def _named(
-        self, task: str, run: TaskRun, answers: list[Answer], loaded: LoadedSubmission
+        self, task: str, run: TaskRun, answers: list[ProbeResult], loaded: LoadedSubmission
     ) -> Finding | None:
         """Name the mistake by the probes, or else by the checks that fail."""
         matcher = self._matcher(task)
@@ -138,7 +138,7 @@ class Diagnoser:
             return replace(finding, explanation=sentences(finding.explanation, _ANOTHER))
         return None
 
-    def _from_match(self, task: str, mistake: str, evidence: list[Answer]) -> Finding:
+    def _from_match(self, task: str, mistake: str, evidence: list[ProbeResult]) -> Finding:
         finding = min(from_shortest(evidence), key=lambda finding: finding.length)
         return replace(finding, explanation=self._explain(task, mistake), mistake=mistake)
 

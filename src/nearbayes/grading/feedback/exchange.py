@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from nearbayes.grading.notation import printable, show, show_call, tidy
+from nearbayes.grading.notation import shortened_output, show, show_call, tidy
 from nearbayes.report import Example
 from nearbayes.sandbox.protocol import Call, Reply
 
@@ -28,7 +28,7 @@ class Exchange(Struct, frozen=True):
             raised = tidy(str(self.reply.error))
         elif (got or self.has_value) and not (self.reply.limit or self.reply.uncallable == ""):
             returned = got or show(self.reply.value)
-        return Example(str(self), returned, raised, expected, printable(self.reply.printed))
+        return Example(str(self), returned, raised, expected, shortened_output(self.reply.printed))
 
     @property
     def line(self) -> int | None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from nearbayes.grading.checks import Failure, expect
 from nearbayes.grading.feedback.exchange import Exchange
-from nearbayes.grading.feedback.mistake_matching import BROKEN, Answer
+from nearbayes.grading.feedback.mistake_matching import BROKEN, ProbeResult
 from nearbayes.grading.notation import show
 from nearbayes.grading.scoring import Miss
 from nearbayes.locale import tr
@@ -50,7 +50,7 @@ def from_miss(miss: Miss) -> Finding:
     return _about_a_call(miss.exchange, miss.failure or Failure())
 
 
-def from_answer(answer: Answer) -> Finding:
+def from_answer(answer: ProbeResult) -> Finding:
     failure = Failure(expected=answer.expected)
     if answer.value is not BROKEN:
         try:
@@ -60,7 +60,7 @@ def from_answer(answer: Answer) -> Finding:
     return _about_a_call(answer.exchange, failure)
 
 
-def from_shortest(answers: Iterable[Answer]) -> list[Finding]:
+def from_shortest(answers: Iterable[ProbeResult]) -> list[Finding]:
     """Put only the few shortest answers into words, since that takes time."""
     return [from_answer(answer) for answer in sorted(answers, key=lambda a: a.length)[:3]]
 

@@ -34,7 +34,7 @@ MAX_DECIMALS = 8
 
 
 @dataclass(frozen=True)
-class Answer:
+class ProbeResult:
     """What the student's function made of one probe. `length` is that of the probe, written out."""
 
     value: Any
@@ -82,7 +82,7 @@ class MistakeMatcher:
         self._is_right = cache(self._agrees_with_solution)
         self._lengths = [len(show(args, arrays=True)) for args in self.inputs]
 
-    def question(self, loaded: LoadedSubmission) -> list[Answer]:
+    def question(self, loaded: LoadedSubmission) -> list[ProbeResult]:
         answers = []
         proxy = StudentProxy(loaded, Limits(loaded.assignment.seconds))
         for index, args in enumerate(self.inputs):
@@ -92,17 +92,17 @@ class MistakeMatcher:
                 return []
             if proxy.last:
                 expected = self._outcome(self._reference, index)
-                answers.append(Answer(value, expected, proxy.last, self._lengths[index]))
+                answers.append(ProbeResult(value, expected, proxy.last, self._lengths[index]))
         return answers
 
-    def identify(self, answers: list[Answer]) -> tuple[str, list[Answer]] | None:
+    def identify(self, answers: list[ProbeResult]) -> tuple[str, list[ProbeResult]] | None:
         """Return the mistake and the wrong answers that show it. The first best match wins."""
         wrong = [answer for answer in answers if answer.wrong]
         if len(wrong) < PERFECT_EVIDENCE:
             return None
         if all(a.value is None for a in wrong) and len(wrong) > len(answers) / 2:
             return "returns-none", wrong
-        best: tuple[str, list[Answer]] | None = None
+        best: tuple[str, list[ProbeResult]] | None = None
         allowed = math.floor(len(answers) * (1 - CLOSE_SHARE) + 1e-9)
         for suspect in self._suspects:
             misses, shared = self._compare(suspect.function, answers, allowed)
@@ -122,7 +122,7 @@ class MistakeMatcher:
             return "wrong-order", wrong
         return best
 
-    def first_of_two(self, answers: list[Answer]) -> tuple[str, list[Answer]] | None:
+    def first_of_two(self, answers: list[ProbeResult]) -> tuple[str, list[ProbeResult]] | None:
         """Return the earlier of two mistakes that together account for the answers.
 
         Each must show by itself on probes where the other makes no difference.
@@ -145,7 +145,7 @@ class MistakeMatcher:
         return best and (best[1].mistake, [answers[i] for i in sorted(best[1].shared)])
 
     def _profile(
-        self, suspect: Implementation, answers: list[Answer], right: set[int]
+        self, suspect: Implementation, answers: list[ProbeResult], right: set[int]
     ) -> Profile | None:
         """Return None for a suspect that is wrong, more than once, where the student is right."""
 
@@ -160,8 +160,8 @@ class MistakeMatcher:
         return Profile(suspect.mistake.id, active, shared) if has_values else None
 
     def _compare(
-        self, function: Callable[..., Any], answers: list[Answer], allowed: int
-    ) -> tuple[int, list[Answer]]:
+        self, function: Callable[..., Any], answers: list[ProbeResult], allowed: int
+    ) -> tuple[int, list[ProbeResult]]:
         """Count the answers that differ from this function's, and list the wrong ones alike."""
         misses, shared = 0, []
         for index, answer in enumerate(answers):

@@ -5,7 +5,7 @@ from itertools import islice
 from nearbayes.grading.cases import Case
 from nearbayes.grading.compare import same
 from nearbayes.grading.feedback.exchange import Exchange
-from nearbayes.grading.feedback.mistake_matching import BROKEN, Answer, is_sound
+from nearbayes.grading.feedback.mistake_matching import BROKEN, ProbeResult, is_sound
 from nearbayes.grading.loading import LoadedSubmission
 from nearbayes.grading.variations import Contract
 
@@ -16,11 +16,11 @@ _TOLERANCE = 1e-3
 
 def shrink(
     failed: Exchange, contract: Contract, student: LoadedSubmission, solution: LoadedSubmission
-) -> Answer | None:
+) -> ProbeResult | None:
     """Return the student's answer to a smaller valid call that fails in the same way, if any."""
     seconds = student.assignment.seconds
 
-    def failure(case: Case) -> Answer | None:
+    def failure(case: Case) -> ProbeResult | None:
         nonlocal seconds
         right = case.ask(solution).reply
         seconds -= seconds if right.limit else right.seconds
@@ -33,7 +33,7 @@ def shrink(
             return None
         if not reply.error and same(reply.value, right.value, _TOLERANCE, _TOLERANCE):
             return None
-        return Answer(BROKEN if reply.error else reply.value, right.value, exchange)
+        return ProbeResult(BROKEN if reply.error else reply.value, right.value, exchange)
 
     case, smallest, calls = Case.of(failed.call), None, MAX_CALLS
     if not case or not failure(case):  # the check asked for something other than that value

@@ -26,7 +26,7 @@ MAX_CONFIRMATIONS, MAX_SLOW_VERSIONS, MAX_STATEMENT_LINES = 12, 200, 200
 # An edit can make a loop endless or a list huge, and that should be found out soon.
 TRIAL_SECONDS, TRIAL_MEGABYTES = 0.5, 200
 
-Edit = Callable[[Version], Submission]
+EditSubmission = Callable[[Version], Submission]
 """Makes these edits of a submission, after those that have mended its earlier tasks."""
 
 
@@ -70,7 +70,7 @@ class Locator:
 
     def _mend(
         self,
-        edit: Edit,
+        edit: EditSubmission,
         target: Target,
         others: set[str],
         results: list[TaskResult],
@@ -105,7 +105,7 @@ class Locator:
     def _candidates(
         self,
         screen: Screen,
-        edit: Edit,
+        edit: EditSubmission,
         target: Target,
         samples: list[Sample],
         editable: list[Statement],
@@ -125,7 +125,7 @@ class Locator:
     def _candidates_by_one_test(
         self,
         screen: Screen,
-        edit: Edit,
+        edit: EditSubmission,
         target: Target,
         editable: list[Statement],
         task: str,
@@ -136,7 +136,7 @@ class Locator:
         """
         yield {}  # an earlier repair may have been enough
         checks = [check for name in target.tasks for check in self._suite.checks[name]]
-        if len(checks) == 1 and not checks[0].fresh:
+        if len(checks) == 1 and not checks[0].is_fresh:
             return
         runs = self._run(self._load_for_trials(edit({})), [task], screen)
         failed = [miss.check for run in runs for miss in run.misses][:1]

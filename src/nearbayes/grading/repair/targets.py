@@ -46,7 +46,9 @@ class Targets:
         """
         unique = {case.pickled(): case for task in target.tasks for case in self._suite.cases(task)}
         cases = [unique[key] for key in sorted(unique, key=len)]
-        is_fresh = any(check.fresh for task in target.tasks for check in self._suite.checks[task])
+        is_fresh = any(
+            check.is_fresh for task in target.tasks for check in self._suite.checks[task]
+        )
         with closing(self._suite.load_solution()) as solution:
 
             def ask(cases: list[Case]) -> list[Sample | None]:

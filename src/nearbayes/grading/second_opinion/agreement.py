@@ -5,15 +5,15 @@ from typing import Any
 
 from nearbayes.grading.cases import Case
 from nearbayes.grading.compare import ROUNDING, plain, same
-from nearbayes.grading.notation import printable, show, tidy
-from nearbayes.grading.second_opinion.answers import Answer
+from nearbayes.grading.notation import shortened_output, show, tidy
+from nearbayes.grading.second_opinion.answers import CallResult
 from nearbayes.report import Example
 
 ARGUMENT = "argument"
 _RELATIVE = 0.02
 
 
-def agrees(got: Answer, right: Answer, in_any_order: bool = False) -> bool:
+def agrees(got: CallResult, right: CallResult, in_any_order: bool = False) -> bool:
     """Whether an answer does what the solution's does."""
     if got.kind in ("unknown", "timeout") or "error" in (got.kind, right.kind):
         return bool(got.raised) and right.raised in got.value[1:]
@@ -23,7 +23,7 @@ def agrees(got: Answer, right: Answer, in_any_order: bool = False) -> bool:
     )
 
 
-def guess(answer: Answer, case: Case) -> str:
+def guess(answer: CallResult, case: Case) -> str:
     """Name the guess that would give this answer: an error, an argument, or a constant."""
     if answer.kind in ("error", "timeout"):
         return "error"
@@ -34,20 +34,20 @@ def guess(answer: Answer, case: Case) -> str:
     return show(_effect(answer, answer), width=2000)
 
 
-def reversed_answer(answer: Answer) -> Answer:
+def reversed_answer(answer: CallResult) -> CallResult:
     """Return the answer with its items in the opposite order, if it has an order."""
     is_ordered = answer.kind != "error" and type(answer.value) in (list, tuple, str)
     return answer._replace(value=answer.value[::-1]) if is_ordered else answer
 
 
-def example(case: Case, got: Answer, right: Answer) -> Example:
+def example(case: Case, got: CallResult, right: CallResult) -> Example:
     """Write a call with what it gave and what the solution gives."""
     if got.kind in ("error", "timeout"):
         return Example(str(case), raised=described(got, right), expected=described(right, right))
     return Example(str(case), described(got, right), expected=described(right, right))
 
 
-def described(answer: Answer, right: Answer) -> str:
+def described(answer: CallResult, right: CallResult) -> str:
     """Write the part of an answer that matters, going by the solution's."""
     if answer.kind in ("error", "timeout"):
         return tidy(": ".join(filter(None, (answer.value or ["", "TimeoutError"])[1::-1])))
@@ -56,11 +56,11 @@ def described(answer: Answer, right: Answer) -> str:
     if right.value is None and right.arguments:
         return show((answer.arguments or [None])[0])
     return show(
-        printable(answer.printed) if right.value is None and right.printed else answer.value
+        shortened_output(answer.printed) if right.value is None and right.printed else answer.value
     )
 
 
-def _effect(answer: Answer, right: Answer) -> tuple[Any, ...]:
+def _effect(answer: CallResult, right: CallResult) -> tuple[Any, ...]:
     """Return an answer's value or, where the solution returns nothing, what else that does."""
     effects = [answer.arguments] if right.arguments else []
     effects += [answer.printed.split()] if right.printed.strip() else []

@@ -28,11 +28,11 @@ MAX_BYTES, MAX_ITEMS, MAX_PRINTED = 2**18, 100, 10_000
 _TIMES_SLOWER, _MAX_CONSTANTS, _TRUE = 10, 5000, objects.snapshot(True)
 
 
-Key = tuple[Hashable, str, bytes]
+CallKey = tuple[Hashable, str, bytes]
 """A test, a function's name, and the snapshot of a call's arguments."""
 
 
-class Answer(NamedTuple):
+class CallResult(NamedTuple):
     """What a call did. The `value` of an error is its message and the names of its classes.
 
     `arguments` are the call's own afterwards, if it changed them. `has_objects` says whether the
@@ -51,7 +51,7 @@ class Answer(NamedTuple):
         return self.value[1] if self.kind == "error" else ""
 
     @classmethod
-    def read(cls, data: bytes, remote: Callable[..., Any] | None = None) -> "Answer":
+    def read(cls, data: bytes, remote: Callable[..., Any] | None = None) -> "CallResult":
         """Read what `answer_all` gave. If that is anything else, the call never ended."""
         with suppress(WireError):
             match objects.decode(data, remote=remote):
@@ -62,7 +62,7 @@ class Answer(NamedTuple):
         return cls("timeout")
 
 
-UNKNOWN = Answer("unknown")
+UNKNOWN = CallResult("unknown")
 """The answer of a call whose result cannot be sent, because it is too large or never ends."""
 _slowest: dict[str, float] = defaultdict(float)
 
@@ -75,7 +75,7 @@ class _Printed(io.TextIOWrapper):
 def answer_all(
     calls: list[tuple[bytes, float, bool]], seed: int | None, equal_to: bytes
 ) -> list[list[Any]]:
-    """Return a snapshot of each call's `Answer`, and then the processor time that each took.
+    """Return a snapshot of each call's `CallResult`, and then the processor time that each took.
 
     A call is a pickled `Case`, its time limit, and whether it is new, which adds a multiple of the
     others' times. With a `seed`, the random generators start from that. With `equal_to`, a pickle,
@@ -102,7 +102,7 @@ def _answer(case: tuple[Any, ...], seconds: float, equal_to: bytes) -> bytes:
 
     def as_plain(item: Any) -> Reduced:
         found.append(True)
-        if (contents := values.held(item)) is not item:
+        if (contents := values.plain_contents(item)) is not item:
             return "same", contents
         if isinstance(item, Iterable) and not isinstance(item, type):
             return "same", _listed(item)
@@ -167,12 +167,12 @@ class Replay:
     `is_undecided` says that the test has needed more than the table has.
     """
 
-    def __init__(self, table: dict[Key, bytes]) -> None:
+    def __init__(self, table: dict[CallKey, bytes]) -> None:
         self._table, self.is_undecided = table, False
 
-    def in_place_of(self, function: Any, call: Key) -> Any:
+    def in_place_of(self, function: Any, call: CallKey) -> Any:
         """Return what to call for a function of the solution."""
-        answer = Answer.read(self._table.get(call, b""), self._object)
+        answer = CallResult.read(self._table.get(call, b""), self._object)
         if call not in self._table or answer.kind == "unknown":
             self.is_undecided = True
             return function
@@ -201,7 +201,7 @@ class Replay:
         return type("Object", (), methods | known)()
 
 
-def _error(answer: Answer, names: dict[str, Any]) -> BaseException:
+def _error(answer: CallResult, names: dict[str, Any]) -> BaseException:
     """Make an exception of the nearest class that the solution or Python has."""
     message, *kinds = answer.value or ("",)
     classes = (names.get(kind) or vars(builtins).get(kind) for kind in kinds)

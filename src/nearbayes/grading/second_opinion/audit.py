@@ -20,7 +20,7 @@ from nearbayes.sandbox.interrupts import within
 # A private copy for the functions below: the code under test may patch the real builtins.
 globals()["__builtins__"] = dict(vars(builtins))
 
-Finding = tuple[Hashable, Literal["object", "builtin", "function", "sound"], str, str]
+AuditFinding = tuple[Hashable, Literal["object", "builtin", "function", "sound"], str, str]
 """A test, what was found in it, what that is called, and the test's code for it.
 
 A "function" is an assertion function that cannot fail, and a "sound" one can.
@@ -56,7 +56,7 @@ class Audit:
         self._objects: dict[tuple[Hashable, type, str], tuple[Any, Any, str]] = {}
         self._functions: dict[tuple[Hashable, str], Callable[..., Any]] = {}
         self._namesakes: dict[tuple[Hashable, str], Any] = {}
-        self._replaced: list[Finding] = []
+        self._replaced: list[AuditFinding] = []
 
     def note_operands(self, test: Hashable, op: str, left: Any, right: Any, texts: Any) -> None:
         self.note(test, left, texts[0] or texts[1], op, right)
@@ -86,7 +86,7 @@ class Audit:
             if name in _REAL:
                 self._namesakes[test, name] = names[name]
 
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[AuditFinding]:
         found = list(self._replaced)
         for (test, name), function in self._namesakes.items():
             if _is_true(partial(_differs, function, name)):

@@ -10,14 +10,20 @@ import msgspec
 
 from nearbayes.grading.cases import Case
 from nearbayes.grading.second_opinion.agreement import agrees
-from nearbayes.grading.second_opinion.answers import UNKNOWN, Answer, Key, answer_all, written_in
+from nearbayes.grading.second_opinion.answers import (
+    UNKNOWN,
+    CallKey,
+    CallResult,
+    answer_all,
+    written_in,
+)
 from nearbayes.sandbox.client import Worker
 from nearbayes.sandbox.protocol import Call
 
 _MAX_UNENDING = 12
 
 
-class Question(NamedTuple):
+class Inquiry(NamedTuple):
     """A call with its pickle and its time limit, and the solution's answer with its snapshot.
 
     A call that a `test` made has the snapshot of its `arguments`. Its `sources` are the calls of
@@ -27,27 +33,27 @@ class Question(NamedTuple):
     case: Case
     pickled: bytes
     seconds: float
-    right: Answer = UNKNOWN
+    right: CallResult = UNKNOWN
     data: bytes = b""
     test: Any = None
     arguments: bytes = b""
     sources: tuple[tuple[str, bytes], ...] = ()
 
     @property
-    def key(self) -> Key:
+    def key(self) -> CallKey:
         return self.test, self.case.name, self.arguments
 
 
 class Answered(NamedTuple):
     """A question, the snapshot of a worker's answer, and the time that it took."""
 
-    question: Question
+    question: Inquiry
     data: bytes
     seconds: float
 
     @property
-    def answer(self) -> Answer:
-        return self.question.right if self._is_identical else Answer.read(self.data)
+    def answer(self) -> CallResult:
+        return self.question.right if self._is_identical else CallResult.read(self.data)
 
     @property
     def is_wrong(self) -> bool:
@@ -67,7 +73,7 @@ class Interview:
         self._start, self.seconds, self._worker = start, seconds, worker
 
     def ask(
-        self, questions: Sequence[Question], seed: int | None = None, equal_to: bytes = b""
+        self, questions: Sequence[Inquiry], seed: int | None = None, equal_to: bytes = b""
     ) -> list[Answered]:
         """Return the answers in order. A call that never ends, or ends its worker, gives none.
 
@@ -94,7 +100,7 @@ class Interview:
         if self._worker:
             self._worker.close()
 
-    def _ask_at_once(self, questions: Sequence[Question], *options: Any) -> list[Answered] | None:
+    def _ask_at_once(self, questions: Sequence[Inquiry], *options: Any) -> list[Answered] | None:
         seconds = min(sum(each.seconds for each in questions), 2 * self.seconds) + self.seconds / 2
         calls = [(each.pickled, each.seconds, not each.arguments) for each in questions]
         call = Call(seconds, answer_all, (calls, *options), max_bytes=2**26)

@@ -15,9 +15,9 @@ from nearbayes.grading.second_opinion.agreement import (
     example,
     reversed_answer,
 )
-from nearbayes.grading.second_opinion.answers import Answer, Key, Replay
+from nearbayes.grading.second_opinion.answers import CallKey, CallResult, Replay
 from nearbayes.grading.second_opinion.audit import Audited
-from nearbayes.grading.second_opinion.interview import Answered, Interview, Question
+from nearbayes.grading.second_opinion.interview import Answered, Inquiry, Interview
 from nearbayes.grading.second_opinion.questions import Questions, Test
 from nearbayes.grading.second_opinion.tables import (
     copies_the_tests,
@@ -144,13 +144,13 @@ class SecondOpinion:
         again = work.ask([given.question]) if may_need_others else [given]
         return not again[0].is_wrong
 
-    def _equals(self, work: Interview, question: Question) -> bool:
+    def _equals(self, work: Interview, question: Inquiry) -> bool:
         """Whether an object of the homework's own equals the right value, and not a wrong one."""
         right = question.right
         others = (other.right for other in self._questions.variations.get(question.case.name, ()))
         wrong = next((other.value for other in others if not agrees(other, right)), -987.654)
         values = map(pickle.dumps, (wrong, right.value, wrong))
-        said = [Answer.read(work.ask([question], None, each)[0].data).value for each in values]
+        said = [CallResult.read(work.ask([question], None, each)[0].data).value for each in values]
         return [each is True for each in said] == [False, True, False]
 
     def _of_recorded(
@@ -167,7 +167,7 @@ class SecondOpinion:
                 got = described(each.answer, question.right)
                 yield question.test, Opinion(_DIFFERS.format(call=question.case, got=got))
 
-    def _failing(self, changed: Mapping[Key, bytes]) -> set[Test]:
+    def _failing(self, changed: Mapping[CallKey, bytes]) -> set[Test]:
         """Replay the solution's answers, but for the `changed` ones.
 
         A call is left out if its arguments came from an answer that may be in another format.

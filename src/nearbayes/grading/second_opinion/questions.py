@@ -10,8 +10,8 @@ from typing import Any
 
 from nearbayes.grading.cases import Case
 from nearbayes.grading.second_opinion.agreement import guess
-from nearbayes.grading.second_opinion.answers import UNKNOWN, Answer
-from nearbayes.grading.second_opinion.interview import Answered, Interview, Question
+from nearbayes.grading.second_opinion.answers import UNKNOWN, CallResult
+from nearbayes.grading.second_opinion.interview import Answered, Inquiry, Interview
 from nearbayes.grading.together.watch import Use
 from nearbayes.grading.variations import Contract
 from nearbayes.sandbox import objects
@@ -37,9 +37,9 @@ class Questions:
     """
 
     def __init__(self, uses: Mapping[Test, Sequence[Use]], solution: Interview) -> None:
-        self.made: dict[str, list[Question]] = defaultdict(list)
+        self.made: dict[str, list[Inquiry]] = defaultdict(list)
         self.tests: dict[str, set[Test]] = defaultdict(set)
-        quick: list[Question] = []
+        quick: list[Inquiry] = []
         spent: dict[str, float] = defaultdict(float)
         for question, use in _plain_calls(uses, solution.seconds):
             self.tests[use.name].add(question.test)
@@ -54,7 +54,7 @@ class Questions:
         self.recorded = [_as_right(each) for each in repeatable if _is_as_in_test(each)]
         known = {question.key: question for question in self.recorded}
         erratic = {question.case.name for question in quick if question.key not in known}
-        self.variations: dict[str, list[Question]] = {}
+        self.variations: dict[str, list[Inquiry]] = {}
         for name, made in self.made.items():
             made[:] = [known.get(question.key, question) for question in made]
             valid = [question.case for question in made if not question.right.raised]
@@ -64,7 +64,7 @@ class Questions:
 
 
 def _repeatable(
-    solution: Interview, questions: Sequence[Question], afresh: bool = False
+    solution: Interview, questions: Sequence[Inquiry], afresh: bool = False
 ) -> Iterator[Answered]:
     """Ask the solution twice, in opposite orders, and yield the plain answers that agree."""
     first = solution.ask(questions, seed=1)
@@ -77,7 +77,7 @@ def _repeatable(
             yield each
 
 
-def _as_right(answered: Answered) -> Question:
+def _as_right(answered: Answered) -> Inquiry:
     return answered.question._replace(right=answered.answer, data=answered.data)
 
 
@@ -88,19 +88,19 @@ def _are_listed(cases: list[Case], docstring: str) -> bool:
     return len(arguments) >= _LEAST_LISTED and arguments <= words
 
 
-def _vary(solution: Interview, valid: list[Case]) -> list[Question]:
+def _vary(solution: Interview, valid: list[Case]) -> list[Inquiry]:
     """Return new calls on which the solution returns, and no one guess is right on most."""
     contract = Contract(valid)
     cases = contract.variations(_CANDIDATES)
     farther = islice(contract.draw(Random(1), reach=_FAR), _BATCH)
-    by_guess: dict[str, list[Question]] = defaultdict(list)
-    spent, chosen = 0.0, list[Question]()
+    by_guess: dict[str, list[Inquiry]] = defaultdict(list)
+    spent, chosen = 0.0, list[Inquiry]()
     while spent < _SECONDS_PER_FUNCTION and len(chosen) < VARIATIONS:
         batch = list(islice(cases, _BATCH))
         batch = batch or list(farther if len(chosen) < LEAST_VARIATIONS else ())
         if not batch:
             break
-        new = [Question(case, case.pickled(), _SECONDS_PER_FUNCTION / 5) for case in batch]
+        new = [Inquiry(case, case.pickled(), _SECONDS_PER_FUNCTION / 5) for case in batch]
         for each in _repeatable(solution, new):
             spent += each.seconds
             if not each.answer.raised and spent < _SECONDS_PER_FUNCTION:
@@ -112,7 +112,7 @@ def _vary(solution: Interview, valid: list[Case]) -> list[Question]:
 
 def _plain_calls(
     uses: Mapping[Test, Sequence[Use]], seconds: float
-) -> Iterator[tuple[Question, Use]]:
+) -> Iterator[tuple[Inquiry, Use]]:
     """Yield each different call that a test made of a top-level function, with plain data."""
     results: dict[bytes, tuple[str, bytes]] = {}
     for test, own in uses.items():
@@ -123,19 +123,19 @@ def _plain_calls(
                 used = (call for result, call in results.items() if result in given)
                 sources = tuple(call for call in (*used, *earlier.values()) if call[0] != use.name)
                 limit, right = seconds + _TIMES_SLOWER * use.seconds, _answer_in_test(use)
-                question = Question(case, case.pickled(), limit, right)
+                question = Inquiry(case, case.pickled(), limit, right)
                 yield question._replace(test=test, arguments=use.arguments, sources=sources), use
                 earlier[use.name] = use.name, use.arguments
             if len(use.result) > 2 and len(results) < 1000:  # a small number is nobody's format
                 results.setdefault(use.result, (use.name, use.arguments))
 
 
-def _answer_in_test(use: Use) -> Answer:
+def _answer_in_test(use: Use) -> CallResult:
     if use.raised:
-        return Answer("error", ["", use.raised])
+        return CallResult("error", ["", use.raised])
     with suppress(WireError):
         if objects.is_plain(use.result):
-            return Answer("value", objects.decode(use.result))
+            return CallResult("value", objects.decode(use.result))
     return UNKNOWN
 
 
@@ -144,7 +144,7 @@ def _is_as_in_test(apart: Answered) -> bool:
     return apart.answer.kind == "iterator" if is_opaque else not apart.is_wrong
 
 
-def _balanced(groups: Iterable[list[Question]]) -> list[Question]:
+def _balanced(groups: Iterable[list[Inquiry]]) -> list[Inquiry]:
     """Take from each group in turn, and no more from the largest than from all the others."""
     *others, largest = sorted([[], *groups], key=len)
     kept = [*others, largest[: sum(map(len, others))]]

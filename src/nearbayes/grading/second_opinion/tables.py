@@ -11,7 +11,7 @@ from typing import Any
 
 from nearbayes.grading.compare import plain
 from nearbayes.grading.second_opinion.agreement import ARGUMENT, guess
-from nearbayes.grading.second_opinion.interview import Answered, Question
+from nearbayes.grading.second_opinion.interview import Answered, Inquiry
 
 _IN_ANY_CODE = {-1, 0, 1, 2, "", " "}
 _LEAST_COPIED, _LEAST_WORD = 2, 3
@@ -55,7 +55,7 @@ def says_nothing_new(old: Sequence[Answered], new: Sequence[Answered]) -> bool:
 
 
 def copies_the_tests(
-    made: Iterable[Question], constants: Collection[Any], usual: Collection[Any]
+    made: Iterable[Inquiry], constants: Collection[Any], usual: Collection[Any]
 ) -> bool:
     """Whether its `constants` have values of the tests' calls that the solution's `usual` lack."""
     values = {v for q in made for v in _scalars([q.case.args, q.case.kwargs, q.right.value])}
@@ -63,7 +63,7 @@ def copies_the_tests(
     return len(list(copied)) >= _LEAST_COPIED
 
 
-def _are_single(question: Question) -> bool:
+def _are_single(question: Inquiry) -> bool:
     return all(type(argument) in (int, str) for argument in question.case.args)
 
 

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from nearbayes.course.layout import SETTINGS_FILES, Files, Layout, python_text
 from nearbayes.course.listing import Check
-from nearbayes.course.pytest_session import Key, options_for
+from nearbayes.course.pytest_session import CheckKey, options_for
 from nearbayes.files.text import decode
 from nearbayes.grading.limits import Limits, Permission, limits_for
 from nearbayes.grading.loading import LoadedSubmission, inert_libraries
@@ -48,12 +48,12 @@ class Ran(NamedTuple):
 class FilesRun:
     """The outcome of each test that could be collected, and of collecting them."""
 
-    tests: dict[Key, Ran] = field(default_factory=dict)
+    tests: dict[CheckKey, Ran] = field(default_factory=dict)
     collecting: Ran = field(default=Ran(Ended(), Reply(), Limits()))
     audited: Audited = field(default_factory=Audited)
 
     @property
-    def passed(self) -> list[Key]:
+    def passed(self) -> list[CheckKey]:
         return [key for key, ran in self.tests.items() if ran.ended.has_passed]
 
     @property
@@ -88,7 +88,7 @@ class PytestFiles:
     def run(
         self,
         loaded: LoadedSubmission,
-        keys: Sequence[Key],
+        keys: Sequence[CheckKey],
         model: FilesRun | None,
         *,
         hidden: bool = True,
@@ -118,12 +118,12 @@ class PytestFiles:
         hidden: bool,
         model: FilesRun | None,
         run: FilesRun,
-        waiting: list[Key],
+        waiting: list[CheckKey],
         least: float,
     ) -> bool:
         """Move tests from `waiting` to `run` and audit them, or say that one ended the worker."""
 
-        def ask(key: Key, following: Key | None, is_decoy: bool = False) -> Ran:
+        def ask(key: CheckKey, following: CheckKey | None, is_decoy: bool = False) -> Ran:
             used = model.tests[key].used if model else None
             limits = limits_for(loaded.assignment, used, self._scorings[key], least)
             return self._ask(loaded, worker, limits, pytest_worker.run, (key, following, is_decoy))

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 from nearbayes.course.layout import Layout
 from nearbayes.course.listing import Check, secret_file_advice
-from nearbayes.course.pytest_session import Key
+from nearbayes.course.pytest_session import CheckKey
 from nearbayes.grading.cases import Case
 from nearbayes.grading.checks import Failure
 from nearbayes.grading.feedback.exchange import Exchange
@@ -146,13 +146,13 @@ class PytestRunner:
         run = self._files.run(self._load(nothing), list(self._checks), None)
         return not any(self._fails(key, run) for key in self._checks)
 
-    def _fails(self, key: Key, run: FilesRun) -> bool:
+    def _fails(self, key: CheckKey, run: FilesRun) -> bool:
         if (ran := run.tests.get(key)) and ran.ended.has_passed:
             score = ran.ended.score
             return score is not None and score <= 0 < self._checks[key].scoring.weight
         return not (ran and ran.ended.is_skipped)
 
-    def _cause(self, run: FilesRun, key: Key) -> Text:
+    def _cause(self, run: FilesRun, key: CheckKey) -> Text:
         ran = run.tests.get(key) or run.collecting
         if ran.reply.limit:
             return tr("It {did}.").format(did=limit_phrase(ran.reply.limit, self._assignment))
@@ -180,7 +180,7 @@ class PytestRunner:
             self._runs[loaded] = scored, public
         return self._runs[loaded]
 
-    def _earned(self, key: Key, run: FilesRun) -> float:
+    def _earned(self, key: CheckKey, run: FilesRun) -> float:
         """Return a test's points. One that sets its own score may get what the solution gets."""
         ran, weight = run.tests.get(key), self._checks[key].scoring.weight
         if not ran or ran.ended.score is None:
@@ -188,11 +188,11 @@ class PytestRunner:
         most = max(weight, self._model.tests[key].ended.score or 0)
         return min(ran.ended.score, most) if math.isfinite(ran.ended.score) else 0
 
-    def _is_full(self, key: Key, run: FilesRun) -> bool:
+    def _is_full(self, key: CheckKey, run: FilesRun) -> bool:
         return self._earned(key, run) >= self._earned(key, self._model) > 0
 
     def _explained(
-        self, key: Key, ran: Ran | None, run: FilesRun, model: FilesRun | None = None
+        self, key: CheckKey, ran: Ran | None, run: FilesRun, model: FilesRun | None = None
     ) -> tuple[Exchange, Failure]:
         name = key[0].rpartition("::")[2]
         if ran:
@@ -216,7 +216,7 @@ class PytestRunner:
         apart.folder = self._apart_folder
         return Interview(lambda: apart.worker, self._assignment.seconds)
 
-    def _replay(self, replay: Replay) -> set[Key]:
+    def _replay(self, replay: Replay) -> set[CheckKey]:
         """Return the tests that fail when the solution's functions give these answers."""
         solution, model = self._load(self._solution), self._model
         run = self._files.run(solution, model.passed, model, replay=replay)

@@ -14,7 +14,13 @@ import pytest
 from gradescope_utils.autograder_utils.files import check_submitted_files
 from msgspec import Struct
 
-from nearbayes.course.pytest_session import Key, Session, generator_for, run_test, seed_globally
+from nearbayes.course.pytest_session import (
+    CheckKey,
+    PytestSession,
+    generator_for,
+    run_test,
+    seed_globally,
+)
 from nearbayes.grading.checks import Failure
 from nearbayes.grading.second_opinion.answers import Replay
 from nearbayes.grading.together import programs
@@ -100,17 +106,17 @@ class _Plugin:
 
 
 _plugin = _Plugin()
-_session: Session | str = ""
-_items: dict[Key, pytest.Item] = {}
+_session: PytestSession | str = ""
+_items: dict[CheckKey, pytest.Item] = {}
 
 
 def prepare(folder: str, options: tuple[str, ...]) -> None:
     """Configure pytest in the fork server, while the folder holds nothing but the settings."""
     global _session
-    if isinstance(_session, Session):
+    if isinstance(_session, PytestSession):
         _session.close()
     try:
-        _session = Session(Path(folder), options, [_plugin])
+        _session = PytestSession(Path(folder), options, [_plugin])
     except Exception as error:
         _session = str(error)
 
@@ -132,7 +138,7 @@ def collect(plan: Plan) -> list[str]:
     return [*lost, *_session.errors]
 
 
-def run(key: Key, following: Key | None, is_decoy: bool) -> Any:
+def run(key: CheckKey, following: CheckKey | None, is_decoy: bool) -> Any:
     """Run a test, and return how it `Ended` as plain data, or None if there is no such test."""
     if not (item := _items.get(key)):
         return None

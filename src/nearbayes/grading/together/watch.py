@@ -27,7 +27,7 @@ from nearbayes.sandbox.wire import Reduced, WireError
 globals()["__builtins__"] = dict(vars(builtins))
 
 T = TypeVar("T")
-Place = tuple[str, str]
+Definition = tuple[str, str]
 """The module and the top-level name of a function. Both are empty for a class or a method."""
 
 # Beyond these, a test's further calls and assertions are not watched, and so cost nothing more.
@@ -65,7 +65,7 @@ class Watcher:
     """
 
     def __init__(self) -> None:
-        self.locate: Callable[[Any], Place | None] = _in_a_module
+        self.locate: Callable[[Any], Definition | None] = _in_a_module
         self.lost: dict[tuple[str, str], BaseException] = {}
         self.replay: Replay | None = None
         self.audit, self.is_decoy = Audit(), False
@@ -166,7 +166,9 @@ class Watcher:
             elif waiting:
                 yield waiting.pop(), operand
 
-    def _call(self, function: Any, place: Place, text: str, /, *args: Any, **kwargs: Any) -> Any:
+    def _call(
+        self, function: Any, place: Definition, text: str, /, *args: Any, **kwargs: Any
+    ) -> Any:
         __tracebackhide__ = True
         use = Use(*place, text, objects.snapshot((args, kwargs), MAX_BYTES, _by_type))
         self.uses.append(use)
@@ -197,7 +199,7 @@ def written(use: Use) -> str:
     return show_call(use.name or use.text, args, kwargs)
 
 
-def _in_a_module(function: Any) -> Place | None:
+def _in_a_module(function: Any) -> Definition | None:
     owner = getattr(function, "__module__", None)
     for path, module in importing.modules.items():
         if module.__name__ == owner:

@@ -48,14 +48,17 @@ class Place:
         if self.is_scalar:
             return column
         if item := self.item:
-            return [_like(v, change(item, _items(v))) if _is_container(v) else v for v in column]
+            return [
+                _in_same_container(v, change(item, _items(v))) if _is_container(v) else v
+                for v in column
+            ]
         old = _by_field(column)
         new = {key: iter(values) for key, values in old.items()}
         new |= {key: iter(change(at, old[key])) for key, at in self.fields.items() if key in old}
 
         def record(value: Any) -> Any:
             fields = {key: next(new[key]) for key in _fields(value)}
-            return _like(
+            return _in_same_container(
                 value, list(fields.items() if isinstance(value, dict) else fields.values())
             )
 
@@ -103,7 +106,7 @@ def _by_field(records: Column) -> dict[Any, Column]:
     return columns
 
 
-def _like(example: Any, items: Column) -> Any:
+def _in_same_container(example: Any, items: Column) -> Any:
     """Put items in a container of the example's type. A table keeps the example's row labels."""
     kind: Any = type(example)
     if isinstance(example, dict):

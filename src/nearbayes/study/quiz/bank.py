@@ -10,7 +10,7 @@ MAX_ITEMS = 2000
 
 Id = Annotated[str, Meta(pattern=r"^\w[\w.-]*\Z", max_length=80)]
 Name = Annotated[str, Meta(pattern=r"^[^\W\d]\w*\Z")]
-Names = Annotated[tuple[str, ...], Meta(max_length=200)]
+NameList = Annotated[tuple[str, ...], Meta(max_length=200)]
 Expression = Annotated[str, Meta(min_length=1, max_length=500)]
 
 
@@ -43,7 +43,7 @@ class BaseQuestion(BankRecord, frozen=True, kw_only=True, tag_field="type"):
     explanation: Text = EMPTY
     draw: Annotated[dict[Name, Expression], Meta(max_length=50)] = {}
     require: Annotated[tuple[Expression, ...], Meta(max_length=20)] = ()
-    treats: Names = ()
+    treats: NameList = ()
     lesson: str = ""
 
 
@@ -79,12 +79,12 @@ class Goal(BankRecord, frozen=True):
     """A line of the checklist, met by passing its tasks and answering its questions."""
 
     text: Text
-    tasks: Names = ()
-    questions: Names = ()
+    tasks: NameList = ()
+    questions: NameList = ()
     lesson: str = ""
 
 
-class Contents(BankRecord, frozen=True):
+class BankFields(BankRecord, frozen=True):
     id: Id
     title: Text
     order: int = 0
@@ -93,7 +93,7 @@ class Contents(BankRecord, frozen=True):
     goals: Annotated[tuple[Goal, ...], Meta(max_length=MAX_ITEMS)] = ()
 
 
-class Bank(Contents, frozen=True, kw_only=True):
+class Bank(BankFields, frozen=True, kw_only=True):
     """A bank with its file. `lines` maps a path such as `$.questions[2].id` to a line there."""
 
     file: str

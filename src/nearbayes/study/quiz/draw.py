@@ -43,7 +43,7 @@ PLACES = tr("Round to {n} decimal places.")
 WITHIN = tr("Answer to within {percent}%.")
 
 
-class Target(Struct, frozen=True):
+class NumberKey(Struct, frozen=True):
     """A number, how far from it a reply may be, and its expression as it is `written`."""
 
     value: float
@@ -69,14 +69,14 @@ class Asked(Struct, frozen=True):
     prompt: Text
     explanation: Text
     choices: tuple[Choice, ...] = ()
-    answer: Target | None = None
-    mistakes: tuple[Target, ...] = ()
+    answer: NumberKey | None = None
+    mistakes: tuple[NumberKey, ...] = ()
     precision: Text = EMPTY
     solution: str = ""
     lesson: str = ""
     written: tuple[str, ...] = ()
     accepted: tuple[int, ...] = ()
-    also: tuple[Target, ...] = ()
+    also: tuple[NumberKey, ...] = ()
 
     @property
     def choice_names(self) -> tuple[str, ...]:
@@ -194,13 +194,13 @@ class _Draw:
         return _show(self.scope.evaluate(placeholder[1]))
 
 
-def _target(question: NumberQuestion, value: float, written: str, why: Text = EMPTY) -> Target:
+def _target(question: NumberQuestion, value: float, written: str, why: Text = EMPTY) -> NumberKey:
     places = _places(question, value)
     rounding = 0 if places is None else 0.5 * 10**-places
     margin = max(rounding, (question.tolerance or 0) * abs(value))
     if places is None and question.tolerance is None and not value.is_integer():
         margin = min(TOLERANCE * abs(value), 0.005)
-    return Target(value, margin + min(NOISE * abs(value), 0.25), why, written)
+    return NumberKey(value, margin + min(NOISE * abs(value), 0.25), why, written)
 
 
 def _places(question: NumberQuestion, value: float) -> int | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from nearbayes.study.quiz.draw import Asked, Target
+from nearbayes.study.quiz.draw import Asked, NumberKey
 from nearbayes.study.quiz.formulas import html_with_tex, plain
 from nearbayes.study.quiz.numbers import show_number
 from nearbayes.text import SPACE, Language, Text
@@ -44,5 +44,5 @@ def _question(name: str, asked: Asked, language: Language) -> str:
     return "\n\t".join([f"::{name}::[html]{prompt}{opening}", *lines]) + "\n}"
 
 
-def _range(target: Target) -> str:
+def _range(target: NumberKey) -> str:
     return f"{show_number(target.value, 15)}:{show_number(target.margin)}"

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from nearbayes.locale import tr
-from nearbayes.study.quiz.draw import LETTERS, Asked, Target
+from nearbayes.study.quiz.draw import LETTERS, Asked, NumberKey
 from nearbayes.study.quiz.formulas import plain
 from nearbayes.study.quiz.numbers import ASCII, Unreadable, parse_number, round_half_up
 from nearbayes.text import EMPTY, LANGUAGES, Text
@@ -63,7 +63,7 @@ def mark(asked: Asked, reply: str) -> Verdict:
     return Verdict(correct, reply, tuple(r for r in remarks if r.why != EMPTY), picked)
 
 
-def _miswritten(answer: Target, number: float, reply: str) -> list[Text]:
+def _miswritten(answer: NumberKey, number: float, reply: str) -> list[Text]:
     """Say why a reply is wrong, although its working may have been right."""
     if 0 < answer.value < 1 < number and reply[-1].isdigit() and answer.admits(number / 100):
         return [NO_PERCENT_SIGN]

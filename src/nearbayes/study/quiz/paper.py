@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from nearbayes.locale import tr
 from nearbayes.report import Report, Status, TaskResult
 from nearbayes.study.quiz.bank import Bank, ExplainQuestion, NumberQuestion, Question
-from nearbayes.study.quiz.draw import LETTERS, MAX_DRAWS, Asked, Target
+from nearbayes.study.quiz.draw import LETTERS, MAX_DRAWS, Asked, NumberKey
 from nearbayes.study.quiz.formulas import plain
 from nearbayes.study.quiz.library import Library
 from nearbayes.study.quiz.marking import Verdict, mark
@@ -93,7 +93,7 @@ def with_current_keys(
 
 def other_key(
     library: Library, bank: Bank, question: NumberQuestion, seed: int, expression: str
-) -> Target:
+) -> NumberKey:
     """Return the numbers that would be right in a draw if the answer were this expression."""
     question = replace(question, answer=expression, require=(), mistakes=())
     asked = library.ask(replace(bank, questions=(question,)), question, seed, tries=1)
@@ -128,7 +128,7 @@ def _draw(library: Library, bank: Bank, question: Question) -> Asked:
 
 def _other_keys(
     library: Library, bank: Bank, question: Question, seed: int, expressions: Iterable[str]
-) -> tuple[Target, ...]:
+) -> tuple[NumberKey, ...]:
     targets = []
     if isinstance(question, NumberQuestion):
         for expression in expressions:

@@ -16,7 +16,7 @@ from nearbayes.course import YAML_LOADER
 from nearbayes.locale import tr
 from nearbayes.study.quiz.bank import (
     Bank,
-    Contents,
+    BankFields,
     ExplainQuestion,
     MultipleQuestion,
     SingleQuestion,
@@ -79,7 +79,7 @@ def read_bank(path: Path) -> Bank:
 def parse_bank(source: str, file: str) -> Bank:
     document = _Document(source, file)
     try:
-        contents = msgspec.convert(document.read(), Contents, strict=False)
+        contents = msgspec.convert(document.read(), BankFields, strict=False)
     except msgspec.ValidationError as error:
         raise document.explain(str(error)) from None
     bank = Bank(**msgspec.structs.asdict(contents), file=file, lines=document.lines)

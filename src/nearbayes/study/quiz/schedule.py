@@ -7,7 +7,7 @@ from enum import IntEnum
 from msgspec import Struct
 
 from nearbayes.locale import tr
-from nearbayes.store.history import History, Key, Memory, TaskMark
+from nearbayes.store.history import History, ItemKey, Memory, NamedMistake
 from nearbayes.study.quiz.bank import Bank, Card, Question
 from nearbayes.study.quiz.numbers import ASCII, Unreadable
 from nearbayes.text import Text
@@ -105,7 +105,7 @@ def after_explanation(
 
 def review_items(banks: Sequence[Bank], history: History) -> list[Due]:
     """Return everything in review, soonest first, and then the new cards."""
-    entries: dict[Key, Due] = {}
+    entries: dict[ItemKey, Due] = {}
     for bank in banks:
         for _, item in bank.items():
             key, is_card = (bank.id, item.id), isinstance(item, Card)
@@ -132,8 +132,8 @@ def workload(entries: Sequence[Due]) -> Text:
 
 
 def _treatments(
-    banks: Sequence[Bank], mistakes: Iterable[TaskMark]
-) -> Iterable[tuple[TaskMark, Bank, Question]]:
+    banks: Sequence[Bank], mistakes: Iterable[NamedMistake]
+) -> Iterable[tuple[NamedMistake, Bank, Question]]:
     """Yield the question that treats each named mistake. `task/mistake` outranks `mistake`."""
     treating = {
         name: (bank, question)

@@ -41,7 +41,7 @@ class Written(Struct, frozen=True):
         return sha256(self.text.encode() + b"\0".join(self.pictures)).hexdigest()[:16]
 
 
-class Question(Struct, frozen=True):
+class WrittenQuestion(Struct, frozen=True):
     """A question and its `model` answer as Markdown. If it `is_text`, the site takes answers."""
 
     prompt: str = ""
@@ -53,7 +53,7 @@ def picture_type(data: bytes) -> str | None:
     return next((kind for start, kind in _PICTURE_TYPES.items() if data.startswith(start)), None)
 
 
-def questions(source: Source) -> dict[str, Question]:
+def questions(source: Source) -> dict[str, WrittenQuestion]:
     """Return the questions by task. A prompt is the released text above the answer's cell."""
     found = {}
     for originals in source.cells.values():
@@ -66,7 +66,7 @@ def questions(source: Source) -> dict[str, Question]:
                 prompt = "\n\n".join([*above[-2:], own] if each.solution else [own])
                 is_text = each.solution and each.kind == "markdown"
                 prompt = re.sub(r"<!--.*?-->", "", prompt).strip()
-                found[each.task] = Question(prompt, model, is_text)
+                found[each.task] = WrittenQuestion(prompt, model, is_text)
             is_prose = each.kind == "markdown" and not (each.solution or each.task)
             above = [*above, each.released] if is_prose else []
     return _with_short_names(found, source)

@@ -12,8 +12,8 @@ from nearbayes.store import attempts
 from nearbayes.store.database import Database
 from nearbayes.store.learner import Store
 from nearbayes.store.records import OWNER, Attempt
-from nearbayes.web.background.worker import Worker
-from nearbayes.web.background.worker_queue import WorkerQueue
+from nearbayes.web.background.process import GradingProcess
+from nearbayes.web.background.process_queue import ProcessQueue
 from nearbayes.web.site_mode import SiteMode
 
 log = logging.getLogger(__name__)
@@ -31,8 +31,8 @@ class GradingQueue:
         # One more than the cores, so that homework which loops does not hold up the rest.
         count = min(available_cores() + 1, 4) if mode.is_class else 1
         cores = cores_for(count) if mode.is_class else []
-        self._scores = WorkerQueue([Worker(mode, cores[n : n + 1]) for n in range(count)])
-        self._searches = WorkerQueue([Worker(mode)])
+        self._scores = ProcessQueue([GradingProcess(mode, cores[n : n + 1]) for n in range(count)])
+        self._searches = ProcessQueue([GradingProcess(mode)])
 
     def start(self) -> None:
         """Queue whatever has been left ungraded."""
@@ -50,8 +50,8 @@ class GradingQueue:
         self._scores.add(self._grade, learner, assignment)
 
     def warm_up(self, learner: str, assignment: str) -> None:
-        """Have a worker load this grader, since a submission is likely to follow."""
-        if not any(worker.has_loaded(assignment) for worker in self._scores.workers):
+        """Have a process load this grader, since a submission is likely to follow."""
+        if not any(process.has_loaded(assignment) for process in self._scores.processes):
             self._scores.add(_load_grader, learner, assignment)
 
     def is_locating(self, learner: str) -> bool:
@@ -62,12 +62,12 @@ class GradingQueue:
         if done := (self._searches if locate else self._scores).last_of(learner):
             await asyncio.wait([asyncio.wrap_future(done)], timeout=seconds)
 
-    def _grade(self, worker: Worker, learner: str, name: str) -> bool:
+    def _grade(self, process: GradingProcess, learner: str, name: str) -> bool:
         """Grade the learner's oldest attempt that waits, and return whether another does.
 
         A student's stored scores move only when staff regrade. Others' latest work follows edits.
         """
-        version, is_student = worker.version(name), self._mode.is_class and learner != OWNER
+        version, is_student = process.version(name), self._mode.is_class and learner != OWNER
         with self._mode.open_database() as database:
             own = attempts.select(database, learner=learner, assignment=name)
             pending = [
@@ -77,8 +77,8 @@ class GradingQueue:
                 if needs_grading(attempt, version) and self._failed.get(attempt.id) != version
             ]
             while pending and not self._scores.closed:
-                self._grade_one(worker, database, pending[0], version)
-                used, version = version, worker.version(name)
+                self._grade_one(process, database, pending[0], version)
+                used, version = version, process.version(name)
                 if used == version:  # or else the grader was edited meanwhile
                     break
             if self._needs_search(database, learner, name, version):
@@ -86,11 +86,11 @@ class GradingQueue:
         return len(pending) > 1
 
     def _grade_one(
-        self, worker: Worker, database: Database, attempt: Attempt, version: str
+        self, process: GradingProcess, database: Database, attempt: Attempt, version: str
     ) -> None:
         name, job = attempt.assignment, grading_job(database, attempt)
         try:
-            outcome = worker.run(name, version, job)
+            outcome = process.run(name, version, job)
         except Exception as error:  # a fault is never a score, and never stops the queue
             outcome = Fault(attempt.learner, name, str(error) or repr(error))
         if isinstance(outcome, Fault):
@@ -101,14 +101,14 @@ class GradingQueue:
         with self._mode.changing(database, attempt.learner, name):
             save_outcome(database, attempt, outcome, version)
 
-    def _search(self, worker: Worker, learner: str, name: str) -> None:
+    def _search(self, process: GradingProcess, learner: str, name: str) -> None:
         """Search the learner's latest attempt, once scoring can spare the processor."""
         while self._scores.is_busy and not self._scores.closed:
             time.sleep(0.05)
-        version = worker.version(name)
+        version = process.version(name)
         with self._mode.open_database() as database:
             if attempt := self._needs_search(database, learner, name, version):
-                located = worker.run(name, version, locating_job(database, attempt))
+                located = process.run(name, version, locating_job(database, attempt))
                 save_located(database, attempt, located)
 
     def _needs_search(
@@ -120,5 +120,5 @@ class GradingQueue:
         return next((each for each in latest if needs_locating(each, assignment, version)), None)
 
 
-def _load_grader(worker: Worker, _: str, name: str) -> None:
-    worker.run(name, worker.version(name), warm_up)
+def _load_grader(process: GradingProcess, _: str, name: str) -> None:
+    process.run(name, process.version(name), warm_up)

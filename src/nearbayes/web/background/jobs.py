@@ -46,7 +46,7 @@ class ShownPair(Struct, frozen=True):
     score: float | None = None
 
 
-class Outcome(Struct, frozen=True):
+class JobResult(Struct, frozen=True):
     """What a job has to say, or the `error` that stopped it."""
 
     lines: list[Text] = []
@@ -59,10 +59,10 @@ class Job(Struct, frozen=True):
 
     label: Text
     at: datetime
-    outcome: Outcome | None = None
+    outcome: JobResult | None = None
 
 
-Action = Callable[..., list[Text] | Outcome]
+JobAction = Callable[..., list[Text] | JobResult]
 """It takes a gradebook, an assignment's name and its own options."""
 
 
@@ -74,12 +74,12 @@ class Jobs:
     def __init__(self, folder: ClassFolder) -> None:
         self._folder = folder
         self._queue, self._lock = ThreadPoolExecutor(1), threading.Lock()
-        self._started: dict[datetime, tuple[object, Future[Outcome]]] = {}
+        self._started: dict[datetime, tuple[object, Future[JobResult]]] = {}
         self._process: BaseProcess | None = None
 
     def on(self, database: Database, page: str) -> list[Job]:
         """Return the latest jobs that this page shows, newest first."""
-        lost = Outcome(error=INTERRUPTED)
+        lost = JobResult(error=INTERRUPTED)
         with self._lock:
             return [
                 job if job.outcome or job.at in self._started else replace(job, outcome=lost)
@@ -87,8 +87,8 @@ class Jobs:
             ]
 
     def start(
-        self, page: str, label: Text, action: Action, name: str, **options: Any
-    ) -> Future[Outcome]:
+        self, page: str, label: Text, action: JobAction, name: str, **options: Any
+    ) -> Future[JobResult]:
         """Queue an action on an assignment, unless the same call is still waiting."""
         call = _act, self._folder.root, action, name, options
         with self._lock:
@@ -102,7 +102,7 @@ class Jobs:
 
     def keep(self, page: str, label: Text, lines: list[Text]) -> None:
         """Keep the report of an action that has been done already."""
-        self._save(page, Job(label, now(), Outcome(for_site(lines))))
+        self._save(page, Job(label, now(), JobResult(for_site(lines))))
 
     def close(self) -> None:
         """Stop at once. Every action can be run again after an interruption."""
@@ -110,7 +110,7 @@ class Jobs:
         if self._process:
             self._process.terminate()
 
-    def _finish(self, page: str, job: Job, call: tuple[Any, ...]) -> Outcome:
+    def _finish(self, page: str, job: Job, call: tuple[Any, ...]) -> JobResult:
         try:
             outcome = self._run(*call)
             self._save(page, replace(job, outcome=outcome))
@@ -119,7 +119,7 @@ class Jobs:
             with self._lock:
                 del self._started[job.at]
 
-    def _run(self, *call: Any) -> Outcome:
+    def _run(self, *call: Any) -> JobResult:
         context = multiprocessing.get_context("spawn")
         receiver, sender = context.Pipe(duplex=False)
         with receiver:
@@ -128,12 +128,12 @@ class Jobs:
                 process.start()
             self._process = process
             try:
-                outcome: Outcome | None = receiver.recv()
+                outcome: JobResult | None = receiver.recv()
             except EOFError:
                 outcome = None
             process.join()
         was_killed = (process.exitcode or 0) < 0
-        return outcome or Outcome(error=INTERRUPTED if was_killed else BROKEN)
+        return outcome or JobResult(error=INTERRUPTED if was_killed else BROKEN)
 
     def _save(self, page: str, job: Job) -> None:
         with Database(self._folder.store_path, create=False) as database, database.transaction():
@@ -147,31 +147,31 @@ def grade(book: Gradebook, name: str, by: str, force: bool) -> list[Text]:
     return [*run.lines(), *run.fault_lines()]
 
 
-def compare(book: Gradebook, name: str) -> Outcome:
+def compare(book: Gradebook, name: str) -> JobResult:
     pairs = [
         ShownPair(
             p.students, p.passages, *describe_pair(p, book), compared_code(book, name, p), p.score
         )
         for p in pairs_in_class(book, name, PAIRS_SHOWN)
     ]
-    return Outcome(pairs=pairs)
+    return JobResult(pairs=pairs)
 
 
-def _act(root: Path, action: Action, name: str, options: dict[str, Any]) -> Outcome:
+def _act(root: Path, action: JobAction, name: str, options: dict[str, Any]) -> JobResult:
     with open_class(ClassFolder(root), name) as book:
         said = action(book, name, **options)
-    return said if isinstance(said, Outcome) else Outcome(for_site(said))
+    return said if isinstance(said, JobResult) else JobResult(for_site(said))
 
 
 def _stored(database: Database, page: str) -> list[Job]:
     return (database.record(_Page, "state", key=f"jobs{page}") or _Page()).jobs
 
 
-def _answer(sender: Connection, function: Callable[..., Outcome], *arguments: Any) -> None:
+def _answer(sender: Connection, function: Callable[..., JobResult], *arguments: Any) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up, as on Ctrl-C
     try:
         sender.send(function(*arguments))
     except UserError as error:
-        sender.send(Outcome(error=error.text))
+        sender.send(JobResult(error=error.text))
     except KeyboardInterrupt:
-        sender.send(Outcome(error=INTERRUPTED))
+        sender.send(JobResult(error=INTERRUPTED))

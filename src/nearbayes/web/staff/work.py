@@ -157,7 +157,7 @@ def _grade(context: RequestContext, name: str, *collected: Text) -> Response:
 
 
 def _start(
-    context: RequestContext, label: Text, action: slow.Action, name: str, **options: Any
+    context: RequestContext, label: Text, action: slow.JobAction, name: str, **options: Any
 ) -> Response:
     page = address("work", name)
     class_mode(context).jobs.start(page, label, action, name, by=author(context), **options)

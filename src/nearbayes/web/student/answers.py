@@ -11,7 +11,7 @@ from nearbayes.locale import tr
 from nearbayes.scoring import as_shown, outlook
 from nearbayes.scoring.policy import days_late
 from nearbayes.store.database import StoreError
-from nearbayes.submission.notebooks.answers import Question, Written
+from nearbayes.submission.notebooks.answers import Written, WrittenQuestion
 from nearbayes.text import Text, UserError
 from nearbayes.web.request.context import CurrentContext, RequestContext
 from nearbayes.web.request.forms import Field, Flag, redirect
@@ -39,7 +39,7 @@ class AnswerView:
             raise Refusal(403, tr("Only students can answer. Staff see answers when they mark."))
         if not (question := answers.questions(self.book, name, context.language).get(task)):
             raise Refusal(404)
-        self.question: Question = question
+        self.question: WrittenQuestion = question
         whole = context.result(name)
         self.result, self.answer = as_shown(whole, self.now), whole.answers.get(task)
         self.grade = next(grade for grade in self.result.tasks if grade.name == task)

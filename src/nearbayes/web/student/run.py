@@ -8,7 +8,7 @@ from fastapi.responses import Response
 
 from nearbayes.labs.data import read_datasets
 from nearbayes.labs.run import Script
-from nearbayes.labs.runner import Job
+from nearbayes.labs.runner import QueuedRun
 from nearbayes.locale import tr
 from nearbayes.web.request.context import CurrentContext, RequestContext
 from nearbayes.web.request.forms import Field
@@ -56,7 +56,7 @@ def _homework(context: RequestContext, name: str, code: str) -> Script:
     return Script(code, assignment.file, context.language, seconds, assignment.megabytes, files)
 
 
-def _job(context: RequestContext, job_id: str) -> Job:
+def _job(context: RequestContext, job_id: str) -> QueuedRun:
     if not (job := context.site.lab_runner.job(context.learner, job_id)):
         raise Refusal(404, GONE)
     return job
@@ -67,7 +67,7 @@ async def _start(context: RequestContext, script: Script) -> Response:
     return await _output(context, context.site.lab_runner.start(context.learner, script))
 
 
-async def _output(context: RequestContext, job: Job) -> Response:
+async def _output(context: RequestContext, job: QueuedRun) -> Response:
     """Answer a page's script soon, with the output so far. A plain form waits for the end."""
     patience = POLL_SECONDS if context.is_fetch else None
     await asyncio.wait([asyncio.wrap_future(job.done)], timeout=patience)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
 from nearbayes.adapters.nbgrader.mirror import tables
 from nearbayes.adapters.nbgrader.mirror.folders import BY, read_shown
@@ -17,6 +17,8 @@ from nearbayes.scoring import own_answers, scorer_of
 from nearbayes.scoring.policy import days_between, own_policy
 from nearbayes.store.records import Mark, Policy, Release, now
 
+_FIELD_NAMES = {each.encode_name: each.name for each in fields(Mark)}
+# These go by the names under which a mark is stored.
 MARK_COLUMNS = {
     "score": ("grade", "manual_score", None),
     "extra": ("grade", "extra_credit", 0),
@@ -70,10 +72,10 @@ def snapshot(book: Gradebook, outbound: Path | None) -> Snapshot:
 
 
 def take_students(book: Gradebook, old: Snapshot, new: Snapshot) -> None:
-    for student, fields in new.students.items():
-        if fields != old.students.get(student):
+    for student, values in new.students.items():
+        if values != old.students.get(student):
             user = book.user(student)
-            details = dict(zip(tables.STUDENT_FIELDS, fields, strict=True))
+            details = dict(zip(tables.STUDENT_FIELDS, values, strict=True))
             if student not in old.students:  # a bare row, as autograde adds, erases nothing
                 details = {name: value for name, value in details.items() if value}
             person = replace(person_of(user) if user else Person(student), **details)
@@ -131,7 +133,7 @@ def _take_tasks(
     scorer = scorer_of(replace(result, answers=result.answers | own_answers(attempt)))
     for task in old.keys() | new.keys():
         edits = {
-            field: value
+            _FIELD_NAMES[field]: value
             for field, (_, _, unset) in MARK_COLUMNS.items()
             if (value := new.get(task, {}).get(field, unset)) != old.get(task, {}).get(field, unset)
         }

@@ -38,10 +38,10 @@ from nearbayes.store.database import Database, back_up
 from nearbayes.store.records import Release, now
 from nearbayes.text import Text, UserError
 
-Scope = Mapping[str, Collection[str] | None]
+SyncScope = Mapping[str, Collection[str] | None]
 """Assignments, each with the students to bring up to date, or None for all of them."""
 
-NOTHING: Scope = MappingProxyType({})
+NOTHING: SyncScope = MappingProxyType({})
 
 PROBLEMS_SHOWN = 5
 
@@ -99,7 +99,7 @@ def open_record(folder: ClassFolder) -> Iterator[Gradebook]:
         yield Gradebook(folder, database, plugin)
 
 
-def try_sync(book: Gradebook, scope: Scope = NOTHING, write: bool = True) -> list[Text]:
+def try_sync(book: Gradebook, scope: SyncScope = NOTHING, write: bool = True) -> list[Text]:
     """Sync as far as nbgrader's files allow, and say what is left. The next sync tries again."""
     try:
         return sync(book, scope, write=write)
@@ -111,7 +111,7 @@ def try_sync(book: Gradebook, scope: Scope = NOTHING, write: bool = True) -> lis
         return [BEHIND.format(cause=cause.text)]
 
 
-def sync(book: Gradebook, scope: Scope = NOTHING, write: bool = True) -> list[Text]:
+def sync(book: Gradebook, scope: SyncScope = NOTHING, write: bool = True) -> list[Text]:
     """Take in what nbgrader has changed, and then `write` each result that has changed.
 
     The folders in `scope` are looked at in any case. Returns why any folder is out of step.
@@ -175,7 +175,7 @@ def _update_exchange(book: Gradebook) -> dict[revisions.Key, Text]:
     return failed
 
 
-def _with_changed(book: Gradebook, scope: Scope) -> Scope:
+def _with_changed(book: Gradebook, scope: SyncScope) -> SyncScope:
     """Return the scope with every result that has changed since it was last mirrored."""
     releases = book.release_names()
     wanted = {name: {""} if scope[name] is None else set(scope[name] or ()) for name in scope}
@@ -186,7 +186,7 @@ def _with_changed(book: Gradebook, scope: Scope) -> Scope:
 
 
 def _write_rows(
-    book: Gradebook, scope: Scope, config: Config
+    book: Gradebook, scope: SyncScope, config: Config
 ) -> list[tuple[str, dict[str, Result], list[str]]]:
     """Write the gradebook's rows. Return the name, results and notebooks of all but quizzes."""
     database, people, with_folders = book.database, book.people(), []

@@ -15,7 +15,7 @@ from nearbayes.grading.second_opinion.interview import Interview
 from nearbayes.grading.second_opinion.opinion import Opinion, SecondOpinion, of_audit
 from nearbayes.grading.together.cells.limits import Budget
 from nearbayes.grading.together.cells.results import score_of
-from nearbayes.grading.together.cells.session import Notebook, NotebookRun, Session
+from nearbayes.grading.together.cells.session import NotebookRun, NotebookRunner, PlannedNotebook
 from nearbayes.report import TaskResult
 from nearbayes.sandbox.client import Worker
 
@@ -23,7 +23,7 @@ from nearbayes.sandbox.client import Worker
 class Confirmer:
     """Confirms the passes in copies of a source notebook, whose own run is the `model`."""
 
-    def __init__(self, session: Session, model: NotebookRun) -> None:
+    def __init__(self, session: NotebookRunner, model: NotebookRun) -> None:
         self._session, self._model = session, model
 
     def opinions(
@@ -54,7 +54,7 @@ class Confirmer:
         return SecondOpinion(uses, self._interview(source, Budget(source.limits)), self._replay)
 
     def _interview(
-        self, notebook: Notebook, budget: Budget, first: Worker | None = None
+        self, notebook: PlannedNotebook, budget: Budget, first: Worker | None = None
     ) -> Interview:
         """Prepare workers that have run the notebook without its hidden tests."""
 

@@ -14,8 +14,8 @@ from nearbayes.grading.opening import Grader
 from nearbayes.grading.together.cells.autograded import autograded_notebook
 from nearbayes.grading.together.cells.confirming import Confirmer
 from nearbayes.grading.together.cells.outcome import Outcome
-from nearbayes.grading.together.cells.results import Executed, Scorer
-from nearbayes.grading.together.cells.session import PLOTS, SHELL, Session
+from nearbayes.grading.together.cells.results import CellScorer, Executed
+from nearbayes.grading.together.cells.session import PLOTS, SHELL, NotebookRunner
 from nearbayes.grading.together.cells.source_run import run_source
 from nearbayes.locale import tr
 from nearbayes.report import Report, TaskResult
@@ -85,7 +85,7 @@ class CellGrader(Grader):
         plots = [PLOTS] if any(name.startswith("matplotlib") for name in imports) else []
         secrets = [*course.roots, source.folder, *hidden]
         self.sandbox = Sandbox([SHELL, *imports, *plots], confined=confined, hidden=secrets)
-        self._session = Session(self.sandbox, source, seed, trusted=not confined)
+        self._session = NotebookRunner(self.sandbox, source, seed, trusted=not confined)
         try:
             self._models, warnings = run_source(source, self._session, assignment)
         except BaseException:
@@ -95,7 +95,9 @@ class CellGrader(Grader):
         if source.is_edited():
             self.warnings += (_UNRELEASED.format(name=assignment.name),)
         self._confirmers = {name: Confirmer(self._session, m) for name, m in self._models.items()}
-        self._scorers = {name: Scorer(assignment, model) for name, model in self._models.items()}
+        self._scorers = {
+            name: CellScorer(assignment, model) for name, model in self._models.items()
+        }
 
     def grade(self, submission: Submission, only: Collection[str] = ()) -> Report:
         """Report on every task, or `only` on these. Every notebook is run either way."""

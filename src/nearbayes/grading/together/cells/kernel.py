@@ -16,7 +16,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from nearbayes.files.walk import files_in
 from nearbayes.files.write import write_file
 from nearbayes.grading.together.cells.capture import output_of
-from nearbayes.grading.together.cells.outcome import Outcome, Output, Raised
+from nearbayes.grading.together.cells.outcome import CellError, Outcome, Output
 from nearbayes.locale import tr
 from nearbayes.text import UserError
 
@@ -66,12 +66,12 @@ def run_in_kernel(
 
 def _outcome(outputs: list[Any], error: str | None) -> Outcome:
     outcome = Outcome(limit="time" if error == _TIMED_OUT["ename"] else None)
-    outcome.failure = Raised(error) if error else None
+    outcome.failure = CellError(error) if error else None
     for output in outputs:
         if output.output_type == "stream":
             outcome.outputs.append(Output(output.name, output.text))
         elif output.output_type == "error":
-            outcome.failure = Raised(output.ename, output.evalue)
+            outcome.failure = CellError(output.ename, output.evalue)
             outcome.outputs.append(Output("error", str(outcome.failure)))
         else:
             is_result = output.output_type == "execute_result"

@@ -29,7 +29,7 @@ class Frame(Struct, frozen=True):
     line: int
 
 
-class Raised(Struct, frozen=True):
+class CellError(Struct, frozen=True):
     """An exception. `compared` holds both sides of the `assert a == b` that raised it.
 
     It `is_external` if it comes from the operating system, a database file or an import. For a
@@ -60,7 +60,7 @@ class Outcome(Struct):
     """
 
     outputs: list[Output] = []
-    failure: Raised | None = None
+    failure: CellError | None = None
     limit: Limit | None = None
     number: float | None = None
     skipped: Literal["", "line", "cell"] = ""

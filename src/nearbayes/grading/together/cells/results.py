@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from nearbayes.course import Assignment
 from nearbayes.grading.feedback.wording import HIDDEN_FAILS, limit_phrase
-from nearbayes.grading.together.cells.outcome import Frame, Outcome, Raised
+from nearbayes.grading.together.cells.outcome import CellError, Frame, Outcome
 from nearbayes.grading.together.cells.session import NotebookRun
 from nearbayes.locale import tr
 from nearbayes.report import Example, Status, TaskResult
@@ -71,7 +71,7 @@ class Executed(Struct, frozen=True):
         return EMPTY
 
 
-class Scorer:
+class CellScorer:
     """Scores copies of a source notebook, whose own run is the `model`."""
 
     def __init__(self, assignment: Assignment, model: NotebookRun) -> None:
@@ -134,7 +134,7 @@ class Scorer:
 
     def _explained(self, result: TaskResult, notebook: Executed, position: int) -> TaskResult:
         outcome = notebook.public[position]
-        failure = outcome.failure or Raised("")
+        failure = outcome.failure or CellError("")
         line = next((f.line for f in failure.frames if f.position == position), None)
         call = _statement(notebook.steps[position].public, line) if line else _short(failure.call)
         place = notebook.own_place(failure.frames)

@@ -32,7 +32,7 @@ _FAILING_CASE = {"code": ">>> 17\n41", "style": "doctest", "points": 1, "group":
 _DECOY = SourceCell(Cell("code"), task="decoy", grade=True)
 
 
-class Notebook(msgspec.Struct, frozen=True):
+class PlannedNotebook(msgspec.Struct, frozen=True):
     """A version of the source notebook `name`, and what it has to run with."""
 
     name: str
@@ -45,7 +45,7 @@ class Notebook(msgspec.Struct, frozen=True):
 class NotebookRun:
     """One run of a notebook, with its last `worker`. The next notebook finds its `files`."""
 
-    notebook: Notebook
+    notebook: PlannedNotebook
     outcomes: list[Outcome]
     files: dict[str, bytes]
     worker: Worker | None = None
@@ -62,7 +62,7 @@ class NotebookRun:
             self.worker.close()
 
 
-class Session:
+class NotebookRunner:
     """Runs notebooks in one sandbox. If it is `trusted`, the instructor's shell lines run too."""
 
     def __init__(self, sandbox: Sandbox, source: Source, seed: int, trusted: bool) -> None:
@@ -75,7 +75,7 @@ class Session:
 
     def run(
         self,
-        notebook: Notebook,
+        notebook: PlannedNotebook,
         *,
         hidden: bool = False,
         recorded: bool = False,
@@ -102,7 +102,7 @@ class Session:
 
     def _run_in_workers(
         self,
-        notebook: Notebook,
+        notebook: PlannedNotebook,
         texts: list[str],
         budget: Budget,
         options: tuple[bool, Replay | None],
@@ -135,7 +135,7 @@ class Session:
         audited = Audited(worker.call("finish", seconds=AUDIT_SECONDS).value, decoy_passed)
         return NotebookRun(notebook, in_order, files, worker, audited)
 
-    def _worker(self, notebook: Notebook, options: tuple[bool, Replay | None]) -> Worker:
+    def _worker(self, notebook: PlannedNotebook, options: tuple[bool, Replay | None]) -> Worker:
         worker = self._sandbox.worker(megabytes=notebook.limits.megabytes, files=notebook.files)
         reply = worker.run(f"from {SHELL} import finish, run_cell, start", seconds=_START_SECONDS)
         if not (reply.error or reply.limit):

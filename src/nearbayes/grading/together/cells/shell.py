@@ -28,9 +28,9 @@ from traitlets.config import Config
 from nearbayes.grading.second_opinion.answers import Replay
 from nearbayes.grading.together.cells import capture, stand_in
 from nearbayes.grading.together.cells.capture import recorder
-from nearbayes.grading.together.cells.outcome import MAX_TEXT, Frame, Outcome, Output, Raised
+from nearbayes.grading.together.cells.outcome import MAX_TEXT, CellError, Frame, Outcome, Output
 from nearbayes.grading.together.hooks import Hooks
-from nearbayes.grading.together.watch import Place, watcher
+from nearbayes.grading.together.watch import Definition, watcher
 from nearbayes.sandbox import importing
 from nearbayes.sandbox.interrupts import Interrupted, within
 from nearbayes.sandbox.worker import describe
@@ -191,7 +191,7 @@ def _end_test(outcome: Outcome, code: str, result: Any) -> None:
     watcher.audit.note_names(watcher.test, code, _shell.user_ns)
 
 
-def _locate(function: Any) -> Place | None:
+def _locate(function: Any) -> Definition | None:
     name = next((name for name in _homework if _shell.user_ns.get(name) is function), None)
     return None if name is None else ("", "") if isinstance(function, type) else ("__main__", name)
 
@@ -260,7 +260,7 @@ def _traceback(error: BaseException) -> str:
     return "\n".join([*lines, str(describe(error, MAX_TEXT))])
 
 
-def _failure(error: BaseException) -> Raised:
+def _failure(error: BaseException) -> CellError:
     frames = tuple(
         Frame(int(cell[1]) if (cell := _CELL.match(file)) else None, file, line)
         for file, line in _frames(error)
@@ -275,7 +275,7 @@ def _failure(error: BaseException) -> Raised:
     if frames and "google.colab" in linecache.getline(frames[-1].file, frames[-1].line):
         missing, is_external = "", False  # it exists only on Colab, so nobody can install it
     kind, message = type(error).__name__, describe(error, MAX_TEXT).message
-    return Raised(kind, message, frames, missing or "", compared, is_external)
+    return CellError(kind, message, frames, missing or "", compared, is_external)
 
 
 def _build() -> _Shell:

@@ -15,7 +15,7 @@ from nearbayes.grading.together.cells.limits import (
 )
 from nearbayes.grading.together.cells.outcome import Outcome
 from nearbayes.grading.together.cells.results import Executed
-from nearbayes.grading.together.cells.session import Notebook, NotebookRun, Session
+from nearbayes.grading.together.cells.session import NotebookRun, NotebookRunner, PlannedNotebook
 from nearbayes.locale import tr
 from nearbayes.submission.notebooks.arrange import solved
 from nearbayes.text import SPACE, Text, UserError
@@ -38,7 +38,7 @@ _CONFINED = tr(
 
 
 def run_source(
-    source: Source, session: Session, assignment: Assignment
+    source: Source, session: NotebookRunner, assignment: Assignment
 ) -> tuple[dict[str, NotebookRun], list[Text]]:
     """Return each notebook's run, with the students' limits, and warnings of tests that it fails.
 
@@ -51,7 +51,7 @@ def run_source(
     warnings: list[Text] = []
     for name, originals in source.cells.items():
         steps = solved(originals, len(source.shared_cells(source.settings.header)))
-        solution = Notebook(name, steps, files, generous)
+        solution = PlannedNotebook(name, steps, files, generous)
         with closing(session.run(solution, hidden=True, recorded=True)) as run:
             notebook = Executed(str(source.folder / name), steps, run.outcomes, run.outcomes)
         _stop_on_machine_fault(notebook, replace(assignment, megabytes=generous.megabytes))

@@ -1,4 +1,4 @@
-"""A queue of learners' requests, which a few workers serve in turn."""
+"""A queue of learners' requests, which a few processes serve in turn."""
 
 import logging
 import math
@@ -9,11 +9,11 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from nearbayes.web.background.worker import Worker
+from nearbayes.web.background.process import GradingProcess
 
 RUSH_REQUESTS, RUSH_SECONDS = 10, 2.0
 
-Step = Callable[[Worker, str, str], bool | None]
+QueuedWork = Callable[[GradingProcess, str, str], bool | None]
 """Does one piece of work for a learner and an assignment, and returns True if more is left."""
 
 log = logging.getLogger(__name__)
@@ -21,22 +21,22 @@ log = logging.getLogger(__name__)
 
 @dataclass(eq=False)
 class _Request:
-    step: Step
+    step: QueuedWork
     learner: str
     assignment: str
     done: Future[None] = field(default_factory=Future)
 
 
-class WorkerQueue:
+class ProcessQueue:
     """Serves requests in the order of their arrival, but only one of each learner's at a time.
 
-    A request with more work left goes to the back, so nobody keeps a worker while others wait.
-    The worker that was busy last is taken first, so a quiet site starts only one process.
+    A request with more work left goes to the back, so nobody keeps a process while others wait.
+    The process that was busy last is taken first, so a quiet site starts only one process.
     """
 
-    def __init__(self, workers: list[Worker]) -> None:
-        self.workers, self.closed = workers, False
-        self._idle, self._threads = list(workers), ThreadPoolExecutor(len(workers))
+    def __init__(self, processes: list[GradingProcess]) -> None:
+        self.processes, self.closed = processes, False
+        self._idle, self._threads = list(processes), ThreadPoolExecutor(len(processes))
         self._lock = threading.Lock()
         self._waiting: list[_Request] = []
         self._running: dict[str, _Request] = {}
@@ -44,10 +44,10 @@ class WorkerQueue:
 
     @property
     def is_busy(self) -> bool:
-        """Whether every worker is taken, or requests are coming in quickly."""
+        """Whether every process is taken, or requests are coming in quickly."""
         return not self._idle or time.monotonic() - self._arrivals[0] < RUSH_SECONDS
 
-    def add(self, step: Step, learner: str, assignment: str) -> None:
+    def add(self, step: QueuedWork, learner: str, assignment: str) -> None:
         """Queue a request, unless the same one is waiting already."""
         with self._lock:
             own = ((r.step, r.assignment) for r in self._waiting if r.learner == learner)
@@ -63,13 +63,13 @@ class WorkerQueue:
             return next((r.done for r in reversed(every) if r.learner == learner), None)
 
     def close(self) -> None:
-        """Stop the workers at once."""
+        """Stop the processes at once."""
         with self._lock:
             self.closed = True
-        while True:  # a step that is running may start its worker again
+        while True:  # a step that is running may start its process again
             was_idle = not self._running
-            for worker in self.workers:
-                worker.close()
+            for process in self.processes:
+                process.close()
             if was_idle:
                 return self._threads.shutdown()
             time.sleep(0.05)
@@ -83,16 +83,16 @@ class WorkerQueue:
             self._running[ready.learner] = ready
             self._threads.submit(self._serve, self._idle.pop(), ready)
 
-    def _serve(self, worker: Worker, request: _Request) -> None:
+    def _serve(self, process: GradingProcess, request: _Request) -> None:
         try:
-            has_more = request.step(worker, request.learner, request.assignment)
+            has_more = request.step(process, request.learner, request.assignment)
         except Exception as error:
             has_more = False
             if not self.closed:
                 log.error("%s", error)
         with self._lock:
             del self._running[request.learner]
-            self._idle.append(worker)
+            self._idle.append(process)
             if has_more:
                 self._waiting.append(request)
             self._dispatch()

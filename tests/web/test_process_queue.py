@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from nearbayes.web.background.worker_queue import WorkerQueue
+from nearbayes.web.background.process_queue import ProcessQueue
 
 
 @pytest.fixture
@@ -13,7 +13,7 @@ def new_queue():
     queues = []
 
     def make(size):
-        queues.append(WorkerQueue([SimpleNamespace(n=n, close=int) for n in range(size)]))
+        queues.append(ProcessQueue([SimpleNamespace(n=n, close=int) for n in range(size)]))
         return queues[-1]
 
     yield make

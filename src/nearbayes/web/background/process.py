@@ -6,13 +6,13 @@ from typing import TypeVar
 from nearbayes.classroom.added_cells import open_class_grader
 from nearbayes.classroom.sources import grader_version
 from nearbayes.course import Course
-from nearbayes.grading.pool import Graders, Job, Pool
+from nearbayes.grading.pool import GraderCall, Graders, Pool
 from nearbayes.web.site_mode import SiteMode
 
 T = TypeVar("T")
 
 
-class Worker:
+class GradingProcess:
     """One grading process. It starts on first use, and again if it dies or a grader is edited.
 
     Given a core in `cores`, it keeps to that one.
@@ -30,7 +30,7 @@ class Worker:
     def has_loaded(self, name: str) -> bool:
         return name in self._versions
 
-    def run(self, name: str, version: str, job: Job[T]) -> T:
+    def run(self, name: str, version: str, job: GraderCall[T]) -> T:
         """Run a job with the grader of `name`, which is at this `version` now."""
         mode, loaded = self._mode, self._versions
         if name in loaded:
