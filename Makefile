@@ -4,10 +4,10 @@ BIN := .venv/bin
 # The sample class is our own, so the demo may run it where there is no confinement.
 TRUST = $(shell $(BIN)/python -c "from nearbayes.sandbox.confinement import why_unconfinable; print('--trust' * bool(why_unconfinable()))")
 
-CORPUS := tests/engine/test_corpus.py
+CORPUS := tests/solutions/test_corpus.py
 # The tests that also run in other environments, and what they import.
-QUICK := graders tests/engine/test_manual.py tests/engine/test_wire.py tests/engine/test_loading.py \
-	tests/engine/test_confinement.py tests/quiz
+QUICK := graders tests/project/test_manual.py tests/sandbox/test_wire.py tests/grading/test_loading.py \
+	tests/sandbox/test_confinement.py tests/study/quiz tests/store/test_progress_version_1.py
 QUICK_NEEDS := babel beautifulsoup4 httpx hypothesis pexpect pytest-xdist
 
 .PHONY: demo test test-newest test-lowest lint messages verify bench

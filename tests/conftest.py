@@ -3,6 +3,8 @@ import signal
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["classroom.fixtures", "course_fixtures"]
+
 # A background job starts with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -6,7 +6,7 @@ import pathlib
 import warnings
 
 import pytest
-from classroom.conftest import copy_of
+from classroom.fixtures import copy_of
 from classroom.kit import POINTS, earning
 from hypothesis import Phase, settings
 from hypothesis import strategies as st

@@ -7,8 +7,8 @@ import shutil
 import zipfile
 
 import pytest
+from adapters.nbgrader.command import run_nbgrader
 from classroom.kit import Instructor, written, zipped
-from classroom.nbgrader_command import run_nbgrader
 from folder_course import ALMOST, CART, EVIDENCE, MONEY, SCRIPT, SHOP, TABLE, work
 from notebook_samples import cell, notebook
 from own_courses import write

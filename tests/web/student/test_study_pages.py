@@ -6,7 +6,6 @@ from datetime import timedelta
 
 import pytest
 from classroom.kit import zipped
-from web.conftest import browse, chromium  # noqa: F401
 from web.served import Server, User, solution, soup, words
 
 from nearbayes.course import Course
@@ -174,7 +173,7 @@ def test_the_list_counts_the_second_pass(learner):
     assert "Continue: 9 to go" in tile()
 
 
-def test_a_double_enter_back_and_the_language_switch(browse, server, learner):  # noqa: F811
+def test_a_double_enter_back_and_the_language_switch(browse, server, learner):
     from playwright.sync_api import expect
 
     answer(learner, "smoothing")
@@ -199,7 +198,7 @@ def test_a_double_enter_back_and_the_language_switch(browse, server, learner):  
         expect(page.locator(".heading")).to_contain_text("Question 2 of 10")
 
 
-def test_explain_it_yourself(browse, server, store):  # noqa: F811
+def test_explain_it_yourself(browse, server, store):
     from playwright.sync_api import expect
 
     page = browse(server.link, "/quizzes/bayes/explain-evidence?round=1&seed=1")

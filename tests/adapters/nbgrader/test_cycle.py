@@ -6,6 +6,7 @@ import os
 import sys
 from pathlib import Path
 
+from adapters.nbgrader.command import run_nbgrader
 from classroom.kit import (
     COURSE,
     FULL,
@@ -16,7 +17,6 @@ from classroom.kit import (
     solved,
     written,
 )
-from classroom.nbgrader_command import run_nbgrader
 
 
 def answer(notebook, task):

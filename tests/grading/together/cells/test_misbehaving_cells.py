@@ -6,9 +6,9 @@ Every runaway here also ends by itself, after a bounded time or allocation.
 import os
 
 import pytest
-from engine.test_confinement import ATTEMPTS, neighbours  # noqa: F401
 from homework import needs_confinement
 from notebook_samples import FULL, RIGHT, cell, edited, notes, result, scores
+from sandbox.test_confinement import ATTEMPTS, neighbours  # noqa: F401
 
 SPIN = "for _ in range(2 * 10**9): pass"
 

@@ -1,3 +1,5 @@
+"""The built-in course, and a grader of its first assignment."""
+
 import pytest
 from msgspec.structs import replace
 from samples import submission

@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path, PureWindowsPath
 
 import pytest
+from adapters.nbgrader.command import run_nbgrader
 from classroom.kit import (
     PERFECT,
     Instructor,
@@ -20,7 +21,6 @@ from classroom.kit import (
     written,
     zipped,
 )
-from classroom.nbgrader_command import run_nbgrader
 
 from nearbayes.files.sqlite import sqlite_uri
 

@@ -1,3 +1,5 @@
+"""Classes at several stages of a term, each as a copy of its own."""
+
 import shutil
 import time
 

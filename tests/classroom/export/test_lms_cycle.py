@@ -6,8 +6,8 @@ Ann is right and on time. Bob lacks a task and, where the LMS gives a time, is 2
 import json
 
 import pytest
+from classroom.export.test_sheets import BLACKBOARD, BRIGHTSPACE, CANVAS, WORKSHEET
 from classroom.kit import FULL, NO_MANHATTAN, RIGHT, WITHOUT_MANHATTAN, written, zipped
-from classroom.test_sheets import BLACKBOARD, BRIGHTSPACE, CANVAS, WORKSHEET
 
 ON_TIME, LATE = (f"{WITHOUT_MANHATTAN / FULL * percent:g}" for percent in (100, 80))
 MOODLE = WORKSHEET.replace("Monday, 8 March 2027", "Friday, 1 March 2030").replace(

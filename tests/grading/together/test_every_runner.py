@@ -6,9 +6,9 @@ Every attempt is on files and listeners made here, and every runaway also ends b
 import os
 
 import pytest
-from engine.test_confinement import ATTEMPTS, neighbours  # noqa: F401
+from grading.runners import RIGHT, result
 from homework import needs_confinement
-from together.runners import RIGHT, result
+from sandbox.test_confinement import ATTEMPTS, neighbours  # noqa: F401
 
 SPIN = "for _ in range(2 * 10**9): pass"
 

@@ -1,10 +1,10 @@
 """Work that only appears to pass waits for staff, in every runner. Honest work never does."""
 
 import pytest
+from grading.runners import RIGHT, RUNNERS, result
 from notebook_samples import answer, cell, graded, open_course
 from notebook_samples import hand_in as hand_in_cells
 from own_courses import grade, grader_of, task, write
-from together.runners import RIGHT, RUNNERS, result
 
 EVERY = set(RUNNERS)
 ASSERTS, EXAMPLES = {"pytest", "unittest", "nbgrader"}, {"doctest", "ok", "otter"}

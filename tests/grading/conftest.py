@@ -1,5 +1,5 @@
 import pytest
-from together.runners import RUNNERS, open_runner
+from grading.runners import RUNNERS, open_runner
 
 
 @pytest.fixture(scope="session", params=RUNNERS)
