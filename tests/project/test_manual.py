@@ -56,7 +56,8 @@ def test_the_readme_leads_from_a_repository_to_scores(tmp_path, monkeypatch):
     right = 'def fee(n):\n    """\n    >>> fee(10)\n    20\n    """\n    return 2 * n\n'
     files = {
         "repo/src/bank.py": right,
-        "repo/tests/test_bank.py": "from src.bank import fee\ndef test_fee(): assert fee(3) == 6",
+        "repo/pyproject.toml": '[tool.pytest.ini_options]\npythonpath = ["src"]',
+        "repo/tests/test_bank.py": "from bank import fee\ndef test_fee(): assert fee(3) == 6",
         "submissions/ann/src/bank.py": right,
         "submissions/bob/src/bank.py": "def fee(n): return n + 2",
         "stats.py": right,
