@@ -172,6 +172,14 @@ def test_plots_are_kept_whole_and_html_is_not(grader):
     assert shown[5] == {"text/plain": "", "text/markdown": "< i>"}
 
 
+def test_a_figure_made_without_pyplot_is_shown_alike(grader):
+    line = "figure = {}(); figure.subplots().plot([0, 1])"
+    added = [line.format("plt.figure") + ";", line.format("plt.Figure") + "; figure"]
+    text = hand_in(grader, {"a.ipynb": [*SOURCE, *map(cell, added)]}).notebooks["a.ipynb"]
+    usual, bare = (made["outputs"][0]["data"] for made in json.loads(text)["cells"][-2:])
+    assert bare["image/png"] == usual["image/png"]
+
+
 PIECES = [
     *'<>[]()!$`\\\n"#: ',
     *("<script>", "<img src=x onerror=y>", "<javascript:x>", "javascript:x", "&lt;", "](", "[a]"),
