@@ -151,3 +151,9 @@ def test_a_worksheet_excuses_only_the_assignment_that_is_named(term):
     sheet = written(term.root / "w.csv", "Identifier,ID number,Grade\nParticipant 7,bob,EX\n")
     assert "Name the one assignment" in term("excuse", "--sheet", sheet, exit_code=2)
     assert "sheet: 1." in term("excuse", "knn", "--sheet", sheet)
+
+
+def test_one_column_that_cannot_be_told_hides_no_other_excuse(term):
+    text = CANVAS.format(",,EX,", ",,,").replace("distances (8)", "distances (7),distances (8)")
+    sheet = written(term.root / "s.csv", text.replace(",,10.00", ",,10.00,10.00"))
+    assert "the class does not: 00429 (knn)" in term("export", "--total", "knn", "--into", sheet)

@@ -99,6 +99,12 @@ def test_a_restored_exchange_takes_work_and_hides_it(run, tmp_path):
 def test_only_archives_that_are_backups_are_left_out(run, tmp_path):
     course = tmp_path / "old/course"
     shutil.make_archive(course / "data", "zip", course / "solutions")
+    with zipfile.ZipFile(course / "broken.zip", "w") as broken:
+        broken.writestr("é", "")
+    written(
+        course / "broken.zip",
+        (course / "broken.zip").read_bytes().replace("é".encode(), b"\xff\xff"),
+    )
     run("backup", course / "first.tar.gz")
     run("backup", course / "second.zip")
     with zipfile.ZipFile(course / "second.zip") as opened:

@@ -282,3 +282,22 @@ def test_putting_off_the_opening_costs_no_attempt_that_has_begun(school):
     assert 8 * 60 < seconds_left(page) < 10 * 60
     ann.fill(page, True, several="two four").raise_for_status()
     assert school.scores() == {"ann": 2}
+
+
+def test_an_opening_that_is_brought_forward_again_costs_no_time(school):
+    school.release("--minutes", 10)
+    (ann := school.enter("ann")).begin()
+    school.release("--opens", hours(1 / 2))
+    wait(20)
+    assert "have begun already: ann." in school.release("--opens", "none")
+    assert seconds_left(ann.page()) == 600
+
+
+@pytest.mark.parametrize("minutes", [-1, 1])
+def test_a_new_opening_gives_no_second_sitting_once_the_time_is_up(school, minutes):
+    school.release("--minutes", 10)
+    (ann := school.enter("ann")).begin()
+    wait(11)
+    school.release("--opens", (Clock.time + timedelta(minutes=minutes)).isoformat())
+    wait(2)
+    assert not ann.page().select("#paper")

@@ -4,6 +4,7 @@ import ast
 import io
 import json
 import shutil
+import sys
 import zipfile
 
 import pytest
@@ -14,12 +15,13 @@ from notebook_samples import cell, notebook
 from own_courses import write
 from web.served import Server, User, make_class, words
 
+from nearbayes.classroom import submit_client
 from nearbayes.classroom.submit_cell import client_words
-from nearbayes.classroom.submit_client import Client, SubmitError
 from nearbayes.sandbox.confinement import why_unconfinable
 
 pytest.importorskip("nbgrader")
 
+STUB = "/assignments/shop/stub.zip"
 QUESTION = "tasks: [{name: why, points: 2, manual: true, prompt: 'Why cents?'}]"
 
 
@@ -115,20 +117,31 @@ def test_stock_nbgrader_refuses_an_otter_source_and_a_broken_one_stops_nothing(s
     assert "cannot be read" in run("release", "hw", exit_code=2)
 
 
-def test_one_part_of_a_folder_is_handed_in_only_with_the_others(school, tmp_path):
+def test_one_part_of_a_folder_is_handed_in_only_with_the_others(school, tmp_path, monkeypatch):
     with User(school.links["ed"]) as ed:
-        zipfile.ZipFile(io.BytesIO(ed.get("/assignments/shop/stub.zip").content)).extractall(
-            tmp_path
-        )
-    folder, said = tmp_path / "shop", []
-    write(folder, {"shop/cart.py": CART, "shop/money.py": MONEY, "diary.txt": "private"})
-    client = Client(school.links["ed"], client_words("en"), said.append)
+        shutil.unpack_archive(written(tmp_path / "s.zip", ed.get(STUB).content), tmp_path)
+    folder, shown = tmp_path / "shop", []
+    money = "from . import rate\ndef cents(amount):\n    return amount * rate.CENTS\n"
+    write(folder, {"shop/cart.py": CART, "shop/money.py": money, "shop/rate.py": "CENTS = 100"})
+    client = submit_client.Client(school.links["ed"], client_words("en"), print)
     for alone in ("shop/cart.py", "shop.ipynb"):
-        with pytest.raises(SubmitError, match="hand in the folder"):
+        with pytest.raises(submit_client.SubmitError, match="hand in the folder"):
             client.hand_in(lambda alone=alone: folder / alone, "shop", bool)
-    source = json.loads((folder / "shop.ipynb").read_text())["cells"][-1]["source"]
-    _, _, parts, _ = ast.literal_eval(ast.parse(source).body[0].value.args[1])["arguments"]
-    feedback = client.hand_in(lambda: folder / "shop.ipynb", "shop", bool, parts)
-    assert sum(task["score"] for task in feedback["report"]["tasks"]) == 3
-    assert "as they were last saved" in said[0] and "shop/money.py" in said[0]
-    assert "diary" not in school.page("/class/grades/shop/ed").text
+
+    def run_cell(notebook, *answers):
+        cell = json.loads((folder / "shop.ipynb").read_text())["cells"][-1]["source"]
+        arguments = ast.literal_eval(ast.parse(cell).body[0].value.args[1])["arguments"]
+        waiting = list(answers)
+        monkeypatch.setattr("builtins.input", lambda _: waiting.pop(0))
+        monkeypatch.setattr(submit_client, "_saved_notebook", lambda *_: folder / notebook)
+        submit_client.run_cell(*arguments)
+        assert not waiting
+
+    monkeypatch.setitem(sys.modules, "ipykernel", None)
+    monkeypatch.setattr("IPython.display.display", lambda data, raw: shown.append(data))
+    shutil.copy(folder / "shop.ipynb", folder / "shop (1).ipynb")
+    run_cell("shop (1).ipynb", "y")  # the folder has another copy, which would be graded
+    run_cell("shop.ipynb", "y", "n")
+    assert not shown
+    run_cell("shop.ipynb", "y", "y")
+    assert shown[0]["text/plain"].count("✓") == 3

@@ -97,3 +97,18 @@ def test_saving_an_extension_keeps_the_marks_that_were_typed(browse, links, expe
     expect(page.locator("[name='score:why']")).to_have_value("2.5")
     page.locator("form[action$=mark] button").click()
     expect(page.locator("#notice")).to_contain_text("2.5/13")
+
+
+def test_a_kept_reply_is_not_shown_to_the_next_person_in_the_tab(browse, new_student):
+    from playwright.sync_api import expect
+
+    question = "/quizzes/tiny/number?round=1&seed=1"
+    page = browse(new_student().link, question)
+    page.get_by_role("textbox").fill("mine")
+    page.reload()
+    expect(page.get_by_role("textbox")).to_have_value("mine")
+    page.goto(new_student().link)
+    page.get_by_role("button", name="Sign in as").click()
+    page.wait_for_url("/")
+    page.goto(question)
+    expect(page.get_by_role("textbox")).to_have_value("")

@@ -110,3 +110,12 @@ def test_the_new_score_includes_a_bonus_as_the_one_that_is_shown_does(school):
     school.run("mark", "distances", "ann", "euclidean", "--bonus", 0.5)
     ask(school.ann)
     assert "from 1.5 to 2." in school.run("reply", 1, 2)
+
+
+def test_a_new_score_keeps_the_rubric_items_that_it_came_from(school):
+    run = school.run
+    run("rubric", "distances", "euclidean", "--text", "Squares the gaps", "--points", 0.5)
+    run("mark", "distances", "ann", "euclidean", "--item", 1)
+    ask(school.ann)
+    assert "from 0.5 to 1.5." in run("reply", 1, 1.5)
+    assert "Squares the gaps" in school.ann.page("/assignments/distances").text

@@ -93,7 +93,7 @@ def _copy_class(folder: ClassFolder, copy: Path, scratch: Path, unread: list[Pat
 
 def _is_backup(path: Path) -> bool:
     """Whether a file is an earlier backup, going by what it holds."""
-    with suppress(OSError, EOFError, zipfile.BadZipFile, tarfile.TarError):
+    with suppress(Exception):  # a student's archive can be broken in any way
         if path.suffix.lower() == ".zip":
             with zipfile.ZipFile(path) as zipped:
                 return f"class/{SETTINGS_FILE}" in zipped.namelist()

@@ -34,6 +34,10 @@ State = Literal["open", "unsent", "finished"]
 NO_BANK = tr("The course has no bank {bank!r}. Choose one of: {known}.")
 CLOSED = tr("The quiz has closed. The replies that were saved before then have been handed in.")
 HANDED_IN = tr("This attempt has already been handed in, or its time is up. Reload the page.")
+BEGUN = tr(
+    "These students have begun already: {students}. They keep their papers, and any minutes run "
+    "again from the opening."
+)
 BROKEN = tr(
     "The quiz cannot be drawn. You have lost no attempt. Ask your instructor to release it again."
 )
@@ -147,6 +151,20 @@ def hand_in_closed(
             paper = replace(paper, ends=paper.ends or ends)
             _save(book, release.name, student, paper, "finished" if paper.ends else "open")
     return moves
+
+
+def follow_opening(book: Gradebook, release: Release) -> list[Text]:
+    """Begin the running papers again at the opening, if that has been put off or moved since."""
+    name, at, moved = release.name, now(), []
+    opens = max(at, release.policy.opens or at)
+    sql = "SELECT learner, state FROM papers WHERE assignment = ? AND state != 'finished'"
+    states = dict(book.database.run(sql, name))
+    for student, policy in book.policies(release, book.people(among=states).values()).items():
+        paper = open_paper(book, name, student, policy, at)
+        if paper and paper.began and paper.began != opens and max(paper.began, opens) > at:
+            _save(book, name, student, replace(paper, began=opens), states[student])
+            moved.append(student)
+    return [BEGUN.format(students=COMMA.join(sorted(moved)))] if moved else []
 
 
 def keys_are_shown(book: Gradebook, release: Release) -> bool:

@@ -12,10 +12,17 @@ from msgspec.structs import replace
 
 from nearbayes.classroom import changes
 from nearbayes.classroom.actions import action
-from nearbayes.classroom.actions.rules import begun_lines, with_rules
+from nearbayes.classroom.actions.rules import with_rules
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.lines import policy_lines
-from nearbayes.classroom.papers import every_paper, find_bank, keys_are_shown, paper_of, save_marked
+from nearbayes.classroom.papers import (
+    every_paper,
+    find_bank,
+    follow_opening,
+    keys_are_shown,
+    paper_of,
+    save_marked,
+)
 from nearbayes.classroom.times import show_time
 from nearbayes.course import Course
 from nearbayes.locale import tr
@@ -75,12 +82,13 @@ def release_quiz(
             warnings.append(PRACTISED)
         new = with_rules(book, new, section, **rules)
         changes.save_release(book, new, by)
+        warnings += follow_opening(book, new)
     if not (new.policy.closes or new.policy.sections):
         warnings.append(NEVER_CLOSES)
     if _is_built_in(found):
         warnings.append(BUILT_IN)
     done = (RELEASED if new.is_shown(now()) else READY).format(name=name, count=len(new.points))
-    return [done, *policy_lines(book, new.policy), *begun_lines(book, new), *warnings, *moves]
+    return [done, *policy_lines(book, new.policy), *warnings, *moves]
 
 
 def open_for_practice(

@@ -92,9 +92,7 @@ def answer(book: Gradebook, number: int, by: str, score: float | None, reply: st
             if _answer(result, attempt, task) != request.answer:
                 raise UserError(OTHER_WORK.format(task=task))
             named = None if grade and grade.by_hand else attempt
-            bonus = min(grade.bonus if grade else 0, max(score, 0))  # the score includes it
-            edit = marks.Edit(round(score - bonus, 9), bonus=bonus)
-            lines = marking.mark(book, name, student, by, {task: edit}, named)
+            lines = marking.mark(book, name, student, by, {task: _edit_to(score, grade)}, named)
         _, _, grade = work_asked_about(book, request)
         new_score = grade.score if grade else None
         _save(book, replace(request, answered=now(), by=by, reply=reply, new_score=new_score))
@@ -116,6 +114,13 @@ def work_asked_about(
     attempt = next((a for a in result.attempts if a.id == request.attempt), result.attempt)
     grades = scorer_of(result).grades(attempt)
     return result, attempt, next((grade for grade in grades if grade.name == request.task), None)
+
+
+def _edit_to(score: float, grade: TaskGrade | None) -> marks.Edit:
+    """Return the edit that brings a task to this score, and keeps its bonus and rubric items."""
+    bonus, items = (min(grade.bonus, max(score, 0)), grade.items) if grade else (0, ())
+    rest = round(score - bonus - sum(item.points for item in items), 9)
+    return marks.Edit(rest, [item.id for item in items], bonus)
 
 
 def _answer(result: Result, attempt: Attempt | None, task: str) -> str | None:

@@ -24,7 +24,9 @@ _WORDS = {
         "Run the cell again and save while it waits. In Colab, or if that does not help, "
         "download the notebook and upload it on the class's site."
     ),
-    "as_saved": tr("These files go with it, as they were last saved: {files}."),
+    "whole_folder": tr(
+        "This hands in all of {folder}, with each file as it was last saved. y = yes, n = no: "
+    ),
     "not_sent": tr("Nothing was submitted."),
     "stopped": tr("Stopped. Run the cell again: unchanged work never uses a second attempt."),
     "not_a_link": tr("That is not a sign-in link. Copy all of it, from http to its end."),

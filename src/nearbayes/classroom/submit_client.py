@@ -14,7 +14,7 @@ import ssl
 import sys
 import time
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from http.client import HTTPException
 from pathlib import Path
@@ -26,7 +26,7 @@ MAX_BYTES = 50 * 2**20
 SAVE_SECONDS = 60
 _CODE = (".py", ".ipynb")
 _LINK = re.compile(r"(https?://[\w.:\[\]-]+)/signin\?token=([\w-]+)", re.ASCII)
-_IMPORT = re.compile(r"\bfrom +([\w.]+) +import\b|\bimport +([\w., ]+)")
+_IMPORT = re.compile(r"\bfrom +\.*(\w[\w.]*) +import\b|\bimport +([\w., ]+)")
 _STRING = re.compile(r"""["']([^"'\n]{1,250})(?=["'])""")
 _PRESS_SAVE = """const mac = /Mac/.test(navigator.platform);
 const keys = {key: "s", keyCode: 83, ctrlKey: !mac, metaKey: mac, bubbles: true};
@@ -72,25 +72,15 @@ class Client:
         remember(self.site, self._link)
 
     def hand_in(
-        self,
-        find: Callable[[], Path],
-        assignment: str,
-        agrees: Callable[[], bool],
-        parts: Sequence[str] = (),
+        self, find: Callable[[], Path], assignment: str, agrees: Callable[[], bool]
     ) -> dict[str, Any]:
-        """Send the work and return its feedback. It is read again after any warning.
-
-        `parts` are the assignment's other files. Those that lie beside the work go with it.
-        """
+        """Send the work and return its feedback. It is read again after any warning."""
         cost = ""
         while True:
             work = find()
             folder, main = (work, "") if work.is_dir() else (work.parent, work.name)
-            if found := [part for part in parts if (folder / part).is_file()]:
-                self._say(self._words["as_saved"].format(files=", ".join(found)))
-            data = self._zipped(work, [folder / part for part in found])
-            names = {"assignment": assignment, "folder": folder.name, "main": "" if found else main}
-            reply = self._call("upload", data, cost=cost, **names)
+            names = {"assignment": assignment, "folder": folder.name, "main": main}
+            reply = self._call("upload", self._zipped(work), cost=cost, **names)
             self._say(reply["said"])
             if not (cost := reply.get("cost", "")):
                 break
@@ -100,9 +90,9 @@ class Client:
             time.sleep(1)
         return feedback
 
-    def _zipped(self, work: Path, parts: list[Path]) -> bytes:
+    def _zipped(self, work: Path) -> bytes:
         data, room = io.BytesIO(), MAX_BYTES
-        files = _with_what_they_name([work, *parts]) if work.is_file() else list(_files(work))
+        files = _with_what_it_names(work) if work.is_file() else list(_files(work))
         top = work.parent if work.is_file() or (work / "__init__.py").exists() else work
         with zipfile.ZipFile(data, "w") as archive:
             for file in sorted(files, key=lambda file: file.suffix not in _CODE):
@@ -143,16 +133,15 @@ class Client:
         return reply
 
 
-def _with_what_they_name(files: list[Path]) -> list[Path]:
-    """Add the modules and data that these files name, within the folder of the first."""
-    folder = files[0].parent
+def _with_what_it_names(main: Path) -> list[Path]:
+    """List a file, and the modules and data in its folder that it or those modules name."""
+    files, folder = [main], main.parent
     for file in files:
         code = "\n".join(line for line in _code(file).split("\n") if "nearbayes:submit" not in line)
         modules = re.findall(r"\w+", " ".join(map("".join, _IMPORT.findall(code))))
-        names = {*modules, *(f"{m}.py" for m in modules), *_STRING.findall(code)}
-        for path in sorted(base / name for base in {folder, file.parent} for name in names):
+        for name in sorted({*modules, *(f"{m}.py" for m in modules), *_STRING.findall(code)}):
             with suppress(OSError, ValueError):  # most strings are not paths in the folder
-                parts = path.relative_to(folder).parts
+                parts = (path := folder / name).relative_to(folder).parts
                 if parts and path.resolve() == path and all(part[0] != "." for part in parts):
                     files += [found for found in _files(path) if found not in files]
     return files
@@ -176,11 +165,12 @@ def _code(file: Path) -> str:
     return file.read_text("utf-8", "replace") if file.suffix == ".py" else ""
 
 
-def run_cell(site: str, assignment: str, parts: Sequence[str], words: dict[str, str]) -> None:
-    """Hand in the notebook that is running, with the other `parts` of its assignment."""
+def run_cell(site: str, assignment: str, parts: list[str], words: dict[str, str]) -> None:
+    """Hand in the notebook that is running, or its folder if that has all the work's `parts`."""
     if "ipykernel" not in sys.modules:  # the notebook has been exported as a script
         return
     ipython: Any = sys.modules["IPython"]
+    agreed: set[Path] = set()
 
     def ask(question: str) -> str:
         answer = input(question).strip().lower()
@@ -188,8 +178,20 @@ def run_cell(site: str, assignment: str, parts: Sequence[str], words: dict[str, 
             ipython.display.clear_output()
         return answer
 
-    def agrees() -> bool:
-        return ask(words["agree"]) in ("y", "yes")
+    def agrees(question: str = words["agree"]) -> bool:
+        return ask(question) in ("y", "yes")
+
+    def find() -> Path:
+        notebook = _saved_notebook(ipython, words)
+        folder = notebook.parent
+        if notebook.name not in parts or not all((folder / part).is_file() for part in parts):
+            return notebook  # if that is not enough, the site says what it needs
+        if folder in agreed:
+            return folder
+        if not agrees(words["whole_folder"].format(folder=folder)):
+            raise SubmitError(words["not_sent"])
+        agreed.add(folder)
+        return find()  # the notebook may have been edited meanwhile
 
     try:
         if "google.colab" in sys.modules:
@@ -204,9 +206,7 @@ def run_cell(site: str, assignment: str, parts: Sequence[str], words: dict[str, 
                 client, answer = Client(link, words, print), "y"
         if answer not in ("y", "yes"):
             raise SubmitError(words["not_sent"])
-        feedback = client.hand_in(
-            lambda: _saved_notebook(ipython, words), assignment, agrees, parts
-        )
+        feedback = client.hand_in(find, assignment, agrees)
         ipython.display.display(feedback["display"], raw=True)
     except (NotImplementedError, EOFError):  # nobody is there to ask, as under nbconvert
         print(words["not_sent"])

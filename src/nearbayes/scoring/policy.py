@@ -79,11 +79,7 @@ def own_policy(policy: Policy, section: str, extension: Extension | None, zone: 
 
 
 def closing_time(policy: Policy, began: datetime | None) -> datetime | None:
-    """Return when a quiz paper closes: with the quiz, or once its minutes have run out.
-
-    If the opening has been put off since it began, they run from the opening.
-    """
-    began = began and max(began, policy.opens or began)
+    """Return when a quiz paper closes: with the quiz, or once its minutes have run out."""
     limit = began + timedelta(minutes=policy.minutes) if began and policy.minutes else None
     return min(filter(None, (limit, policy.closes)), default=None)
 

@@ -102,8 +102,9 @@ def test_late_work_needs_consent_and_shows_its_penalty(site):
     site.run("release", "distances", "--due", (datetime.now(UTC) - timedelta(hours=1)).isoformat())
     assert "loses 10%" in site.submit(PERFECT).stderr
     assert not site.stored()
-    shown = site.submit(PERFECT, "--yes").stdout
-    assert "9/10" in shown and "Next" not in shown
+    sent = site.submit(PERFECT, "--yes")
+    assert "9/10" in sent.stdout and "Next" not in sent.stdout
+    assert sent.exit_code == 0
 
 
 def test_an_earlier_version_can_be_made_the_last(site):

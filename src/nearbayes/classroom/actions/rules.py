@@ -10,7 +10,7 @@ from nearbayes.classroom import changes
 from nearbayes.classroom.actions import action
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.lines import policy_lines, result_line
-from nearbayes.classroom.papers import open_paper
+from nearbayes.classroom.papers import follow_opening, open_paper
 from nearbayes.classroom.times import show_time
 from nearbayes.locale import tr
 from nearbayes.scoring.policy import own_policy
@@ -26,10 +26,6 @@ NO_PAPER = tr(
     "Their paper is finished or still out of time, and they have no attempt left. Minutes count "
     "from Begin."
 )
-BEGUN = tr(
-    "These students have begun already: {students}. They keep their papers, and any minutes run "
-    "again from the opening."
-)
 BAD_MINUTES = tr("Give from 0 to {most} minutes.").format(most=MAX_MINUTES)
 OPENS_LAST = tr("It would open at {opens}, but be due or close at {end}. Move that time too.")
 CLOSES_FIRST = tr(
@@ -42,7 +38,8 @@ def set_rules(book: Gradebook, name: str, by: str, section: str = "", **rules: A
     with action(book, by, name) as moves:
         old = book.release(name)
         changes.save_release(book, new := with_rules(book, old, section, **rules), by)
-    return [tr("Saved."), *policy_lines(book, new.policy), *begun_lines(book, new), *moves]
+        begun = follow_opening(book, new)
+    return [tr("Saved."), *policy_lines(book, new.policy), *begun, *moves]
 
 
 def extend(
@@ -72,13 +69,6 @@ def extend(
     is_over = release.bank and not open_paper(book, name, student, result.policy, now())
     spent = [NO_PAPER] if is_over and result.attempts_left == 0 else []
     return [result_line(book, name, student), *spent, *moves]
-
-
-def begun_lines(book: Gradebook, release: Release) -> list[Text]:
-    """Name the students who have a paper of a quiz that has yet to open."""
-    sql = "SELECT learner FROM papers WHERE assignment = ? AND state != 'finished' ORDER BY learner"
-    rows = () if release.policy.has_opened(now()) else book.database.run(sql, release.name)
-    return [BEGUN.format(students=COMMA.join(student for (student,) in rows))] if rows else []
 
 
 def with_rules(book: Gradebook, release: Release, section: str = "", **rules: Any) -> Release:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
@@ -107,8 +108,10 @@ def read_excused(
         for at in (at for at in range(len(row.cells)) if _cell(row, at).upper() in _EXCUSED):
             excused[at].append(student)
     for scores in columns:
-        if (own := filler.find(scores, column)) is not None:
-            found |= {(scores.name, student) for student in excused.pop(own, ())}
+        # Among several assignments, one whose column cannot be told is only left unread.
+        with suppress(UserError) if columns[1:] else nullcontext():
+            if (own := filler.find(scores, column)) is not None:
+                found |= {(scores.name, student) for student in excused.pop(own, ())}
     notes += [_UNREAD.format(heading=_cell(filler.header, at)) for at in excused]
     notes += filler.notes
     return found

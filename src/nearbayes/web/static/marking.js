@@ -1,6 +1,6 @@
 // The marking page's keys and running total. What is entered stays in this tab until it is saved.
 const form = document.getElementById("mark");
-const keyOf = (student) => `nearbayes/marking/${form.getAttribute("action")}/${form.task.value}/${student}`;
+const keyOf = (student) => `nearbayes/marking/${document.body.dataset.user}/${form.getAttribute("action")}/${form.task.value}/${student}`;
 const key = keyOf(form.student.value);
 const ticks = [...form.querySelectorAll("[name=item]")];
 const boxes = [form.score, form.bonus, form.comment];

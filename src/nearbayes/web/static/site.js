@@ -132,8 +132,8 @@ document.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey, i
   control?.click();
 });
 
-// `remember` and `recall` keep a value for this tab, across a reload, a link or a change of language.
-const keyOf = (name) => `page:${location.pathname}/${name}`;
+// `remember` and `recall` keep a value for this person in this tab, across a reload, a link or a change of language.
+const keyOf = (name) => `page:${document.body.dataset.user}:${location.pathname}/${name}`;
 
 export function remember(name, value) {
   try {

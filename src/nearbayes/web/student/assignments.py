@@ -124,8 +124,10 @@ def _for_download(view: AssignmentView, path: str, data: bytes) -> bytes:
     is_homework = "/" not in path if view.is_notebook else path == f"{view.name}.ipynb"
     if not (site.mode.is_class and is_homework and path.endswith(".ipynb")):
         return data
-    others = [part for part in view.parts if part != path]
-    return with_submit_cell(data, site.url, view.name, others, view.context.language)
+    # A student may have yet to write some of the modules, but not the main one.
+    needed = {path, *(view.parts if view.is_notebook else view.parts[:1])}
+    parts = sorted(needed) if needed != {path} else []
+    return with_submit_cell(data, site.url, view.name, parts, view.context.language)
 
 
 def _page(context: RequestContext, name: str, reopen: int | Literal["stub"] | None) -> Response:

@@ -35,7 +35,7 @@ _NO_WARNING = cost_summary(Outlook(False, None, days_late=0, percent=0, replaces
 _WHICH = tr("Cannot tell which assignment this is for. Give --assignment one of: {known}.")
 _ONE_PART = tr(
     "This assignment is made of {files}, so that file alone is not enough. Keep them in one "
-    "folder, and hand in the folder. Nothing was submitted."
+    "folder, under the names that they came with, and hand in the folder. Nothing was submitted."
 )
 _NOT_OPEN = tr("That assignment is not open to you. These are: {known}. Nothing was submitted.")
 
@@ -104,7 +104,7 @@ def _feedback(context: RequestContext, name: str, number: int) -> Json:
     counts = bool(counting and counting.id == number)
     report = (view.report if counts else None) or view.report_of(attempt)
     is_ungraded = view.feedback != "none" and not attempt.report
-    tasks = report.tasks if report else ()
+    tasks = [task for task in report.tasks if task.score >= 0] if report else []  # not the penalty
     said = _said(view, "outcome", attempt=attempt, report=report, counts=counts)
     html = render(context, "submitting.html", {"part": "report", "said": said, "report": report})
     text = "\n".join([said, *(_lines(report, context.language) if report else ())])
