@@ -3,12 +3,11 @@
 import json
 import os
 import re
-import shutil
 import sqlite3
 import tarfile
 import zipfile
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,7 +17,7 @@ from nearbayes.locale import tr
 from nearbayes.store.database import back_up
 from nearbayes.text import COMMA, Text, UserError
 
-FORMATS = {".zip": "zip", ".tar.gz": "gztar", ".tgz": "gztar", ".tar": "tar"}
+FORMATS = (".zip", ".tar.gz", ".tgz", ".tar")
 AUTHORS = ("source", "assignments", "solutions", "graders", "quizzes", "lessons", "labs")
 TOOLS = (".git", "__pycache__", ".ipynb_checkpoints")
 
@@ -33,18 +32,18 @@ def write_backup(folder: ClassFolder, target: Path) -> list[Text]:
     Students go on working meanwhile: the record is copied as it was at one commit. nbgrader's
     files are locked, so they show no later state, and catch up once the class is restored.
     """
-    kind = next((FORMATS[end] for end in FORMATS if target.name.lower().endswith(end)), None)
-    if not kind:
+    if not target.name.lower().endswith(FORMATS):
         raise UserError(
             tr("End the backup's name with one of: {known}.").format(known=COMMA.join(FORMATS))
         )
     unread: list[Path] = []
     try:
         with TemporaryDirectory(prefix=".backup-", dir=target.parent) as scratch:
-            copy = Path(scratch, "copy")
-            with folder.lock():
-                _copy_class(folder, copy, Path(scratch).resolve(), unread)
-            archive = Path(shutil.make_archive(str(Path(scratch, "archive")), kind, copy))
+            archive = Path(scratch, target.name.lower())
+            with folder.lock(), _adding_to(archive) as add:
+                for name, path in _contents(folder, Path(scratch).resolve(), unread):
+                    with suppress(FileNotFoundError):  # it was only being written
+                        add(path, name)
             archive.chmod(0o600)
             archive.replace(target)
     except (OSError, sqlite3.Error) as error:
@@ -52,13 +51,28 @@ def write_backup(folder: ClassFolder, target: Path) -> list[Text]:
     return [DONE.format(path=target), *(LEFT_OUT.format(path=path) for path in unread)]
 
 
-def _copy_class(folder: ClassFolder, copy: Path, scratch: Path, unread: list[Path]) -> None:
-    """Copy the class and its course, and make the copy's settings name the course's copy."""
-    root, own = folder.root, copy / "class"
+@contextmanager
+def _adding_to(archive: Path) -> Iterator[Callable[[Path, str], None]]:
+    """Open a new archive, and yield a function that adds one file or empty folder by a name."""
+    if archive.suffix == ".zip":
+        with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zipped:
+            yield zipped.write
+    else:
+        is_plain = archive.suffix == ".tar"
+        with tarfile.open(archive, "w" if is_plain else "w:gz", dereference=True) as tarred:
+            yield lambda path, name: tarred.add(path, name, recursive=False)
+
+
+def _contents(folder: ClassFolder, scratch: Path, unread: list[Path]) -> Iterator[tuple[str, Path]]:
+    """Yield each name in the archive with its file. The settings there name the course there."""
+    root = folder.root
     databases = [path for path in (folder.store_path, folder.gradebook_path) if path.exists()]
 
     def is_left_out(path: Path) -> bool:
-        if path in (root, scratch, folder.private / "lock") or path.name in TOOLS:
+        if (
+            path in (root, scratch, folder.private / "lock", folder.settings_path)
+            or path.name in TOOLS
+        ):
             return True
         if any(
             path.parent == each.parent and path.name.partition("-")[0] == each.name
@@ -74,21 +88,26 @@ def _copy_class(folder: ClassFolder, copy: Path, scratch: Path, unread: list[Pat
             return True
         return _is_backup(path) or os.path.exists(path / "pyvenv.cfg")  # noqa: PTH110 (it never raises)
 
-    def left_out(parent: str, names: list[str]) -> list[str]:
-        return [name for name in names if is_left_out(Path(parent, name))]
+    def walk(name: str, path: Path) -> Iterator[tuple[str, Path]]:
+        yield name, path
+        for child in sorted(path.iterdir()) if path.is_dir() else ():
+            if not is_left_out(child):
+                yield from walk(f"{name}/{child.name}", child)
 
-    shutil.copytree(root, own, ignore=left_out, copy_function=shutil.copy)
     for database in databases:
-        back_up(database, own / database.relative_to(root))
+        back_up(database, scratch / database.name)
+    yield from walk("class", root)
+    yield from ((f"class/{db.relative_to(root).as_posix()}", scratch / db.name) for db in databases)
+    settings = decode(folder.settings_path.read_bytes())
     if folder.settings.course:
         course = (root / folder.settings.course).resolve()
         if not course.is_relative_to(root):
-            shutil.copytree(course, copy / "course", ignore=left_out, copy_function=shutil.copy)
+            yield from walk("course", course)
         place = course.relative_to(root).as_posix() if course.is_relative_to(root) else "../course"
         line = f"course = {json.dumps(place, ensure_ascii=False)}"
-        settings = decode(folder.settings_path.read_bytes())
         settings = re.sub(r"(?m)^[ \t]*[\"']?course[\"']?[ \t]*=.*", lambda _: line, settings)
-        (own / SETTINGS_FILE).write_bytes(settings.encode())
+    (scratch / SETTINGS_FILE).write_bytes(settings.encode())
+    yield f"class/{SETTINGS_FILE}", scratch / SETTINGS_FILE
 
 
 def _is_backup(path: Path) -> bool:
@@ -99,7 +118,8 @@ def _is_backup(path: Path) -> bool:
                 return f"class/{SETTINGS_FILE}" in zipped.namelist()
         if path.name.lower().endswith(tuple(FORMATS)):
             with tarfile.open(path) as tarred:
-                return [member.name for member in islice(tarred, 2)] == [".", "./class"]
+                is_likely = next(iter(tarred)).name == "class"  # the rest is slow to list
+                return is_likely and f"class/{SETTINGS_FILE}" in tarred.getnames()
     return False
 
 
