@@ -82,7 +82,7 @@ class Tally:
             common = dict(self.answers.most_common(0 if question.draw else OTHERS_SHOWN))
             keys = {question.answer}
             names = [question.answer, *(each.answer for each in question.mistakes), *common]
-        letters = dict(zip(choices, LETTERS, strict=False))
+        letters = {name: letter for letter, name in _by_letter(question).items()}
         standings = dict.fromkeys(keys, tr("Key"))
         standings |= dict.fromkeys(
             self.accepted, tr("Struck out") if self.has_ticks else tr("Accepted")
@@ -123,7 +123,7 @@ def answer_meant(book: Gradebook, name: str, id: str, typed: str, is_struck: boo
     question = _question(_quiz(book, Library(book.folder.course), name)[1], id)
     if is_struck != _has_ticks(question):
         raise UserError((ONLY_ACCEPT if is_struck else ONLY_STRIKE).format(question=id))
-    return dict(zip(LETTERS, _choices(question), strict=False)).get(typed.strip().upper(), typed)
+    return _by_letter(question).get(typed.strip().upper(), typed)
 
 
 def accept_answer(
@@ -173,6 +173,11 @@ def _choices(question: Question) -> dict[str, Choice]:
     return {choice.text.en: choice for choice in choices}
 
 
+def _by_letter(question: Question) -> dict[str, str]:
+    """Return the choices' names by their letters in the listing."""
+    return dict(zip(LETTERS, _choices(question), strict=False))
+
+
 def _has_ticks(question: Question) -> bool:
     return isinstance(question, MultipleQuestion) and not isinstance(question, SingleQuestion)
 
@@ -186,10 +191,9 @@ def _answer_named(library: Library, bank: Bank, question: Question, typed: str) 
         except UserError:  # its own message would blame the bank
             raise UserError(NO_NUMBER.format(answer=typed[:MAX_EXPRESSION])) from None
     choices = _choices(question)
-    names = dict(zip(LETTERS, choices, strict=False))
     texts = {choice.text.zh: name for name, choice in choices.items()} | {n: n for n in choices}
     if not (name := texts.get(typed)):
-        known = COMMA.join(f"{letter} {text}" for letter, text in names.items())
+        known = COMMA.join(f"{letter} {text}" for letter, text in _by_letter(question).items())
         raise UserError(NO_SUCH_CHOICE.format(question=question.id, answer=typed, known=known))
     return name
 

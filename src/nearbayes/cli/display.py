@@ -64,7 +64,7 @@ def print_report(
 ) -> None:
     """Print a report. One from a site's `page` refers to that, as its course may not be here."""
     upcoming = report.next_task or next((task for task in report.tasks if task.is_held), None)
-    if page and upcoming and upcoming.score < 0:  # a late penalty is nothing to work on
+    if page and upcoming and upcoming.is_penalty:
         advice = Text.verbatim(page)
     elif upcoming:
         advice = _HELD if upcoming.is_held else _NEXT_ON_SITE if page else _NEXT

@@ -100,6 +100,11 @@ class TaskResult(Struct, frozen=True):
         return self.status not in ("passed", "unmarked")
 
     @property
+    def is_penalty(self) -> bool:
+        """Whether it is the line that a class adds for lateness, and no task to work on."""
+        return self.score < 0
+
+    @property
     def is_held(self) -> bool:
         """Whether it waits for staff because its pass is not confirmed."""
         return self.status == "unmarked" and bool(self.evidence.en)

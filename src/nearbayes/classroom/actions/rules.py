@@ -59,8 +59,7 @@ def extend(
         usual = own_policy(release.policy, book.student(student).section, None, book.zone)
         fields = {} if time is None else _extension(book, name, usual, time)
         if minutes is not None:
-            if not 0 <= minutes <= MAX_MINUTES:
-                raise UserError(BAD_MINUTES)
+            _require_minutes(minutes)
             if minutes and not usual.minutes:
                 raise UserError(tr("{name} is not a timed quiz.").format(name=name))
             fields["minutes"] = minutes
@@ -84,12 +83,10 @@ def with_rules(book: Gradebook, release: Release, section: str = "", **rules: An
     if unknown := new.sections.keys() - old.sections.keys() - known:
         listed = COMMA.join(sorted(known) or "–")
         raise UserError(NO_SUCH_SECTION.format(section=min(unknown), known=listed))
-    if not math.isfinite(new.weight) or new.weight < 0:
-        raise UserError(tr("A weight is a number from 0 up."))
+    require_weight(new.weight)
     if not 0 <= (new.late_percent or 0) <= 100:
         raise UserError(tr("A late penalty is a percentage from 0 to 100."))
-    if not 0 <= (new.minutes or 0) <= MAX_MINUTES:
-        raise UserError(BAD_MINUTES)
+    _require_minutes(new.minutes or 0)
     if new.minutes and not release.bank:
         raise UserError(tr("Only a graded quiz can be timed."))
     for each in ("", *new.sections):
@@ -101,6 +98,16 @@ def with_rules(book: Gradebook, release: Release, section: str = "", **rules: An
             times = {"closes": show_time(closes, book.zone), "due": show_time(due, book.zone)}
             raise UserError(CLOSES_FIRST.format(**times))
     return replace(release, policy=new)
+
+
+def require_weight(weight: float) -> None:
+    if not 0 <= weight < math.inf:
+        raise UserError(tr("A weight is a number from 0 up."))
+
+
+def _require_minutes(minutes: float) -> None:
+    if not 0 <= minutes <= MAX_MINUTES:
+        raise UserError(BAD_MINUTES)
 
 
 def _dates(policy: Policy, section: str) -> tuple[datetime | None, datetime | None]:

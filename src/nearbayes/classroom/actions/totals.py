@@ -1,11 +1,11 @@
 """Changes what the course total is made of: the categories, and who is excused from what."""
 
-import math
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from nearbayes.classroom.actions import action
+from nearbayes.classroom.actions.rules import require_weight
 from nearbayes.classroom.changes import log_change
 from nearbayes.classroom.export.lms_sheet import excused_in
 from nearbayes.classroom.gradebook import Gradebook
@@ -39,8 +39,7 @@ def set_category(
             raise UserError(message.format(name=name))
         new = old or Category(name, 0)
         if weight is not None:
-            if not 0 <= weight < math.inf:
-                raise UserError(tr("A weight is a number from 0 up."))
+            require_weight(weight)
             new = replace(new, weight=weight)
         if drop is not None:
             if drop not in range(MAX_DROP):

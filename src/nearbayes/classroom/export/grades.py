@@ -1,5 +1,6 @@
 """Lays out a class's results as rows for a spreadsheet, or as columns for an LMS's sheet."""
 
+import dataclasses
 from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
@@ -63,14 +64,20 @@ def grade_rows(book: Gradebook, names: Sequence[str], total: bool = False) -> li
     return rows
 
 
+def empty_column(book: Gradebook, name: str) -> Scores:
+    """Return what an assignment's column is found by, without working out any result."""
+    maximum, title = sum(book.release(name).points.values()), book.title(name)
+    return Scores(name, maximum, {}, (title.en, title.zh))
+
+
 def sheet_column(book: Gradebook, name: str) -> Scores:
-    results, title = book.results(name), book.title(name)
+    results = book.results(name)
     excused = [student for student, result in results.items() if result.excused]
     results = {student: result for student, result in results.items() if not result.excused}
     unscored = {s: UNSCORED[r.status] for s, r in results.items() if r.status in UNSCORED}
     scores = {student: r.score for student, r in results.items() if student not in unscored}
-    maximum = sum(book.release(name).points.values())
-    return Scores(name, maximum, scores, (title.en, title.zh), unscored, excused)
+    column = empty_column(book, name)
+    return dataclasses.replace(column, scores=scores, unscored=unscored, excused=excused)
 
 
 def total_column(book: Gradebook, excused: Collection[tuple[str, str]]) -> Scores:

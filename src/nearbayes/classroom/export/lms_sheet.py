@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from nearbayes.classroom.export.grades import sheet_column, total_column
+from nearbayes.classroom.export.grades import empty_column, sheet_column, total_column
 from nearbayes.classroom.export.sheet import FilledSheet, fill_sheet, read_excused
 from nearbayes.classroom.gradebook import Gradebook
 from nearbayes.classroom.people.worksheet import hand_in_times
@@ -31,7 +31,7 @@ def excused_in(
     notes: list[Text],
 ) -> set[tuple[str, str]]:
     """Return each assignment and student that the sheet excuses. Add to `notes` what was unread."""
-    columns, people = [sheet_column(book, name) for name in names], book.people()
+    columns, people = [empty_column(book, name) for name in names], book.people()
     found = read_excused(filename, data, book.roster(), columns, column, notes)
     return {(name, student) for name, student in found if student in people}
 

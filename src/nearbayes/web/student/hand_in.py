@@ -95,6 +95,10 @@ def hand_in(
     return taken
 
 
+def read_zip(data: bytes, assignment: Assignment | None = None) -> Contents:
+    return read_entries([Entry(("work.zip",), len(data), lambda: io.BytesIO(data))], assignment)
+
+
 def _is_agreed(result: Result, late_rule: LateRule, at: datetime, consent: Consent) -> bool:
     """Whether the learner has agreed to what new work costs. Refuse it if the rules allow none."""
     ahead = outlook(result, late_rule, at)
@@ -125,9 +129,7 @@ def _files(
 ) -> tuple[dict[str, bytes], tuple[Text, ...]]:
     """Return the files to keep, and notes on any that a zip holds and we leave out."""
     if filename.lower().endswith(".zip"):
-        contents = read_entries(
-            [Entry(("work.zip",), len(data), lambda: io.BytesIO(data))], assignment
-        )
+        contents = read_zip(data, assignment)
         if not (sources := list(filter(source_suffix, contents.by_path))):
             raise Refusal(400, WRONG_TYPE)
         problems = (_evident_problem(path, contents.by_path[path]) for path in sources)

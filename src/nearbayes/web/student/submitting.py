@@ -1,10 +1,9 @@
 """The routes of `nearbayes submit` and of a notebook's last cell, which answer in JSON."""
 
-import io
 import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 from anyio import to_thread
@@ -13,23 +12,20 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from nearbayes.classroom.intake import names_defined
-from nearbayes.files.walk import Entry
+from nearbayes.files.notebook import Json
 from nearbayes.locale import tr
 from nearbayes.report import Report
 from nearbayes.report.html import points, sign
 from nearbayes.scoring import Outlook
 from nearbayes.submission.reader import source_suffix
 from nearbayes.text import COMMA, EMPTY, Language
-from nearbayes.uploads.archive import read_entries
 from nearbayes.web.request.context import CurrentContext, RequestContext
 from nearbayes.web.request.refusal import Refusal
 from nearbayes.web.request.rendering import render
 from nearbayes.web.student.assignment_view import AssignmentView
-from nearbayes.web.student.hand_in import WRONG_TYPE, Consent, cost_summary, hand_in
+from nearbayes.web.student.hand_in import WRONG_TYPE, Consent, cost_summary, hand_in, read_zip
 
 router = APIRouter(prefix="/submit")
-
-Json = dict[str, Any]
 
 _NO_WARNING = cost_summary(Outlook(False, None, days_late=0, percent=0, replaces=False))
 _WHICH = tr("Cannot tell which assignment this is for. Give --assignment one of: {known}.")
@@ -59,7 +55,7 @@ def upload(
     A reply with a `cost` is a warning. The work is taken when that cost comes back with it.
     """
     context.site.rates.count("unpacking", context.learner)
-    contents = read_entries([Entry(("work.zip",), len(data), lambda: io.BytesIO(data))])
+    contents = read_zip(data)
     own = contents.files.pop((main,), None)
     files = contents.by_path if own is None else {main: own}
     if not any(map(source_suffix, files)):
@@ -104,7 +100,7 @@ def _feedback(context: RequestContext, name: str, number: int) -> Json:
     counts = bool(counting and counting.id == number)
     report = (view.report if counts else None) or view.report_of(attempt)
     is_ungraded = view.feedback != "none" and not attempt.report
-    tasks = [task for task in report.tasks if task.score >= 0] if report else []  # not the penalty
+    tasks = [task for task in report.tasks if not task.is_penalty] if report else []
     said = _said(view, "outcome", attempt=attempt, report=report, counts=counts)
     html = render(context, "submitting.html", {"part": "report", "said": said, "report": report})
     text = "\n".join([said, *(_lines(report, context.language) if report else ())])
